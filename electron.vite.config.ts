@@ -1,0 +1,27 @@
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+
+// Everything in devDependencies is bundled: one file loads much faster than a package's hundreds.
+export default defineConfig({
+  main: {
+    resolve: { mainFields: ['module', 'main'] },
+    build: {
+      // The command line runs on the person's own Node, which may be older than Electron's.
+      target: 'node20',
+      rolldownOptions: {
+        input: { desktop: 'src/main/hosts/desktop/main.ts', cli: 'src/main/hosts/cli/main.ts' },
+        output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+      },
+    },
+  },
+  preload: {
+    // A sandboxed preload script cannot be an ES module.
+    build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
+  },
+  renderer: {
+    plugins: [react()],
+    worker: { format: 'es' },
+    // The content security policy allows no font in a data: URL.
+    build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 4000 },
+  },
+})

@@ -1,0 +1,75 @@
+import type { DiffNote } from '../../shared/diff'
+import type { ContentHash } from '../support/hash'
+import type { Cause } from '../workspace/types'
+
+export interface FileContent {
+  bytes: Buffer
+  hash: ContentHash
+  /** Permission bits. Unset for a file that is yet to be created. */
+  mode?: number
+}
+
+export interface DraftFile {
+  /** Relative to the project, with `/`, links resolved. */
+  path: string
+  /** What the tool worked from, the overlay included. Null: no file. */
+  before: FileContent | null
+  /** Null deletes. */
+  after: FileContent | null
+  /** On the added half of a move. The deleted half is a file of the same draft. */
+  movedFrom?: string
+  /** The encoding that Read was given for this file. */
+  encoding?: string
+  /** Warnings for the card, such as a likely secret. */
+  notes?: DiffNote[]
+}
+
+/** A change that a tool computed. */
+export interface Draft {
+  callId: string
+  tool: string
+  files: DraftFile[]
+  cause: Cause
+  /** It waits on a card in every mode, whatever the allow rules say. */
+  needsDecision?: boolean
+}
+
+export type ProposalOutcome =
+  /** `files` are as written or staged. `report` is for the agent: what the person dropped, changed or said, and new errors. */
+  | { kind: 'applied' | 'staged'; files: DraftFile[]; altered: boolean; report: string }
+  | { kind: 'rejected'; report: string }
+  /** The turn was stopped. The card stays. */
+  | { kind: 'awaiting' }
+  /** A pending proposal has the same effect. */
+  | { kind: 'duplicate' }
+  /** A hook refused it, or the write failed. Nothing changed. */
+  | { kind: 'failed'; report: string }
+
+/** One conversation's side of review. */
+export interface Desk {
+  propose(draft: Draft, signal: AbortSignal): Promise<ProposalOutcome>
+  /** The batch overlay by path. Null is a staged deletion. */
+  staged(): Promise<ReadonlyMap<string, FileContent | null>>
+  /** Resolves once nothing is staged. Rejects when the signal aborts. */
+  whenSettled(signal: AbortSignal): Promise<void>
+  /** What the agent has not heard yet: decisions that no call waited for, and late diagnostics. Each is given once. */
+  takeNotices(): string[]
+  /** Ends "accept the rest of this turn". */
+  endTurn(): void
+}
+
+export interface WriteHooks {
+  /** The reason, if a hook refuses the write. */
+  before(files: DraftFile[], signal?: AbortSignal): Promise<string | undefined>
+  /** What they change goes on the timeline. Gives what the agent should hear of a failure. */
+  after(paths: string[], cause: Cause): Promise<string | undefined>
+}
+
+export type Verdict = { allowed: true } | { allowed: false; report: string }
+
+/** One conversation's side of permissions. It asks the person where no rule decides. */
+export interface Gate {
+  /** It also waits for staged edits to be settled. */
+  allowCommand(call: { callId: string; command: string; description?: string }, signal: AbortSignal): Promise<Verdict>
+  allowOutsideRead(call: { callId: string; path: string }, signal: AbortSignal): Promise<Verdict>
+}

@@ -1,0 +1,79 @@
+import type { z } from 'zod'
+import type { Desk, Gate } from '../review/types'
+import type { ProjectSettings } from '../settings/types'
+import type { Report } from '../support/errors'
+import type { Cause, Workspace } from '../workspace/types'
+
+export type ResultBlock =
+  | { type: 'text'; text: string }
+  /** `data` is base64. */
+  | { type: 'image'; mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp'; data: string }
+  | { type: 'pdf'; data: string }
+
+export interface ToolResult {
+  content: string | ResultBlock[]
+  isError?: boolean
+}
+
+export interface ToolCall {
+  id: string
+  name: string
+  input: unknown
+}
+
+/** A file that changed after the agent read it. */
+export interface ReadNotice {
+  path: string
+  /** A unified diff, or words that say the file was deleted or must be read again. */
+  text: string
+}
+
+/** What one agent has been sent of each file. */
+export interface Reads {
+  /** Finds the read files that differ now, the overlay included, and makes the agent's view of them current. */
+  takeNotices(): Promise<ReadNotice[]>
+  has(path: string): boolean
+  clear(): void
+}
+
+/** What stays the same for one agent through a turn. */
+export interface AgentContext {
+  workspace: Workspace
+  settings: ProjectSettings
+  desk: Desk
+  gate: Gate
+  reads: Reads
+  turn: Omit<Cause, 'author' | 'label'>
+  signal: AbortSignal
+  report: Report
+  /** Told of each project path that a tool reads or writes, so that nearby instructions and skills can be found. */
+  touched(path: string): void
+}
+
+export interface CallProgress {
+  /** More live output. */
+  output?: string
+  /** The timeline entry that a command made. */
+  entry?: number
+  /** The terminal tab of a background command. */
+  terminal?: string
+}
+
+export interface ToolContext extends AgentContext {
+  callId: string
+  progress(update: CallProgress): void
+}
+
+export interface Tool<Input = unknown> {
+  name: string
+  description: string
+  input: z.ZodType<Input>
+  /** Reads run side by side. Writes and commands run one at a time, in order. */
+  kind: 'read' | 'write' | 'command'
+  run(input: Input, context: ToolContext): Promise<ToolResult>
+}
+
+export interface CallListener {
+  progress(callId: string, update: CallProgress): void
+  finished(callId: string, result: ToolResult): void
+}

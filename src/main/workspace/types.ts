@@ -1,0 +1,58 @@
+import type { Author, EntrySummary, RestorePreview, RestoreRequest } from '../../shared/timeline'
+import type { ContentHash } from '../support/hash'
+import type { Unsubscribe } from '../support/listeners'
+
+/** Paths are relative to the project, with `/`, and have no links left in them. */
+export interface FileChange {
+  path: string
+  /** What must be there now. Null: nothing. */
+  expected: ContentHash | null
+  /** Null deletes. Without a mode, a file keeps its own and a new one gets the default. */
+  next: { bytes: Buffer; mode?: number } | null
+}
+
+export interface Cause {
+  author: Author
+  label: string
+  conversation?: string
+  turn?: string
+  turnTitle?: string
+}
+
+/** A span of time, such as a command's run, whose changes on disk belong to one cause. */
+export interface Span {
+  /** Sweeps, and gives the entry if anything changed. */
+  end(): Promise<EntrySummary | undefined>
+}
+
+/** The only code that writes project files. */
+export interface Workspace {
+  /** Absolute, links resolved. */
+  readonly root: string
+  /** Applies all or nothing. Throws StaleFileError when a file is not as expected, UserError when a write fails. */
+  apply(changes: FileChange[], cause: Cause): Promise<EntrySummary>
+  /** Records whatever has changed on disk. It does not wait for a baseline that is still being taken. */
+  sweep(): Promise<void>
+  /** Waits for the baseline and sweeps, so that earlier changes are not blamed on `cause`. */
+  beginSpan(cause: Cause): Promise<Span>
+
+  previewRestore(request: RestoreRequest): Promise<RestorePreview>
+  /** Null when nothing had to change. Throws UserError on a conflict, or when `token` is out of date. */
+  restore(request: RestoreRequest, options?: { token?: string; label?: string }): Promise<EntrySummary | null>
+
+  /** 0 while the timeline is empty. */
+  latestEntryId(): number
+  /** Oldest first, each with all of its files. */
+  entriesAfter(id: number, filter?: { conversation?: string }): EntrySummary[]
+  onEntry(listener: (entry: EntrySummary) => void): Unsubscribe
+
+  readonly contents: {
+    /** Stores the bytes, and spares them from pruning until `holder` is released. */
+    hold(holder: string, bytes: Buffer): Promise<ContentHash>
+    release(holder: string): void
+    /** Throws when the content is not stored. */
+    read(hash: ContentHash): Promise<Buffer>
+  }
+
+  close(): Promise<void>
+}

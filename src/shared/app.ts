@@ -1,0 +1,57 @@
+import { z } from 'zod'
+import { command } from './command'
+
+export interface ProjectInfo {
+  root: string
+  name: string
+  /** The model's replies are scripted. */
+  isDemo: boolean
+}
+
+export interface KeyStatus {
+  /** Where the key in use comes from, or null when there is none. */
+  source: 'environment' | 'secret-store' | 'file' | null
+  /** Where a key that the person enters would be kept. */
+  savesTo: 'secret-store' | 'file'
+  /** Something to tell the person, such as that the system has no secret store. */
+  warning?: string
+}
+
+export interface AppState {
+  version: string
+  host: 'desktop' | 'web'
+  /** The system that the core runs on, which may differ from the browser's. */
+  platform: string
+  project: ProjectInfo | null
+  /** Why the folder named at start could not be opened. */
+  openError?: string
+  recentProjects: { root: string; name: string }[]
+  key: KeyStatus
+}
+
+export const appCommands = {
+  'app.state': command<AppState>()(z.object({})),
+  'app.openProject': command()(z.object({ path: z.string().min(1) })),
+  /** Shows the system's folder picker and opens the choice. Desktop only. */
+  'app.chooseProject': command()(z.object({})),
+  /** Folders whose path starts with what was typed. */
+  'app.completeFolder': command<string[]>()(z.object({ typed: z.string() })),
+  'app.openDemo': command()(z.object({})),
+  'app.closeProject': command()(z.object({})),
+  'app.forgetProject': command()(z.object({ root: z.string() })),
+  'app.saveKey': command()(z.object({ key: z.string().trim().min(1).max(1000) })),
+  'app.removeKey': command()(z.object({})),
+  /** What the window remembers between runs: pane sizes, view choices, drafts. */
+  'app.preferences': command<Record<string, unknown>>()(z.object({})),
+  /** A null value forgets the preference. */
+  'app.setPreference': command()(z.object({ name: z.string().max(500), value: z.json() })),
+}
+
+export type AppEvent =
+  | { type: 'app.changed'; state: AppState }
+  /** Something failed with no command waiting on it. */
+  | { type: 'app.problem'; message: string }
+  /** The web host can no longer be reached. */
+  | { type: 'app.disconnected'; message: string }
+  /** A native menu item asks the window to run the action with this id. */
+  | { type: 'app.action'; id: string }

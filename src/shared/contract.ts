@@ -1,0 +1,38 @@
+import type { z } from 'zod'
+import { appCommands, type AppEvent } from './app'
+import type { OutputOf } from './command'
+import { conversationCommands, type ConversationEvent } from './conversation'
+import { questionCommands, type QuestionEvent } from './question'
+import { reviewCommands, type ReviewEvent } from './review'
+import { settingsCommands, type SettingsEvent } from './settings'
+import { terminalCommands, type TerminalEvent } from './terminal'
+import { timelineCommands, type TimelineEvent } from './timeline'
+
+/** Everything that a renderer can ask of the core. Inputs, answers and events are plain JSON. */
+export const commands = {
+  ...appCommands,
+  ...settingsCommands,
+  ...conversationCommands,
+  ...reviewCommands,
+  ...questionCommands,
+  ...timelineCommands,
+  ...terminalCommands,
+}
+
+export type CommandName = keyof typeof commands
+export type CommandInput<Name extends CommandName> = z.input<(typeof commands)[Name]['input']>
+export type CommandOutput<Name extends CommandName> = OutputOf<(typeof commands)[Name]>
+
+export type CoreEvent =
+  AppEvent | SettingsEvent | ConversationEvent | ReviewEvent | QuestionEvent | TimelineEvent | TerminalEvent
+
+export type EventOf<Type extends CoreEvent['type']> = Extract<CoreEvent, { type: Type }>
+export type Publish = (event: CoreEvent) => void
+
+export type Reply = { ok: true; value: unknown } | { ok: false; message: string }
+
+/** How a renderer reaches the core, over IPC or a WebSocket. */
+export interface Bridge {
+  call(name: string, input: unknown): Promise<Reply>
+  subscribe(listener: (event: CoreEvent) => void): () => void
+}

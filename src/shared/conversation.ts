@@ -1,0 +1,134 @@
+import { z } from 'zod'
+import { command } from './command'
+import { effortSchema, reviewModeSchema, type Effort, type ReviewMode } from './settings-schema'
+import type { EntrySummary, RestorePreview } from './timeline'
+
+const imageSchema = z.object({
+  mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+  /** Base64 of at most 5 MB. */
+  data: z.base64().max(5 * 1024 * 1024),
+})
+export type PromptImage = z.infer<typeof imageSchema>
+
+/** `@path` in the text attaches that file; `@"a path"` for one with spaces. */
+const promptSchema = z.object({ text: z.string().max(1_000_000), images: z.array(imageSchema).max(20).default([]) })
+export type Prompt = z.output<typeof promptSchema>
+
+interface ItemBase {
+  id: string
+  /** The Agent call whose sub-agent made this item. */
+  parentId?: string
+}
+
+/** Its id is the id of the tool call. */
+export interface ToolItem extends ItemBase {
+  kind: 'tool'
+  name: string
+  /** As the model sent it, not validated. Long strings are cut. */
+  input: Record<string, unknown>
+  status: 'running' | 'done' | 'error'
+  /** Live output while it runs, then what the model was told. */
+  text: string
+  /** The timeline entry that a command made. */
+  entry?: number
+  /** The terminal tab of a background command. */
+  terminal?: string
+}
+
+export type Item =
+  | (ItemBase & { kind: 'user'; time: string } & Prompt)
+  | (ItemBase & { kind: 'reply'; text: string })
+  /** The model's reasoning and its notes between tool calls. */
+  | (ItemBase & { kind: 'thinking'; text: string })
+  | ToolItem
+  /** A change by another hand. `delivered` once the agent has been told. */
+  | (ItemBase & { kind: 'notice'; entry: EntrySummary; delivered: boolean })
+  | (ItemBase & { kind: 'compaction'; summary: string })
+  /** With `canRetry`, `conversation.retry` takes the turn up again. */
+  | (ItemBase & { kind: 'status'; tone: 'info' | 'error'; text: string; canRetry: boolean })
+  /** Where the person went back. What was abandoned lives on as the conversation `abandoned`. */
+  | (ItemBase & { kind: 'branch'; abandoned: string })
+
+export type Activity =
+  | { kind: 'idle' }
+  | { kind: 'working' }
+  | { kind: 'compacting' }
+  /** `at` is in milliseconds since the epoch. */
+  | { kind: 'retrying'; at: number; attempt: number; reason: string }
+
+export interface Usage {
+  inputTokens: number
+  outputTokens: number
+  cacheReadTokens: number
+  cacheWriteTokens: number
+  /** The size of the latest request and its reply, against the model's window. */
+  contextTokens: number
+  contextLimit: number
+}
+
+export interface ConversationSummary {
+  id: string
+  title: string
+  /** ISO 8601. */
+  updatedAt: string
+  activity: Activity
+  /** How many cards and questions wait for the person. */
+  waiting: number
+  mode: ReviewMode
+  model: string
+  effort: Effort | null
+  usage: Usage
+  /** Sent while the agent works, and not yet delivered. */
+  queued: { id: string; text: string }[]
+}
+
+export interface ModelInfo {
+  id: string
+  name: string
+  efforts: Effort[]
+}
+
+const byId = z.object({ id: z.string() })
+const atMessage = byId.extend({ item: z.string() })
+
+export const conversationCommands = {
+  /** Newest first. `query` searches titles and messages. */
+  'conversation.list': command<ConversationSummary[]>()(z.object({ query: z.string().optional() })),
+  'conversation.create': command<ConversationSummary>()(z.object({})),
+  'conversation.open': command<{ summary: ConversationSummary; items: Item[] }>()(byId),
+  /** Starts a turn, or queues the prompt while one runs. It answers once the prompt is stored. */
+  'conversation.send': command()(byId.extend({ prompt: promptSchema })),
+  'conversation.unqueue': command()(byId.extend({ queued: z.string() })),
+  'conversation.stop': command()(byId),
+  'conversation.retry': command()(byId),
+  'conversation.compact': command()(byId),
+  'conversation.configure': command()(
+    byId.extend({
+      title: z.string().trim().min(1).max(200).optional(),
+      mode: reviewModeSchema.optional(),
+      model: z.string().min(1).optional(),
+      effort: effortSchema.nullable().optional(),
+    }),
+  ),
+  'conversation.delete': command()(byId),
+  'conversation.export': command<{ fileName: string; markdown: string }>()(byId),
+  /** What going back to a message would do to the files. Null when it has nothing to undo. */
+  'conversation.previewGoBack': command<{ entries: number[]; preview: RestorePreview } | null>()(atMessage),
+  /** Going back in the conversation answers with that message's prompt, to edit and send again. */
+  'conversation.goBack': command<Prompt | null>()(
+    atMessage.extend({ what: z.enum(['files', 'conversation', 'both']), token: z.string().optional() }),
+  ),
+  'conversation.models': command<ModelInfo[]>()(z.object({})),
+  /** Fuzzy completion for a mention. */
+  'conversation.findFiles': command<string[]>()(z.object({ query: z.string() })),
+}
+
+export type ConversationEvent =
+  | { type: 'conversation.changed'; summary: ConversationSummary }
+  | { type: 'conversation.deleted'; id: string }
+  /** Adds the item, or replaces the one with its id. */
+  | { type: 'conversation.item'; id: string; item: Item }
+  /** Appends to an item's text. */
+  | { type: 'conversation.delta'; id: string; item: string; text: string }
+  /** Items were taken back, by a retry or by going back. */
+  | { type: 'conversation.removed'; id: string; items: string[] }

@@ -1,0 +1,63 @@
+export type ChangeKind = 'added' | 'modified' | 'deleted'
+
+export interface Hunk {
+  /** Unique within a proposal's revision. */
+  id: string
+  /** First line of the hunk, context included, from 1. With no lines on a side, the line after which it falls. */
+  oldStart: number
+  oldLines: number
+  newStart: number
+  newLines: number
+  /** Each starts with ' ', '-' or '+', and has no line end. */
+  lines: string[]
+}
+
+/** Both sides as text views: no BOM, and LF for every line end. */
+export interface TextDiff {
+  before: string
+  after: string
+  hunks: Hunk[]
+  /** The exact diff took too long, so the hunks are larger than they need be. */
+  coarse: boolean
+}
+
+export interface CellDiff {
+  cellId: string
+  /** Position from 0, in the new notebook or, for a deleted cell, the old one. */
+  index: number
+  change: ChangeKind
+  cellType: string
+  previousCellType?: string
+  language?: string
+  outputs: 'same' | 'cleared' | 'changed'
+  source: TextDiff
+}
+
+export type DiffBody =
+  | ({ kind: 'text' } & TextDiff)
+  | { kind: 'notebook'; cells: CellDiff[] }
+  | { kind: 'binary'; beforeSize: number | null; afterSize: number | null }
+  /** Anything with no lines to draw, such as a link, a folder or a file that history does not hold. */
+  | { kind: 'described'; description: string }
+
+/** Something that the lines of a diff would not show. */
+export interface DiffNote {
+  kind: 'line-ends' | 'final-newline' | 'bom' | 'mode' | 'encoding' | 'whitespace-only' | 'hidden-characters' | 'secret'
+  message: string
+  /** A line of the new text, from 1. */
+  line?: number
+}
+
+export interface LineCounts {
+  added: number
+  removed: number
+}
+
+export interface FileDiff {
+  path: string
+  movedFrom?: string
+  change: ChangeKind
+  counts: LineCounts
+  notes: DiffNote[]
+  body: DiffBody
+}

@@ -1,0 +1,2 @@
+export const CALL_CHANNEL = 'stet:call'
+export const EVENT_CHANNEL = 'stet:event'

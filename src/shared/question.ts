@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import { command } from './command'
+
+export type QuestionSubject =
+  /** `suggestedRule` is what "always allow" would save. */
+  | { kind: 'command'; command: string; description?: string; suggestedRule?: string }
+  | { kind: 'outside-read'; path: string }
+  /** The command waits for staged edits. Allowing runs it without them. */
+  | { kind: 'staged-edits'; command: string }
+
+/** A tool call that waits for permission. */
+export interface Question {
+  id: string
+  conversation: string
+  callId: string
+  subject: QuestionSubject
+}
+
+const answerSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'conversation', 'always']) }),
+  z.object({ kind: z.literal('decline'), reason: z.string().optional() }),
+])
+export type Answer = z.infer<typeof answerSchema>
+
+export const questionCommands = {
+  /** The open questions of every conversation. */
+  'question.list': command<Question[]>()(z.object({})),
+  'question.answer': command()(z.object({ id: z.string(), answer: answerSchema })),
+}
+
+export type QuestionEvent = { type: 'question.asked'; question: Question } | { type: 'question.closed'; id: string }

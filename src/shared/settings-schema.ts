@@ -1,0 +1,86 @@
+import { z } from 'zod'
+
+export const reviewModeSchema = z.enum(['review', 'batch', 'acceptEdits'])
+export type ReviewMode = z.infer<typeof reviewModeSchema>
+
+export const effortSchema = z.enum(['low', 'medium', 'high', 'xhigh', 'max'])
+export type Effort = z.infer<typeof effortSchema>
+
+/** A tool's name, alone or with a pattern in brackets. */
+export const RULE_SYNTAX = /^([A-Z][A-Za-z]*)(?:\(([\s\S]+)\))?$/
+
+export const ruleSchema = z
+  .string()
+  .regex(RULE_SYNTAX, 'expected a rule such as Bash, Bash(npm test *) or Edit(src/**)')
+
+const hookSchema = z.strictObject({
+  command: z.string().min(1).describe('A shell command. $STET_FILE holds the path of the file.'),
+  files: z.string().min(1).optional().describe('A glob. Without it the hook runs for every file.'),
+  timeoutSeconds: z.number().positive().max(600).optional().describe('30 unless given.'),
+})
+export type Hook = z.infer<typeof hookSchema>
+
+const languageServerSchema = z.strictObject({
+  name: z.string().min(1),
+  command: z.array(z.string().min(1)).min(1).describe('The program and its arguments.'),
+  languages: z
+    .record(z.string().startsWith('.'), z.string().min(1))
+    .describe('File endings and their language ids, such as { ".rs": "rust" }.'),
+})
+export type LanguageServerSetting = z.infer<typeof languageServerSchema>
+
+/** One `settings.json`. Every key is optional. */
+export const settingsFileSchema = z
+  .strictObject({
+    $schema: z.string(),
+    model: z.string().min(1).describe('The model that new conversations use.'),
+    effort: effortSchema.describe('How hard the model thinks. Unset leaves it to the model.'),
+    baseUrl: z.url({ protocol: /^https?$/ }).describe('The API endpoint. ANTHROPIC_BASE_URL wins over it.'),
+    mode: reviewModeSchema.describe('How edits are reviewed in a new conversation.'),
+    theme: z.enum(['system', 'light', 'dark']).describe('The colours of the window.'),
+    editorCommand: z
+      .array(z.string().min(1))
+      .min(1)
+      .describe('What "Open in editor" runs. {file} and {line} are filled in.'),
+    shell: z.string().min(1).describe('The program that a new terminal runs. Unset, it is your login shell.'),
+    historyLimitMb: z.number().positive().describe("The most that one project's history may take, in megabytes."),
+    staleEdits: z
+      .enum(['refuse', 'apply-if-unique'])
+      .describe('What happens to an edit of a file that changed after the agent read it.'),
+    trimTrailingWhitespace: z.boolean().describe('Trim blanks from the ends of lines that an edit changes.'),
+    permissions: z
+      .strictObject({
+        allow: z.array(ruleSchema).describe('What the agent may do without asking.'),
+        deny: z.array(ruleSchema).describe('What the agent may never do. Deny wins over allow.'),
+      })
+      .partial(),
+    hooks: z
+      .strictObject({
+        beforeWrite: z.array(hookSchema).describe('Run before an edit is offered. A failure refuses it.'),
+        afterWrite: z.array(hookSchema).describe('Run after an edit is written, such as a formatter.'),
+      })
+      .partial(),
+    languageServers: z.array(languageServerSchema).describe('Servers that check a proposed edit.'),
+  })
+  .partial()
+export type SettingsFile = z.infer<typeof settingsFileSchema>
+
+/** Keys that a project may not set, since a cloned repository could abuse them. */
+export const USER_ONLY_KEYS = ['baseUrl', 'mode', 'theme', 'editorCommand', 'shell', 'historyLimitMb'] as const
+
+export const DEFAULT_SETTINGS = {
+  model: 'claude-opus-5-6',
+  mode: 'review',
+  theme: 'system',
+  editorCommand: ['code', '--goto', '{file}:{line}'],
+  historyLimitMb: 2048,
+  staleEdits: 'refuse',
+  trimTrailingWhitespace: false,
+} satisfies SettingsFile
+
+/** What is in force: the defaults, then the person's file, then what counts of the project's. */
+export type Settings = Required<Pick<SettingsFile, keyof typeof DEFAULT_SETTINGS | 'languageServers'>> &
+  Pick<SettingsFile, 'effort' | 'baseUrl' | 'shell'> & {
+    permissions: { allow: string[]; deny: string[] }
+    hooks: { beforeWrite: Hook[]; afterWrite: Hook[] }
+  }

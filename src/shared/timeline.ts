@@ -1,0 +1,98 @@
+import { z } from 'zod'
+import { command } from './command'
+import type { ChangeKind, FileDiff, LineCounts } from './diff'
+
+export const authorSchema = z.enum(['agent', 'command', 'terminal', 'outside', 'user', 'rewind'])
+export type Author = z.infer<typeof authorSchema>
+
+export interface EntryFile {
+  path: string
+  change: ChangeKind
+  /** On the added half of a rename. */
+  movedFrom?: string
+  /** Too large to store, so it cannot be brought back. */
+  unstored?: boolean
+}
+
+export interface EntrySummary {
+  id: number
+  /** ISO 8601. */
+  time: string
+  author: Author
+  /** For a command, its command line. */
+  label: string
+  conversation?: string
+  turn?: string
+  /** The start of the prompt that began the turn. */
+  turnTitle?: string
+  /** Several commands ran at once, so the cause is not known. */
+  ambiguous: boolean
+  /** Its contents were dropped to keep history under its cap. */
+  pruned: boolean
+  fileCount: number
+  /** The first few of `fileCount`. */
+  files: EntryFile[]
+}
+
+export interface HistoryStatus {
+  baseline: { done: number; total: number } | 'ready'
+  sizeBytes: number
+  limitBytes: number
+  /** Such as a watcher that ran out of handles, or a damaged database that was set aside. */
+  warnings: string[]
+}
+
+const entryId = z.number().int().positive()
+
+export const restoreRequestSchema = z.discriminatedUnion('kind', [
+  /** Back to the state just before the entry. */
+  z.object({ kind: z.literal('rewind'), entry: entryId, paths: z.array(z.string()).optional() }),
+  /** Reverses the entries and keeps all other work. */
+  z.object({ kind: z.literal('undo'), entries: z.array(entryId).min(1), paths: z.array(z.string()).optional() }),
+])
+export type RestoreRequest = z.infer<typeof restoreRequestSchema>
+
+export interface RestorePreview {
+  /** Identifies what was shown. Applying is refused when the files have changed since. */
+  token: string
+  /** What restoring would do to each file, and who made the changes that it takes back. */
+  files: (EntryFile & { authors: Author[]; ambiguous: boolean })[]
+  /** An undo with conflicts writes nothing. */
+  conflicts: string[]
+  /** `selectable` ones are restored when they are named in `paths`. */
+  leftAlone: { path: string; reason: string; selectable: boolean }[]
+  warnings: string[]
+}
+
+export const timelineCommands = {
+  /** Newest first. `path` keeps entries with a file whose path holds that text, or with `exact`, is it. */
+  'timeline.list': command<{ entries: EntrySummary[]; hasMore: boolean }>()(
+    z.object({
+      before: entryId.optional(),
+      limit: z.number().int().min(1).max(1000),
+      authors: z.array(authorSchema).optional(),
+      path: z.string().optional(),
+      exact: z.boolean().optional(),
+    }),
+  ),
+  /** One entry with all of its files. */
+  'timeline.entry': command<EntrySummary>()(z.object({ id: entryId })),
+  /** Null where lines cannot be counted. */
+  'timeline.counts': command<Record<number, LineCounts | null>>()(z.object({ ids: z.array(entryId).max(200) })),
+  'timeline.diff': command<FileDiff>()(z.object({ id: entryId, path: z.string() })),
+  /** The files that differ between just before the entry and now. */
+  'timeline.filesSince': command<EntryFile[]>()(z.object({ id: entryId })),
+  'timeline.diffSince': command<FileDiff>()(z.object({ id: entryId, path: z.string() })),
+  'timeline.preview': command<RestorePreview>()(z.object({ request: restoreRequestSchema })),
+  /** From the file as it is to the file as restoring would leave it. */
+  'timeline.previewDiff': command<FileDiff>()(z.object({ request: restoreRequestSchema, path: z.string() })),
+  /** Stops running turns first. Null when nothing had to change. */
+  'timeline.restore': command<EntrySummary | null>()(z.object({ request: restoreRequestSchema, token: z.string() })),
+  'timeline.status': command<HistoryStatus>()(z.object({})),
+}
+
+export type TimelineEvent =
+  | { type: 'timeline.entry'; entry: EntrySummary }
+  /** Entries were pruned, so a loaded list is out of date. */
+  | { type: 'timeline.pruned' }
+  | { type: 'timeline.status'; status: HistoryStatus }
