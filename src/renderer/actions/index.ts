@@ -1,0 +1,1 @@
+export { runAction, useAction, useKeyHints, type Action, type KeyHint } from './registry'

@@ -1,0 +1,79 @@
+import clsx from 'clsx'
+import { X } from 'lucide-react'
+import { Dialog as Radix } from 'radix-ui'
+import { useState, type ComponentProps, type ReactNode } from 'react'
+import { Button } from './button'
+import styles from './dialog.module.css'
+import { isComposing } from './keys'
+
+interface ModalProps extends ComponentProps<typeof Radix.Content> {
+  onClose: () => void
+}
+
+/** A bare modal surface, open while it is mounted. It gives the focus back to where it came from. */
+export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
+  const [opener] = useState(document.activeElement)
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className={styles.backdrop}>
+          <Radix.Content
+            className={clsx(styles.modal, className)}
+            onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
+            onInteractOutside={(event) => {
+              if (event.target instanceof Element && event.target.closest('[data-toasts]')) event.preventDefault()
+            }}
+            onCloseAutoFocus={(event) => {
+              event.preventDefault()
+              if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus()
+            }}
+            {...rest}
+          />
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  )
+}
+
+interface DialogProps extends Omit<ModalProps, 'title'> {
+  title: string
+  description?: ReactNode
+  /** 420, 560 and 820 pixels wide, or nearly the whole window. */
+  size?: 'sm' | 'md' | 'lg' | 'full'
+  /** The buttons, the main one last. */
+  footer?: ReactNode
+  /** The body has no padding and does not scroll: its content sees to both. */
+  flush?: boolean
+}
+
+/** Open while it is mounted. The focus starts on an `autoFocus` child, or else on the dialog itself. */
+export function Dialog({
+  title,
+  description,
+  size = 'md',
+  footer,
+  flush,
+  className,
+  children,
+  ...rest
+}: DialogProps): ReactNode {
+  return (
+    <Modal
+      className={clsx(styles[size], className)}
+      onOpenAutoFocus={(event) => {
+        event.preventDefault()
+        if (event.target instanceof HTMLElement) event.target.focus()
+      }}
+      {...(description ? {} : { 'aria-describedby': undefined })}
+      {...rest}
+    >
+      <div className={styles.header}>
+        <Radix.Title className={styles.title}>{title}</Radix.Title>
+        {description && <Radix.Description className={styles.description}>{description}</Radix.Description>}
+      </div>
+      {children && <div className={flush ? styles.flushBody : styles.body}>{children}</div>}
+      {footer && <div className={styles.footer}>{footer}</div>}
+      <Button className={styles.close} variant="ghost" size="sm" icon={X} aria-label="Close" onClick={rest.onClose} />
+    </Modal>
+  )
+}
