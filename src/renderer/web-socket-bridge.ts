@@ -5,9 +5,8 @@ type Incoming = { event: CoreEvent } | { id: number; reply: Reply }
 const DISCONNECTED =
   'The connection to Stet is closed. Check that `stet serve` is running, then open the address it printed.'
 
-/** The token is in the address's fragment, which a browser never sends in a request or a referrer. */
 export function connectWebSocket(): Bridge {
-  const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? ''
+  const token = new URLSearchParams(location.search).get('token') ?? ''
   const socket = new WebSocket(`ws://${location.host}/socket?token=${encodeURIComponent(token)}`)
   const listeners = new Set<(event: CoreEvent) => void>()
   const waiting = new Map<number, (reply: Reply) => void>()

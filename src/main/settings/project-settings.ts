@@ -1,0 +1,59 @@
+import { join } from 'node:path'
+import type { SettingsView } from '../../shared/settings'
+import type { Settings, SettingsFile } from '../../shared/settings-schema'
+import { UserError, type Report } from '../support/errors'
+import { PROJECT_SETTINGS_PATH } from './parse'
+import { describeProblem, openSettingsSource, type SettingsSource } from './settings-file'
+import { openTrust, withoutPowers } from './trust'
+import type { ProjectSettings } from './types'
+import { combineSettings, type UserSettings } from './user-settings'
+
+export interface ManagedSettings extends ProjectSettings {
+  readonly projectSource: SettingsSource
+  view(): Required<SettingsView>
+  answerTrust(fingerprint: string, trusted: boolean): void
+}
+
+interface Options {
+  home: string
+  root: string
+  user: UserSettings
+  /** Laid over both files, such as the rules of `--allow`. */
+  overrides?: SettingsFile
+  /** Programs installed in the project that Stet would run once it is trusted. */
+  programs: () => string[]
+  report: Report
+}
+
+export function openProjectSettings({ home, root, user, overrides = {}, programs, report }: Options): ManagedSettings {
+  const projectSource = openSettingsSource(join(root, PROJECT_SETTINGS_PATH), 'project')
+  const trust = openTrust({ home, root, programs, report })
+  const isTrusted = (): boolean => trust.view(projectSource.view().values).status === 'trusted'
+
+  function current(): Settings {
+    const { values } = projectSource.view()
+    const needsTrust = values.hooks ?? values.languageServers ?? values.permissions?.allow
+    const counts = needsTrust && trust.view(values).status === 'trusted' ? values : withoutPowers(values)
+    return combineSettings(user.view().values, counts, overrides)
+  }
+
+  return {
+    projectSource,
+    current,
+    isTrusted,
+    view() {
+      const project = projectSource.view()
+      return { effective: current(), user: user.view(), project, trust: trust.view(project.values) }
+    },
+    assertValid() {
+      for (const { path, problem } of [user.view(), projectSource.view()]) {
+        if (problem) throw new UserError(describeProblem(path, problem))
+      }
+    },
+    answerTrust: (fingerprint, trusted) => trust.answer(projectSource.view().values, fingerprint, trusted),
+    saveAllowRule(rule) {
+      user.set(['permissions', 'allow'], [...new Set([...(user.view().values.permissions?.allow ?? []), rule])])
+      return Promise.resolve()
+    },
+  }
+}

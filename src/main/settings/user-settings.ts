@@ -1,0 +1,26 @@
+import { join } from 'node:path'
+import { DEFAULT_SETTINGS, type Settings, type SettingsFile } from '../../shared/settings-schema'
+import { writePrivately } from './home'
+import { openSettingsSource, type SettingsSource } from './settings-file'
+
+export interface UserSettings extends SettingsSource {
+  set(key: string[], value: unknown): void
+}
+
+export function openUserSettings(home: string): UserSettings {
+  const source = openSettingsSource(join(home, 'settings.json'), 'user')
+  return { ...source, set: (key, value) => writePrivately(source.path, source.edit(key, value).after) }
+}
+
+/** A later file's value wins. Lists of rules, hooks and servers add up. */
+export function combineSettings(...files: SettingsFile[]): Settings {
+  const all = <Item>(pick: (file: SettingsFile) => Item[] | undefined): Item[] =>
+    files.flatMap((file) => pick(file) ?? [])
+  return {
+    ...DEFAULT_SETTINGS,
+    ...files.reduce((merged, file) => ({ ...merged, ...file }), {}),
+    permissions: { allow: all((file) => file.permissions?.allow), deny: all((file) => file.permissions?.deny) },
+    hooks: { beforeWrite: all((file) => file.hooks?.beforeWrite), afterWrite: all((file) => file.hooks?.afterWrite) },
+    languageServers: all((file) => file.languageServers),
+  }
+}
