@@ -1,0 +1,89 @@
+import { Anthropic, NotFoundError } from '@anthropic-ai/sdk'
+import { effortSchema } from '../../../shared/settings-schema'
+import { modelErrorOf } from './anthropic-errors'
+import { readReply } from './anthropic-stream'
+import { traitsFromId } from './known-models'
+import { ModelError, type Model, type ModelRequest, type ModelTraits } from './model'
+
+export type Connection = Model
+
+const THINKING_BUDGET = 16_000
+const LIST_TIMEOUT_MS = 10_000
+const CACHED = { type: 'ephemeral' } as const
+
+function thinkingOf({ thinking, outputLimit }: ModelTraits): Anthropic.ThinkingConfigParam | undefined {
+  // Unless asked for a summary, the newest models hide their notes between tool calls.
+  if (thinking === 'adaptive') return { type: 'adaptive', display: 'summarized' }
+  if (thinking === 'budget') return { type: 'enabled', budget_tokens: Math.min(THINKING_BUDGET, outputLimit >> 1) }
+  return undefined
+}
+
+function bodyOf(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
+  const { model, effort, system, tools, messages, wantsSummary } = request
+  return {
+    model: model.id,
+    max_tokens: model.outputLimit,
+    stream: true,
+    thinking: thinkingOf(model),
+    output_config: effort && model.efforts.includes(effort) ? { effort } : undefined,
+    tool_choice: wantsSummary ? { type: 'none' } : undefined,
+    // One mark follows the end of the conversation. The other lets a new or compacted one reuse tools and system.
+    cache_control: CACHED,
+    system: [{ type: 'text', text: system, cache_control: CACHED }],
+    tools,
+    messages,
+  }
+}
+
+function traitsOf({ id, display_name, max_input_tokens, max_tokens, capabilities }: Anthropic.ModelInfo): ModelTraits {
+  const guessed = traitsFromId(id)
+  const traits = {
+    ...guessed,
+    name: display_name || guessed.name,
+    contextLimit: max_input_tokens || guessed.contextLimit,
+    outputLimit: max_tokens || guessed.outputLimit,
+  }
+  if (!capabilities) return traits
+  const { adaptive, enabled } = capabilities.thinking.types
+  return {
+    ...traits,
+    thinking: adaptive.supported ? 'adaptive' : enabled.supported ? 'budget' : 'none',
+    efforts: effortSchema.options.filter((effort) => capabilities.effort[effort]?.supported),
+  }
+}
+
+export function openConnection(apiKey: string, baseURL: string): Connection {
+  // Checked here, because the error that fetch would give quotes the key.
+  if (/[^\x20-\x7e]/.test(apiKey)) {
+    throw new ModelError('refused', 'The API key holds a character that no key has. Enter it again.')
+  }
+  if (!URL.canParse(baseURL) || !/^https?:\/\//i.test(baseURL)) {
+    throw new ModelError('refused', 'The endpoint is not an http or https URL. Check ANTHROPIC_BASE_URL.')
+  }
+  const { origin } = new URL(baseURL)
+  // Stet does its own retrying, so that the person sees it. The SDK's logs and traces could hold file contents.
+  const client = new Anthropic({ apiKey, baseURL, maxRetries: 0, logLevel: 'off', openTelemetry: false })
+
+  return {
+    async reply(request, { signal, onProgress }) {
+      try {
+        return await readReply(await client.messages.create(bodyOf(request), { signal }), onProgress)
+      } catch (error) {
+        signal.throwIfAborted()
+        throw modelErrorOf(error, { origin, model: request.model.id })
+      }
+    },
+    async list() {
+      try {
+        const models: ModelTraits[] = []
+        for await (const model of client.models.list({ limit: 100 }, { timeout: LIST_TIMEOUT_MS })) {
+          models.push(traitsOf(model))
+        }
+        return models
+      } catch (error) {
+        if (error instanceof NotFoundError) return []
+        throw modelErrorOf(error, { origin })
+      }
+    },
+  }
+}

@@ -1,0 +1,35 @@
+import type { Connection } from './anthropic-client'
+import { ModelError, type Model } from './model'
+
+const DEFAULT_ENDPOINT = 'https://api.anthropic.com'
+
+export interface AnthropicOptions {
+  apiKey: () => Promise<string | undefined>
+  baseUrl: () => string | undefined
+}
+
+/** The key and the endpoint are asked for at each request, so a change to either needs no restart. */
+export function createAnthropicModel({ apiKey, baseUrl }: AnthropicOptions): Model {
+  let current: { key: string; endpoint: string; connection: Connection } | undefined
+
+  async function connect(): Promise<Connection | undefined> {
+    const key = await apiKey()
+    // Given no key, the SDK would look for other credentials on this computer.
+    if (!key) return undefined
+    const endpoint = baseUrl() || DEFAULT_ENDPOINT
+    if (current?.key !== key || current.endpoint !== endpoint) {
+      const { openConnection } = await import('./anthropic-client')
+      current = { key, endpoint, connection: openConnection(key, endpoint) }
+    }
+    return current.connection
+  }
+
+  return {
+    async reply(request, options) {
+      const connection = await connect()
+      if (connection) return connection.reply(request, options)
+      throw new ModelError('refused', 'There is no API key. Enter one in the settings, or set ANTHROPIC_API_KEY.')
+    },
+    list: async () => (await connect())?.list() ?? [],
+  }
+}
