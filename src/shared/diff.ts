@@ -1,7 +1,7 @@
 export type ChangeKind = 'added' | 'modified' | 'deleted'
 
 export interface Hunk {
-  /** Unique within a proposal's revision. */
+  /** Unique within a proposal's revision, and the same in the next one while the hunk's lines are. */
   id: string
   /** First line of the hunk, context included, from 1. With no lines on a side, the line after which it falls. */
   oldStart: number
@@ -19,6 +19,8 @@ export interface TextDiff {
   hunks: Hunk[]
   /** The exact diff took too long, so the hunks are larger than they need be. */
   coarse: boolean
+  /** The file is too large to send. `before` and `after` are empty, so the hunks can be neither expanded nor edited. */
+  hunksOnly?: boolean
 }
 
 export interface CellDiff {
@@ -42,7 +44,16 @@ export type DiffBody =
 
 /** Something that the lines of a diff would not show. */
 export interface DiffNote {
-  kind: 'line-ends' | 'final-newline' | 'bom' | 'mode' | 'encoding' | 'whitespace-only' | 'hidden-characters' | 'secret'
+  kind:
+    | 'line-ends'
+    | 'final-newline'
+    | 'bom'
+    | 'mode'
+    | 'encoding'
+    | 'whitespace-only'
+    | 'hidden-characters'
+    | 'secret'
+    | 'metadata'
   message: string
   /** A line of the new text, from 1. */
   line?: number
@@ -55,6 +66,7 @@ export interface LineCounts {
 
 export interface FileDiff {
   path: string
+  /** A move is one file, `added` at its new path and compared with the old one. */
   movedFrom?: string
   change: ChangeKind
   counts: LineCounts

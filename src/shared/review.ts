@@ -59,6 +59,8 @@ export interface BatchView {
 
 const commentSchema = z.object({
   path: z.string(),
+  /** In a notebook: `line` is then a line of this cell. */
+  cellId: z.string().optional(),
   side: z.enum(['old', 'new']),
   line: z.number().int().positive(),
   text: z.string().min(1),
@@ -77,8 +79,15 @@ const decisionSchema = selectionSchema.extend({ verdict: z.enum(['accept', 'reje
 export type Decision = z.output<typeof decisionSchema>
 
 const amendmentSchema = z.discriminatedUnion('kind', [
-  /** The whole new text view of a file or, with `cellId`, the source of a cell. */
-  z.object({ kind: z.literal('text'), path: z.string(), cellId: z.string().optional(), text: z.string() }),
+  z.object({
+    kind: z.literal('text'),
+    path: z.string(),
+    cellId: z.string().optional(),
+    /** The whole new text view of the file or, with `cellId`, the source of that cell. */
+    text: z.string(),
+    /** What the person started from. When the proposed text has changed since, the two are merged. */
+    base: z.string().optional(),
+  }),
   z.object({ kind: z.literal('keep-line-ends'), path: z.string() }),
 ])
 export type Amendment = z.infer<typeof amendmentSchema>
@@ -88,6 +97,7 @@ const batchRevision = z.object({ conversation: z.string(), revision: z.string() 
 
 export const reviewCommands = {
   'review.list': command<ProposalSummary[]>()(z.object({ conversation: z.string() })),
+  /** Once applied, what was written. Refused when history no longer holds the contents. */
   'review.files': command<{ revision: number; files: ProposedFile[] }>()(z.object({ id: z.string() })),
   /** Answers when the server has, or has been given up on. */
   'review.diagnostics': command<FileDiagnostics>()(z.object({ id: z.string(), path: z.string() })),
