@@ -12,6 +12,8 @@ export interface EntryFile {
   movedFrom?: string
   /** Too large to store, so it cannot be brought back. */
   unstored?: boolean
+  /** A folder is listed only when nothing in it is: it is empty, or its mode changed. */
+  folder?: boolean
 }
 
 export interface EntrySummary {
@@ -29,6 +31,10 @@ export interface EntrySummary {
   ambiguous: boolean
   /** Its contents were dropped to keep history under its cap. */
   pruned: boolean
+  /** On an undo: the entries that it reversed whole. */
+  undid?: number[]
+  /** The undo that reversed this entry whole, unless that was itself undone or rewound. */
+  undoneBy?: number
   fileCount: number
   /** The first few of `fileCount`. */
   files: EntryFile[]
@@ -53,7 +59,7 @@ export const restoreRequestSchema = z.discriminatedUnion('kind', [
 export type RestoreRequest = z.infer<typeof restoreRequestSchema>
 
 export interface RestorePreview {
-  /** Identifies what was shown. Applying is refused when the files have changed since. */
+  /** Identifies what was shown, and holds for any choice among it. Applying is refused when those files have changed. */
   token: string
   /** What restoring would do to each file, and who made the changes that it takes back. */
   files: (EntryFile & { authors: Author[]; ambiguous: boolean })[]
@@ -77,8 +83,10 @@ export const timelineCommands = {
   ),
   /** One entry with all of its files. */
   'timeline.entry': command<EntrySummary>()(z.object({ id: entryId })),
-  /** Null where lines cannot be counted. */
-  'timeline.counts': command<Record<number, LineCounts | null>>()(z.object({ ids: z.array(entryId).max(200) })),
+  /** Null where lines cannot be counted. With `path`, only that file counts. */
+  'timeline.counts': command<Record<number, LineCounts | null>>()(
+    z.object({ ids: z.array(entryId).max(200), path: z.string().optional() }),
+  ),
   'timeline.diff': command<FileDiff>()(z.object({ id: entryId, path: z.string() })),
   /** The files that differ between just before the entry and now. */
   'timeline.filesSince': command<EntryFile[]>()(z.object({ id: entryId })),

@@ -7,8 +7,8 @@ export interface FileChange {
   path: string
   /** What must be there now. Null: nothing. */
   expected: ContentHash | null
-  /** Null deletes. Without a mode, a file keeps its own and a new one gets the default. */
-  next: { bytes: Buffer; mode?: number } | null
+  /** Null deletes. Without a mode, a file keeps its own and a new one gets the default. `hash` spares hashing. */
+  next: { bytes: Buffer; hash?: ContentHash; mode?: number } | null
 }
 
 export interface Cause {
@@ -21,8 +21,10 @@ export interface Cause {
 
 /** A span of time, such as a command's run, whose changes on disk belong to one cause. */
 export interface Span {
-  /** Sweeps, and gives the entry if anything changed. */
+  /** Sweeps, and gives the span's last entry if anything changed. */
   end(): Promise<EntrySummary | undefined>
+  /** All of its entries so far. There are several when something else swept while it ran. */
+  entries(): EntrySummary[]
 }
 
 /** The only code that writes project files. */
@@ -33,8 +35,13 @@ export interface Workspace {
   apply(changes: FileChange[], cause: Cause): Promise<EntrySummary>
   /** Records whatever has changed on disk. It does not wait for a baseline that is still being taken. */
   sweep(): Promise<void>
-  /** Waits for the baseline and sweeps, so that earlier changes are not blamed on `cause`. */
-  beginSpan(cause: Cause): Promise<Span>
+  /** Resolves once every file's starting state is stored. */
+  whenBaselined(): Promise<void>
+  /**
+   * Waits for the baseline and sweeps, so that earlier changes are not blamed on `cause`. The changes of a terminal
+   * or `background` command show while it runs; those of any other are gathered until its end.
+   */
+  beginSpan(cause: Cause, options?: { background?: boolean }): Promise<Span>
 
   previewRestore(request: RestoreRequest): Promise<RestorePreview>
   /** Null when nothing had to change. Throws UserError on a conflict, or when `token` is out of date. */
@@ -48,7 +55,7 @@ export interface Workspace {
 
   readonly contents: {
     /** Stores the bytes, and spares them from pruning until `holder` is released. */
-    hold(holder: string, bytes: Buffer): Promise<ContentHash>
+    hold(holder: string, bytes: Buffer, hash?: ContentHash): Promise<ContentHash>
     release(holder: string): void
     /** Throws when the content is not stored. */
     read(hash: ContentHash): Promise<Buffer>

@@ -1,0 +1,109 @@
+import { closeSync, openSync, writeFileSync } from 'node:fs'
+import Connection from 'libsql'
+import { codeOf, UserError } from '../support/errors'
+
+/** libsql aborts the process on a boolean. Text ends at a NUL, so free text is best stored as JSON. */
+export type SqlValue = string | number | Uint8Array | null
+
+/** One connection. Every call is synchronous, and statements are prepared once. A BLOB is read as an ArrayBuffer. */
+export interface Database {
+  /** Runs statements that take no parameters, such as a schema. */
+  exec(sql: string): void
+  run(sql: string, parameters?: SqlValue[]): { changes: number; lastInsertRowid: number }
+  get<Row>(sql: string, parameters?: SqlValue[]): Row | undefined
+  all<Row>(sql: string, parameters?: SqlValue[]): Row[]
+  /** All or nothing; inside another it joins that one. A `durable` one also survives a power cut. */
+  transaction<Result>(work: () => Result, options?: { durable?: boolean }): Result
+  close(): void
+}
+
+const BUSY_TIMEOUT_MS = 15_000
+
+export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')
+
+/** While this file exists, the database is known to be damaged. */
+export const damageMarkOf = (file: string): string => `${file}-is-damaged`
+
+/** SQLite would make the file readable by all. Its companion files take the mode that it has. */
+export function connect(file: string, timeoutMs: number): Connection.Database {
+  try {
+    // Closing a descriptor drops this process's locks on a file, so one that exists is never opened here.
+    closeSync(openSync(file, 'wx', 0o600))
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error
+  }
+  const connection = new Connection(file)
+  connection.exec(`PRAGMA busy_timeout = ${timeoutMs}`)
+  return connection
+}
+
+export function openDatabase(file: string): Database {
+  const connection = connect(file, BUSY_TIMEOUT_MS)
+  const statements = new Map<string, Connection.Statement<SqlValue[]>>()
+
+  function guarded<Result>(work: () => Result): Result {
+    // libsql aborts the process on some uses of a closed connection.
+    if (!connection.open) throw new Error('The database is closed.')
+    try {
+      return work()
+    } catch (error) {
+      // A statement that failed is not reset, and would keep its old parameters.
+      statements.clear()
+      throw explained(error, file)
+    }
+  }
+
+  function prepared(sql: string): Connection.Statement<SqlValue[]> {
+    const statement = statements.get(sql) ?? connection.prepare<SqlValue[]>(sql)
+    statements.set(sql, statement)
+    return statement
+  }
+
+  // The array is bound whole: libsql takes a lone Buffer for a map of names.
+  const bound = (parameters: SqlValue[]): SqlValue => parameters as unknown as SqlValue
+  const exec = (sql: string): void => guarded(() => void connection.exec(sql))
+  const all = <Row>(sql: string, parameters: SqlValue[] = []): Row[] =>
+    guarded(() => prepared(sql).all(bound(parameters)) as Row[])
+
+  exec('PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304; PRAGMA foreign_keys = ON')
+  return {
+    exec,
+    all,
+    // libsql's own `get` can answer with the row of an earlier call.
+    get: <Row>(sql: string, parameters?: SqlValue[]) => all<Row>(sql, parameters)[0],
+    run(sql, parameters = []) {
+      const { changes, lastInsertRowid } = guarded(() => prepared(sql).run(bound(parameters)))
+      return { changes, lastInsertRowid: Number(lastInsertRowid) }
+    },
+    transaction(work, { durable = false } = {}) {
+      if (guarded(() => connection.inTransaction)) return work()
+      if (durable) exec('PRAGMA synchronous = FULL')
+      try {
+        exec('BEGIN IMMEDIATE')
+        const result = work()
+        exec('COMMIT')
+        return result
+      } finally {
+        if (connection.inTransaction) exec('ROLLBACK')
+        if (durable) exec('PRAGMA synchronous = NORMAL')
+      }
+    },
+    close() {
+      statements.clear()
+      if (connection.open) connection.close()
+    },
+  }
+}
+
+function explained(error: unknown, file: string): unknown {
+  if (isDamage(error)) {
+    writeFileSync(damageMarkOf(file), '', { mode: 0o600 })
+    const message = `Stet's data for this project is damaged (${file}). Start Stet again: it will set the file aside and begin a new history.`
+    return new UserError(message, { cause: error })
+  }
+  if (/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(codeOf(error) ?? '')) {
+    const message = `Stet could not save its data in ${file}. Check that the disk has room and that you may write there.`
+    return new UserError(message, { cause: error })
+  }
+  return error
+}

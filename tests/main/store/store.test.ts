@@ -1,0 +1,120 @@
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { upgrade } from '../../../src/main/store/format'
+import { openStore } from '../../../src/main/store/store'
+import { scratch } from '../../support/fixtures'
+
+function open(place = scratch()) {
+  const store = openStore(place)
+  onTestFinished(() => store.close())
+  return { ...store, place }
+}
+
+function filled() {
+  const store = open()
+  store.db.exec('CREATE TABLE notes (id INTEGER PRIMARY KEY, body BLOB)')
+  for (let id = 1; id <= 50; id++) store.db.run('INSERT INTO notes VALUES (?, ?)', [id, Buffer.alloc(3000, id)])
+  return store
+}
+
+test('a statement answers for its own parameters, also after a failure', () => {
+  const { db } = filled()
+  const select = 'SELECT id FROM notes WHERE id = ?'
+  expect([db.all(select, [1]), db.get(select, [2]), db.get(select, [99])]).toEqual([[{ id: 1 }], { id: 2 }, undefined])
+  expect(() => db.run('INSERT INTO notes (id) VALUES (?)', [1])).toThrow(/UNIQUE/)
+  expect(db.run('INSERT INTO notes (id) VALUES (?)', [51])).toEqual({ changes: 1, lastInsertRowid: 51 })
+  expect(db.get('SELECT length(?) AS size', [Buffer.from('abc')])).toEqual({ size: 3 })
+})
+
+test('a transaction that throws leaves nothing, nested work included', () => {
+  const { db } = filled()
+  const work = () => {
+    db.transaction(() => db.run('DELETE FROM notes'))
+    throw new Error('no')
+  }
+  expect(() => db.transaction(work, { durable: true })).toThrow('no')
+  expect(db.all('SELECT id FROM notes')).toHaveLength(50)
+})
+
+test('a closed store throws', () => {
+  const store = filled()
+  store.close()
+  expect(() => store.db.transaction(() => 1)).toThrow(/closed/)
+})
+
+test.skipIf(process.platform === 'win32')('only the owner can read anything in the data folder', () => {
+  const store = filled()
+  store.tryLock('one')
+  const paths = readdirSync(store.folder, { recursive: true, encoding: 'utf8' })
+  expect(paths).toEqual(expect.arrayContaining(['stet.db', 'stet.db-wal', 'locks/one']))
+  expect(['', ...paths].filter((path) => statSync(join(store.folder, path)).mode & 0o077)).toEqual([])
+})
+
+test('data of a newer format is refused and left as it is', () => {
+  const store = filled()
+  store.db.exec('PRAGMA user_version = 2')
+  store.close()
+  const before = readFileSync(store.file)
+  expect(() => openStore(store.place)).toThrow(/newer Stet/)
+  expect(readFileSync(store.file).equals(before)).toBe(true)
+})
+
+test('migrations run in order, and one that fails changes nothing', () => {
+  const { db, file } = filled()
+  const addColumn = () => db.exec('ALTER TABLE notes ADD title TEXT')
+  expect(() => upgrade(db, file, [addColumn, () => db.exec('nonsense')])).toThrow()
+  upgrade(db, file, [addColumn, () => db.exec("UPDATE notes SET title = 'x'")])
+  expect(db.get('SELECT title, user_version FROM notes, pragma_user_version')).toEqual({ title: 'x', user_version: 3 })
+})
+
+/** A copy in a fresh home, since this process may still have the original open. */
+function damagedCopy(damage: (bytes: Buffer) => Buffer) {
+  const original = filled()
+  original.close()
+  const bytes = damage(readFileSync(original.file))
+  const place = { ...scratch(), root: original.place.root }
+  const file = original.file.replace(original.home, place.home)
+  mkdirSync(dirname(file), { recursive: true })
+  writeFileSync(file, bytes)
+  return { place, bytes }
+}
+
+function expectSetAside(store: ReturnType<typeof open>, bytes: Buffer) {
+  const aside = join(
+    store.folder,
+    readdirSync(store.folder).find((name) => name.startsWith('damaged-'))!,
+  )
+  expect(store.warnings).toEqual([expect.stringContaining(aside)])
+  expect(readFileSync(join(aside, 'stet.db')).equals(bytes)).toBe(true)
+  expect(store.db.all('SELECT name FROM sqlite_schema')).toEqual([])
+}
+
+test.each([
+  ['header', (bytes: Buffer) => bytes.fill('x', 0, 100)],
+  ['schema', (bytes: Buffer) => bytes.fill('x', 100, 4096)],
+  ['length', (bytes: Buffer) => bytes.subarray(0, 10_000)],
+])('a database with a damaged %s is set aside and reported', (_, damage) => {
+  const { place, bytes } = damagedCopy(damage)
+  expectSetAside(open(place), bytes)
+})
+
+test('damage that a query meets is explained, and set aside at the next start', () => {
+  const { place, bytes } = damagedCopy((bytes) => bytes.fill('x', 40_960, 81_920))
+  const store = open(place)
+  expect(() => store.db.all('SELECT body FROM notes')).toThrow(/damaged.*Start Stet again/)
+  store.close()
+  expectSetAside(open(place), bytes)
+  expect(open(place).warnings).toEqual([])
+})
+
+test('a lock has one holder, and is freed by release or by closing', () => {
+  const first = open()
+  const second = open(first.place)
+  const lock = first.tryLock('a/b')
+  expect([first.tryLock('a/b'), second.tryLock('a/b')]).toEqual([undefined, undefined])
+  lock!.release()
+  expect(second.tryLock('a/b')).toBeDefined()
+  second.close()
+  expect(first.tryLock('a/b')).toBeDefined()
+})
