@@ -1,13 +1,60 @@
 import { z } from 'zod'
 import { command } from './command'
 
+/** Lines kept above the screen, by the core and the window alike. */
+export const SCROLLBACK_LINES = 5000
+
 export interface TerminalInfo {
   id: string
+  /** The shell's name, or the command line that the agent started. */
   title: string
+  /** A `background` terminal runs one command of the agent's. */
+  kind: 'shell' | 'background'
+  /** The command line that the shell is running, where it says so. */
+  running?: string
+  exitCode?: number
 }
+
+/** A terminal as it looks now. */
+export interface TerminalSnapshot {
+  /** Escape sequences that draw it on an empty terminal of this size. */
+  data: string
+  cols: number
+  rows: number
+  /** How much output it covers. An output event whose `offset` is no greater is already in it. */
+  offset: number
+}
+
+export interface CommandTranscript {
+  /** Unknown in a shell without integration, where `output` is the end of the screen. */
+  command?: string
+  output: string
+  exitCode?: number
+}
+
+const sizeSchema = z.object({ cols: z.number().int().min(2).max(1000), rows: z.number().int().min(1).max(1000) })
+export type TerminalSize = z.infer<typeof sizeSchema>
+
+const byId = z.object({ id: z.string() })
 
 export const terminalCommands = {
   'terminal.list': command<TerminalInfo[]>()(z.object({})),
+  'terminal.create': command<TerminalInfo>()(z.object({ size: sizeSchema.optional() })),
+  /** Starts the output events, which must then be acknowledged. */
+  'terminal.attach': command<TerminalSnapshot>()(byId),
+  /** The window has drawn the output up to `offset`. */
+  'terminal.acknowledge': command()(byId.extend({ offset: z.number().int().nonnegative() })),
+  /** With `binary`, each character of `data` stands for one byte. */
+  'terminal.input': command()(byId.extend({ data: z.string(), binary: z.boolean().default(false) })),
+  'terminal.resize': command()(byId.extend({ size: sizeSchema })),
+  'terminal.lastCommand': command<CommandTranscript>()(byId),
+  /** Ends every process in it. */
+  'terminal.close': command()(byId),
 }
 
-export type TerminalEvent = { type: 'terminal.changed'; terminals: TerminalInfo[] }
+export type TerminalEvent =
+  | { type: 'terminal.changed'; terminals: TerminalInfo[] }
+  /** `offset` counts the terminal's output up to the end of `data`. */
+  | { type: 'terminal.output'; id: string; data: string; offset: number }
+  /** Output went unacknowledged, so it is no longer sent. A window that is still there attaches again. */
+  | { type: 'terminal.detached'; id: string }

@@ -1,0 +1,85 @@
+import { sep } from 'node:path'
+import type { Answer, QuestionSubject } from '../../../shared/question'
+import { isAllowedByRule } from '../../settings/path-rules'
+import type { ProjectSettings } from '../../settings/types'
+import type { Desk, Gate, Verdict } from '../types'
+import { ruleOnCommand } from './command-rules'
+import type { Questions } from './questions'
+
+/** What the person allowed for the rest of a conversation. */
+export interface Grants {
+  commands: Set<string>
+  paths: Set<string>
+}
+
+const ALLOWED: Verdict = { allowed: true }
+const refused = (report: string): Verdict => ({ allowed: false, report })
+
+function verdictOf(answer: Answer | undefined, what: string): Verdict {
+  if (!answer) return refused(`The turn was stopped before the person allowed ${what}.`)
+  if (answer.kind === 'allow') return ALLOWED
+  const reason = answer.reason?.trim()
+  const next = reason ? `Reason: ${reason}` : 'Do not try it another way; ask what they would like instead.'
+  return refused(`Permission for ${what} was declined. ${next}`)
+}
+
+export function createGate(options: {
+  conversation: string
+  desk: Desk
+  grants: Grants
+  questions: Questions
+  settings: ProjectSettings
+}): Gate {
+  const { conversation, desk, grants, questions, settings } = options
+
+  const ask = (callId: string, subject: QuestionSubject, signal: AbortSignal): Promise<Answer | undefined> =>
+    questions.ask({ conversation, callId, subject }, signal)
+
+  async function waitForStagedEdits(callId: string, command: string, signal: AbortSignal): Promise<Verdict> {
+    if ((await desk.staged()).size === 0) return ALLOWED
+    const over = new AbortController()
+    const waiting = AbortSignal.any([signal, over.signal])
+    const answered = ask(callId, { kind: 'staged-edits', command }, waiting)
+    const settled = desk.whenSettled(waiting)
+    try {
+      return await Promise.race([
+        answered.then((answer) => verdictOf(answer, 'this command')),
+        settled.then(({ altered }) =>
+          altered
+            ? refused('Not run: the person rejected or changed staged edits. Run it again if it still makes sense.')
+            : ALLOWED,
+        ),
+      ])
+    } catch (error) {
+      if (signal.aborted) return verdictOf(undefined, 'this command')
+      throw error
+    } finally {
+      over.abort()
+    }
+  }
+
+  return {
+    async allowCommand({ callId, command, description }, signal) {
+      const ruling = await ruleOnCommand(command, settings.current().permissions)
+      if (ruling.kind === 'deny') {
+        return refused(`The rule ${ruling.rule} denies this command. Do not try it another way; tell the person.`)
+      }
+      if (ruling.kind === 'ask' && !grants.commands.has(command)) {
+        const { suggestedRule } = ruling
+        const answer = await ask(callId, { kind: 'command', command, description, suggestedRule }, signal)
+        if (answer?.kind !== 'allow') return verdictOf(answer, 'this command')
+        // "Always" lives in the saved rule alone, so that removing the rule takes it back.
+        if (answer.scope === 'conversation') grants.commands.add(command)
+      }
+      return waitForStagedEdits(callId, command, signal)
+    },
+
+    async allowOutsideRead({ callId, path }, signal) {
+      if (grants.paths.has(path) || isAllowedByRule(settings.current(), 'Read', path.split(sep).join('/')))
+        return ALLOWED
+      const answer = await ask(callId, { kind: 'outside-read', path }, signal)
+      if (answer?.kind === 'allow' && answer.scope === 'conversation') grants.paths.add(path)
+      return verdictOf(answer, `reading ${path} (outside the project)`)
+    },
+  }
+}

@@ -1,0 +1,62 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Report } from '../support/errors'
+import type { Span, Workspace } from '../workspace/types'
+import type { Claim } from './claim'
+import type { MarkListener, ShellMarks } from './shell-marks'
+
+const UNNAMED = 'Terminal'
+const LONGEST_LABEL = 2000
+/** The longest that Enter waits for earlier changes to be recorded. */
+const ENTER_HOLD_MS = 150
+/** How long a command keeps its claim after it starts, or after the last key typed into it. */
+const ATTENDED_MS = 60_000
+/** A shell without marks counts as done when it is found at its prompt after this long. */
+const UNMARKED_MS = 700
+
+export interface Attribution extends MarkListener {
+  /** Resolves when the input may go to the shell. */
+  beforeInput(data: string, state: ReturnType<ShellMarks['state']>): Promise<void>
+}
+
+/**
+ * Puts the changes of the person's commands on the timeline under their command lines.
+ *
+ * A shell announces a command only as it starts it, too late for a sweep to tell its changes from earlier ones.
+ * So the sweep runs before the shell gets the Enter key, and the command then claims all that is not yet recorded.
+ */
+export function attributeCommands(options: {
+  workspace: Workspace
+  claim: Claim
+  hasForegroundJob: () => boolean
+  report: Report
+}): Attribution {
+  const { workspace, claim, hasForegroundJob, report } = options
+  let label = UNNAMED
+  let attendedUntil = 0
+  const join = (): Span => workspace.joinSpan({ author: 'terminal', label })
+
+  async function recordEarlierChanges(): Promise<void> {
+    const swept = claim
+      .release()
+      .then(() => workspace.sweep())
+      .catch((error: unknown) => report('look for changed files', error))
+    await Promise.race([swept, delay(ENTER_HOLD_MS, undefined, { ref: false })])
+  }
+
+  return {
+    started(command = UNNAMED) {
+      // What was typed ahead of the first prompt is claimed already, without its name.
+      void claim.release()
+      label = command.slice(0, LONGEST_LABEL)
+      claim.hold(join, ATTENDED_MS)
+    },
+    finished: () => void claim.release(),
+    async beforeInput(data, state) {
+      if (state === 'running') return claim.hold(join, ATTENDED_MS)
+      attendedUntil = Date.now() + ATTENDED_MS
+      if (!/[\r\n]/.test(data)) return
+      if (state === 'prompt' || !hasForegroundJob()) await recordEarlierChanges()
+      if (state === 'unknown') claim.hold(join, UNMARKED_MS, () => Date.now() < attendedUntil && hasForegroundJob())
+    },
+  }
+}

@@ -1,0 +1,85 @@
+import { chmod, stat } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import type { IPty } from 'node-pty'
+import type { TerminalSize } from '../../shared/terminal'
+import { isMissing } from '../support/errors'
+import { endProcessTree, signalProcess } from './process-tree'
+import type { Launch } from './shell-launch'
+
+const EXIT_POLL_MS = 40
+
+export interface Pty {
+  write(data: string | Buffer): void
+  resize(size: TerminalSize): void
+  /** While it is paused, a program that prints is made to wait. */
+  setPaused(paused: boolean): void
+  /** Whether another program has taken the terminal from the one that was started. Never so on Windows. */
+  hasForegroundJob(): boolean
+  onData(listener: (data: string) => void): void
+  /** The exit status, after the last output. */
+  readonly exited: Promise<number>
+  /** Ends every process in it. */
+  end(): Promise<void>
+}
+
+/** node-pty publishes its macOS helper without the run bit, and cannot start a program until it has one. */
+async function mendSpawnHelper(): Promise<void> {
+  const manifest = createRequire(import.meta.url).resolve('node-pty/package.json')
+  const folder = join(manifest, '..').replace('app.asar', 'app.asar.unpacked')
+  const helper = join(folder, 'prebuilds', `darwin-${process.arch}`, 'spawn-helper')
+  try {
+    if (((await stat(helper)).mode & 0o100) === 0) await chmod(helper, 0o755)
+  } catch (error) {
+    // A build from source has its own helper, and no prebuilt one.
+    if (!isMissing(error)) throw error
+  }
+}
+
+function wrap(pty: IPty, names: string[]): Pty {
+  let hasExited = false
+  let whilePaused: NodeJS.Timeout | undefined
+  let ending: Promise<void> | undefined
+
+  function resume(): void {
+    clearInterval(whilePaused)
+    whilePaused = undefined
+    pty.resume()
+  }
+
+  return {
+    write(data) {
+      if (!hasExited) pty.write(data)
+    },
+    resize({ cols, rows }) {
+      if (!hasExited && signalProcess(pty.pid, 0)) pty.resize(cols, rows)
+    },
+    setPaused(paused) {
+      if (hasExited || paused === (whilePaused !== undefined)) return
+      if (!paused) return resume()
+      pty.pause()
+      // Soon after the program exits, node-pty drops whatever has not been read.
+      whilePaused = setInterval(() => signalProcess(pty.pid, 0) || pty.resume(), EXIT_POLL_MS)
+    },
+    hasForegroundJob: () => !hasExited && process.platform !== 'win32' && !names.includes(pty.process),
+    onData: (listener) => void pty.onData(listener),
+    exited: new Promise((resolve) =>
+      pty.onExit(({ exitCode, signal }) => {
+        hasExited = true
+        clearInterval(whilePaused)
+        resolve(signal ? 128 + signal : exitCode)
+      }),
+    ),
+    end() {
+      // Windows frees the console only through node-pty, which ends the processes attached to it.
+      ending ??= process.platform === 'win32' ? Promise.resolve(pty.kill()) : endProcessTree(pty.pid, 'SIGHUP')
+      return ending
+    },
+  }
+}
+
+export async function openPty({ title, file, args, env }: Launch, cwd: string, size: TerminalSize): Promise<Pty> {
+  const { spawn } = await import('node-pty')
+  if (process.platform === 'darwin') await mendSpawnHelper()
+  return wrap(spawn(file, args, { name: 'xterm-256color', cwd, env, ...size }), [file, title])
+}

@@ -1,0 +1,104 @@
+import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import type { Socket } from 'node:net'
+import { constants } from 'node:os'
+import { codeOf } from '../support/errors'
+import { endProcessTree } from './process-tree'
+import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
+
+/** A number is the exit status. */
+export type Ending = number | 'timed-out' | 'stopped'
+
+export interface CommandOptions {
+  command: string
+  cwd: string
+  timeoutMs: number
+  signal?: AbortSignal
+  env?: Record<string, string>
+  /** Without it, standard input is empty. */
+  input?: Buffer
+  /** Standard output and error, in the order they were written. */
+  onOutput(text: string): void
+  /** The shell has exited, and a process that it started still holds its output. */
+  onLeftRunning?(leftover: Leftover): void
+}
+
+export interface Leftover {
+  isRunning(): boolean
+  end(): Promise<void>
+}
+
+/**
+ * Node gives a child sockets, on which opening /dev/stdout or /dev/stdin fails, so `cat` lends it real pipes.
+ * The mark follows the command's last output down the same pipe, whatever else keeps that pipe open.
+ */
+const WRAPPER = `{ "$0" --norc -c "$1" bash 2>&1; printf '\\0%s %d\\n' "$2" $?; } | cat`
+const LONGEST_MARK = 64
+
+/** Passes output on until the mark, and then gives the exit status that follows it. */
+function watchForMark(id: string, onOutput: (text: string) => void): (chunk: string) => number | undefined {
+  const mark = new RegExp(`\\0${id} (\\d+)\\n`)
+  let held = ''
+  return (chunk) => {
+    const text = held + chunk
+    const found = mark.exec(text)
+    const partial = text.lastIndexOf('\0')
+    const end = found?.index ?? (partial >= 0 && text.length - partial < LONGEST_MARK ? partial : text.length)
+    held = text.slice(end)
+    if (end > 0) onOutput(text.slice(0, end))
+    return found ? Number(found[1]) : undefined
+  }
+}
+
+/** Runs a command in bash, and resolves when that shell exits. A timeout or the signal ends its whole process tree. */
+export async function runCommand(options: CommandOptions): Promise<Ending> {
+  const { command, cwd, timeoutMs, signal, input } = options
+  if (signal?.aborted) return 'stopped'
+  const [bash, id] = [findBash(), randomUUID()]
+  const child = spawn(bash, ['--norc', '-c', input ? `cat | ${WRAPPER}` : WRAPPER, bash, command, id], {
+    cwd,
+    env: { ...childEnvironment(), ...UNATTENDED_ENVIRONMENT, PWD: cwd, ...options.env },
+    stdio: [input ? 'pipe' : 'ignore', 'pipe', 'ignore'],
+    // Its own session: no terminal to prompt on, and one id for all that it starts.
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  })
+  const output = child.stdout as Socket
+  const isRunning = (): boolean => child.exitCode === null && child.signalCode === null
+  const end = async (): Promise<void> => {
+    if (child.pid !== undefined) await endProcessTree(child.pid, 'SIGTERM')
+  }
+
+  let timer: NodeJS.Timeout | undefined
+  const listening = new AbortController()
+  try {
+    const ending = await new Promise<Ending>((resolve, reject) => {
+      const read = watchForMark(id, options.onOutput)
+      output.setEncoding('utf8').on('data', (chunk: string) => {
+        const status = read(chunk)
+        if (status === undefined) return
+        output.removeAllListeners('data')
+        resolve(status)
+      })
+      child.on('error', reject)
+      // No mark comes when the command kills its own process group.
+      child.on('close', (code, killer) => resolve(code ?? 128 + constants.signals[killer ?? 'SIGKILL']))
+      child.stdin?.on('error', (error) => {
+        // A command need not read its input.
+        if (!['EPIPE', 'EOF', 'ECONNRESET', 'ENOTCONN'].includes(codeOf(error) ?? '')) reject(error)
+      })
+      child.stdin?.end(input)
+      timer = setTimeout(resolve, timeoutMs, 'timed-out')
+      signal?.addEventListener('abort', () => resolve('stopped'), { signal: listening.signal })
+    })
+    if (typeof ending !== 'number') await end()
+    else if (isRunning()) options.onLeftRunning?.({ isRunning, end })
+    return ending
+  } finally {
+    clearTimeout(timer)
+    listening.abort()
+    // What is left running may go on printing, unheard, and must not keep Stet alive.
+    output.removeAllListeners('data').resume().unref()
+    child.unref()
+  }
+}

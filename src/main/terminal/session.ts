@@ -1,0 +1,59 @@
+import type { Publish } from '../../shared/contract'
+import type { TerminalSize, TerminalSnapshot } from '../../shared/terminal'
+import { OutputFlow } from './output-flow'
+import { openPty, type Pty } from './pty'
+import { Screen } from './screen'
+import type { Launch } from './shell-launch'
+
+/** A program on a pty, with the screen that it draws. It outlives any window. */
+export interface Session {
+  readonly pty: Pty
+  readonly screen: Screen
+  /** The exit status, once the last output is on the screen and nothing that the program started is left. */
+  readonly finished: Promise<number>
+  attach(): TerminalSnapshot
+  acknowledge(offset: number): void
+  resize(size: TerminalSize): void
+  /** Ends every process in it. The screen stays. */
+  end(): Promise<void>
+}
+
+export async function openSession(options: {
+  id: string
+  launch: Launch
+  cwd: string
+  size: TerminalSize
+  publish: Publish
+}): Promise<Session> {
+  const { id, launch, cwd, size, publish } = options
+  const screen = new Screen(size)
+  const { terminal } = screen
+  const pty = await openPty(launch, cwd, size)
+  const flow = new OutputFlow({
+    setPaused: pty.setPaused,
+    parse: (data, done) => terminal.write(data, done),
+    send: (data, offset) => publish({ type: 'terminal.output', id, data, offset }),
+    detached: () => publish({ type: 'terminal.detached', id }),
+  })
+  pty.onData(flow.receive)
+  // Programs ask the terminal things, such as where the cursor is. With no window there, the core answers.
+  terminal.onData((answer) => {
+    if (!flow.isAttached) pty.write(answer)
+  })
+
+  return {
+    pty,
+    screen,
+    finished: pty.exited.then(async (exitCode) => {
+      await Promise.all([pty.end(), new Promise<void>((resolve) => terminal.write('', resolve))])
+      return exitCode
+    }),
+    attach: () => ({ offset: flow.attach(), data: screen.serialize(), cols: terminal.cols, rows: terminal.rows }),
+    acknowledge: (offset) => flow.acknowledge(offset),
+    resize(next) {
+      terminal.resize(next.cols, next.rows)
+      pty.resize(next)
+    },
+    end: pty.end,
+  }
+}

@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto'
+import type { Publish } from '../../shared/contract'
+import type { CommandTranscript, TerminalInfo, TerminalSize } from '../../shared/terminal'
+import type { Report } from '../support/errors'
+import type { Span, Workspace } from '../workspace/types'
+import { attributeCommands } from './attribution'
+import { CappedOutput } from './capped-output'
+import { Claim } from './claim'
+import { openSession, type Session } from './session'
+import { backgroundLaunch, shellLaunch } from './shell-launch'
+import { followShellMarks } from './shell-marks'
+
+const DEFAULT_SIZE = { cols: 120, rows: 24 }
+const TRANSCRIPT_LINES = 200
+/** After this a background command claims no changes, so that going back to a message spares the person's own. */
+const BACKGROUND_CLAIM_MS = 10_000
+
+export interface Tab {
+  readonly info: TerminalInfo
+  readonly session: Session
+  /** Resolves once the program has ended and its changes are on the timeline. */
+  readonly finished: Promise<number>
+  input(data: string, binary: boolean): Promise<void>
+  lastCommand(): CommandTranscript
+}
+
+export interface BackgroundTab extends Tab {
+  /** What it printed since the last time, as plain text. */
+  takeOutput(): string
+}
+
+interface TabOptions {
+  id: string
+  publish: Publish
+  report: Report
+}
+
+const encode = (data: string, binary: boolean): string | Buffer => (binary ? Buffer.from(data, 'latin1') : data)
+
+async function afterRecording(session: Session, claim: Claim): Promise<number> {
+  try {
+    return await session.finished
+  } finally {
+    await claim.release()
+  }
+}
+
+export async function openShellTab(
+  options: TabOptions & {
+    workspace: Workspace
+    shell?: string
+    resources: string
+    size?: TerminalSize
+    onChange: () => void
+  },
+): Promise<Tab> {
+  const { id, workspace, publish, report, shell, resources, size = DEFAULT_SIZE, onChange } = options
+  const nonce = randomUUID()
+  const launch = shellLaunch({ shell, resources, nonce })
+  const session = await openSession({ id, launch, cwd: workspace.root, size, publish })
+  const info: TerminalInfo = { id, title: launch.title, kind: 'shell' }
+  const claim = new Claim(report)
+  const attribution = attributeCommands({ workspace, claim, hasForegroundJob: session.pty.hasForegroundJob, report })
+
+  const marks = followShellMarks(session.screen, nonce, {
+    started(command) {
+      attribution.started(command)
+      info.running = command
+      onChange()
+    },
+    finished() {
+      attribution.finished()
+      info.running = undefined
+      onChange()
+    },
+  })
+
+  // Enter can be held for a moment, and later keys must not overtake it.
+  let typed: Promise<unknown> = Promise.resolve()
+  function input(data: string, binary: boolean): Promise<void> {
+    const written = typed.then(async () => {
+      await attribution.beforeInput(data, marks.state())
+      session.pty.write(encode(data, binary))
+    })
+    typed = Promise.allSettled([written])
+    return written
+  }
+
+  return { info, session, finished: afterRecording(session, claim), input, lastCommand: marks.lastCommand }
+}
+
+export async function openBackgroundTab(
+  options: TabOptions & { command: string; cwd: string; span: Span },
+): Promise<BackgroundTab> {
+  const { id, publish, report, command, cwd, span } = options
+  const session = await openSession({ id, launch: backgroundLaunch(command), cwd, size: DEFAULT_SIZE, publish })
+  const claim = new Claim(report)
+  claim.hold(() => span, BACKGROUND_CLAIM_MS)
+  const { screen, pty } = session
+  const info: TerminalInfo = { id, title: command, kind: 'background' }
+  const output = new CappedOutput()
+  pty.onData(output.add)
+
+  return {
+    info,
+    session,
+    finished: afterRecording(session, claim),
+    input: (data, binary) => Promise.resolve(pty.write(encode(data, binary))),
+    lastCommand: () => ({
+      command,
+      output: screen.read(screen.cursorLine - TRANSCRIPT_LINES, screen.lastLine),
+      exitCode: info.exitCode,
+    }),
+    takeOutput: () => output.take(),
+  }
+}

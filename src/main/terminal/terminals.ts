@@ -1,0 +1,119 @@
+import { randomBytes } from 'node:crypto'
+import type { Publish } from '../../shared/contract'
+import type { TerminalInfo, TerminalSize } from '../../shared/terminal'
+import type { ProjectSettings } from '../settings/types'
+import { UserError, type Report } from '../support/errors'
+import type { Span, Workspace } from '../workspace/types'
+import type { Leftover } from './run-command'
+import type { BackgroundTab, Tab } from './tabs'
+
+/** A shell that fails sooner than this never got going, so its tab stays to show why. */
+const FAILED_START_MS = 2000
+
+export interface Terminals {
+  list(): TerminalInfo[]
+  /** Undefined once it is closed. */
+  find(id: string): Tab | undefined
+  openShell(size?: TerminalSize): Promise<Tab>
+  /** It takes over the span, and ends it. `owner` is the conversation. */
+  startInBackground(options: { command: string; cwd: string; span: Span; owner?: string }): Promise<BackgroundTab>
+  /** One that this owner started. It is found even after the person closed its tab. */
+  findBackground(id: string, owner: string | undefined): BackgroundTab | undefined
+  /** Takes what a command left running, to end it on closing. */
+  adopt(leftover: Leftover): void
+  closeTab(id: string): Promise<void>
+  /** Ends every process. */
+  close(): Promise<void>
+}
+
+export function createTerminals(options: {
+  workspace: Workspace
+  settings: ProjectSettings
+  resources: string
+  publish: Publish
+  report: Report
+}): Terminals {
+  const { workspace, settings, resources, publish, report } = options
+  const tabs = new Map<string, Tab>()
+  const background = new Map<string, { tab: BackgroundTab; owner?: string }>()
+  const underWay = new Set<Promise<unknown>>()
+  let leftovers: Leftover[] = []
+  let isClosed = false
+
+  const list = (): TerminalInfo[] => [...tabs.values()].map(({ info }) => ({ ...info }))
+  const onChange = (): void => publish({ type: 'terminal.changed', terminals: list() })
+
+  /** Closing waits for these. Their failures are for whoever holds the promise. */
+  function track<Value>(work: Promise<Value>): Promise<Value> {
+    const settled = Promise.allSettled([work]).then(() => underWay.delete(settled))
+    underWay.add(settled)
+    return work
+  }
+
+  async function followToExit({ info, finished }: Tab): Promise<void> {
+    const startedAt = Date.now()
+    info.exitCode = await finished
+    info.running = undefined
+    const failedToStart = info.exitCode !== 0 && Date.now() - startedAt < FAILED_START_MS
+    if (info.kind === 'shell' && !failedToStart) tabs.delete(info.id)
+    onChange()
+  }
+
+  /** The pty and the screen load here, so that a run with no terminal does not pay for them. */
+  async function add<Kind extends Tab>(
+    open: (kinds: typeof import('./tabs'), id: string) => Promise<Kind>,
+  ): Promise<Kind> {
+    if (isClosed) throw new UserError('The project is closed.')
+    const tab = await open(await import('./tabs'), randomBytes(4).toString('hex'))
+    tabs.set(tab.info.id, tab)
+    track(followToExit(tab)).catch((error: unknown) => report('end a terminal', error))
+    onChange()
+    if (isClosed) await closeTab(tab.info.id)
+    return tab
+  }
+
+  async function closeTab(id: string): Promise<void> {
+    const tab = tabs.get(id)
+    if (!tab) return
+    tabs.delete(id)
+    onChange()
+    await tab.session.end()
+    await tab.finished
+  }
+
+  return {
+    list,
+    find: (id) => tabs.get(id),
+    openShell(size) {
+      const { shell } = settings.current()
+      const shared = { workspace, publish, report, shell, resources, size, onChange }
+      return track(add(({ openShellTab }, id) => openShellTab({ id, ...shared })))
+    },
+    async startInBackground({ owner, ...start }) {
+      try {
+        const tab = await track(
+          add(({ openBackgroundTab }, id) => openBackgroundTab({ id, publish, report, ...start })),
+        )
+        background.set(tab.info.id, { tab, owner })
+        return tab
+      } catch (error) {
+        await start.span.end()
+        throw error
+      }
+    },
+    findBackground(id, owner) {
+      const found = background.get(id)
+      return found?.owner === owner ? found?.tab : undefined
+    },
+    adopt(leftover) {
+      leftovers = [...leftovers.filter(({ isRunning }) => isRunning()), leftover]
+    },
+    closeTab,
+    async close() {
+      isClosed = true
+      const running = leftovers.filter(({ isRunning }) => isRunning())
+      await Promise.all([...[...tabs.keys()].map(closeTab), ...running.map(({ end }) => end())])
+      await Promise.all(underWay)
+    },
+  }
+}

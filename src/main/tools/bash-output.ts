@@ -1,0 +1,32 @@
+import { z } from 'zod'
+import type { BackgroundTab } from '../terminal/tabs'
+import type { Terminals } from '../terminal/terminals'
+import type { Tool, ToolResult } from './types'
+
+export const shellInputSchema = z.object({
+  shell_id: z.string().describe('What Bash gave when it started the command.'),
+})
+export type ShellInput = z.infer<typeof shellInputSchema>
+
+export const unknownShell = (id: string): ToolResult => ({
+  content: `This conversation has no background command with shell_id ${id}. They end when Stet closes; start it again with Bash.`,
+  isError: true,
+})
+
+export const newOutputOf = (tab: BackgroundTab): string => tab.takeOutput().trimEnd() || '(no new output)'
+
+export function bashOutputTool(terminals: Terminals): Tool<ShellInput> {
+  return {
+    name: 'BashOutput',
+    description: 'Gives what a background command has printed since the last look, and whether it is still running.',
+    input: shellInputSchema,
+    kind: 'read',
+    run({ shell_id: id }, { turn }) {
+      const tab = terminals.findBackground(id, turn.conversation)
+      if (!tab) return Promise.resolve(unknownShell(id))
+      const { exitCode } = tab.info
+      const state = exitCode === undefined ? 'Still running.' : `Ended with exit status ${exitCode}.`
+      return Promise.resolve({ content: `${newOutputOf(tab)}\n\n${state}` })
+    },
+  }
+}

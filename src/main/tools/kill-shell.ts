@@ -1,0 +1,21 @@
+import type { Terminals } from '../terminal/terminals'
+import { newOutputOf, shellInputSchema, unknownShell, type ShellInput } from './bash-output'
+import type { Tool } from './types'
+
+export function killShellTool(terminals: Terminals): Tool<ShellInput> {
+  return {
+    name: 'KillShell',
+    description: 'Ends a background command and every process that it started, and gives its last output.',
+    input: shellInputSchema,
+    kind: 'command',
+    async run({ shell_id: id }, { turn }) {
+      const tab = terminals.findBackground(id, turn.conversation)
+      if (!tab) return unknownShell(id)
+      const { exitCode } = tab.info
+      await tab.session.end()
+      await tab.finished
+      const state = exitCode === undefined ? 'Ended.' : `It had already ended with exit status ${exitCode}.`
+      return { content: `${newOutputOf(tab)}\n\n${state}` }
+    },
+  }
+}
