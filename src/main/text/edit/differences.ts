@@ -1,0 +1,65 @@
+import { diffArrays } from 'diff'
+
+/** A part of the old text and what stands for it in the new one, as string offsets. Ends are not included. */
+export interface Difference {
+  oldStart: number
+  oldEnd: number
+  newStart: number
+  newEnd: number
+}
+
+const LINES = /[^\n]*\n|[^\n]+/g
+// An escape is never split, since it may stand for one character of the file.
+const WORDS = /\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\u[\da-f]{4}|\w+|[ \t]+|[^]/giu
+
+/** Past this, a stretch counts as rewritten whole. The cost of a diff grows with its square. */
+const MAX_EDIT_LENGTH = 1000
+
+const lengthOf = (tokens: string[]): number => tokens.reduce((sum, token) => sum + token.length, 0)
+
+function differencesBy(pattern: RegExp, oldText: string, newText: string, within: Difference): Difference[] {
+  if (within.oldStart === within.oldEnd || within.newStart === within.newEnd) return [within]
+  const before: string[] = oldText.slice(within.oldStart, within.oldEnd).match(pattern) ?? []
+  const after: string[] = newText.slice(within.newStart, within.newEnd).match(pattern) ?? []
+
+  const shortest = Math.min(before.length, after.length)
+  let [head, tail] = [0, 0]
+  while (head < shortest && before[head] === after[head]) head++
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++
+  const removed = before.slice(head, before.length - tail)
+  const added = after.slice(head, after.length - tail)
+  const parts = diffArrays(removed, added, { maxEditLength: MAX_EDIT_LENGTH }) ?? [
+    { value: removed, removed: true, added: false },
+    { value: added, removed: false, added: true },
+  ]
+
+  const found: Difference[] = []
+  const headLength = lengthOf(before.slice(0, head))
+  let [oldAt, newAt] = [within.oldStart + headLength, within.newStart + headLength]
+  let open: Difference | undefined
+  for (const part of parts) {
+    if (!part.added && !part.removed) open = undefined
+    else if (!open) found.push((open = { oldStart: oldAt, oldEnd: oldAt, newStart: newAt, newEnd: newAt }))
+    if (!part.added) oldAt += lengthOf(part.value)
+    if (!part.removed) newAt += lengthOf(part.value)
+    if (open) [open.oldEnd, open.newEnd] = [oldAt, newAt]
+  }
+  return found
+}
+
+/** What two texts do not share. Lines are compared first, so that a line that stays keeps its own end. */
+export function differences(oldText: string, newText: string): Difference[] {
+  if (oldText === newText) return []
+  const whole = { oldStart: 0, oldEnd: oldText.length, newStart: 0, newEnd: newText.length }
+  return differencesBy(LINES, oldText, newText, whole).flatMap((lines) => differencesBy(WORDS, oldText, newText, lines))
+}
+
+/** Turns rising string offsets of `text` into offsets of its UTF-8 bytes. */
+export function byteOffsets(text: string): (offset: number) => number {
+  let [read, bytes] = [0, 0]
+  return (offset) => {
+    bytes += Buffer.byteLength(text.slice(read, offset))
+    read = offset
+    return bytes
+  }
+}

@@ -1,0 +1,65 @@
+import { unfolded, type Folded } from '../folded'
+import type { Range } from '../lines'
+import { foldEscapes } from './escapes'
+import { foldQuotes } from './quotes'
+import { restoreTags } from './tags'
+
+export type Rung = 'exact' | 'quotes' | 'escapes' | 'tags'
+
+export const ALL_RUNGS: readonly Rung[] = ['exact', 'quotes', 'escapes', 'tags']
+
+/** Where one match is enough, counting stops here: each overlapping match costs the length of the text. */
+export const MAX_COUNTED = 10_000
+
+/** Both texts have LF for every line end. */
+export interface TextEdit {
+  oldText: string
+  newText: string
+  all: boolean
+}
+
+export interface Match extends Range {
+  /** Where a byte offset of `oldText` falls in the view. */
+  locate(offset: number): number
+}
+
+export interface Found {
+  rung: Rung
+  /** With its tags restored, where that is what matched. */
+  edit: TextEdit
+  matches: Match[]
+}
+
+const FOLDS: Record<Rung, (utf8: Buffer) => Folded> = {
+  exact: unfolded,
+  quotes: foldQuotes,
+  escapes: foldEscapes,
+  tags: unfolded,
+}
+
+function matchesOf(haystack: Folded, needle: Folded, all: boolean): Match[] {
+  const { length } = needle.bytes
+  const matches: Match[] = []
+  let at = haystack.bytes.indexOf(needle.bytes)
+  while (at !== -1 && (all || matches.length < MAX_COUNTED)) {
+    const origin = at
+    matches.push({
+      start: haystack.toSource(origin),
+      end: haystack.toSource(origin + length),
+      locate: (offset) => haystack.toSource(origin + needle.fromSource(offset)),
+    })
+    at = haystack.bytes.indexOf(needle.bytes, origin + (all ? length : 1))
+  }
+  return matches
+}
+
+/** The matches of the first rung that has any. They may overlap unless the edit replaces all. */
+export function findMatches(view: Buffer, sent: TextEdit, rungs: readonly Rung[]): Found | undefined {
+  for (const rung of rungs) {
+    const texts = rung === 'tags' ? restoreTags(sent.oldText, sent.newText) : sent
+    if (!texts) continue
+    const matches = matchesOf(FOLDS[rung](view), FOLDS[rung](Buffer.from(texts.oldText)), sent.all)
+    if (matches.length > 0) return { rung, edit: { ...sent, ...texts }, matches }
+  }
+  return undefined
+}
