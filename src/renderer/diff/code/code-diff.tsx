@@ -1,0 +1,146 @@
+import { VirtualizedFileDiff, type FileDiff, type FileDiffOptions, type SelectionSide } from '@pierre/diffs'
+import { FileDiff as FileDiffElement, useStableCallback } from '@pierre/diffs/react'
+import { Plus } from 'lucide-react'
+import { useEffect, useImperativeHandle, useMemo, useRef, useState, type ReactNode } from 'react'
+import { createPortal } from 'react-dom'
+import styles from '../diff-view.module.css'
+import { useLayout } from '../layout'
+import type { Place } from '../places'
+import type { TextDiffProps } from '../text-diff-view'
+import { filesOf, toMetadata } from './metadata'
+import { drawnRows, drawnSlots, dressRows, placeOf, rowShows } from './rows'
+import { CODE_OPTIONS, languageOf, METRICS } from './setup'
+import { Viewport } from './viewport'
+
+const CONTEXT_STEP = 20
+const sideOf = ({ side }: Place): SelectionSide => (side === 'old' ? 'deletions' : 'additions')
+
+export default function CodeDiff(props: TextDiffProps & { identity: string }): ReactNode {
+  const { ref, identity, path, cell, text, fill, annotated, renderBelow, struck, cursor, onPick, onComment } = props
+  const [layout] = useLayout()
+  const language = languageOf(props)
+  const metadata = useMemo(() => toMetadata(text, language, identity), [text, language, identity])
+  const drawn = useRef<{ host: HTMLElement; view: FileDiff }>(undefined)
+  const wanted = useRef<Place>(undefined)
+  const [slots, setSlots] = useState<{ host: HTMLElement; names: string[] }>()
+
+  const revealWanted = useStableCallback(() => {
+    const place = wanted.current
+    if (!place || !drawn.current) return
+    const { host, view } = drawn.current
+    const row = drawnRows(host).find((other) => rowShows(other, place))
+    if (row) {
+      wanted.current = undefined
+      row.scrollIntoView({ block: 'nearest' })
+    } else if (!view.revealLine(place.line, sideOf(place)) && view instanceof VirtualizedFileDiff) {
+      if (view.isLineInCollapsedContext(place.line, sideOf(place))) wanted.current = undefined
+      const top = view.getLinePosition(place.line, sideOf(place))?.top
+      if (top !== undefined) host.closest(`.${styles.viewport}`)?.scrollTo({ top: top - 100 })
+    }
+  })
+
+  const onPostRender = useStableCallback((host: HTMLElement, view: FileDiff, phase: string) => {
+    if (phase === 'unmount') return
+    drawn.current = { host, view }
+    dressRows(host, struck ?? [])
+    const names = drawnSlots(host)
+    setSlots((old) => (old?.names.join() === names.join() ? old : { host, names }))
+    if (wanted.current) requestAnimationFrame(revealWanted)
+  })
+  const onLineClick = useStableCallback(({ lineElement }: { lineElement: HTMLElement }) =>
+    onPick?.(placeOf(lineElement)),
+  )
+
+  const isInteractive = onComment !== undefined
+  const options = useMemo<FileDiffOptions<undefined, undefined>>(
+    () => ({
+      ...CODE_OPTIONS,
+      diffStyle: layout,
+      diffIndicators: 'classic',
+      hunkSeparators: 'line-info-basic',
+      expansionLineCount: CONTEXT_STEP,
+      loadDiffFiles: text.hunksOnly ? undefined : () => Promise.resolve(filesOf(text)),
+      enableGutterUtility: isInteractive,
+      onLineNumberClick: isInteractive ? onLineClick : undefined,
+      onPostRender,
+    }),
+    [layout, text, isInteractive, onLineClick, onPostRender],
+  )
+  const annotations = useMemo(
+    () => annotated?.map((place) => ({ side: sideOf(place), lineNumber: place.line })),
+    [annotated],
+  )
+  const selection = useMemo(
+    () => (cursor ? { start: cursor.line, end: cursor.line, side: sideOf(cursor) } : null),
+    [cursor],
+  )
+
+  useEffect(() => {
+    if (drawn.current) dressRows(drawn.current.host, struck ?? [])
+  }, [struck])
+
+  useEffect(() => {
+    wanted.current = cursor
+    revealWanted()
+  }, [cursor, revealWanted])
+
+  useImperativeHandle(ref, () => ({
+    neighbour(place, step) {
+      const rows = drawn.current ? drawnRows(drawn.current.host) : []
+      const index = place ? rows.findIndex((row) => rowShows(row, place)) : -1
+      const row = rows[index < 0 ? 0 : index + step]
+      return row && placeOf(row)
+    },
+    expandAround(hunkIndex) {
+      drawn.current?.view.expandHunk(hunkIndex, 'down')
+      drawn.current?.view.expandHunk(hunkIndex + 1, 'up')
+    },
+  }))
+
+  function commentOn(hovered: { side: SelectionSide; lineNumber: number } | undefined): void {
+    if (!hovered || !drawn.current) return
+    const place: Place = { side: hovered.side === 'deletions' ? 'old' : 'new', line: hovered.lineNumber }
+    const row = drawnRows(drawn.current.host).find((other) => rowShows(other, place))
+    onComment?.(row ? placeOf(row) : place)
+  }
+
+  const name = cell ? `cell ${cell.index + 1} of ${path}` : path
+  return (
+    <Viewport fill={fill} role="group" aria-label={`Changes to ${name}`} tabIndex={0}>
+      <FileDiffElement
+        fileDiff={metadata}
+        options={options}
+        metrics={METRICS}
+        lineAnnotations={annotations}
+        selectedLines={selection}
+        renderGutterUtility={
+          onComment &&
+          ((getHovered) => (
+            <button
+              type="button"
+              className={styles.addComment}
+              aria-label="Comment on this line"
+              tabIndex={-1}
+              onClick={() => commentOn(getHovered())}
+            >
+              <Plus />
+            </button>
+          ))
+        }
+      />
+      {/* The library would render every annotation of a huge diff. These are just the ones that it has a slot for. */}
+      {slots &&
+        createPortal(
+          slots.names.map((slot) => {
+            const [, side, line] = slot.split('-')
+            return (
+              <div key={slot} slot={slot}>
+                {renderBelow?.({ side: side === 'deletions' ? 'old' : 'new', line: Number(line) })}
+              </div>
+            )
+          }),
+          slots.host,
+        )}
+    </Viewport>
+  )
+}

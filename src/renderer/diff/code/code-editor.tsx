@@ -1,0 +1,39 @@
+import { Editor, type EditorFactory, type EditorOptions } from '@pierre/diffs/edit'
+import { EditProvider, File } from '@pierre/diffs/react'
+import { useState, type ReactNode } from 'react'
+import type { TextSource } from '../text-diff-view'
+import { CODE_OPTIONS, languageOf, METRICS } from './setup'
+import { Viewport } from './viewport'
+
+interface CodeEditorProps extends Omit<TextSource, 'text'> {
+  /** Read once: from then on the editor holds the text. */
+  initialText: string
+  /** The line that takes the focus. Without it the focus stays where it is. */
+  focusLine?: number
+  onChange: (text: string) => void
+}
+
+const createEditor: EditorFactory<undefined, undefined> = (type, options) => new Editor(type, options)
+
+export default function CodeEditor(props: CodeEditorProps): ReactNode {
+  const { path, fill, initialText, focusLine, onChange } = props
+  const [file] = useState(() => ({ name: path, contents: initialText, lang: languageOf(props) }))
+  const [editorOptions] = useState<EditorOptions<'file', undefined, undefined>>(() => ({
+    ownsVerticalViewport: true,
+    onAttach: (editor) => focusLine !== undefined && editor.focus({ lineNumber: focusLine }),
+  }))
+  return (
+    <Viewport fill={fill}>
+      <EditProvider createEditor={createEditor}>
+        <File
+          edit
+          file={file}
+          options={CODE_OPTIONS}
+          metrics={METRICS}
+          editorOptions={editorOptions}
+          onEditChange={(event) => onChange(event.file.contents)}
+        />
+      </EditProvider>
+    </Viewport>
+  )
+}

@@ -1,0 +1,49 @@
+import {
+  getFiletypeFromFileName,
+  registerCustomCSSVariableTheme,
+  type BaseCodeOptions,
+  type VirtualFileMetrics,
+} from '@pierre/diffs'
+import { getOrCreateWorkerPoolSingleton } from '@pierre/diffs/worker'
+import HighlightWorker from '@pierre/diffs/worker/worker.js?worker'
+import { LINE_HEIGHT, type TextSource } from '../text-diff-view'
+import shadowCss from './shadow.css?inline'
+
+/** Its colours are CSS variables, so a change between light and dark colours nothing again. */
+const THEME = 'stet'
+registerCustomCSSVariableTheme(THEME, {})
+
+export const highlighters = getOrCreateWorkerPoolSingleton({
+  poolOptions: { workerFactory: () => new HighlightWorker(), poolSize: 1, workerInitializationTimeout: 30_000 },
+  // The other highlighters need WebAssembly, which the content security policy forbids.
+  highlighterOptions: { theme: THEME, preferredHighlighter: 'shiki-js' },
+})
+
+export const CODE_OPTIONS = {
+  theme: THEME,
+  disableFileHeader: true,
+  // Nothing can hide beyond the right edge.
+  overflow: 'wrap',
+  // In lines. A longer text stays plain, or it would keep the worker from every other diff.
+  tokenizeMaxLength: 4000,
+  unsafeCSS: shadowCss,
+} satisfies BaseCodeOptions
+
+export const METRICS: VirtualFileMetrics = {
+  hunkLineCount: 20,
+  lineHeight: LINE_HEIGHT,
+  hunkSeparatorHeight: 24,
+  diffHeaderHeight: 0,
+  spacing: 0,
+}
+
+export function languageOf({ path, cell }: Pick<TextSource, 'path' | 'cell'>): string {
+  if (!cell) return getFiletypeFromFileName(path.slice(path.lastIndexOf('/') + 1))
+  if (cell.cellType !== 'code') return cell.cellType === 'markdown' ? 'markdown' : 'text'
+  const kernel = cell.language?.toLowerCase() ?? 'python'
+  return getFiletypeFromFileName(`cell.${KERNEL_ENDINGS.get(kernel) ?? kernel}`)
+}
+
+const KERNEL_ENDINGS = new Map(
+  Object.entries({ python: 'py', julia: 'jl', javascript: 'js', typescript: 'ts', ruby: 'rb', rust: 'rs' }),
+)

@@ -1,0 +1,26 @@
+import { Virtualizer } from '@pierre/diffs'
+import { VirtualizerContext, WorkerPoolContext } from '@pierre/diffs/react'
+import { useCallback, useState, type ComponentProps, type ReactNode } from 'react'
+import styles from '../diff-view.module.css'
+import { highlighters } from './setup'
+
+/** A scrolling frame in which only the lines near the view are drawn. */
+export function Viewport({ fill, children, ...rest }: ComponentProps<'div'> & { fill?: boolean }): ReactNode {
+  const [virtualizer] = useState(() => new Virtualizer({ overscrollSize: 400 }))
+  const attach = useCallback(
+    (node: HTMLDivElement) => {
+      virtualizer.setup(node)
+      return () => virtualizer.cleanUp()
+    },
+    [virtualizer],
+  )
+  return (
+    <WorkerPoolContext value={highlighters}>
+      <VirtualizerContext value={virtualizer}>
+        <div ref={attach} className={styles.viewport} data-fill={fill || undefined} {...rest}>
+          <div>{children}</div>
+        </div>
+      </VirtualizerContext>
+    </WorkerPoolContext>
+  )
+}

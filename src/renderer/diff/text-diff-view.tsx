@@ -1,0 +1,58 @@
+import { lazy, Suspense, type ReactNode, type Ref } from 'react'
+import type { CellDiff, Hunk, TextDiff } from '../../shared/diff'
+import styles from './diff-view.module.css'
+import type { Place } from './places'
+
+const CodeDiff = lazy(() => import('./code/code-diff'))
+
+export const LINE_HEIGHT = 20
+
+export interface TextSource {
+  path: string
+  text: TextDiff
+  cell?: CellDiff
+  fill?: boolean
+}
+
+export interface TextDiffHandle {
+  /** The line drawn above or below. */
+  neighbour(place: Place | undefined, step: 1 | -1): Place | undefined
+  expandAround(hunkIndex: number): void
+}
+
+export interface TextDiffProps extends TextSource {
+  ref?: Ref<TextDiffHandle>
+  /** The lines with something under them. `renderBelow` is asked only for those near the view. */
+  annotated?: Place[]
+  renderBelow?: (place: Place) => ReactNode
+  /** Drawn as not happening. */
+  struck?: Hunk[]
+  /** Marked, and scrolled to whenever it is another object. */
+  cursor?: Place
+  onPick?: (place: Place) => void
+  onComment?: (place: Place) => void
+}
+
+const identities = new WeakMap<TextDiff, string>()
+
+function identityOf(text: TextDiff): string {
+  const identity = identities.get(text) ?? crypto.randomUUID()
+  identities.set(text, identity)
+  return identity
+}
+
+/** Close to the real height, so that a list does not jump when the lines arrive. */
+function estimateHeight({ hunks }: TextDiff): number {
+  return hunks.reduce((rows, hunk) => rows + hunk.lines.length + 1, 0) * LINE_HEIGHT
+}
+
+export function TextDiffView(props: TextDiffProps): ReactNode {
+  const identity = identityOf(props.text)
+  const height = estimateHeight(props.text)
+  return (
+    <Suspense fallback={<div className={styles.viewport} style={{ height }} aria-busy />}>
+      {/* A reused view would go on showing the old lines until the new ones are coloured. */}
+      <CodeDiff key={identity} identity={identity} {...props} />
+    </Suspense>
+  )
+}
