@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { DEFAULT_SETTINGS } from './settings-defaults'
 
 export const reviewModeSchema = z.enum(['review', 'batch', 'acceptEdits'])
 export type ReviewMode = z.infer<typeof reviewModeSchema>
@@ -32,7 +33,7 @@ export type LanguageServerSetting = z.infer<typeof languageServerSchema>
 /** One `settings.json`. Every key is optional. */
 export const settingsFileSchema = z
   .strictObject({
-    $schema: z.string(),
+    $schema: z.string().describe('Where an editor finds this schema.'),
     model: z.string().min(1).describe('The model that new conversations use.'),
     effort: effortSchema.describe('How hard the model thinks. Unset leaves it to the model.'),
     baseUrl: z.url({ protocol: /^https?$/ }).describe('The API endpoint. ANTHROPIC_BASE_URL wins over it.'),
@@ -64,19 +65,6 @@ export const settingsFileSchema = z
   })
   .partial()
 export type SettingsFile = z.infer<typeof settingsFileSchema>
-
-/** Keys that a project may not set, since a cloned repository could abuse them. */
-export const USER_ONLY_KEYS = ['baseUrl', 'mode', 'theme', 'editorCommand', 'shell', 'historyLimitMb'] as const
-
-export const DEFAULT_SETTINGS = {
-  model: 'claude-opus-5-6',
-  mode: 'review',
-  theme: 'system',
-  editorCommand: ['code', '--goto', '{file}:{line}'],
-  historyLimitMb: 2048,
-  staleEdits: 'refuse',
-  trimTrailingWhitespace: false,
-} satisfies SettingsFile
 
 /** What is in force: the defaults, then the person's file, then what counts of the project's. */
 export type Settings = Required<Pick<SettingsFile, keyof typeof DEFAULT_SETTINGS | 'languageServers'>> &

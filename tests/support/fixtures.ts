@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest'
 import type { ProjectSettings } from '../../src/main/settings/types'
-import { DEFAULT_SETTINGS, type Settings } from '../../src/shared/settings-schema'
+import { DEFAULT_SETTINGS } from '../../src/shared/settings-defaults'
+import type { Settings } from '../../src/shared/settings-schema'
 import { makeScratch, type Files } from './scratch'
 
 /** A scratch project that is removed when the test ends, after whatever the test opened later is closed. */

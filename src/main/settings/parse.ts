@@ -1,6 +1,7 @@
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
 import type { SettingsScope } from '../../shared/settings'
-import { settingsFileSchema, USER_ONLY_KEYS, type SettingsFile } from '../../shared/settings-schema'
+import { USER_ONLY_KEYS } from '../../shared/settings-defaults'
+import { settingsFileSchema, type SettingsFile } from '../../shared/settings-schema'
 
 export const PROJECT_SETTINGS_PATH = '.stet/settings.json'
 

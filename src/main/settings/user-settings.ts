@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import { DEFAULT_SETTINGS, type Settings, type SettingsFile } from '../../shared/settings-schema'
+import { DEFAULT_SETTINGS } from '../../shared/settings-defaults'
+import type { Settings, SettingsFile } from '../../shared/settings-schema'
 import { writePrivately } from './home'
 import { openSettingsSource, type SettingsSource } from './settings-file'
 

@@ -1,0 +1,77 @@
+import { X } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import { Button, IconButton, messageOf, showError, TextField } from '../ui'
+import styles from './settings.module.css'
+
+interface Props<Item, Field extends string> {
+  title: string
+  description: string
+  items: Item[] | undefined
+  describe: (item: Item) => { text: string; detail?: string }
+  /** What is typed to add an item. The first field is required. */
+  fields: { name: Field; label: string; placeholder: string }[]
+  build: (typed: Record<Field, string>) => Item
+  save: (items: Item[] | null) => Promise<void>
+}
+
+export function ListEditor<Item, Field extends string>(props: Props<Item, Field>): ReactNode {
+  const { title, description, items = [], describe, fields, build, save } = props
+  const blank = Object.fromEntries(fields.map(({ name }) => [name, ''])) as Record<Field, string>
+  const [typed, setTyped] = useState(blank)
+  const [error, setError] = useState<string>()
+
+  async function add(): Promise<void> {
+    try {
+      await save([...items, build(typed)])
+      setTyped(blank)
+      setError(undefined)
+    } catch (failure) {
+      setError(messageOf(failure))
+    }
+  }
+
+  const remove = (index: number): Promise<void> => save(items.length > 1 ? items.toSpliced(index, 1) : null)
+
+  return (
+    <section className={styles.list} aria-label={title}>
+      <h3 className={styles.title}>{title}</h3>
+      <p className={styles.description}>{description}</p>
+      {items.length > 0 && (
+        <ul className={styles.items}>
+          {items.map(describe).map(({ text, detail }, index) => (
+            <li key={`${index} ${text}`}>
+              <code>{text}</code>
+              {detail && <span className={styles.description}>{detail}</span>}
+              <IconButton icon={X} label={`Remove ${text}`} onClick={() => void remove(index).catch(showError)} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <form
+        className={styles.adder}
+        onSubmit={(event) => {
+          event.preventDefault()
+          void add()
+        }}
+      >
+        {fields.map(({ name, label, placeholder }, index) => (
+          <TextField
+            key={name}
+            mono
+            required={index === 0}
+            label={label}
+            placeholder={placeholder}
+            value={typed[name]}
+            onChange={({ target }) => setTyped({ ...typed, [name]: target.value })}
+          />
+        ))}
+        <Button type="submit">Add</Button>
+      </form>
+      {error && (
+        <p className={styles.error} role="alert">
+          {error}
+        </p>
+      )}
+    </section>
+  )
+}

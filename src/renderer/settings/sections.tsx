@@ -1,0 +1,97 @@
+import type { ReactNode } from 'react'
+import schema from '../../../resources/settings.schema.json'
+import { USER_ONLY_KEYS } from '../../shared/settings-defaults'
+import type { Hook, LanguageServerSetting } from '../../shared/settings-schema'
+import { ListEditor } from './list-editor'
+import type { EditedFile } from './settings-store'
+import { ValueRow, type ValueKey } from './value-row'
+
+const { permissions, hooks, languageServers } = schema.properties
+
+const GENERAL: ValueKey[] = [
+  'theme',
+  'mode',
+  'staleEdits',
+  'trimTrailingWhitespace',
+  'historyLimitMb',
+  'shell',
+  'editorCommand',
+]
+
+function values(file: EditedFile, names: ValueKey[]): ReactNode {
+  return names
+    .filter((name) => file.scope === 'user' || !USER_ONLY_KEYS.some((key) => key === name))
+    .map((name) => <ValueRow key={name} name={name} file={file} />)
+}
+
+function rules(file: EditedFile, list: 'allow' | 'deny', title: string, example: string): ReactNode {
+  return (
+    <ListEditor
+      key={list}
+      title={title}
+      description={permissions.properties[list].description}
+      items={file.values.permissions?.[list]}
+      describe={(rule) => ({ text: rule })}
+      fields={[{ name: 'rule', label: `New ${list} rule`, placeholder: example }]}
+      build={({ rule }) => rule.trim()}
+      save={(items) => file.set(['permissions', list], items)}
+    />
+  )
+}
+
+function hookList(file: EditedFile, when: 'beforeWrite' | 'afterWrite', title: string, example: string): ReactNode {
+  return (
+    <ListEditor
+      key={when}
+      title={title}
+      description={hooks.properties[when].description}
+      items={file.values.hooks?.[when]}
+      describe={({ command, files }) => ({ text: command, detail: files ?? 'Every file' })}
+      fields={[
+        { name: 'command', label: 'Command', placeholder: example },
+        { name: 'files', label: 'Files', placeholder: '*.ts (optional)' },
+      ]}
+      build={({ command, files }): Hook => (files.trim() ? { command, files: files.trim() } : { command })}
+      save={(items) => file.set(['hooks', when], items)}
+    />
+  )
+}
+
+function serverList(file: EditedFile): ReactNode {
+  return (
+    <ListEditor
+      title="Language servers"
+      description={`${languageServers.description} typescript-language-server and pyright are found without one.`}
+      items={file.values.languageServers}
+      describe={({ command, languages }) => ({ text: command.join(' '), detail: Object.keys(languages).join(' ') })}
+      fields={[
+        { name: 'line', label: 'Program and arguments', placeholder: 'rust-analyzer' },
+        { name: 'endings', label: 'File endings', placeholder: '.rs' },
+        { name: 'language', label: 'Language id', placeholder: 'rust' },
+      ]}
+      build={({ line, endings, language }): LanguageServerSetting => {
+        const command = line.trim().split(/\s+/)
+        const languages = endings
+          .trim()
+          .split(/[\s,]+/)
+          .map((ending) => [ending, language.trim()] as const)
+        return { name: command[0] ?? '', command, languages: Object.fromEntries(languages) }
+      }}
+      save={(items) => file.set(['languageServers'], items)}
+    />
+  )
+}
+
+export const SECTIONS = {
+  General: (file) => values(file, GENERAL),
+  Model: (file) => values(file, ['model', 'effort', 'baseUrl']),
+  Rules: (file) => [
+    rules(file, 'allow', 'Allowed', 'Bash(npm test *)'),
+    rules(file, 'deny', 'Denied', 'Read(secrets/**)'),
+  ],
+  Hooks: (file) => [
+    hookList(file, 'beforeWrite', 'Before a write', './scripts/check.sh'),
+    hookList(file, 'afterWrite', 'After a write', 'npx prettier --write "$STET_FILE"'),
+  ],
+  Diagnostics: serverList,
+} satisfies Record<string, (file: EditedFile) => ReactNode>

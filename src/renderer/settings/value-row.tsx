@@ -1,0 +1,106 @@
+import { Undo2 } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import schema from '../../../resources/settings.schema.json'
+import { IconButton, isComposing, messageOf, Select, showError, Switch, TextArea, TextField } from '../ui'
+import type { EditedFile } from './settings-store'
+import styles from './settings.module.css'
+
+export type ValueKey = Exclude<keyof typeof schema.properties, '$schema' | 'permissions' | 'hooks' | 'languageServers'>
+
+const TITLES: Record<ValueKey, string> = {
+  theme: 'Theme',
+  mode: 'Review mode',
+  model: 'Model',
+  effort: 'Effort',
+  baseUrl: 'Endpoint',
+  editorCommand: 'Editor command',
+  shell: 'Shell',
+  historyLimitMb: 'History limit',
+  staleEdits: 'Stale edits',
+  trimTrailingWhitespace: 'Trim trailing blanks',
+}
+
+const UNSET = 'unset'
+const CHOICE_LABELS: Record<string, string> = {
+  [UNSET]: 'Default',
+  acceptEdits: 'Accept edits',
+  'apply-if-unique': 'Apply if unique',
+  xhigh: 'Extra high',
+}
+
+const labelOf = (choice: string): string => CHOICE_LABELS[choice] ?? choice.charAt(0).toUpperCase() + choice.slice(1)
+const textOf = (value: unknown): string => [value ?? []].flat().join('\n')
+
+interface Props {
+  name: ValueKey
+  file: EditedFile
+}
+
+/** Saves when the field is left. What was typed stays, with the reason, when it is refused. */
+function TypedValue({ name, file }: Props): ReactNode {
+  const { type } = schema.properties[name]
+  const saved = textOf(file.values[name])
+  const [draft, setDraft] = useState<string>()
+  const [error, setError] = useState<string>()
+
+  async function save(): Promise<void> {
+    if (draft === undefined) return
+    const text = draft.trim()
+    const number = type === 'number' && Number.isFinite(Number(text)) ? Number(text) : undefined
+    const value = type === 'array' ? text.split(/\s*\n\s*/) : (number ?? text)
+    try {
+      if (text !== saved) await file.set([name], text === '' ? null : value)
+      setDraft(undefined)
+      setError(undefined)
+    } catch (failure) {
+      setError(messageOf(failure))
+    }
+  }
+
+  const common = {
+    label: TITLES[name],
+    mono: true,
+    error,
+    value: draft ?? saved,
+    placeholder: textOf(file.inherited[name]) || 'Default',
+    onChange: ({ target }: { target: { value: string } }) => setDraft(target.value),
+    onBlur: () => void save(),
+  }
+  if (type === 'array') return <TextArea {...common} rows={3} hint="One argument a line." />
+  return <TextField {...common} onKeyDown={(event) => event.key === 'Enter' && !isComposing(event) && void save()} />
+}
+
+function Control({ name, file }: Props): ReactNode {
+  const property = schema.properties[name]
+  const value = file.values[name] ?? file.inherited[name]
+  const set = (next: string | boolean): void => void file.set([name], next === UNSET ? null : next).catch(showError)
+  if (property.type === 'boolean') return <Switch label={TITLES[name]} checked={value === true} onChange={set} />
+  if (!('enum' in property)) return <TypedValue name={name} file={file} />
+  const choices = file.inherited[name] === undefined ? [UNSET, ...property.enum] : property.enum
+  const options = choices.map((choice) => ({ value: choice, label: labelOf(choice) }))
+  return <Select label={TITLES[name]} value={textOf(value) || UNSET} options={options} onChange={set} />
+}
+
+/** A setting with one value. Its words and its control come from the schema. */
+export function ValueRow({ name, file }: Props): ReactNode {
+  return (
+    <div className={styles.row}>
+      <div>
+        <h3 className={styles.title}>{TITLES[name]}</h3>
+        <p className={styles.description}>{schema.properties[name].description}</p>
+      </div>
+      <div className={styles.control}>
+        <Control name={name} file={file} />
+      </div>
+      <div>
+        {file.values[name] !== undefined && (
+          <IconButton
+            icon={Undo2}
+            label={`Reset ${TITLES[name]}`}
+            onClick={() => void file.set([name], null).catch(showError)}
+          />
+        )}
+      </div>
+    </div>
+  )
+}

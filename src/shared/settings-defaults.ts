@@ -1,0 +1,14 @@
+import type { SettingsFile } from './settings-schema'
+
+/** Keys that a project may not set, since a cloned repository could abuse them. */
+export const USER_ONLY_KEYS = ['baseUrl', 'mode', 'theme', 'editorCommand', 'shell', 'historyLimitMb'] as const
+
+export const DEFAULT_SETTINGS = {
+  model: 'claude-opus-5-6',
+  mode: 'review',
+  theme: 'system',
+  editorCommand: ['code', '--goto', '{file}:{line}'],
+  historyLimitMb: 2048,
+  staleEdits: 'refuse',
+  trimTrailingWhitespace: false,
+} satisfies SettingsFile
