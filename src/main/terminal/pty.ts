@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import type { IPty } from 'node-pty'
 import type { TerminalSize } from '../../shared/terminal'
 import { isMissing } from '../support/errors'
+import { onDisk } from '../support/on-disk'
 import { endProcessTree, signalProcess } from './process-tree'
 import type { Launch } from './shell-launch'
 
@@ -26,7 +27,7 @@ export interface Pty {
 /** node-pty publishes its macOS helper without the run bit, and cannot start a program until it has one. */
 async function mendSpawnHelper(): Promise<void> {
   const manifest = createRequire(import.meta.url).resolve('node-pty/package.json')
-  const folder = join(manifest, '..').replace('app.asar', 'app.asar.unpacked')
+  const folder = onDisk(join(manifest, '..'))
   const helper = join(folder, 'prebuilds', `darwin-${process.arch}`, 'spawn-helper')
   try {
     if (((await stat(helper)).mode & 0o100) === 0) await chmod(helper, 0o755)

@@ -45,7 +45,7 @@ export function createTerminals(options: {
 
   /** Closing waits for these. Their failures are for whoever holds the promise. */
   function track<Value>(work: Promise<Value>): Promise<Value> {
-    const settled = Promise.allSettled([work]).then(() => underWay.delete(settled))
+    const settled: Promise<unknown> = Promise.allSettled([work]).then(() => underWay.delete(settled))
     underWay.add(settled)
     return work
   }

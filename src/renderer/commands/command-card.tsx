@@ -1,0 +1,81 @@
+import { Check, SquareTerminal } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ToolItem } from '../../shared/conversation'
+import { showTerminal } from '../terminal/actions'
+import { useTerminals } from '../terminal/store'
+import { Badge, Button, Card, CardHeader, CopyButton, Spinner } from '../ui'
+import { CommandOutput } from './command-output'
+import styles from './commands.module.css'
+import { ExactText } from './exact-text'
+import { QuestionPrompt } from './question-prompt'
+import { useQuestion } from './questions'
+
+const textOf = (value: unknown): string => (typeof value === 'string' ? value : '')
+
+function ExitStatus({ code }: { code: number }): ReactNode {
+  return code === 0 ? <Badge icon={Check}>Exit 0</Badge> : <Badge tone="danger">Exit {code}</Badge>
+}
+
+function BackgroundStatus({ id }: { id: string }): ReactNode {
+  const terminal = useTerminals(({ terminals }) => terminals?.find((other) => other.id === id))
+  if (!terminal) return <Badge>Ended</Badge>
+  return (
+    <>
+      <Button variant="ghost" size="sm" onClick={() => showTerminal(id)}>
+        Show terminal
+      </Button>
+      {terminal.exitCode === undefined ? (
+        <Badge tone="accent">In the background</Badge>
+      ) : (
+        <ExitStatus code={terminal.exitCode} />
+      )}
+    </>
+  )
+}
+
+function Status({ item: { status, ending, terminal } }: { item: ToolItem }): ReactNode {
+  if (terminal) return <BackgroundStatus id={terminal} />
+  if (typeof ending === 'number') return <ExitStatus code={ending} />
+  if (ending === 'timed-out') return <Badge tone="danger">Timed out</Badge>
+  if (ending === 'stopped') return <Badge>Stopped</Badge>
+  if (status !== 'running') return <Badge>No result</Badge>
+  return (
+    <Badge>
+      <Spinner /> Running
+    </Badge>
+  )
+}
+
+/** The result as the agent got it, without what the badge already says. */
+function outputOf({ text, ending }: ToolItem): string {
+  if (ending === 0) return text === '(no output)' ? '' : text
+  const status = `Exit status ${ending}`
+  return text.endsWith(status) ? text.slice(0, -status.length).trimEnd() : text
+}
+
+export function CommandCard({ item }: { conversation: string; item: ToolItem }): ReactNode {
+  const question = useQuestion(item.id)
+  // The item's copy of a long command is cut, and the person must see all that they allow.
+  const command = question && 'command' in question.subject ? question.subject.command : textOf(item.input.command)
+  const hasRun = item.status === 'running' || item.ending !== undefined
+  const output = item.terminal ? '' : outputOf(item)
+
+  return (
+    <Card tone={question ? 'waiting' : 'neutral'} role="group" aria-label="Command">
+      <CardHeader>
+        <SquareTerminal />
+        <span className={`${styles.title} truncate`}>{textOf(item.input.description) || 'Command'}</span>
+        {question && item.input.run_in_background === true && <Badge>In the background</Badge>}
+        {question ? <Badge tone="waiting">Waiting</Badge> : <Status item={item} />}
+        <CopyButton text={command} label="Copy command" />
+      </CardHeader>
+      <pre className={styles.command} data-whole={question && ''} tabIndex={question ? undefined : 0}>
+        <span>
+          <ExactText text={command} />
+        </span>
+      </pre>
+      {output && (hasRun ? <CommandOutput text={output} /> : <p className={styles.refusal}>{output}</p>)}
+      <QuestionPrompt callId={item.id} />
+    </Card>
+  )
+}

@@ -1,0 +1,107 @@
+import { useRef, useState, type ReactNode } from 'react'
+import type { Answer, Question, QuestionSubject } from '../../shared/question'
+import { runAction, useAction } from '../actions'
+import { call } from '../core'
+import { Button, isComposing, showError, TextField, Tooltip } from '../ui'
+import styles from './commands.module.css'
+import { ExactText } from './exact-text'
+import { useIsOnlyQuestion, useQuestion, useReasons } from './questions'
+
+const ALLOW_KEYS = '$mod+Shift+KeyY'
+const DECLINE_KEYS = '$mod+Shift+KeyD'
+
+const WORDING: Record<QuestionSubject['kind'], { title: string; allow: string }> = {
+  command: { title: 'Run this command?', allow: 'Allow once' },
+  'outside-read': { title: 'Let the agent read outside the project?', allow: 'Allow once' },
+  'staged-edits': { title: 'This command waits until you have reviewed the staged edits', allow: 'Run without them' },
+}
+
+/** It never takes the focus: a person who is typing elsewhere must not answer by accident. */
+function Prompt({ question }: { question: Question }): ReactNode {
+  const { id, subject } = question
+  const { title, allow: allowLabel } = WORDING[subject.kind]
+  const frame = useRef<HTMLDivElement>(null)
+  const reasonField = useRef<HTMLInputElement>(null)
+  const reason = useReasons((reasons) => reasons[id] ?? '')
+  const [isAnswered, setIsAnswered] = useState(false)
+
+  function answer(given: Answer): void {
+    if (isAnswered) return
+    setIsAnswered(true)
+    if (frame.current?.contains(document.activeElement)) runAction('prompt.focus')
+    call('question.answer', { id, answer: given }).catch((error: unknown) => {
+      setIsAnswered(false)
+      showError(error)
+    })
+  }
+  const allow = (scope: 'once' | 'conversation' | 'always') => (): void => answer({ kind: 'allow', scope })
+  const decline = (): void => answer({ kind: 'decline', reason: reason.trim() || undefined })
+
+  const shortcut = { group: 'Commands', enabled: useIsOnlyQuestion(question) }
+  useAction({ id: 'question.allow', title: allowLabel, keys: ALLOW_KEYS, ...shortcut, run: allow('once') })
+  useAction({
+    id: 'question.decline',
+    title: 'Decline, with a reason',
+    keys: DECLINE_KEYS,
+    ...shortcut,
+    run: () => reasonField.current?.focus(),
+  })
+
+  return (
+    <div ref={frame} className={styles.question} role="group" aria-label={title}>
+      <p className={styles.questionTitle}>{title}</p>
+      {subject.kind === 'outside-read' && (
+        <code className={styles.path}>
+          <ExactText text={subject.path} />
+        </code>
+      )}
+      <div className={styles.choices}>
+        <Button
+          variant={subject.kind === 'staged-edits' ? 'secondary' : 'primary'}
+          size="sm"
+          keys={shortcut.enabled ? ALLOW_KEYS : undefined}
+          onClick={allow('once')}
+        >
+          {allowLabel}
+        </Button>
+        {subject.kind !== 'staged-edits' && (
+          <Tooltip content={`Exactly this ${subject.kind === 'command' ? 'command' : 'path'}, until Stet closes`}>
+            <Button size="sm" onClick={allow('conversation')}>
+              Allow for this conversation
+            </Button>
+          </Tooltip>
+        )}
+        {subject.kind === 'command' && subject.suggestedRule && (
+          <Tooltip content="Saves this rule in your settings, for every project">
+            <Button size="sm" className={styles.always} onClick={allow('always')}>
+              Always allow <code className="truncate">{subject.suggestedRule}</code>
+            </Button>
+          </Tooltip>
+        )}
+      </div>
+      <div className={styles.declining}>
+        <TextField
+          ref={reasonField}
+          className={styles.reason}
+          label="Reason for declining"
+          placeholder="Or say what to do instead"
+          value={reason}
+          onChange={(event) => useReasons.setState({ [id]: event.target.value })}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || isComposing(event)) return
+            // The focus moves to the prompt box, which must not get this key.
+            event.preventDefault()
+            decline()
+          }}
+        />
+        <Button onClick={decline}>Decline</Button>
+      </div>
+    </div>
+  )
+}
+
+/** The question that a tool call waits on, if there is one. */
+export function QuestionPrompt({ callId }: { callId: string }): ReactNode {
+  const question = useQuestion(callId)
+  return question && <Prompt key={question.id} question={question} />
+}
