@@ -1,4 +1,5 @@
 import type { Author, EntrySummary } from '../../shared/timeline'
+import { plural } from '../ui/format'
 
 export const AUTHOR_NAMES: Record<Author, string> = {
   agent: 'Agent',
@@ -23,18 +24,18 @@ export function formatDay(time: string, now: Date): string {
   return date.toDateString() === yesterday.toDateString() ? 'Yesterday' : calendar.format(date)
 }
 
-export const countOf = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
-
-export function splitPath(path: string): { folder: string; name: string } {
-  const start = path.lastIndexOf('/') + 1
-  return { folder: path.slice(0, start), name: path.slice(start) }
-}
+export const shownPath = ({ path, folder }: { path: string; folder?: boolean }): string => (folder ? `${path}/` : path)
 
 /** Such as `config.py` or `config.py and 4 more`. */
 export function summarizeFiles({ files, fileCount }: Pick<EntrySummary, 'files' | 'fileCount'>): string {
-  const first = files[0]
-  if (!first) return countOf(fileCount, 'file')
-  const { name } = splitPath(first.path)
+  const name = files[0]?.path.split('/').at(-1)
+  if (name === undefined) return plural(fileCount, 'file')
   return fileCount === 1 ? name : `${name} and ${(fileCount - 1).toLocaleString('en')} more`
 }
+
+export const PRUNED = 'The contents of this change were dropped to keep history within its size limit.'
+export const UNSTORED = 'Too large for history, so it cannot be brought back.'
+export const AMBIGUOUS = 'Several commands ran at once, so it is not certain which of them made this change.'
+
+/** A command line can be a whole script. */
+export const shorten = (label: string): string => (label.length > 300 ? `${label.slice(0, 300)}…` : label)

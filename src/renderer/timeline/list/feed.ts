@@ -10,11 +10,13 @@ export type Filter = Pick<ListInput, 'authors' | 'path' | 'exact'>
 export interface Feed {
   /** Newest first, with no gap. Undefined until the first page arrives. */
   entries: EntrySummary[] | undefined
+  /** The filter that `entries` passed. */
+  shownFilter: Filter
   hasMore: boolean
   error: string | undefined
   /** The last change added entries at the top. */
   grewAtTop: boolean
-  /** Starts again from the newest entry. What is shown stays until the answer comes. */
+  /** Starts again from the newest entry; with the same filter, as far down as before. */
   load: (filter: Filter) => Promise<void>
   loadOlder: () => Promise<void>
   loadNewer: () => Promise<void>
@@ -44,20 +46,28 @@ export function createFeed(list: (input: ListInput) => Promise<CommandOutput<'ti
     }
 
     async function first(): Promise<Partial<Feed>> {
-      return { ...(await list({ ...filter, limit: PAGE_SIZE })), grewAtTop: false }
+      const asked = filter
+      const depth = get().shownFilter === asked ? (get().entries?.length ?? 0) : 0
+      const entries: EntrySummary[] = []
+      for (;;) {
+        const { hasMore, entries: page } = await list({ ...asked, limit: PAGE_SIZE, before: entries.at(-1)?.id })
+        entries.push(...page)
+        if (!hasMore || entries.length >= depth) return { entries, hasMore, shownFilter: asked, grewAtTop: false }
+      }
     }
 
     async function older(): Promise<Partial<Feed>> {
-      const { entries = [], hasMore } = get()
+      const { entries, shownFilter, hasMore } = get()
+      if (!entries || shownFilter !== filter) return first()
       if (!hasMore) return {}
       const page = await list({ ...filter, limit: PAGE_SIZE, before: entries.at(-1)?.id })
       return { entries: [...entries, ...page.entries], hasMore: page.hasMore, grewAtTop: false }
     }
 
     async function newer(): Promise<Partial<Feed>> {
-      const { entries, error } = get()
+      const { entries, shownFilter } = get()
       const newest = entries?.[0]?.id
-      if (!entries || newest === undefined || error !== undefined) return first()
+      if (!entries || newest === undefined || shownFilter !== filter) return first()
       const fresh: EntrySummary[] = []
       for (let limit = 20; ; limit = PAGE_SIZE) {
         const page = await list({ ...filter, limit, before: fresh.at(-1)?.id })
@@ -70,6 +80,7 @@ export function createFeed(list: (input: ListInput) => Promise<CommandOutput<'ti
 
     return {
       entries: undefined,
+      shownFilter: filter,
       hasMore: false,
       error: undefined,
       grewAtTop: false,

@@ -1,6 +1,6 @@
 import type { ChangeKind } from '../../../shared/diff'
 import type { RestorePreview } from '../../../shared/timeline'
-import { countOf } from '../wording'
+import { plural } from '../../ui/format'
 
 /** A line of a preview. Files that will change come first, unless there are conflicts to deal with. */
 export type PlannedFile =
@@ -46,7 +46,7 @@ export function describeOutcome(chosen: PlannedFile[]): string {
     .map((verb) => ({ verb, count: effects.filter((effect) => effect === verb).length }))
     .filter(({ count }) => count > 0)
     .map(({ verb, count }, index) =>
-      index === 0 ? `${countOf(count, 'file')} will be ${verb}` : `${count.toLocaleString('en')} ${verb}`,
+      index === 0 ? `${plural(count, 'file')} will be ${verb}` : `${count.toLocaleString('en')} ${verb}`,
     )
   return parts.length > 0 ? `${parts.join(', ')}.` : 'No file will change.'
 }

@@ -1,0 +1,36 @@
+import { Undo2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Badge, Button, plural, Spacer, useCommand, useCoreEvent } from '../ui'
+import styles from './cards.module.css'
+import { previewRestore } from './dialog-store'
+import { InlineFiles } from './files/inline-files'
+import { AMBIGUOUS } from './wording'
+
+/** The files that a command changed, as the last part of its card. */
+export function EntryChanges({ entry: id }: { entry: number }): ReactNode {
+  const { data: entry, error, reload } = useCommand('timeline.entry', { id })
+  useCoreEvent('timeline.pruned', reload)
+  useCoreEvent('timeline.entry', (event) => event.entry.author === 'rewind' && reload())
+
+  return (
+    <div role="group" aria-label="Changed files">
+      <div className={styles.changes}>
+        {entry ? `Changed ${plural(entry.fileCount, 'file')}` : (error ?? 'Changed files')}
+        {entry?.ambiguous && <Badge title={AMBIGUOUS}>Cause unclear</Badge>}
+        {entry?.undoneBy && <Badge icon={Undo2}>Reverted</Badge>}
+        <Spacer />
+        {entry && !entry.pruned && !entry.undoneBy && (
+          <Button
+            variant="ghost"
+            size="sm"
+            icon={Undo2}
+            onClick={() => previewRestore({ kind: 'undo', entries: [id] })}
+          >
+            Revert
+          </Button>
+        )}
+      </div>
+      {entry && <InlineFiles entry={entry} />}
+    </div>
+  )
+}

@@ -1,0 +1,62 @@
+import { ChevronDown, ChevronRight, Maximize2 } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import type { EntryFile, EntrySummary } from '../../../shared/timeline'
+import { Counts } from '../../diff/line-counts'
+import { Badge, Button, FilePath, IconButton, plural, useCommand } from '../../ui'
+import { viewEntry } from '../dialog-store'
+import { ChangeIcon } from '../marks'
+import { PRUNED, shownPath, UNSTORED } from '../wording'
+import styles from './inline-files.module.css'
+import { LoadedDiff } from './loaded-diff'
+
+const MOST_LISTED = 8
+const MOST_OPENED = 3
+const MOST_LINES_OPENED = 60
+
+/** The first files of an entry, for a card in the conversation. A few short diffs start open. */
+export function InlineFiles({ entry }: { entry: EntrySummary }): ReactNode {
+  if (entry.pruned) return <p className={styles.note}>{PRUNED}</p>
+  const listed = entry.files.slice(0, MOST_LISTED)
+  return (
+    <ul>
+      {listed.map((file) => (
+        <InlineFile key={file.path} id={entry.id} file={file} isOneOfFew={entry.fileCount <= MOST_OPENED} />
+      ))}
+      {entry.fileCount > listed.length && (
+        <li className={styles.more}>
+          <Button variant="ghost" size="sm" onClick={() => viewEntry({ id: entry.id })}>
+            Show all {plural(entry.fileCount, 'file')}
+          </Button>
+        </li>
+      )}
+    </ul>
+  )
+}
+
+function InlineFile({ id, file, isOneOfFew }: { id: number; file: EntryFile; isOneOfFew: boolean }): ReactNode {
+  const { path } = file
+  const [choice, setChoice] = useState<boolean>()
+  const diff = useCommand('timeline.diff', isOneOfFew || choice !== undefined ? { id, path } : null)
+  const counts = diff.data?.counts
+  const isOpen = choice ?? (counts !== undefined && counts.added + counts.removed <= MOST_LINES_OPENED)
+
+  return (
+    <li className={styles.file}>
+      <div className={styles.header}>
+        <button type="button" className={styles.toggle} aria-expanded={isOpen} onClick={() => setChoice(!isOpen)}>
+          {isOpen ? <ChevronDown /> : <ChevronRight />}
+          <ChangeIcon change={file.change} />
+          <FilePath className={styles.path} path={shownPath(file)} />
+          {file.unstored && <Badge title={UNSTORED}>Not stored</Badge>}
+          {counts && <Counts counts={counts} />}
+        </button>
+        <IconButton icon={Maximize2} label={`Open the change to ${path}`} onClick={() => viewEntry({ id, path })} />
+      </div>
+      {isOpen && (
+        <div className={styles.diff}>
+          <LoadedDiff diff={diff} />
+        </div>
+      )}
+    </li>
+  )
+}

@@ -1,0 +1,104 @@
+import { MessageSquare } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import type { Prompt } from '../../shared/conversation'
+import type { EntrySummary } from '../../shared/timeline'
+import { call, on } from '../core'
+import { Button, Dialog, EmptyState, ErrorState, LoadingState, Segmented, useCommand } from '../ui'
+import browser from './files/file-browser.module.css'
+import { announceRestore } from './restore/announce'
+import { PlanFiles } from './restore/plan-files'
+import { PlanNotes } from './restore/plan-notes'
+import styles from './restore/plan.module.css'
+import { usePlan } from './restore/use-plan'
+
+type Scope = 'both' | 'files' | 'conversation'
+
+const SCOPES = [
+  { value: 'both', label: 'Files and conversation' },
+  { value: 'files', label: 'Files only' },
+  { value: 'conversation', label: 'Conversation only' },
+] as const
+
+const FILES_UNDONE = 'What the agent changed from this message on is undone. Your own edits stay.'
+const MESSAGE_RETURNS = 'The message returns to the prompt box. What followed it is kept as a conversation of its own.'
+const MEANINGS: Record<Scope, string> = {
+  both: `${FILES_UNDONE} ${MESSAGE_RETURNS}`,
+  files: `${FILES_UNDONE} The conversation stays as it is, and the agent is told.`,
+  conversation: MESSAGE_RETURNS,
+}
+
+interface GoBackDialogProps {
+  conversation: string
+  /** The id of the person's message. */
+  item: string
+  onClose: () => void
+  /** Gets the message to edit and send again, or null when only files went back. */
+  onDone: (prompt: Prompt | null) => void
+}
+
+export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDialogProps): ReactNode {
+  const loaded = useCommand('conversation.previewGoBack', { id: conversation, item })
+  const plan = usePlan(loaded.data?.preview, loaded)
+  const [preferred, setPreferred] = useState<Scope>('both')
+  const hasNoFiles = loaded.data !== undefined && plan.files.length === 0
+  const what = hasNoFiles ? 'conversation' : preferred
+  const movesFiles = what !== 'conversation'
+
+  function confirm(): void {
+    plan.confirm(async (approval) => {
+      let restored: EntrySummary | undefined
+      const stopListening = on('timeline.entry', ({ entry }) => {
+        if (entry.author === 'rewind') restored = entry
+      })
+      const input = { id: conversation, item, what, ...(movesFiles ? approval : {}) }
+      onDone(await call('conversation.goBack', input).finally(stopListening))
+      if (restored) announceRestore(restored)
+    })
+  }
+
+  function body(): ReactNode {
+    if (!movesFiles) {
+      return (
+        <EmptyState icon={MessageSquare} title="Your files stay as they are">
+          {hasNoFiles ? 'The agent has no changes to undo from this message on.' : 'Only the conversation goes back.'}
+        </EmptyState>
+      )
+    }
+    if (loaded.error)
+      return <ErrorState title="The files cannot go back" message={loaded.error} onRetry={plan.refresh} />
+    if (!loaded.data) return <LoadingState label="Comparing with the files as they are now…" />
+    return <PlanFiles plan={plan} request={{ kind: 'undo', entries: loaded.data.entries }} />
+  }
+
+  return (
+    <Dialog
+      className={browser.dialog}
+      title="Go back to this message"
+      flush
+      onClose={onClose}
+      footer={
+        <>
+          <p className={styles.outcome} role="status">
+            {movesFiles ? loaded.data && plan.outcome : 'No file will change.'}
+          </p>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="primary" busy={plan.isBusy} disabled={movesFiles && !plan.canConfirm} onClick={confirm}>
+            Go back
+          </Button>
+        </>
+      }
+    >
+      <div className={styles.scope}>
+        <Segmented
+          label="What goes back"
+          value={what}
+          options={SCOPES.map((scope) => ({ ...scope, disabled: hasNoFiles && scope.value !== what }))}
+          onChange={setPreferred}
+        />
+        <p>{MEANINGS[what]}</p>
+      </div>
+      <PlanNotes plan={plan} kind={movesFiles ? 'undo' : undefined} />
+      {body()}
+    </Dialog>
+  )
+}

@@ -1,0 +1,91 @@
+import clsx from 'clsx'
+import { History, MessageSquare, Undo2 } from 'lucide-react'
+import { useEffect, type ReactNode } from 'react'
+import { useStore, type StoreApi } from 'zustand'
+import type { EntrySummary } from '../../../shared/timeline'
+import { Counts } from '../../diff/line-counts'
+import { Badge, Checkbox, IconButton, plural } from '../../ui'
+import { AuthorIcon, Cause } from '../marks'
+import { AMBIGUOUS, AUTHOR_NAMES, formatClock, formatDay, PRUNED, summarizeFiles, UNSTORED } from '../wording'
+import type { CountsCache } from './line-counts'
+import styles from './rows.module.css'
+
+interface EntryRowProps {
+  entry: EntrySummary
+  countsCache: StoreApi<CountsCache>
+  isTicked: boolean
+  onTick: () => void
+  onRewind: () => void
+  onUndo: () => void
+}
+
+export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUndo }: EntryRowProps): ReactNode {
+  const { id, author, pruned } = entry
+  const counts = useStore(countsCache, (cache) => cache.counts[id])
+  useEffect(() => countsCache.getState().want(id), [countsCache, id])
+  const files = summarizeFiles(entry)
+
+  return (
+    <div className={clsx(styles.entry, entry.turn && styles.inTurn, isTicked && styles.ticked)}>
+      <span className={styles.gutter}>
+        <AuthorIcon author={author} />
+        {!pruned && (
+          <Checkbox
+            className={styles.tick}
+            label={`Select #${id}`}
+            tabIndex={-1}
+            checked={isTicked}
+            onChange={onTick}
+          />
+        )}
+      </span>
+      <div className={styles.text}>
+        <div className={styles.line}>
+          <Cause entry={entry} />
+          {counts && <Counts counts={counts} />}
+        </div>
+        <div className={clsx(styles.line, styles.detail)}>
+          <span className="truncate" title={entry.files.map((file) => file.path).join('\n')}>
+            {AUTHOR_NAMES[author]}
+            {!(author === 'agent' && entry.label.includes(files)) && ` · ${files}`}
+          </span>
+          <Flag entry={entry} />
+          <time dateTime={entry.time}>{formatClock(entry.time)}</time>
+        </div>
+      </div>
+      {!pruned && (
+        <div className={styles.actions}>
+          <IconButton icon={Undo2} label={`Undo #${id}`} keys="U" tabIndex={-1} onClick={onUndo} />
+          <IconButton icon={History} label={`Rewind to before #${id}`} keys="R" tabIndex={-1} onClick={onRewind} />
+        </div>
+      )}
+    </div>
+  )
+}
+
+function Flag({ entry }: { entry: EntrySummary }): ReactNode {
+  if (entry.pruned) return <Badge title={PRUNED}>Pruned</Badge>
+  if (entry.undoneBy) return <Badge title={`Undone by #${entry.undoneBy}`}>Undone</Badge>
+  if (entry.files.some((file) => file.unstored)) return <Badge title={UNSTORED}>Not stored</Badge>
+  return entry.ambiguous && <Badge title={AMBIGUOUS}>Cause unclear</Badge>
+}
+
+export function TurnRow({ title, size, onUndo }: { title: string; size: number; onUndo: () => void }): ReactNode {
+  return (
+    <div className={styles.turn}>
+      <MessageSquare role="img" aria-label="Turn" />
+      <span className="truncate" title={title}>
+        {title}
+      </span>
+      {size > 1 && (
+        <div className={styles.actions}>
+          <IconButton icon={Undo2} label={`Undo these ${plural(size, 'change')}`} tabIndex={-1} onClick={onUndo} />
+        </div>
+      )}
+    </div>
+  )
+}
+
+export function DayRow({ time }: { time: string }): ReactNode {
+  return <div className={styles.day}>{formatDay(time, new Date())}</div>
+}

@@ -1,0 +1,16 @@
+import { useEffect, type ReactNode } from 'react'
+import { closeDialogs, useDialogs } from './dialog-store'
+import { EntryDialog } from './entry/entry-dialog'
+import { RestoreDialog } from './restore/restore-dialog'
+
+/** Mounted once for each open project. */
+export function TimelineDialogs(): ReactNode {
+  const { viewed, restoring } = useDialogs()
+  useEffect(() => closeDialogs, [])
+  return (
+    <>
+      {viewed && <EntryDialog key={viewed.id} {...viewed} />}
+      {restoring && <RestoreDialog key={JSON.stringify(restoring)} request={restoring} />}
+    </>
+  )
+}
