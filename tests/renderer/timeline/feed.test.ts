@@ -59,3 +59,12 @@ test('keeps its entries through a failure, and recovers with the filter that fai
   expect(feed.getState().error).toBeUndefined()
   expect(ids()).toEqual([3])
 })
+
+test('loading the same filter again reaches as far down as before', async () => {
+  const { load, loadOlder, ids } = feedOver(1200)
+  const filter = {}
+  await load(filter)
+  await loadOlder()
+  await load(filter)
+  expect(ids()).toEqual(countdown(1200).slice(0, 1000))
+})
