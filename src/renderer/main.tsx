@@ -1,1 +1,16 @@
-import './core'
+import './styles/base.css'
+import { createRoot } from 'react-dom/client'
+import { App } from './app/app'
+import { loadAppState } from './app/app-state'
+import { Failure } from './app/failure'
+import { loadPreferences } from './ui/preferences'
+import { followTheme } from './ui/theme'
+
+const container = document.getElementById('root')
+if (!container) throw new Error('The page has no root element.')
+const root = createRoot(container)
+
+Promise.all([loadAppState(), loadPreferences(), followTheme()]).then(
+  () => root.render(<App />),
+  (error: unknown) => root.render(<Failure title="Stet could not start" error={error} />),
+)

@@ -16,7 +16,7 @@ export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className={styles.backdrop}>
+        <Radix.Overlay className={styles.backdrop} data-modal>
           <Radix.Content
             className={clsx(styles.modal, className)}
             onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}

@@ -6,21 +6,44 @@ import { showError } from './toasts'
 
 type Json = CommandInput<'app.setPreference'>['value']
 
-const SAVE_DELAY_MS = 200
-const usePreferences = create<Record<string, unknown>>(() => ({}))
-const unsaved = new Set<string>()
+const SAVE_DELAY_MS = 300
+const STASH = 'unsaved-preferences'
 
-function save(): void {
-  for (const name of unsaved) {
-    call('app.setPreference', { name, value: usePreferences.getState()[name] as Json }).catch(showError)
+const usePreferences = create<Record<string, unknown>>(() => ({}))
+/** What the core has not confirmed yet. */
+const unsaved = new Map<string, unknown>()
+let timer: number | undefined
+let isFailing = false
+
+async function save(): Promise<void> {
+  timer = undefined
+  try {
+    await Promise.all(
+      [...unsaved].map(async ([name, value]) => {
+        await call('app.setPreference', { name, value: value as Json })
+        if (unsaved.get(name) === value) unsaved.delete(name)
+      }),
+    )
+    isFailing = false
+  } catch (error) {
+    // Said once, and not at every key of a draft.
+    if (!isFailing) showError(error)
+    isFailing = true
   }
-  unsaved.clear()
 }
 
 /** Runs before the first render, so that nothing is drawn with a default and then moved. */
 export async function loadPreferences(): Promise<void> {
   usePreferences.setState(await call('app.preferences', {}))
-  window.addEventListener('beforeunload', save)
+
+  // The stash carries the last keystrokes across a reload, also those typed while the core was out of reach.
+  const stashed = JSON.parse(sessionStorage.getItem(STASH) ?? '[]') as [string, unknown][]
+  sessionStorage.removeItem(STASH)
+  for (const [name, value] of stashed) setPreference(name, value)
+  window.addEventListener('pagehide', () => {
+    void save()
+    sessionStorage.setItem(STASH, JSON.stringify([...unsaved]))
+  })
 }
 
 export function getPreference<Value>(name: string, fallback: Value): Value {
@@ -29,9 +52,10 @@ export function getPreference<Value>(name: string, fallback: Value): Value {
 
 /** The value is plain JSON. Null forgets it. */
 export function setPreference(name: string, value: unknown): void {
+  if (getPreference<unknown>(name, null) === value) return
   usePreferences.setState({ [name]: value })
-  if (unsaved.size === 0) setTimeout(save, SAVE_DELAY_MS)
-  unsaved.add(name)
+  unsaved.set(name, value)
+  timer ??= window.setTimeout(() => void save(), SAVE_DELAY_MS)
 }
 
 /** Like `useState`, but shared by name and remembered between runs, for all projects alike. */

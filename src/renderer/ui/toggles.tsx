@@ -11,6 +11,7 @@ interface ToggleProps<Checked> {
   label?: string
   disabled?: boolean
   id?: string
+  tabIndex?: number
   className?: string
   children?: ReactNode
 }

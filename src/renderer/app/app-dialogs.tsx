@@ -1,0 +1,88 @@
+import { useState, type ReactNode } from 'react'
+import { useAction, type Action } from '../actions'
+import { Palette } from '../actions/palette'
+import { ShortcutSheet } from '../actions/shortcut-sheet'
+import { call } from '../core'
+import { selectConversation, useSummaries } from '../conversation/conversations'
+import { Dialog } from '../ui'
+import { FolderForm } from '../welcome/folder-form'
+import { KeyForm } from '../welcome/key-form'
+import { useAppState } from './app-state'
+import styles from './app-dialogs.module.css'
+
+const MOST_CONVERSATIONS = 50
+
+function PaletteWithPlaces({ onClose }: { onClose: () => void }): ReactNode {
+  const { project, recentProjects } = useAppState()
+  const conversations = useSummaries().slice(0, MOST_CONVERSATIONS)
+  const places: Action[] = [
+    ...conversations.map(({ id, title }) => ({
+      id,
+      title,
+      group: 'Recent conversations',
+      run: () => selectConversation(id),
+    })),
+    ...recentProjects
+      .filter(({ root }) => root !== project?.root)
+      .map(({ root, name }) => ({
+        id: root,
+        title: name,
+        group: 'Recent projects',
+        run: () => call('app.openProject', { path: root }),
+      })),
+  ]
+  return <Palette places={places} onClose={onClose} />
+}
+
+/** The dialogs that work with or without a project, and the actions that open them. */
+export function AppDialogs(): ReactNode {
+  const { host } = useAppState()
+  const [open, setOpen] = useState<'palette' | 'shortcuts' | 'folder' | 'key'>()
+  const close = (): void => setOpen(undefined)
+
+  useAction({
+    id: 'palette.open',
+    title: 'Command palette',
+    group: 'View',
+    keys: ['$mod+K', '$mod+Shift+P'],
+    run: () => setOpen('palette'),
+  })
+  useAction({
+    id: 'shortcuts.open',
+    title: 'Keyboard shortcuts',
+    group: 'View',
+    keys: ['$mod+Slash', '$mod+/', 'Shift+?'],
+    run: () => setOpen('shortcuts'),
+  })
+  useAction({
+    id: 'project.open',
+    title: 'Open a folder…',
+    group: 'Project',
+    keys: '$mod+O',
+    run: () => (host === 'desktop' ? call('app.chooseProject', {}) : setOpen('folder')),
+  })
+  useAction({ id: 'key.open', title: 'Set the API key…', group: 'Project', run: () => setOpen('key') })
+
+  switch (open) {
+    case 'palette':
+      return <PaletteWithPlaces onClose={close} />
+    case 'shortcuts':
+      return <ShortcutSheet onClose={close} />
+    case 'folder':
+      return (
+        <Dialog title="Open a folder" onClose={close}>
+          <div className={styles.roomForSuggestions}>
+            <FolderForm onOpened={close} />
+          </div>
+        </Dialog>
+      )
+    case 'key':
+      return (
+        <Dialog title="Anthropic API key" onClose={close}>
+          <KeyForm autoFocus onSaved={close} />
+        </Dialog>
+      )
+    default:
+      return null
+  }
+}

@@ -1,0 +1,26 @@
+import { useLayoutEffect, type ReactNode } from 'react'
+import type { ProjectInfo } from '../../shared/app'
+import { ConversationPane } from '../conversation/conversation-pane'
+import { followConversations } from '../conversation/conversations'
+import { ConversationList } from '../conversation/list/conversation-list'
+import { TrustPrompt } from '../settings/trust-prompt'
+import { TerminalPane } from '../terminal/terminal-pane'
+import { TimelinePane } from '../timeline/timeline-pane'
+import { useAttention } from './attention'
+import { PaneLayout } from './pane-layout'
+import { TitleBar } from './title-bar'
+
+/** The window while a project is open. */
+export function Workbench({ project }: { project: ProjectInfo }): ReactNode {
+  useLayoutEffect(() => followConversations(project.root), [project.root])
+  useAttention(project)
+  return (
+    <>
+      <TitleBar project={project} />
+      <TrustPrompt />
+      <PaneLayout conversations={<ConversationList />} timeline={<TimelinePane />} terminal={<TerminalPane />}>
+        <ConversationPane project={project} />
+      </PaneLayout>
+    </>
+  )
+}

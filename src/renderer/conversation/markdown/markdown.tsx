@@ -1,0 +1,51 @@
+import clsx from 'clsx'
+import { memo, useDeferredValue, type ReactNode } from 'react'
+import ReactMarkdown, { type Components } from 'react-markdown'
+import remarkGfm from 'remark-gfm'
+import { CodeBlock } from './code-block'
+import styles from './markdown.module.css'
+import { sectionsOf } from './sections'
+
+/** Only a whole web or mail address is a link, and it opens outside the app. */
+function Link({ href = '', children }: { href?: string; children: ReactNode }): ReactNode {
+  if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  )
+}
+
+const components: Components = {
+  a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  // Loading an image would send its address, and whatever the model put in it, to another host.
+  img: ({ src, alt }) => <Link href={src}>Image: {alt || src}</Link>,
+  input: ({ checked }) => <input type="checkbox" checked={checked} aria-label={checked ? 'Done' : 'To do'} disabled />,
+  pre({ node }) {
+    const [code] = node?.children ?? []
+    if (code?.type !== 'element') return null
+    const text = code.children.map((child) => (child.type === 'text' ? child.value : '')).join('')
+    const language = /language-(\S+)/.exec(String(code.properties.className))?.[1] ?? ''
+    return <CodeBlock code={text.replace(/\n$/, '')} language={language} />
+  },
+}
+const plugins = [remarkGfm]
+
+const Section = memo(function Section({ text }: { text: string }): ReactNode {
+  return (
+    <ReactMarkdown remarkPlugins={plugins} components={components}>
+      {text}
+    </ReactMarkdown>
+  )
+})
+
+/** Untrusted text as Markdown. HTML in it is shown as text, and nothing in it is fetched. */
+export function Markdown({ text, className }: { text: string; className?: string }): ReactNode {
+  return (
+    <div className={clsx(styles.markdown, className)}>
+      {sectionsOf(useDeferredValue(text)).map((section, index) => (
+        <Section key={index} text={section} />
+      ))}
+    </div>
+  )
+}

@@ -1,0 +1,75 @@
+import { Eye, Layers, Zap } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Effort, ReviewMode } from '../../../shared/settings-schema'
+import { useAction } from '../../actions'
+import { Select, useCommand, useCoreEvent, type SelectOption } from '../../ui'
+import type { Composer } from './use-composer'
+
+const MODES: SelectOption<ReviewMode>[] = [
+  { value: 'review', label: 'Review each', description: 'The agent waits for your decision on every edit.' },
+  { value: 'batch', label: 'Batch', description: 'Edits are staged, and you review them together.' },
+  { value: 'acceptEdits', label: 'Auto-apply', description: 'Edits are written at once. Commands still ask.' },
+]
+const MODE_ICONS = { review: Eye, batch: Layers, acceptEdits: Zap }
+const NEXT_MODE = { review: 'batch', batch: 'acceptEdits', acceptEdits: 'review' } as const
+
+const EFFORTS: Record<Effort, string> = {
+  low: 'Low effort',
+  medium: 'Medium effort',
+  high: 'High effort',
+  xhigh: 'Very high effort',
+  max: 'Most effort',
+}
+
+export function Pickers({ composer: { choices, choose } }: { composer: Composer }): ReactNode {
+  const { data: models = [], reload } = useCommand('conversation.models', {})
+  // Another key or endpoint may serve other models.
+  useCoreEvent('app.changed', ({ state }) => state.project && reload())
+  useCoreEvent('settings.changed', reload)
+  useAction({
+    id: 'prompt.mode',
+    title: 'Switch the review mode',
+    group: 'Prompt box',
+    keys: '$mod+Shift+M',
+    run: () => choices && choose({ mode: NEXT_MODE[choices.mode] }),
+  })
+  if (!choices) return null
+
+  const effortsOf = (model: string): Effort[] => models.find(({ id }) => id === model)?.efforts ?? []
+  const efforts = effortsOf(choices.model)
+  const effort = efforts.find((offered) => offered === choices.effort)
+  const listed = models.map(({ id, name }) => ({ value: id, label: name.replace(/^Claude /, '') }))
+  const isListed = listed.some(({ value }) => value === choices.model)
+
+  return (
+    <>
+      <Select
+        variant="ghost"
+        label="Review mode"
+        icon={MODE_ICONS[choices.mode]}
+        value={choices.mode}
+        options={MODES}
+        onChange={(mode) => choose({ mode })}
+      />
+      <Select
+        variant="ghost"
+        label="Model"
+        value={choices.model}
+        options={isListed ? listed : [{ value: choices.model, label: choices.model }, ...listed]}
+        onChange={(model) => choose({ model, effort: effortsOf(model).find((offered) => offered === effort) ?? null })}
+      />
+      {efforts.length > 0 && (
+        <Select<Effort | 'default'>
+          variant="ghost"
+          label="Effort"
+          value={effort ?? 'default'}
+          options={[
+            { value: 'default', label: 'Default effort' },
+            ...efforts.map((value) => ({ value, label: EFFORTS[value] })),
+          ]}
+          onChange={(chosen) => choose({ effort: chosen === 'default' ? null : chosen })}
+        />
+      )}
+    </>
+  )
+}

@@ -1,0 +1,173 @@
+import { ArrowUp, ImagePlus, Square, X } from 'lucide-react'
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import type { ConversationSummary } from '../../../shared/conversation'
+import { runAction, useAction, useKeyHints } from '../../actions'
+import { Callout, IconButton, isComposing, showError, Spacer, useCommand, useSuggestions } from '../../ui'
+import { usePromptInbox } from '../prompt-inbox'
+import { appendToDraft, getDraft, setDraft, useDraft } from './draft'
+import { IMAGE_TYPES, MOST_IMAGES, readImage, urlOf } from './images'
+import { mentionAt, mentionOf, type Mention } from './mentions'
+import { Pickers } from './pickers'
+import styles from './prompt-box.module.css'
+import { UsageMeter } from './usage-meter'
+import type { Composer } from './use-composer'
+
+const group = 'Prompt box'
+const HINTS = [
+  { group, title: 'Send, or queue while the agent works', keys: 'Enter' },
+  { group, title: 'New line', keys: 'Shift+Enter' },
+  { group, title: 'Attach a file of the project', keys: '@' },
+]
+const NO_FILES: string[] = []
+
+async function attach(draftName: string, files: File[]): Promise<void> {
+  if (getDraft(draftName).images.length + files.length > MOST_IMAGES) {
+    throw new Error(`A message can carry ${MOST_IMAGES} images at most.`)
+  }
+  appendToDraft(draftName, { images: await Promise.all(files.map(readImage)) })
+}
+
+export function PromptBox({ summary, composer }: { summary?: ConversationSummary; composer: Composer }): ReactNode {
+  const { draftName } = composer
+  const { text, images } = useDraft(draftName)
+  const field = useRef<HTMLTextAreaElement>(null)
+  const filePicker = useRef<HTMLInputElement>(null)
+  const [typedMention, setMention] = useState<Mention>()
+  const mention = typedMention && text[typedMention.start] === '@' ? typedMention : undefined
+  const files = useCommand('conversation.findFiles', mention ? { query: mention.query } : null)
+  const isBusy = summary !== undefined && summary.activity.kind !== 'idle'
+  const isEmpty = !text.trim() && images.length === 0
+  const addImages = (added: FileList): void => void attach(draftName, [...added]).catch(showError)
+
+  useKeyHints(HINTS)
+  useAction({
+    id: 'prompt.focus',
+    title: 'Go to the prompt box',
+    group,
+    keys: '$mod+L',
+    run: () => field.current?.focus(),
+  })
+  useEffect(() => {
+    if (document.activeElement === document.body) field.current?.focus()
+  }, [])
+
+  const inbox = usePromptInbox()
+  useEffect(() => {
+    if (inbox.length === 0) return
+    for (const added of inbox) appendToDraft(draftName, { text: added })
+    usePromptInbox.setState([], true)
+    field.current?.focus()
+  }, [inbox, draftName])
+
+  const suggestions = useSuggestions({
+    label: 'Files',
+    paths: files.data ?? NO_FILES,
+    preselect: true,
+    className: styles.mentions,
+    onPick(path) {
+      if (!field.current || !mention) return
+      field.current.setRangeText(mentionOf(path), mention.start, field.current.selectionStart, 'end')
+      setDraft(draftName, { text: field.current.value })
+      setMention(undefined)
+    },
+    onDismiss: () => setMention(undefined),
+  })
+
+  function handleKey(event: KeyboardEvent): void {
+    if (suggestions.handleKey(event) || isComposing(event)) return
+    if (['ArrowLeft', 'ArrowRight', 'Home', 'End'].includes(event.key)) setMention(undefined)
+    if (event.key !== 'Enter' || event.shiftKey) return
+    event.preventDefault()
+    setMention(undefined)
+    composer.send()
+  }
+
+  return (
+    <>
+      {composer.error && <Callout tone="error">{composer.error}</Callout>}
+      <div className={styles.box} onDrop={({ dataTransfer }) => addImages(dataTransfer.files)}>
+        {suggestions.list}
+        {images.length > 0 && (
+          <ul className={styles.images}>
+            {images.map((image, index) => (
+              <li key={index}>
+                <img src={urlOf(image)} alt={`Attached image ${index + 1}`} />
+                <IconButton
+                  icon={X}
+                  variant="secondary"
+                  label={`Remove image ${index + 1}`}
+                  onClick={() => setDraft(draftName, { images: images.toSpliced(index, 1) })}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+        <textarea
+          ref={field}
+          className={styles.field}
+          aria-label="Message"
+          placeholder={isBusy ? 'Add to what the agent is doing…' : 'Ask a question, or describe a change…'}
+          value={text}
+          onChange={({ target }) => {
+            setDraft(draftName, { text: target.value })
+            setMention(mentionAt(target.value, target.selectionStart))
+          }}
+          onKeyDown={handleKey}
+          onMouseDown={() => setMention(undefined)}
+          onBlur={() => setMention(undefined)}
+          onPaste={(event) => {
+            // Office programs put a picture of copied text beside the text itself.
+            const { files: pasted, types } = event.clipboardData
+            if (pasted.length === 0 || (types.includes('text/plain') && types.includes('text/html'))) return
+            event.preventDefault()
+            addImages(pasted)
+          }}
+          {...suggestions.fieldProps}
+        />
+        <div className={styles.toolbar}>
+          <Pickers composer={composer} />
+          <Spacer />
+          {summary && <UsageMeter summary={summary} />}
+          <IconButton icon={ImagePlus} label="Attach an image" onClick={() => filePicker.current?.click()} />
+          {isBusy && (
+            <IconButton
+              className={styles.stop}
+              icon={Square}
+              variant="secondary"
+              label="Stop"
+              keys="$mod+Period"
+              onClick={() => {
+                runAction('conversation.stop')
+                field.current?.focus()
+              }}
+            />
+          )}
+          {!(isBusy && isEmpty) && (
+            <IconButton
+              icon={ArrowUp}
+              variant="primary"
+              label={isBusy ? 'Queue' : 'Send'}
+              keys="Enter"
+              disabled={isEmpty}
+              onClick={() => {
+                composer.send()
+                field.current?.focus()
+              }}
+            />
+          )}
+        </div>
+        <input
+          ref={filePicker}
+          type="file"
+          accept={IMAGE_TYPES.join()}
+          multiple
+          hidden
+          onChange={({ target }) => {
+            if (target.files) addImages(target.files)
+            target.value = ''
+          }}
+        />
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react'
+import type { ConversationSummary } from '../../../shared/conversation'
+import { runAction } from '../../actions'
+import { Button, Popover } from '../../ui'
+import styles from './usage-meter.module.css'
+
+const count = new Intl.NumberFormat('en').format
+const percent = new Intl.NumberFormat('en', { style: 'percent' }).format
+
+export function UsageMeter({ summary: { usage, activity } }: { summary: ConversationSummary }): ReactNode {
+  const sent = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens
+  if (sent === 0) return null
+  const fullness = Math.min(1, usage.contextTokens / usage.contextLimit)
+  const figures = {
+    'Input tokens': count(sent),
+    'Read from the cache': count(usage.cacheReadTokens),
+    'Written to the cache': count(usage.cacheWriteTokens),
+    'Cache hits': percent(usage.cacheReadTokens / sent),
+    'Output tokens': count(usage.outputTokens),
+  }
+
+  const trigger = (
+    <Button className={styles.meter} variant="ghost" size="sm" aria-label={`Context ${percent(fullness)} full`}>
+      <svg viewBox="0 0 14 14" aria-hidden>
+        <circle cx="7" cy="7" r="5.5" />
+        <circle cx="7" cy="7" r="5.5" pathLength="1" strokeDasharray={`${fullness} 1`} />
+      </svg>
+      {percent(fullness)}
+    </Button>
+  )
+  return (
+    <Popover label="Context and token use" trigger={trigger}>
+      <dl className={styles.figures}>
+        <div className={styles.context}>
+          <dt>Context</dt>
+          <dd>
+            {count(usage.contextTokens)} of {count(usage.contextLimit)}
+          </dd>
+        </div>
+        {Object.entries(figures).map(([name, figure]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{figure}</dd>
+          </div>
+        ))}
+      </dl>
+      <div className={styles.compact}>
+        Stet compacts before the context fills.
+        <Button size="sm" disabled={activity.kind !== 'idle'} onClick={() => runAction('conversation.compact')}>
+          Compact now
+        </Button>
+      </div>
+    </Popover>
+  )
+}

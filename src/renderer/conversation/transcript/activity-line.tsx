@@ -1,0 +1,33 @@
+import clsx from 'clsx'
+import { useEffect, useState, type ReactNode } from 'react'
+import type { ConversationSummary } from '../../../shared/conversation'
+import { Spinner } from '../../ui'
+import styles from './transcript.module.css'
+
+function Countdown({ until }: { until: number }): ReactNode {
+  const [now, setNow] = useState(Date.now)
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 250)
+    return () => clearInterval(timer)
+  }, [])
+  const seconds = Math.ceil((until - now) / 1000)
+  return <span aria-live="off">{seconds > 0 ? `in ${seconds} s` : 'now'}</span>
+}
+
+/** What the agent is doing. Its room is always kept, so the end of a turn moves nothing. */
+export function ActivityLine({ summary: { activity, waiting, mode } }: { summary: ConversationSummary }): ReactNode {
+  const isWaiting = activity.kind === 'working' && waiting > 0 && mode !== 'batch'
+  return (
+    <div className={clsx(styles.activity, isWaiting && styles.waiting)} role="status">
+      {isWaiting ? <span className={styles.dot} /> : activity.kind !== 'idle' && <Spinner />}
+      {activity.kind === 'working' && (isWaiting ? 'Waiting for you' : 'Working…')}
+      {activity.kind === 'compacting' && 'Compacting the conversation…'}
+      {activity.kind === 'retrying' && (
+        <span>
+          {activity.reason.replace(/\.?$/, '.')} Trying again <Countdown until={activity.at} /> (attempt{' '}
+          {activity.attempt}).
+        </span>
+      )}
+    </div>
+  )
+}

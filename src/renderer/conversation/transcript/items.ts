@@ -1,0 +1,46 @@
+import type { ConversationEvent, Item } from '../../../shared/conversation'
+
+export type ItemEvent = Extract<
+  ConversationEvent,
+  { type: 'conversation.item' | 'conversation.delta' | 'conversation.removed' }
+>
+
+/** Items that no event touches keep their identity, so their rows are not drawn again. */
+export function applyEvents(items: Item[], events: ItemEvent[]): Item[] {
+  const byId = new Map(items.map((item) => [item.id, item]))
+  for (const event of events) {
+    if (event.type === 'conversation.item') byId.set(event.item.id, event.item)
+    else if (event.type === 'conversation.removed') event.items.forEach((id) => byId.delete(id))
+    else {
+      const item = byId.get(event.item)
+      if (item && 'text' in item) byId.set(item.id, { ...item, text: item.text + event.text })
+    }
+  }
+  return [...byId.values()]
+}
+
+export interface Row {
+  item: Item
+  /** How many sub-agents deep it is. */
+  depth: number
+}
+
+const isBlank = (item: Item): boolean => (item.kind === 'reply' || item.kind === 'thinking') && !/\S/.test(item.text)
+
+/** In reading order: a sub-agent's items follow its call, however they were interleaved, unless that is folded. */
+export function rowsOf(items: Item[], isFolded: (id: string) => boolean): Row[] {
+  const children = new Map<string | undefined, Item[]>()
+  for (const item of items) {
+    if (isBlank(item)) continue
+    const siblings = children.get(item.parentId) ?? []
+    children.set(item.parentId, siblings)
+    siblings.push(item)
+  }
+
+  const under = (parent: string | undefined, depth: number): Row[] =>
+    (children.get(parent) ?? []).flatMap((item) => [
+      { item, depth },
+      ...(children.has(item.id) && !isFolded(item.id) ? under(item.id, depth + 1) : []),
+    ])
+  return under(undefined, 0)
+}

@@ -1,0 +1,75 @@
+import { ArrowDown } from 'lucide-react'
+import { useMemo, useRef, useState, type ReactNode } from 'react'
+import { Virtualizer, type VirtualizerHandle } from 'virtua'
+import type { ConversationSummary, Item } from '../../../shared/conversation'
+import { Button, ErrorState, LoadingState } from '../../ui'
+import { revealEnd } from '../reveal'
+import { ActivityLine } from './activity-line'
+import { ItemRow } from './item-row'
+import { rowsOf } from './items'
+import { useToggled } from './toggled'
+import styles from './transcript.module.css'
+import { useItems } from './use-items'
+import { useScrollPosition } from './use-scroll-position'
+
+function Rows({ summary, items }: { summary: ConversationSummary; items: Item[] }): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null)
+  const list = useRef<VirtualizerHandle>(null)
+  const toggled = useToggled()
+  const rows = useMemo(() => rowsOf(items, (id) => toggled[id] ?? false), [items, toggled])
+  const { isFollowing, rememberPlace } = useScrollPosition({
+    conversation: summary.id,
+    rows,
+    scroller,
+    list,
+    parentOf: (id) => items.find((item) => item.id === id)?.parentId,
+  })
+
+  // The row that last had the focus stays mounted, and with it a half-typed comment or an open dialog.
+  const [focused, setFocused] = useState<string>()
+  const focusedIndex = rows.findIndex(({ item }) => item.id === focused)
+  const isIdle = summary.activity.kind === 'idle'
+  const lastSaid = rows.findLast(({ item }) => item.kind !== 'notice')?.item
+
+  return (
+    <div className={styles.transcript}>
+      <div ref={scroller} className={styles.scroller} role="region" aria-label="Transcript" tabIndex={0}>
+        <div className={styles.content}>
+          <Virtualizer
+            ref={list}
+            scrollRef={scroller}
+            data={rows}
+            bufferSize={600}
+            keepMounted={focusedIndex < 0 ? undefined : [focusedIndex]}
+            onScrollEnd={rememberPlace}
+          >
+            {({ item, depth }) => (
+              <ItemRow
+                key={item.id}
+                conversation={summary.id}
+                item={item}
+                depth={depth}
+                endsIdleTurn={isIdle && item === lastSaid}
+                onFocus={setFocused}
+              />
+            )}
+          </Virtualizer>
+          <ActivityLine summary={summary} />
+        </div>
+      </div>
+      {!isFollowing && (
+        <Button className={styles.jump} size="sm" icon={ArrowDown} onClick={revealEnd}>
+          Jump to the latest
+        </Button>
+      )}
+    </div>
+  )
+}
+
+export function Transcript({ summary, empty }: { summary: ConversationSummary; empty: ReactNode }): ReactNode {
+  const { items, error, reload } = useItems(summary.id)
+  if (error) return <ErrorState title="This conversation could not be opened" message={error} onRetry={reload} />
+  if (!items) return <LoadingState />
+  if (items.length === 0 && summary.activity.kind === 'idle') return empty
+  return <Rows summary={summary} items={items} />
+}

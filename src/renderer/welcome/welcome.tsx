@@ -1,0 +1,118 @@
+import { Check, FolderOpen, Play, Settings, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { runAction } from '../actions'
+import { useAppState } from '../app/app-state'
+import { Logo } from '../app/logo'
+import { call } from '../core'
+import { Button, Callout, IconButton, showError, Spacer, useAttempt } from '../ui'
+import { FolderForm } from './folder-form'
+import { KeyForm } from './key-form'
+import styles from './welcome.module.css'
+
+function ProjectSection(): ReactNode {
+  const { host, recentProjects, openError } = useAppState()
+  const { busy, error = openError, attempt } = useAttempt()
+  return (
+    <section className={styles.section}>
+      <h2>Open a project</h2>
+      {host === 'web' ? (
+        <FolderForm />
+      ) : (
+        <Button
+          className={styles.choose}
+          variant="primary"
+          icon={FolderOpen}
+          busy={busy}
+          autoFocus
+          onClick={() => attempt(() => call('app.chooseProject', {}))}
+        >
+          Open a folder…
+        </Button>
+      )}
+      {error && <Callout tone="error">{error}</Callout>}
+      {recentProjects.length > 0 && (
+        <ul className={styles.recents} aria-label="Recent projects">
+          {recentProjects.map(({ root, name }) => (
+            <li key={root}>
+              <button title={root} onClick={() => attempt(() => call('app.openProject', { path: root }))}>
+                <strong className="truncate">{name}</strong>
+                <span className="truncate">{root}</span>
+              </button>
+              <IconButton
+                icon={X}
+                label={`Remove ${name} from this list`}
+                onClick={() => void call('app.forgetProject', { root }).catch(showError)}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  )
+}
+
+function DemoOffer(): ReactNode {
+  const { busy, error, attempt } = useAttempt()
+  return (
+    <section className={styles.section}>
+      <div className={styles.demo}>
+        <div>
+          <h2>No key at hand?</h2>
+          <p>
+            The demo runs on a small sample project. Its replies are scripted; the edits, terminal and history are real.
+          </p>
+        </div>
+        <Button icon={Play} busy={busy} onClick={() => attempt(() => call('app.openDemo', {}))}>
+          Try the demo
+        </Button>
+      </div>
+      {error && <Callout tone="error">{error}</Callout>}
+    </section>
+  )
+}
+
+/** The first screen, shown while no project is open. */
+export function Welcome(): ReactNode {
+  const { key, version } = useAppState()
+  return (
+    <main className={styles.welcome}>
+      <div className={styles.sheet}>
+        <div>
+          <h1 className={styles.logo}>
+            <Logo />
+          </h1>
+          <p className={styles.tagline}>The agent proposes. You decide what stands.</p>
+        </div>
+        <ProjectSection />
+        {key.source === null ? (
+          <>
+            <section className={styles.section}>
+              <h2>Connect to Anthropic</h2>
+              <KeyForm />
+            </section>
+            <DemoOffer />
+          </>
+        ) : (
+          <>
+            <div className={styles.keyStatus}>
+              <Check />
+              {key.source === 'environment' ? 'Using the API key from the environment' : 'Your API key is saved'}
+              <Spacer />
+              <Button variant="ghost" size="sm" onClick={() => runAction('key.open')}>
+                Change the key
+              </Button>
+              <Button variant="ghost" size="sm" onClick={() => void call('app.openDemo', {}).catch(showError)}>
+                Scripted demo
+              </Button>
+            </div>
+            {key.warning && <Callout tone="warning">{key.warning}</Callout>}
+          </>
+        )}
+      </div>
+      <div className={styles.corner}>
+        Stet {version}
+        <IconButton icon={Settings} label="Settings" keys="$mod+Comma" onClick={() => runAction('settings.open')} />
+      </div>
+    </main>
+  )
+}
