@@ -1,5 +1,6 @@
 import { History, SearchX } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { flushSync } from 'react-dom'
 import { useStore } from 'zustand'
 import { useAction, useKeyHints } from '../actions'
 import { showPane } from '../app/panes'
@@ -35,26 +36,17 @@ export function TimelinePane(): ReactNode {
   })
   useCoreEvent('timeline.pruned', () => void load(filter))
 
-  function focus(selector: string): void {
-    showPane('timeline')
-    // A collapsed pane takes no focus until it has been drawn open.
-    requestAnimationFrame(() => pane.current?.querySelector<HTMLElement>(selector)?.focus())
-  }
   useKeyHints(KEY_HINTS)
-  useAction({
-    id: 'timeline.focus',
-    title: 'Go to the timeline',
-    group,
-    keys: '$mod+Shift+KeyY',
-    run: () => focus('[role=grid]'),
-  })
   useAction({
     id: 'timeline.filter',
     title: 'Find a file’s changes',
     group,
     run() {
-      clearFilter()
-      focus('input')
+      flushSync(() => {
+        clearFilter()
+        showPane('timeline')
+      })
+      pane.current?.querySelector('input')?.focus()
     },
   })
 

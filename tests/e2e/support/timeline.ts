@@ -1,0 +1,17 @@
+import { expect, type Locator, type Page } from '@playwright/test'
+
+export const timelineOf = (page: Page) => page.getByRole('region', { name: 'Timeline' })
+
+/** The entries that are drawn, newest first, without the headings between them. */
+export const entriesOf = (page: Page) => timelineOf(page).locator('[role=row][aria-selected]')
+
+/** A change that is made before the first copy of the files is saved cannot be taken back. */
+export const expectBaseline = (page: Page) => expect(timelineOf(page)).toContainText(/History uses .+ of /)
+
+export const fileRow = (dialog: Locator, path: string) => dialog.getByRole('row').filter({ hasText: path })
+
+/** Clicks one of the buttons that a row shows under the pointer. */
+export async function clickOnRow(row: Locator, name: string | RegExp) {
+  await row.hover()
+  await row.getByRole('button', { name }).click()
+}
