@@ -43,7 +43,13 @@ function InlineFile({ id, file, isOneOfFew }: { id: number; file: EntryFile; isO
   return (
     <li className={styles.file}>
       <div className={styles.header}>
-        <button type="button" className={styles.toggle} aria-expanded={isOpen} onClick={() => setChoice(!isOpen)}>
+        <button
+          type="button"
+          className={styles.toggle}
+          aria-expanded={isOpen}
+          data-disclosure
+          onClick={() => setChoice(!isOpen)}
+        >
           {isOpen ? <ChevronDown /> : <ChevronRight />}
           <ChangeIcon change={file.change} />
           <FilePath className={styles.path} path={shownPath(file)} />
