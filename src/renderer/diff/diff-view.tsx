@@ -1,9 +1,10 @@
 import { Binary, Gauge, Info } from 'lucide-react'
 import prettyBytes from 'pretty-bytes'
-import type { ReactNode } from 'react'
+import { useMemo, type ReactNode } from 'react'
 import type { CellDiff, DiffNote, FileDiff, TextDiff } from '../../shared/diff'
 import { Badge } from '../ui'
 import styles from './diff-view.module.css'
+import { arrangeNotes } from './arrange-notes'
 import { Note, Strip } from './notes'
 import { TextDiffView, type TextSource } from './text-diff-view'
 
@@ -18,8 +19,9 @@ interface DiffViewProps {
 
 /** What a file's change holds: its notes, then its lines. The caller draws the header. */
 export function DiffView({ diff, fill, renderText, noteAction }: DiffViewProps): ReactNode {
+  const notes = useMemo(() => arrangeNotes(diff), [diff])
   const draw = (text: TextDiff, cell?: CellDiff): ReactNode => {
-    const source = { path: diff.path, text, cell, fill: fill && !cell }
+    const source = { path: diff.path, text, cell, notes: notes.onLines, fill: fill && !cell }
     return (
       <>
         {text.coarse && (
@@ -31,7 +33,7 @@ export function DiffView({ diff, fill, renderText, noteAction }: DiffViewProps):
   }
   return (
     <div className={styles.view} data-fill={fill || undefined}>
-      {diff.notes.map((note, index) => (
+      {notes.onTop.map((note, index) => (
         <Note key={index} note={note} action={noteAction?.(note)} />
       ))}
       <Body diff={diff} draw={draw} />

@@ -1,6 +1,7 @@
-import { lazy, Suspense, type ReactNode, type Ref } from 'react'
-import type { CellDiff, Hunk, TextDiff } from '../../shared/diff'
+import { lazy, Suspense, useMemo, type ReactNode, type Ref } from 'react'
+import type { CellDiff, DiffNote, Hunk, TextDiff } from '../../shared/diff'
 import styles from './diff-view.module.css'
+import { Note } from './notes'
 import type { Place } from './places'
 
 const CodeDiff = lazy(() => import('./code/code-diff'))
@@ -11,6 +12,8 @@ export interface TextSource {
   path: string
   text: TextDiff
   cell?: CellDiff
+  /** Each is drawn under its line. */
+  notes: (DiffNote & { line: number })[]
   fill?: boolean
 }
 
@@ -25,6 +28,8 @@ export interface TextDiffProps extends TextSource {
   /** The lines with something under them. `renderBelow` is asked only for those near the view. */
   annotated?: Place[]
   renderBelow?: (place: Place) => ReactNode
+  /** Lines that are drawn even where they lie in folded context. */
+  pinned?: Place[]
   /** Drawn as not happening. */
   struck?: Hunk[]
   /** Marked, and scrolled to whenever it is another object. */
@@ -49,10 +54,21 @@ function estimateHeight({ hunks }: TextDiff): number {
 export function TextDiffView(props: TextDiffProps): ReactNode {
   const identity = identityOf(props.text)
   const height = estimateHeight(props.text)
+  const { notes, annotated, renderBelow } = props
+  const places = useMemo(
+    () => [...notes.map(({ line }): Place => ({ side: 'new', line })), ...(annotated ?? [])],
+    [notes, annotated],
+  )
+  const below = (place: Place): ReactNode => (
+    <>
+      {notes.map((note, index) => place.side === 'new' && place.line === note.line && <Note key={index} note={note} />)}
+      {renderBelow?.(place)}
+    </>
+  )
   return (
     <Suspense fallback={<div className={styles.viewport} style={{ height }} aria-busy />}>
       {/* A reused view would go on showing the old lines until the new ones are coloured. */}
-      <CodeDiff key={identity} identity={identity} {...props} />
+      <CodeDiff key={identity} identity={identity} {...props} annotated={places} renderBelow={below} />
     </Suspense>
   )
 }

@@ -5,7 +5,7 @@ import { useEffect, useImperativeHandle, useMemo, useRef, useState, type ReactNo
 import { createPortal } from 'react-dom'
 import styles from '../diff-view.module.css'
 import { useLayout } from '../layout'
-import type { Place } from '../places'
+import { placeId, type Place } from '../places'
 import type { TextDiffProps } from '../text-diff-view'
 import { filesOf, toMetadata } from './metadata'
 import { drawnRows, drawnSlots, dressRows, placeOf, rowShows } from './rows'
@@ -16,7 +16,7 @@ const CONTEXT_STEP = 20
 const sideOf = ({ side }: Place): SelectionSide => (side === 'old' ? 'deletions' : 'additions')
 
 export default function CodeDiff(props: TextDiffProps & { identity: string }): ReactNode {
-  const { ref, identity, path, cell, text, fill, annotated, renderBelow, struck, cursor, onPick, onComment } = props
+  const { ref, identity, path, cell, text, fill, annotated, renderBelow, pinned, struck, cursor, onPick, onComment } = props
   const [layout] = useLayout()
   const language = languageOf(props)
   const metadata = useMemo(() => toMetadata(text, language, identity), [text, language, identity])
@@ -67,7 +67,7 @@ export default function CodeDiff(props: TextDiffProps & { identity: string }): R
     [layout, text, isInteractive, onLineClick, onPostRender],
   )
   const annotations = useMemo(
-    () => annotated?.map((place) => ({ side: sideOf(place), lineNumber: place.line })),
+    () => [...new Map(annotated?.map((place) => [placeId(place), { side: sideOf(place), lineNumber: place.line }])).values()],
     [annotated],
   )
   const selection = useMemo(
@@ -78,6 +78,11 @@ export default function CodeDiff(props: TextDiffProps & { identity: string }): R
   useEffect(() => {
     if (drawn.current) dressRows(drawn.current.host, struck ?? [])
   }, [struck])
+
+  const isDrawn = slots !== undefined
+  useEffect(() => {
+    if (isDrawn) for (const place of pinned ?? []) drawn.current?.view.revealLine(place.line, sideOf(place))
+  }, [pinned, isDrawn])
 
   useEffect(() => {
     wanted.current = cursor
@@ -134,7 +139,7 @@ export default function CodeDiff(props: TextDiffProps & { identity: string }): R
           slots.names.map((slot) => {
             const [, side, line] = slot.split('-')
             return (
-              <div key={slot} slot={slot}>
+              <div key={slot} slot={slot} className={styles.below}>
                 {renderBelow?.({ side: side === 'deletions' ? 'old' : 'new', line: Number(line) })}
               </div>
             )

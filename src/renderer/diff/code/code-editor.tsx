@@ -5,11 +5,11 @@ import type { TextSource } from '../text-diff-view'
 import { CODE_OPTIONS, languageOf, METRICS } from './setup'
 import { Viewport } from './viewport'
 
-interface CodeEditorProps extends Omit<TextSource, 'text'> {
+interface CodeEditorProps extends Pick<TextSource, 'path' | 'cell' | 'fill'> {
   /** Read once: from then on the editor holds the text. */
   initialText: string
-  /** The line that takes the focus. Without it the focus stays where it is. */
-  focusLine?: number
+  /** The line that takes the focus. Without one the focus stays where it is. */
+  focusLine: () => number | undefined
   onChange: (text: string) => void
 }
 
@@ -20,7 +20,10 @@ export default function CodeEditor(props: CodeEditorProps): ReactNode {
   const [file] = useState(() => ({ name: path, contents: initialText, lang: languageOf(props) }))
   const [editorOptions] = useState<EditorOptions<'file', undefined, undefined>>(() => ({
     ownsVerticalViewport: true,
-    onAttach: (editor) => focusLine !== undefined && editor.focus({ lineNumber: focusLine }),
+    onAttach: (editor) => {
+ const lineNumber = focusLine()
+ if (lineNumber !== undefined) editor.focus({ lineNumber })
+},
   }))
   return (
     <Viewport fill={fill}>

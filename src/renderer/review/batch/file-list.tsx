@@ -1,0 +1,73 @@
+import { Check, GitMerge, MessageSquare, X } from 'lucide-react'
+import { useEffect, useRef, type ReactNode } from 'react'
+import { VList, type VListHandle } from 'virtua'
+import { Counts } from '../../diff/line-counts'
+import { FilePath, Kbd, plural, Spacer } from '../../ui'
+import { isRejected, isReviewed, totalCounts, type Draft } from '../draft'
+import { FileIcon } from '../file/file-title'
+import { keysFor } from '../keys'
+import type { Review, ReviewedFile } from '../use-review'
+import styles from './batch.module.css'
+
+const LEGEND = [
+  ['nextHunk', 'Next hunk'],
+  ['nextFile', 'Next file'],
+  ['rejectHunk', 'Reject hunk'],
+  ['reviewed', 'Reviewed'],
+  ['comment', 'Comment'],
+  ['edit', 'Edit'],
+] as const
+
+export function FileList({ review, current }: { review: Review; current: ReviewedFile }): ReactNode {
+  const { draft, subject } = review
+  const { files } = subject
+  const done = files.filter((file) => isReviewed(draft, file)).length
+  const list = useRef<VListHandle>(null)
+  const index = files.indexOf(current)
+  useEffect(() => list.current?.scrollToIndex(index, { align: 'nearest' }), [index])
+
+  return (
+    <nav className={styles.files} aria-label="Staged files">
+      <div className={styles.progress}>
+        <span>
+          {done} of {plural(files.length, 'file')} reviewed
+        </span>
+        <Counts counts={totalCounts(files)} />
+        <progress aria-label="Files reviewed" value={done} max={files.length} />
+      </div>
+      <VList ref={list} className={styles.list} data={files}>
+        {(file) => (
+          <button
+            key={file.path}
+            type="button"
+            className={styles.row}
+            aria-current={file === current}
+            data-rejected={isRejected(draft, file) || undefined}
+            onClick={() => review.moveTo({ path: file.path })}
+          >
+            <FileIcon file={file} />
+            <FilePath path={file.path} />
+            <Spacer />
+            {draft.comments.some(({ path }) => path === file.path) && <MessageSquare aria-label="has comments" />}
+            <Counts counts={file.counts} />
+            <Mark draft={draft} file={file} />
+          </button>
+        )}
+      </VList>
+      <div className={styles.legend} aria-hidden>
+        {LEGEND.map(([name, title]) => (
+          <span key={name}>
+            <Kbd keys={keysFor(name)} /> {title}
+          </span>
+        ))}
+      </div>
+    </nav>
+  )
+}
+
+function Mark({ draft, file }: { draft: Draft; file: ReviewedFile }): ReactNode {
+  if (isRejected(draft, file)) return <X className={styles.bad} aria-label="rejected" />
+  if (file.conflict) return <GitMerge className={styles.bad} aria-label="has a conflict" />
+  if (isReviewed(draft, file)) return <Check className={styles.good} aria-label="reviewed" />
+  return <span className={styles.unmarked} />
+}

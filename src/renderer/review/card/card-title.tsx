@@ -1,0 +1,45 @@
+import { ChevronDown, ChevronRight, Files } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { FileDiff } from '../../../shared/diff'
+import type { ProposalSummary } from '../../../shared/review'
+import { Counts } from '../../diff/line-counts'
+import { plural } from '../../ui'
+import { totalCounts } from '../draft'
+import { describeFile, FileTitle } from '../file/file-title'
+import styles from './card.module.css'
+
+export function describeProposal({ files }: ProposalSummary): string {
+  return files.length === 1 && files[0] ? describeFile(files[0]) : `Change ${plural(files.length, 'file')}`
+}
+
+export function CardTitle({ proposal, files }: { proposal: ProposalSummary; files?: FileDiff[] }): ReactNode {
+  const [first, second] = proposal.files
+  return (
+    <>
+      {first && !second ? (
+        <FileTitle file={first} />
+      ) : (
+        <span className={styles.setTitle}>
+          <Files />
+          {plural(proposal.files.length, 'file')}
+        </span>
+      )}
+      {files && <Counts counts={totalCounts(files)} />}
+    </>
+  )
+}
+
+interface FoldProps {
+  isOpen: boolean
+  onChange: (isOpen: boolean) => void
+  children: ReactNode
+}
+
+export function Fold({ isOpen, onChange, children }: FoldProps): ReactNode {
+  return (
+    <button type="button" className={styles.fold} aria-expanded={isOpen} onClick={() => onChange(!isOpen)}>
+      {isOpen ? <ChevronDown /> : <ChevronRight />}
+      {children}
+    </button>
+  )
+}

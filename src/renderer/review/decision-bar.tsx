@@ -1,0 +1,101 @@
+import { CircleAlert, History } from 'lucide-react'
+import { useMemo, type KeyboardEvent, type ReactNode, type Ref } from 'react'
+import { Strip } from '../diff/notes'
+import { Button, plural, TextField } from '../ui'
+import { hunksOf, isRejected, lostRejections } from './draft'
+import { isPress, keysFor } from './keys'
+import styles from './review.module.css'
+import type { Review } from './use-review'
+
+interface DecisionBarProps {
+  review: Review
+  reasonField: Ref<HTMLInputElement>
+  /** Stands after Accept. */
+  children?: ReactNode
+}
+
+export function DecisionBar({ review, reasonField, children }: DecisionBarProps): ReactNode {
+  const { draft, subject, obstacle, refusal, sending, isJustRevised } = review
+  const lost = useMemo(() => lostRejections(draft, subject.files), [draft, subject])
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isPress(event, 'Enter')) review.decide('reject')
+    else if (isPress(event, 'Escape')) review.refocus()
+    else return
+    event.preventDefault()
+  }
+
+  function dismissLost(): void {
+    review.refocus()
+    review.update(({ rejectedHunks }) => ({ rejectedHunks: rejectedHunks.filter((id) => !lost.includes(id)) }))
+  }
+
+  return (
+    <div className={styles.decision}>
+      {refusal && (
+        <Strip icon={CircleAlert} tone="danger" role="alert">
+          {refusal}
+        </Strip>
+      )}
+      {lost.length > 0 && (
+        <Strip
+          icon={History}
+          tone="warning"
+          role="alert"
+          action={
+            <Button size="sm" onClick={dismissLost}>
+              I have looked
+            </Button>
+          }
+        >
+          {plural(lost.length, 'hunk')} that you rejected changed in this revision, and would now be written. Look again.
+        </Strip>
+      )}
+      <div className={styles.controls}>
+        <TextField
+          ref={reasonField}
+          className={styles.reason}
+          label="Reason"
+          placeholder="Reason for rejecting (optional)"
+          spellCheck
+          value={draft.reason}
+          onChange={({ target }) => review.update(() => ({ reason: target.value }))}
+          onKeyDown={onKeyDown}
+        />
+        <span className={styles.tally} role="status">
+          {obstacle ?? tallyOf(review)}
+        </span>
+        <div className={styles.verdicts}>
+          <Button busy={sending === 'reject'} title="Nothing is written" onClick={() => review.decide('reject')}>
+            Reject
+          </Button>
+          <Button
+            variant="primary"
+            keys={keysFor('accept')}
+            busy={sending === 'accept' || sending === 'accept-rest'}
+            disabled={obstacle !== undefined || isJustRevised}
+            onClick={() => review.decide('accept')}
+          >
+            Accept
+          </Button>
+          {children}
+        </div>
+      </div>
+    </div>
+  )
+}
+
+/** How accepting would differ from what was proposed. */
+function tallyOf({ draft, subject: { files } }: Review): string {
+  const keptFiles = files.filter((file) => !isRejected(draft, file))
+  const hunks = keptFiles.flatMap(hunksOf)
+  const keptHunks = hunks.filter(({ id }) => !draft.rejectedHunks.includes(id))
+  const comments = draft.comments.filter(({ text }) => text.trim() !== '')
+  return [
+    keptFiles.length < files.length && `${keptFiles.length} of ${plural(files.length, 'file')}`,
+    keptHunks.length < hunks.length && `${keptHunks.length} of ${plural(hunks.length, 'hunk')}`,
+    comments.length > 0 && plural(comments.length, 'comment'),
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}

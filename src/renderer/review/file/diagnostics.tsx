@@ -1,0 +1,102 @@
+import { CircleCheck, CircleDashed, CircleHelp, CircleX, TriangleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { FileDiagnostics, Problem } from '../../../shared/review'
+import { Strip } from '../../diff/notes'
+import type { Place } from '../../diff/places'
+import { plural, useCommand, useCoreEvent } from '../../ui'
+import type { Subject } from '../use-review'
+import styles from './file.module.css'
+
+const MOST_LINES_LISTED = 8
+
+/** Undefined while the server is at work. An answer for an earlier revision is never given. */
+export function useDiagnostics({ owner, revision }: Subject, path: string): FileDiagnostics | undefined {
+  const name = 'id' in owner ? 'review.diagnostics' : 'review.batchDiagnostics'
+  const { data, error, loading, reload } = useCommand(name, { ...owner, path }, revision)
+  // Trusting the project or naming a server may have made one available.
+  useCoreEvent('settings.changed', () => data?.state !== 'checked' && reload())
+  if (loading) return undefined
+  return error === undefined ? data : { state: 'unavailable', reason: error }
+}
+
+export interface PlacedProblem extends Problem {
+  /** An introduced problem is in the new text, a fixed one in the old. */
+  side: Place['side']
+}
+
+export function problemsOf(diagnostics: FileDiagnostics | undefined): PlacedProblem[] {
+  if (diagnostics?.state !== 'checked') return []
+  return [
+    ...diagnostics.introduced.map((problem) => ({ ...problem, side: 'new' as const })),
+    ...diagnostics.fixed.map((problem) => ({ ...problem, side: 'old' as const })),
+  ]
+}
+
+export function ProblemRow({ problem }: { problem: PlacedProblem }): ReactNode {
+  const { side, severity, message } = problem
+  if (side === 'old') {
+    return (
+      <Strip icon={CircleCheck} tone="good">
+        Fixed: {message}
+      </Strip>
+    )
+  }
+  return (
+    <Strip icon={severity === 'error' ? CircleX : TriangleAlert} tone={severity === 'error' ? 'danger' : 'warning'}>
+      New {severity}: {message}
+    </Strip>
+  )
+}
+
+function countOf(problems: Problem[]): string {
+  const errors = problems.filter(({ severity }) => severity === 'error').length
+  const warnings = problems.length - errors
+  return [errors > 0 && plural(errors, 'error'), warnings > 0 && plural(warnings, 'warning')]
+    .filter(Boolean)
+    .join(' and ')
+}
+
+interface SummaryProps {
+  diagnostics: FileDiagnostics | undefined
+  /** The server saw every hunk, the rejected ones too. */
+  isPartial: boolean
+  onShow: (place: Place) => void
+}
+
+export function DiagnosticsSummary({ diagnostics, isPartial, onShow }: SummaryProps): ReactNode {
+  if (diagnostics?.state === 'unsupported') return null
+  if (!diagnostics) {
+    return (
+      <Strip icon={CircleDashed} role="status">
+        Checking for problems…
+      </Strip>
+    )
+  }
+  if (diagnostics.state === 'unavailable') {
+    return (
+      <Strip icon={CircleHelp} role="status">
+        Not checked. {diagnostics.reason}
+      </Strip>
+    )
+  }
+  const { introduced, fixed, server } = diagnostics
+  const hasErrors = introduced.some(({ severity }) => severity === 'error')
+  const [icon, tone] = hasErrors
+    ? ([CircleX, 'danger'] as const)
+    : introduced.length > 0
+      ? ([TriangleAlert, 'warning'] as const)
+      : ([CircleCheck, 'good'] as const)
+  const lines = [...new Set(introduced.map(({ line }) => line))].slice(0, MOST_LINES_LISTED)
+  return (
+    <Strip icon={icon} tone={tone} role="status" action={<span className={styles.server}>{server}</span>}>
+      {introduced.length > 0 ? `Introduces ${countOf(introduced)}` : 'No new problems'}
+      {fixed.length > 0 && `, fixes ${countOf(fixed)}`}
+      {isPartial && ', as proposed. What you rejected was checked with the rest'}.
+      {lines.map((line) => (
+        <button key={line} type="button" className={styles.link} onClick={() => onShow({ side: 'new', line })}>
+          Line {line}
+        </button>
+      ))}
+    </Strip>
+  )
+}
