@@ -32,6 +32,11 @@ export function DecisionBar({ review, reasonField, children }: DecisionBarProps)
 
   return (
     <div className={styles.decision}>
+      {review.isRevisionHeld && (
+        <Strip icon={History} tone="warning" role="status">
+          A new revision will be shown when you finish your comment.
+        </Strip>
+      )}
       {refusal && (
         <Strip icon={CircleAlert} tone="danger" role="alert">
           {refusal}

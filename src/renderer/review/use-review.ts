@@ -48,6 +48,7 @@ export interface Review {
   /** Why it cannot be accepted as it stands. */
   obstacle: string | undefined
   isJustRevised: boolean
+  isRevisionHeld: boolean
   /** Takes the focus back to the card, from a control that is about to go. */
   refocus(): void
 }
@@ -98,6 +99,7 @@ export function useReview({ draftId, latest, conflict, refocus }: ReviewOptions)
   return {
     ...{ subject, draft, update, cursor, moveTo, cursorView, openComment, setOpenComment },
     ...{ sending, refusal, obstacle, isJustRevised, refocus },
+    isRevisionHeld: subject.revision !== latest.revision,
     addComment({ path, cellId, text }, place) {
       const id = crypto.randomUUID()
       const quote = linesOn(place.side, text)[place.line - 1] ?? ''

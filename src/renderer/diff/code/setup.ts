@@ -1,4 +1,5 @@
 import {
+  EXTENSION_TO_FILE_FORMAT,
   getFiletypeFromFileName,
   registerCustomCSSVariableTheme,
   type BaseCodeOptions,
@@ -37,13 +38,13 @@ export const METRICS: VirtualFileMetrics = {
   spacing: 0,
 }
 
-export function languageOf({ path, cell }: Pick<TextSource, 'path' | 'cell'>): string {
-  if (!cell) return getFiletypeFromFileName(path.slice(path.lastIndexOf('/') + 1))
-  if (cell.cellType !== 'code') return cell.cellType === 'markdown' ? 'markdown' : 'text'
-  const kernel = cell.language?.toLowerCase() ?? 'python'
-  return getFiletypeFromFileName(`cell.${KERNEL_ENDINGS.get(kernel) ?? kernel}`)
+/** From a language's name or one of its file endings. */
+export function languageNamed(name: string): string {
+  const known = name.toLowerCase()
+  return Object.values(EXTENSION_TO_FILE_FORMAT).includes(known) ? known : getFiletypeFromFileName(`code.${known}`)
 }
 
-const KERNEL_ENDINGS = new Map(
-  Object.entries({ python: 'py', julia: 'jl', javascript: 'js', typescript: 'ts', ruby: 'rb', rust: 'rs' }),
-)
+export function languageOf({ path, cell }: Pick<TextSource, 'path' | 'cell'>): string {
+  if (cell) return languageNamed(cell.cellType === 'code' ? (cell.language ?? 'python') : cell.cellType)
+  return getFiletypeFromFileName(path.slice(path.lastIndexOf('/') + 1))
+}

@@ -65,7 +65,7 @@ export function PendingCard({ proposal, loaded, keys, refocus }: PendingCardProp
         </Strip>
       ) : (
         rebased &&
-        review.subject === latest && (
+        !review.isRevisionHeld && (
           <Strip icon={History} tone="warning" role="status">
             The file changed while this waited. The edit was merged onto the new text.
           </Strip>

@@ -1,0 +1,59 @@
+import { delimiter, resolve } from 'node:path'
+import { expect, test } from './fixtures'
+import { button, cardOf, edit, queueRewrite, read } from './support/cards'
+
+const env = { PATH: `${resolve('node_modules/.bin')}${delimiter}${process.env.PATH}` }
+const SERVER_START = { timeout: 60_000 }
+
+test('a card shows the errors that an edit would introduce and fix', async ({ page, api, stet }) => {
+  const files = {
+    'tsconfig.json': '{ "compilerOptions": { "lib": ["es5"], "types": [] } }',
+    'a.ts': "export const port: number = 'eighty'\nexport const host: string = 'localhost'\n",
+    'b.py': 'count: int = 1\n',
+  }
+  await stet.start({ files, env })
+  api.reply(...read('a.ts', 'b.py'))
+  api.reply(edit('a.ts', "'eighty'\nexport const host: string = 'localhost'", '80\nexport const host: string = nowhere'))
+  const afterFirst = api.reply(edit('b.py', '= 1', '= "one"'))
+  await stet.send('Go')
+
+  const card = cardOf(page, 'Edit a.ts')
+  await expect(card).toContainText('Introduces 1 error, fixes 1 error.', SERVER_START)
+  await expect(card.locator('[slot="annotation-additions-2"]')).toContainText("New error: Cannot find name 'nowhere'.")
+  await expect(card.locator('[slot="annotation-deletions-1"]')).toContainText("Fixed: Type 'string' is not assignable")
+  expect(stet.read('a.ts')).toBe(files['a.ts'])
+  await button(card, 'Accept').click()
+  expect((await afterFirst.request).told).toContain("Cannot find name 'nowhere'.")
+
+  const python = cardOf(page, 'Edit b.py')
+  await expect(python).toContainText('Introduces 1 error.', SERVER_START)
+  await expect(python.locator('[slot="annotation-additions-1"]')).toContainText('not assignable to declared type')
+})
+
+test('a silent or crashed server holds up nothing and is never shown as no problems', async ({ page, api, stet }) => {
+  const server = (name: string, script: string) => ({
+    name,
+    command: [process.execPath, '-e', script],
+    languages: { [`.${name}`]: name },
+  })
+  await stet.start({
+    files: { 'a.silent': 'one\n', 'b.crash': 'one\n' },
+    settings: { languageServers: [server('silent', 'process.stdin.resume()'), server('crash', 'process.exit(3)')] },
+  })
+  api.reply(...read('a.silent'))
+  api.reply(edit('a.silent', 'one', 'two'))
+  const last = queueRewrite(api, 'b.crash', 'two\n')
+  await stet.send('Go')
+
+  for (const [path, state] of [
+    ['a.silent', 'Checking for problems…'],
+    ['b.crash', 'Not checked.'],
+  ] as const) {
+    const card = cardOf(page, `Edit ${path}`)
+    await expect(card).toContainText(state)
+    await expect(card).not.toContainText('No new problems')
+    await button(card, 'Accept').click()
+  }
+  await last.request
+  expect([stet.read('a.silent'), stet.read('b.crash')]).toEqual(['two\n', 'two\n'])
+})

@@ -1,0 +1,35 @@
+import type { Locator, Page } from '@playwright/test'
+import type { ScriptedApi } from '../../support/scripted-api'
+import { call, expect } from '../fixtures'
+
+export const cardOf = (page: Page, name: string) => page.getByRole('article', { name, exact: true }).last()
+export const button = (scope: Locator | Page, name: string) => scope.getByRole('button', { name, exact: true })
+
+/** A drawn line of a diff. */
+export const row = (scope: Locator, text: string) => scope.locator('[data-line]', { hasText: text })
+
+export const read = (...paths: string[]) => paths.map((file_path) => call('Read', { file_path }))
+export const edit = (file_path: string, old_string: string, new_string: string) =>
+  call('Edit', { file_path, old_string, new_string })
+
+/** `const v1 = 1`, and so on. `changes` replaces the lines with those numbers. */
+export function numbered(count: number, changes: Record<number, string> = {}) {
+  return Array.from({ length: count }, (_, index) => `${changes[index + 1] ?? `const v${index + 1} = ${index + 1}`}\n`).join('')
+}
+
+/** Queues a read of the file and then a write of it. Gives the reply whose request holds what the agent was told. */
+export function queueRewrite(api: ScriptedApi, file_path: string, content: string) {
+  api.reply(...read(file_path))
+  api.reply(call('Write', { file_path, content }))
+  return api.reply('Done.')
+}
+
+export async function goToCard(page: Page, card: Locator) {
+  await expect(button(card, 'Accept')).toBeVisible()
+  await page.keyboard.press('ControlOrMeta+e')
+  await expect(card).toBeFocused()
+}
+
+export async function press(page: Page, ...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key)
+}
