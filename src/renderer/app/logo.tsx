@@ -6,13 +6,11 @@ export function Logo(): ReactNode {
   return (
     <span className={styles.logo} role="img" aria-label="Stet">
       stet
-      <span className={styles.dots}>
-        <i />
-        <i />
-        <i />
-        <i />
-        <i />
-      </span>
+      <svg className={styles.dots} viewBox="0 0 74 6">
+        {[4, 20.5, 37, 53.5, 70].map((x) => (
+          <circle key={x} cx={x} cy="3" r="3" />
+        ))}
+      </svg>
     </span>
   )
 }

@@ -5,6 +5,7 @@ import { followConversations } from '../conversation/conversations'
 import { ConversationList } from '../conversation/list/conversation-list'
 import { TrustPrompt } from '../settings/trust-prompt'
 import { TerminalPane } from '../terminal/terminal-pane'
+import { TimelineDialogs } from '../timeline/timeline-dialogs'
 import { TimelinePane } from '../timeline/timeline-pane'
 import { useAttention } from './attention'
 import { PaneLayout } from './pane-layout'
@@ -21,6 +22,7 @@ export function Workbench({ project }: { project: ProjectInfo }): ReactNode {
       <PaneLayout conversations={<ConversationList />} timeline={<TimelinePane />} terminal={<TerminalPane />}>
         <ConversationPane project={project} />
       </PaneLayout>
+      <TimelineDialogs />
     </>
   )
 }

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest'
+import { applyEvents, rowsOf } from '../../../src/renderer/conversation/transcript/items'
+import { summaryOf } from '../../../src/renderer/conversation/transcript/tool-summary'
+import type { Item } from '../../../src/shared/conversation'
+
+const reply = (id: string, text: string, parentId?: string): Item => ({ kind: 'reply', id, text, parentId })
+const agent = (id: string): Item => ({ kind: 'tool', id, name: 'Agent', input: {}, status: 'running', text: '' })
+
+test('events add, replace in place, append and remove, and leave other items identical', () => {
+  const items = [reply('a', 'one'), reply('b', 'two'), reply('c', 'three')]
+  const after = applyEvents(items, [
+    { type: 'conversation.item', id: 'x', item: reply('d', 'fo') },
+    { type: 'conversation.delta', id: 'x', item: 'd', text: 'ur' },
+    { type: 'conversation.item', id: 'x', item: reply('a', 'ONE') },
+    { type: 'conversation.removed', id: 'x', items: ['b'] },
+    { type: 'conversation.delta', id: 'x', item: 'b', text: 'late' },
+  ])
+  expect(after).toEqual([reply('a', 'ONE'), reply('c', 'three'), reply('d', 'four')])
+  expect(after[1]).toBe(items[2])
+})
+
+test('the interleaved work of sub-agents is sorted under their calls, and blank items make no row', () => {
+  const items = [
+    agent('p'),
+    agent('q'),
+    reply('q1', '.', 'q'),
+    reply('p1', '.', 'p'),
+    reply('blank', ' \n'),
+    reply('z', '.'),
+  ]
+  const shown = (folded: string) => rowsOf(items, (id) => id === folded).map(({ item, depth }) => `${item.id}:${depth}`)
+  expect(shown('')).toEqual(['p:0', 'p1:1', 'q:0', 'q1:1', 'z:0'])
+  expect(shown('p')).toEqual(['p:0', 'q:0', 'q1:1', 'z:0'])
+})
+
+test.each([
+  [
+    'Read',
+    { file_path: '/p/src/a.ts', offset: 10, limit: 5 },
+    { verb: 'Read', path: 'src/a.ts', aside: 'lines 10–14' },
+  ],
+  ['Read', { file_path: '/p2/a.ts' }, { verb: 'Read', path: '/p2/a.ts' }],
+  ['Read', { file_path: { not: 'text' }, offset: '3' }, { verb: 'Read' }],
+  ['Grep', { pattern: 'x', path: '/p', glob: '*.ts' }, { verb: 'Search', code: 'x', aside: 'in *.ts' }],
+  ['LS', { path: '.' }, { verb: 'List', aside: 'the project folder' }],
+  ['Invented', {}, { verb: 'Invented' }],
+])('a call of %s with %j is put in words', (name, input, words) => {
+  expect(summaryOf({ name, input }, '/p')).toEqual(words)
+})
