@@ -1,0 +1,36 @@
+/** History's tables. docs/storage.md explains them. */
+export const SCHEMA = `
+CREATE TABLE IF NOT EXISTS contents (
+  id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB, chunks TEXT
+);
+CREATE TABLE IF NOT EXISTS chunks (
+  id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB NOT NULL
+);
+CREATE TABLE IF NOT EXISTS holds (
+  holder TEXT NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (holder, hash)
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS tree (
+  folder TEXT NOT NULL, name TEXT NOT NULL, state TEXT, stamp TEXT, ignored INTEGER NOT NULL, pinned INTEGER NOT NULL,
+  PRIMARY KEY (folder, name)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS tree_pinned ON tree (folder) WHERE pinned;
+CREATE TABLE IF NOT EXISTS folders (path TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS entries (
+  id INTEGER PRIMARY KEY, time TEXT NOT NULL, author TEXT NOT NULL, label TEXT NOT NULL,
+  conversation TEXT, turn TEXT, turn_title TEXT, head TEXT, reversal TEXT,
+  ambiguous INTEGER NOT NULL, pruned INTEGER NOT NULL DEFAULT 0, file_count INTEGER NOT NULL
+);
+CREATE INDEX IF NOT EXISTS entries_reversals ON entries (id) WHERE reversal IS NOT NULL;
+CREATE TABLE IF NOT EXISTS changes (
+  entry INTEGER NOT NULL, path TEXT NOT NULL, before TEXT, after TEXT, moved_from TEXT,
+  listed INTEGER NOT NULL, ignored INTEGER NOT NULL,
+  PRIMARY KEY (entry, path)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS changes_by_path ON changes (path, entry);
+
+CREATE TABLE IF NOT EXISTS intents (id INTEGER PRIMARY KEY AUTOINCREMENT, intent TEXT NOT NULL, started INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS spans (id INTEGER PRIMARY KEY AUTOINCREMENT, owner INTEGER NOT NULL, span TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS history_facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+`

@@ -1,0 +1,129 @@
+import type { Database } from '../store/database'
+import { parseState, type FileState } from './file-state'
+import { childOf, nameOf, parentOf } from './project-path'
+
+/** What history last knew of a path. */
+export interface TreeRow {
+  path: string
+  /** Null only on a pinned row, whose file is gone. */
+  state: FileState
+  /** While the file's stamp is this, its state is too. Null: it must be read to know. */
+  stamp: string | null
+  ignored: boolean
+  /** A tool changed the file, so it is covered whatever the ignore rules say. */
+  pinned: boolean
+}
+
+interface Columns {
+  folder: string
+  name: string
+  state: string | null
+  stamp: string | null
+  ignored: number
+  pinned: number
+}
+
+/** Rows cross to SQLite as one JSON array, which is several times faster than a call for each. */
+const FROM_JSON = 'SELECT value->>0, value->>1, value->>2, value->>3, value->>4, value->>5 FROM json_each(?)'
+const jsonOf = (rows: TreeRow[]): string =>
+  JSON.stringify(
+    rows.map((row) => [parentOf(row.path), nameOf(row.path), row.state, row.stamp, row.ignored, row.pinned]),
+  )
+
+/** `0` is the character after `/`. */
+const within = (column: string): string => `(${column} = ?1 OR (${column} > ?1 || '/' AND ${column} < ?1 || '0'))`
+
+/**
+ * The stat cache. A folder is *known* once all of it has been listed, and only in a known folder does a missing row
+ * mean that nothing was there. So a file that the baseline had not reached, or that was ignored, is never "added".
+ */
+export class Tree {
+  readonly #db: Database
+
+  constructor(db: Database) {
+    this.#db = db
+  }
+
+  get(path: string): TreeRow | undefined {
+    return this.#select('folder = ? AND name = ?', parentOf(path), nameOf(path))[0]
+  }
+
+  childrenOf(folder: string): TreeRow[] {
+    return this.#select('folder = ?', folder)
+  }
+
+  beneath(folder: string): TreeRow[] {
+    return this.#select(within('folder'), folder)
+  }
+
+  withContent(hash: string): TreeRow[] {
+    return this.#select('instr(state, ?)', hash)
+  }
+
+  pinnedInUnknownFolders(): TreeRow[] {
+    return this.#select('pinned AND folder NOT IN (SELECT path FROM folders)')
+  }
+
+  /** Undefined when history cannot say what was there. */
+  stateAt(path: string): FileState | undefined {
+    const row = this.get(path)
+    if (row) return row.state
+    return this.isKnown(parentOf(path)) ? null : undefined
+  }
+
+  /** A row that was pinned stays so. */
+  put(rows: TreeRow[]): void {
+    this.#db.run(
+      `INSERT INTO tree ${FROM_JSON} WHERE true ON CONFLICT DO UPDATE SET
+       state = excluded.state, stamp = excluded.stamp, ignored = excluded.ignored, pinned = pinned OR excluded.pinned`,
+      [jsonOf(rows)],
+    )
+    const gone = rows.filter(({ state }) => state === null)
+    if (gone.length === 0) return
+    const remove =
+      'DELETE FROM tree WHERE NOT pinned AND (folder, name) IN (SELECT value->>0, value->>1 FROM json_each(?))'
+    this.#db.run(remove, [jsonOf(gone)])
+  }
+
+  /** Adds the rows of paths that have none yet. */
+  adopt(rows: TreeRow[]): void {
+    this.#db.run(`INSERT OR IGNORE INTO tree ${FROM_JSON}`, [jsonOf(rows)])
+  }
+
+  /** Replaces a row, unless the queue has changed it since `old` was read. */
+  refresh(old: TreeRow, { path, state, stamp, ignored }: TreeRow): void {
+    const values = [JSON.stringify(state), stamp, Number(ignored), parentOf(path), nameOf(path)]
+    const sql = 'UPDATE tree SET state = ?, stamp = ?, ignored = ? WHERE folder = ? AND name = ? AND state = ?'
+    this.#db.run(sql, [...values, JSON.stringify(old.state)])
+  }
+
+  isKnown(folder: string): boolean {
+    return this.#db.get('SELECT 1 FROM folders WHERE path = ?', [folder]) !== undefined
+  }
+
+  /** Each known folder, with the digest of a listing that agreed with its rows, if there is one. */
+  knownFolders(): Map<string, string | null> {
+    const row = this.#db.get<{ json: string }>('SELECT json_group_array(json_array(path, digest)) AS json FROM folders')
+    return new Map(JSON.parse(row?.json ?? '[]') as [string, string | null][])
+  }
+
+  markKnown(folder: string, digest: string | null = null): void {
+    this.#db.run('INSERT OR REPLACE INTO folders VALUES (?, ?)', [folder, digest])
+  }
+
+  /** Drops what is known beneath a folder that is gone or now ignored, but for pinned rows. */
+  forget(folder: string): void {
+    this.#db.run(`DELETE FROM tree WHERE NOT pinned AND ${within('folder')}`, [folder])
+    this.#db.run(`DELETE FROM folders WHERE ${within('path')}`, [folder])
+  }
+
+  #select(condition: string, ...parameters: string[]): TreeRow[] {
+    return this.#db.all<Columns>(`SELECT * FROM tree WHERE ${condition}`, parameters).map((row) => ({
+      path: childOf(row.folder, row.name),
+      state: parseState(row.state),
+      stamp: row.stamp,
+      ignored: Boolean(row.ignored),
+      pinned: Boolean(row.pinned),
+    }))
+  }
+}

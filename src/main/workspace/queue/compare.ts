@@ -1,0 +1,91 @@
+import { closeSync, readFileSync, readSync, type Stats } from 'node:fs'
+import { isFolder, type FileState } from '../../history/file-state'
+import { hashSync } from '../../support/hash'
+import { linkTargetOf, locate, lookAt, modeOf, type NativePath } from '../disk'
+import { openPlain, readPlain, SMALL_BYTES } from '../observe'
+import type { Site } from '../site'
+import type { Step } from './steps'
+
+const BLOCK_BYTES = 128 * 1024
+
+/** Stet needs these on a folder while it fills it. The exact mode is set last. */
+export const OWNER_BITS = 0o700
+
+/**
+ * Gives a synchronous check that `state` is what is on disk, so that no `await` need come between it and a write.
+ * The check gives what it found, or false.
+ */
+export async function checkFor(
+  { root, history }: Site,
+  path: string,
+  state: FileState,
+): Promise<() => { stats?: Stats } | false> {
+  const large = state?.kind === 'file' && state.size > SMALL_BYTES ? await history.contents.read(state.hash) : undefined
+  const at = locate(root, path)
+
+  function matches(stats: Stats | undefined): boolean {
+    if (!state || !stats) return !state && !stats
+    switch (state.kind) {
+      case 'folder':
+        return stats.isDirectory() && (state.mode === undefined || ((state.mode ^ modeOf(stats)) & ~OWNER_BITS) === 0)
+      case 'link':
+        return stats.isSymbolicLink() && linkTargetOf(at) === state.target
+      case 'file':
+        if (!stats.isFile() || stats.size !== state.size || (state.mode ?? modeOf(stats)) !== modeOf(stats))
+          return false
+        return reading(at, (file) => (large ? holds(file, large) : hashSync(readFileSync(file)) === state.hash))
+      case 'unstored':
+        return false
+    }
+  }
+
+  return () => {
+    const stats = lookAt(root, path)
+    return matches(stats) && { stats }
+  }
+}
+
+function reading(path: NativePath, check: (descriptor: number) => boolean): boolean {
+  const descriptor = openPlain(path)
+  try {
+    return check(descriptor)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+/** Comparing is many times faster than hashing, and needs no copy of the whole file. */
+function holds(descriptor: number, expected: Buffer): boolean {
+  const block = Buffer.allocUnsafe(BLOCK_BYTES)
+  for (let offset = 0; ;) {
+    const count = readSync(descriptor, block)
+    if (count === 0) return offset === expected.length
+    if (!block.subarray(0, count).equals(expected.subarray(offset, (offset += count)))) return false
+  }
+}
+
+/** How far a step got. `overtaken`: someone else has changed the path since. */
+export type Progress = { is: 'undone' | 'overtaken' } | { is: 'done' | 'torn'; left: FileState | Buffer }
+
+export async function progressOf(site: Site, { path, before, after, method }: Step): Promise<Progress> {
+  const isAt = async (state: FileState): Promise<boolean> => Boolean((await checkFor(site, path, state))())
+  if (await isAt(after)) return { is: 'done', left: after }
+  if (await isAt(before)) return { is: 'undone' }
+
+  const isSwap = before && after && isFolder(before) !== isFolder(after)
+  if (isSwap && (await isAt(null))) return { is: 'torn', left: null }
+  if (method !== 'replace' && before?.kind === 'file' && after?.kind === 'file' && lookAt(site.root, path)?.isFile()) {
+    const { contents } = site.history
+    const [old, next] = [await contents.read(before.hash), await contents.read(after.hash)]
+    const found = await readPlain(locate(site.root, path))
+    if (found && (isOverlaid(found, next, old) || isOverlaid(found, old, next))) return { is: 'torn', left: found }
+  }
+  return { is: 'overtaken' }
+}
+
+/** Whether `found` is what writing `top` over `bottom` leaves when it is cut short. */
+function isOverlaid(found: Buffer, top: Buffer, bottom: Buffer): boolean {
+  let written = 0
+  while (written < found.length && found[written] === top[written]) written++
+  return found.subarray(written).equals(bottom.subarray(written))
+}

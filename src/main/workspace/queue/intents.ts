@@ -1,0 +1,41 @@
+import type { Origin } from '../../history/timeline'
+import type { Database } from '../../store/database'
+import type { Step } from './steps'
+
+/** A change that is under way. One that outlives the queue's lock was cut short by a crash. */
+export interface Intent {
+  id: number
+  origin: Origin
+  steps: Step[]
+  /** A tool made the change, so its files are covered from now on. */
+  pins: boolean
+  /** False while nothing but temporary files can have been written. */
+  started: boolean
+}
+
+export function addIntent(db: Database, { started, ...rest }: Omit<Intent, 'id'>): Intent {
+  const values = [JSON.stringify(rest), Number(started)]
+  return { ...rest, started, id: db.run('INSERT INTO intents (intent, started) VALUES (?, ?)', values).lastInsertRowid }
+}
+
+export function markStarted(db: Database, { id }: Intent): void {
+  db.transaction(() => db.run('UPDATE intents SET started = 1 WHERE id = ?', [id]), { durable: true })
+}
+
+export function removeIntent(db: Database, { id }: Intent): void {
+  db.run('DELETE FROM intents WHERE id = ?', [id])
+}
+
+export function openIntents(db: Database): Intent[] {
+  return db
+    .all<{ id: number; intent: string; started: number }>('SELECT * FROM intents ORDER BY id')
+    .map(({ id, intent, started }) => ({ ...(JSON.parse(intent) as Intent), id, started: Boolean(started) }))
+}
+
+export const hasOpenIntent = (db: Database): boolean => db.get('SELECT 1 FROM intents') !== undefined
+
+/** Differs between two moments when the queue, in any process, was at work in between. */
+export function queueMark(db: Database): string {
+  const sql = "SELECT (SELECT seq FROM sqlite_sequence WHERE name = 'intents'), (SELECT count(*) FROM intents)"
+  return JSON.stringify(db.get(sql))
+}

@@ -1,0 +1,55 @@
+import pLimit from 'p-limit'
+import { waitForLock } from '../../store/lock'
+import type { Store } from '../../store/store'
+import { UserError } from '../../support/errors'
+
+/** Runs jobs one at a time, also across processes. */
+export interface Queue {
+  run<Result>(job: () => Promise<Result>): Promise<Result>
+  /** Lets the job under way end, and refuses all others. */
+  close(): Promise<void>
+}
+
+export class ClosedError extends UserError {
+  constructor() {
+    super('The project was closed.')
+  }
+}
+
+interface QueueOptions {
+  store: Store
+  lockName: string
+  /** How long to wait for another process. */
+  patienceMs: number
+  /** Runs under the lock before each job. */
+  prepare?: () => Promise<void>
+}
+
+export function createQueue({ store, lockName, patienceMs, prepare }: QueueOptions): Queue {
+  const oneAtATime = pLimit(1)
+  let isClosed = false
+
+  async function runLocked<Result>(job: () => Promise<Result>): Promise<Result> {
+    const deadline = Date.now() + patienceMs
+    const lock = await waitForLock(
+      () => (isClosed ? undefined : store.tryLock(lockName)),
+      () => isClosed || Date.now() > deadline,
+    )
+    if (!lock && isClosed) throw new ClosedError()
+    if (!lock) throw new UserError('Another Stet process is holding this project. Resume or end it, then try again.')
+    try {
+      await prepare?.()
+      return await job()
+    } finally {
+      lock.release()
+    }
+  }
+
+  return {
+    run: (job) => oneAtATime(() => runLocked(job)),
+    close() {
+      isClosed = true
+      return oneAtATime(() => undefined)
+    },
+  }
+}

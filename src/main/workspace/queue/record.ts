@@ -1,0 +1,51 @@
+import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../../history/file-state'
+import { parentOf } from '../../history/project-path'
+import type { Origin } from '../../history/timeline'
+import { lookAt, modeOf } from '../disk'
+import type { Site } from '../site'
+import { removeIntent, type Intent } from './intents'
+
+/** Fills in the mode that the system gave a new file or folder. */
+function asWritten(root: string, path: string, state: FileState): FileState {
+  if ((state?.kind !== 'file' && state?.kind !== 'folder') || state.mode !== undefined) return state
+  const stats = lookAt(root, path)
+  return stats ? { ...state, mode: modeOf(stats) } : state
+}
+
+/** What changed at these paths since the last sweep. It comes first on the timeline, under its own cause. */
+function unsweptChanges({ history }: Site, changes: Change[]): Change[] {
+  return changes.flatMap(({ path, before, after }) => {
+    const known = history.tree.stateAt(path)
+    // A baseline that runs alongside may have read the new state already.
+    if (known === undefined || known?.kind === 'unstored' || isSameState(known, after)) return []
+    return isSameState(known, before) || isFolder(known) ? [] : [{ path, before: known, after: before }]
+  })
+}
+
+/** Turns an intent into an entry of the steps that were done, and gives its id. */
+export function record(site: Site, intent: Intent, done: Change[], inferOrigin: () => Origin): number {
+  const { db, tree, timeline } = site.history
+  const changes = done.map(({ path, before, after }) => ({ path, before, after: asWritten(site.root, path, after) }))
+  const folders = new Set(changes.map(({ path }) => parentOf(path)))
+  return db.transaction(() => {
+    // A restore starts from a sweep, and so from the tree's own states.
+    const unswept = intent.pins ? unsweptChanges(site, changes) : []
+    if (unswept.length > 0) timeline.append({ ...inferOrigin(), head: intent.origin.head }, unswept)
+
+    for (const { path, before, after } of changes) {
+      if (isFolder(after) && !isFolder(before)) tree.markKnown(path)
+    }
+    const unknown = new Set([...folders].filter((folder) => !tree.isKnown(folder)))
+    tree.put(
+      changes.map(({ path, before, after }) => {
+        const pinned = (isLeaf(before) || isLeaf(after)) && (intent.pins || unknown.has(parentOf(path)))
+        return { path, state: after, stamp: null, ignored: false, pinned }
+      }),
+    )
+    for (const { path, before, after } of changes) {
+      if (isFolder(before) && !isFolder(after)) tree.forget(path)
+    }
+    removeIntent(db, intent)
+    return timeline.append(intent.origin, changes)
+  })
+}

@@ -1,0 +1,96 @@
+import * as fs from 'node:fs'
+import { promisify } from 'node:util'
+import { isFolder, isLeaf, type FileState, type StoredFile } from '../../history/file-state'
+import { parentOf } from '../../history/project-path'
+import { codeOf } from '../../support/errors'
+import { locate, lookAt, modeOf, nativeOf, nearestRealFolder } from '../disk'
+import { StaleFileError } from '../errors'
+import { openPlain, SMALL_BYTES } from '../observe'
+import type { Site } from '../site'
+import { checkFor, OWNER_BITS } from './compare'
+import type { Step } from './steps'
+
+const flush = promisify(fs.fsync)
+
+/** Gives the bytes of a file that is to be written. */
+export type BytesOf = (file: StoredFile) => Promise<Buffer>
+
+/** Puts the new file or link together under the step's temporary name, and flushes it. */
+export async function stage({ root }: Site, { path, temp, after, method }: Step, bytesOf: BytesOf): Promise<void> {
+  if (method !== 'replace' || (after?.kind !== 'file' && after?.kind !== 'link')) return
+  const bytes = after.kind === 'file' ? await bytesOf(after) : Buffer.alloc(0)
+  if (nearestRealFolder(root, temp) !== parentOf(temp)) throw new StaleFileError(path)
+  if (after.kind === 'link') return fs.symlinkSync(nativeOf(after.target), locate(root, temp))
+
+  const file = fs.openSync(locate(root, temp), 'wx', after.mode === undefined ? 0o666 : 0o600)
+  try {
+    if (bytes.length <= SMALL_BYTES) fs.writeFileSync(file, bytes)
+    else await promisify(fs.writeFile)(file, bytes)
+    const [old, made] = [lookAt(root, path), fs.fstatSync(file)]
+    const needsOwner = old?.isFile() && old.nlink === 1 && (old.uid !== made.uid || old.gid !== made.gid)
+    if (needsOwner) fs.fchownSync(file, old.uid, old.gid)
+    if (after.mode !== undefined && after.mode !== modeOf(made)) fs.fchmodSync(file, after.mode)
+    await flush(file)
+  } finally {
+    fs.closeSync(file)
+  }
+}
+
+/** Checks that the path is as `before` says and changes it, with no `await` between the two. */
+export async function perform(site: Site, step: Step, bytesOf: BytesOf, onChanging?: () => void): Promise<void> {
+  const { path, before, after, method } = step
+  if (method === 'twin') return
+  const bytes = method === 'in-place' && after?.kind === 'file' ? await bytesOf(after) : undefined
+  const check = await checkFor(site, path, before)
+
+  if (!check() || nearestRealFolder(site.root, path) !== parentOf(path)) throw new StaleFileError(path)
+  onChanging?.()
+  if (bytes && after?.kind === 'file') await overwrite(site, path, bytes, after.mode)
+  else replace(site.root, step)
+}
+
+function replace(root: string, { path, temp, before, after }: Step): void {
+  const at = locate(root, path)
+  if (isLeaf(before) && !isLeaf(after)) fs.unlinkSync(at)
+  if (isFolder(before) && !isFolder(after)) removeFolder(root, path)
+  if (isLeaf(after)) fs.renameSync(locate(root, temp), at)
+  if (after?.kind !== 'folder') return
+  if (!isFolder(before)) fs.mkdirSync(at, after.mode === undefined ? 0o777 : after.mode | OWNER_BITS)
+  if (after.mode !== undefined) fs.chmodSync(at, after.mode | OWNER_BITS)
+}
+
+function removeFolder(root: string, path: string): void {
+  try {
+    fs.rmdirSync(locate(root, path))
+  } catch (error) {
+    throw codeOf(error) === 'ENOTEMPTY' ? new StaleFileError(path) : error
+  }
+}
+
+/** Cuts the file to length only afterwards, so that a torn write is always the new bytes laid over the old. */
+export async function overwrite({ root }: Site, path: string, bytes: Buffer, mode: number | undefined): Promise<void> {
+  const file = openPlain(locate(root, path), fs.constants.O_WRONLY)
+  try {
+    fs.writeFileSync(file, bytes)
+    fs.ftruncateSync(file, bytes.length)
+    if (mode !== undefined && mode !== modeOf(fs.fstatSync(file))) fs.fchmodSync(file, mode)
+    await flush(file)
+  } finally {
+    fs.closeSync(file)
+  }
+}
+
+/** Gives read-only folders their exact mode, once nothing more is to be put in them. */
+export function sealFolders({ root }: Site, states: { path: string; state: FileState }[]): void {
+  for (const { path, state } of states.toReversed()) {
+    if (state?.kind !== 'folder' || state.mode === undefined || (state.mode & OWNER_BITS) === OWNER_BITS) continue
+    if (lookAt(root, path)?.isDirectory()) fs.chmodSync(locate(root, path), state.mode)
+  }
+}
+
+/** Whether there was one. */
+export function removeTemp({ root }: Site, { temp }: Step): boolean {
+  if (!lookAt(root, temp)) return false
+  fs.unlinkSync(locate(root, temp))
+  return true
+}

@@ -1,0 +1,150 @@
+import pLimit from 'p-limit'
+import type { Packed } from '../../history/contents'
+import type { Change } from '../../history/file-state'
+import { createPace } from '../../history/pace'
+import type { Origin } from '../../history/timeline'
+import { messageOf, UserError, type Report } from '../../support/errors'
+import { writeFailure } from '../errors'
+import { readHead } from '../git-head'
+import type { Site } from '../site'
+import { progressOf, type Progress } from './compare'
+import { addIntent, markStarted, openIntents, removeIntent, type Intent } from './intents'
+import { record } from './record'
+import { stepsFor, type Step } from './steps'
+import { overwrite, perform, removeTemp, sealFolders, stage, type BytesOf } from './write'
+
+export interface Writing {
+  changes: Change[]
+  origin: Origin
+  pins: boolean
+  /** The contents that history does not hold yet, saved together with the intent. */
+  fresh: { packed: Packed; bytes: Buffer }[]
+}
+
+/** Both need the queue's lock. */
+export interface Writer {
+  /** Changes every path or none, and gives the new entry's id. */
+  write(writing: Writing): Promise<number>
+  /** Settles what a crash cut short: a change that was complete gets its entry, and any other is taken back. */
+  recover(): Promise<void>
+}
+
+/** Flushes that overlap share the disk's work. */
+const STAGED_AT_ONCE = 16
+
+export function createWriter(site: Site, inferOrigin: () => Origin, report: Report): Writer {
+  const { db, contents } = site.history
+  const stored: BytesOf = ({ hash }) => contents.read(hash)
+
+  async function write({ changes, origin, pins, fresh }: Writing): Promise<number> {
+    const steps = await stepsFor(site, changes)
+    const planned = { origin: { ...origin, head: readHead(site.root) }, steps, pins, started: steps.length === 1 }
+    const saveAll = (): Intent => {
+      for (const { packed } of fresh) contents.save(packed)
+      return addIntent(db, planned)
+    }
+    const intent = db.transaction(saveAll, { durable: true })
+    const inMemory = new Map(fresh.map(({ packed, bytes }) => [packed.hash, bytes]))
+    const bytesOf: BytesOf = async (file) => inMemory.get(file.hash) ?? stored(file)
+
+    const touched: Step[] = []
+    try {
+      await stageAll(steps, bytesOf)
+      if (!intent.started) markStarted(db, intent)
+      const pace = createPace()
+      for (const step of steps) {
+        await naming(
+          step,
+          perform(site, step, bytesOf, () => touched.push(step)),
+        )
+        await pace()
+      }
+      sealFolders(
+        site,
+        steps.map(({ path, after }) => ({ path, state: after })),
+      )
+      return record(site, intent, steps, inferOrigin)
+    } catch (error) {
+      for (const step of steps) removeTemp(site, step)
+      await takeBack(intent, touched)
+      throw error
+    }
+  }
+
+  async function stageAll(steps: Step[], bytesOf: BytesOf): Promise<void> {
+    const limit = pLimit(STAGED_AT_ONCE)
+    // All must have ended before the temporary files can be removed.
+    const results = await Promise.allSettled(steps.map((step) => limit(() => naming(step, stage(site, step, bytesOf)))))
+    for (const result of results) if (result.status === 'rejected') throw result.reason
+  }
+
+  /** Puts back what the steps changed, but never over someone else's later change. */
+  async function takeBack(intent: Intent, steps: Step[]): Promise<void> {
+    const stuck: { step: Step; error: unknown }[] = []
+    for (const step of steps.toReversed()) {
+      try {
+        await reverse(step, await progressOf(site, step))
+      } catch (error) {
+        removeTemp(site, step)
+        if ((await progressOf(site, step)).is !== 'undone') stuck.push({ step, error })
+      }
+    }
+    sealFolders(
+      site,
+      steps.map(({ path, before }) => ({ path, state: before })),
+    )
+    const [first] = stuck
+    if (!first) return removeIntent(db, intent)
+
+    const left = stuck.map(({ step }) => step)
+    const id = record(site, { ...intent, origin: { ...intent.origin, reversal: undefined } }, left, inferOrigin)
+    const names = left.map(({ path }) => path).join(', ')
+    throw new UserError(
+      `A change stopped half way, and ${names} could not be put back (${messageOf(first.error)}). Once that is mended, rewind to before #${id}.`,
+    )
+  }
+
+  async function reverse(step: Step, progress: Progress): Promise<void> {
+    if (!('left' in progress) || step.method === 'twin') return
+    const { left } = progress
+    if (!Buffer.isBuffer(left)) {
+      const backwards = { ...step, before: left, after: step.before }
+      await stage(site, backwards, stored)
+      await perform(site, backwards, stored)
+    } else if (step.before?.kind === 'file') {
+      await overwrite(site, step.path, await stored(step.before), step.before.mode)
+    }
+  }
+
+  async function settle(intent: Intent): Promise<void> {
+    const hadTemps = intent.steps.filter((step) => removeTemp(site, step)).length > 0
+    if (!intent.started) return removeIntent(db, intent)
+
+    const progress: Progress['is'][] = []
+    for (const step of intent.steps) progress.push((await progressOf(site, step)).is)
+    const done = intent.steps.filter((_, index) => progress[index] === 'done')
+    const firstUndone = progress.findIndex((is, index) => is === 'undone' && intent.steps[index]?.method !== 'twin')
+    if (firstUndone < 0 && !hadTemps && !progress.includes('torn') && done.length > 0) {
+      record(site, intent, done, inferOrigin)
+    } else {
+      // Steps run in order, so whatever looks done after one that is not was someone else's doing.
+      await takeBack(intent, firstUndone < 0 ? intent.steps : intent.steps.slice(0, firstUndone))
+    }
+  }
+
+  return {
+    write,
+    async recover() {
+      for (const intent of openIntents(db)) {
+        // A file that cannot be settled must not keep the project from opening. The next sweep records it as it is.
+        await settle(intent).catch((error: unknown) => {
+          removeIntent(db, intent)
+          report('settle a change that was cut short', error)
+        })
+      }
+    },
+  }
+}
+
+const naming = (step: Step, work: Promise<void>): Promise<void> =>
+  work.catch((error: unknown) => Promise.reject(writeFailure(step.path, error)))

@@ -1,0 +1,209 @@
+import type { Stats } from 'node:fs'
+import type { Packed } from '../../history/contents'
+import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../../history/file-state'
+import { createPace } from '../../history/pace'
+import { ancestorsOf } from '../../history/project-path'
+import type { TreeRow } from '../../history/tree'
+import { isSettled, lookAt, stampOf } from '../disk'
+import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
+import type { Site } from '../site'
+import type { Listing, Walker } from './walker'
+
+/** Narrows a sweep to the folders of `paths`, and leaves `postponed` paths for a later one. */
+export interface Scope {
+  paths?: string[]
+  postponed?: string[]
+}
+
+/** How the disk differs from the tree. It is committed under the queue's lock. */
+export interface Findings {
+  rows: Map<string, TreeRow>
+  /** The part of the difference that belongs on the timeline. */
+  changes: Change[]
+  /** Listed whole for the first time. */
+  newFolders: string[]
+  /** Gone, or now ignored. */
+  lostFolders: string[]
+}
+
+export interface ScanControl {
+  signal: AbortSignal
+  onListed?: (count: number) => void
+}
+
+const ROWS_PER_BATCH = 1000
+const BYTES_PER_BATCH = 2 * 1024 * 1024
+
+/**
+ * One comparison of the disk with the tree. What is no change goes into the tree at once, in short transactions:
+ * fresh stamps, and the files of folders that were not known. The baseline is just the first scan.
+ */
+export class Scan {
+  readonly #site: Site
+  readonly #control: ScanControl
+  readonly #postponed: Set<string>
+  readonly #scope: Set<string> | undefined
+  readonly #known: Map<string, string | null>
+  /** Folders that came into being since the last sweep, so that all in them is new. */
+  readonly #born = new Set<string>()
+  readonly #findings: Findings = { rows: new Map(), changes: [], newFolders: [], lostFolders: [] }
+  readonly #pace = createPace()
+  #batch = emptyBatch()
+
+  constructor(site: Site, { paths, postponed }: Scope, control: ScanControl) {
+    this.#site = site
+    this.#control = control
+    this.#postponed = new Set(postponed)
+    this.#scope = paths && new Set(paths.flatMap((path) => [path, ...ancestorsOf(path)]))
+    this.#known = site.history.tree.knownFolders()
+  }
+
+  async run(walker: Walker): Promise<Findings> {
+    const enters = (folder: string): boolean => !this.#scope || this.#scope.has(folder) || !this.#known.has(folder)
+    for (const listing of walker.walk(enters)) {
+      if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
+      else this.#control.onListed?.(listing.children.size)
+      for (const folder of listing.ignoredFolders) if (this.#known.has(folder)) await this.#leave(folder)
+      await this.#breathe()
+    }
+    this.#flush()
+    for (const row of this.#site.history.tree.pinnedInUnknownFolders()) await this.#compareAlone(row)
+    this.#flush()
+    return this.#findings
+  }
+
+  async #examine({ folder, children, rules, ignoredFolders, lookedAt, digest }: Listing): Promise<void> {
+    const { tree } = this.#site.history
+    const rows = new Map(tree.childrenOf(folder).map((row) => [row.path, row]))
+    const isBorn = this.#born.has(folder)
+    const isKnown = isBorn || this.#known.has(folder) || tree.isKnown(folder)
+    let agrees = true
+
+    for (const path of new Set([...children.keys(), ...rows.keys()])) {
+      const stats = children.get(path)
+      const ignored = stats?.isDirectory() ? ignoredFolders.has(path) : rules.ignoresFile(path)
+      const seen = await this.#look(path, stats, rows.get(path), ignored, lookedAt)
+      if (seen && !isKnown && !rows.has(path)) this.#adopt(seen)
+      else if (!seen || !this.#compare(rows.get(path), seen)) agrees = false
+      if (stats) this.#control.onListed?.(1)
+      await this.#breathe()
+    }
+    if (isBorn) this.#findings.newFolders.push(folder)
+    else this.#batch.folders.push([folder, agrees ? digest : null])
+  }
+
+  /** What happened in a folder until it became ignored is still recorded. */
+  async #leave(folder: string): Promise<void> {
+    for (const row of this.#site.history.tree.beneath(folder)) await this.#compareAlone(row)
+    this.#findings.lostFolders.push(folder)
+  }
+
+  async #compareAlone(row: TreeRow): Promise<void> {
+    if (this.#findings.rows.has(row.path)) return
+    const lookedAt = Date.now()
+    try {
+      const seen = await this.#look(row.path, lookAt(this.#site.root, row.path), row, row.ignored, lookedAt)
+      if (seen) this.#compare(row, seen)
+    } catch (error) {
+      if (!isDenied(error)) throw error
+    }
+    await this.#breathe()
+  }
+
+  /** The row that describes the path now. Undefined when that is left to a later sweep. */
+  async #look(
+    path: string,
+    stats: Stats | undefined,
+    row: TreeRow | undefined,
+    ignored: boolean,
+    lookedAt: number,
+  ): Promise<TreeRow | undefined> {
+    if (this.#postponed.has(path) && !stats?.isDirectory()) return undefined
+    const pinned = row?.pinned ?? false
+    const stamp = stats && !stats.isDirectory() && isSettled(stats, lookedAt) ? stampOf(stats) : null
+    if (stamp !== null && row?.stamp === stamp && row.ignored === ignored) return row
+
+    const limit = SIZE_LIMITS[pinned ? 'pinned' : ignored ? 'ignored' : 'ordinary']
+    // A stored file that has just become ignored is read once more, or it would seem changed.
+    const storedSize = row?.state?.kind === 'file' ? row.state.size : 0
+    const observation = await observe(this.#site, path, stats, Math.max(limit, storedSize))
+    if (!observation) return undefined
+    if (observation.packed) this.#batch.contents.push(observation.packed)
+    this.#batch.bytes += observation.packed?.data?.length ?? 0
+
+    const seen = { path, state: observation.state, stamp, ignored, pinned }
+    const wasSameButUnstored = row && stats?.isFile() && isSameState(row.state, unstoredFileOf(stats, 'large'))
+    if (!wasSameButUnstored) return seen
+    this.#batch.refreshed.push([row, seen])
+    return row
+  }
+
+  #adopt(row: TreeRow): void {
+    if (row.state) this.#batch.adopted.push(row)
+  }
+
+  /** Whether the path is unchanged. */
+  #compare(row: TreeRow | undefined, seen: TreeRow): boolean {
+    const before = row?.state ?? null
+    if (isSameState(before, seen.state)) {
+      if (row && (row.stamp !== seen.stamp || row.ignored !== seen.ignored)) this.#batch.refreshed.push([row, seen])
+      return true
+    }
+    this.#found(row, seen)
+    if (isFolder(seen.state) && !isFolder(before)) this.#born.add(seen.path)
+    if (isFolder(before) && !isFolder(seen.state)) {
+      for (const inner of this.#site.history.tree.beneath(seen.path)) {
+        if (inner.state) this.#found(inner, { ...inner, state: null, stamp: null })
+      }
+      this.#findings.lostFolders.push(seen.path)
+    }
+    return false
+  }
+
+  #found(row: TreeRow | undefined, seen: TreeRow): void {
+    const { path, state: after } = seen
+    if (this.#findings.rows.has(path)) return
+    this.#findings.rows.set(path, seen)
+
+    const before = row?.state ?? null
+    const wasIgnored = row?.ignored ?? true
+    const isCovered = (state: FileState, ignored: boolean): boolean =>
+      state !== null && (!ignored || seen.pinned || (isLeaf(state) && state.kind !== 'unstored'))
+    if (!isCovered(before, wasIgnored) && !isCovered(after, seen.ignored)) return
+    this.#findings.changes.push({ path, before, after, ignored: wasIgnored && seen.ignored && !seen.pinned })
+  }
+
+  async #breathe(): Promise<void> {
+    const { contents, adopted, refreshed, bytes } = this.#batch
+    if (Math.max(contents.length, adopted.length, refreshed.length) >= ROWS_PER_BATCH || bytes >= BYTES_PER_BATCH) {
+      this.#flush()
+    }
+    await this.#pace()
+    if (!this.#control.signal.aborted) return
+    this.#flush()
+    this.#control.signal.throwIfAborted()
+  }
+
+  #flush(): void {
+    const { db, contents, tree } = this.#site.history
+    const batch = this.#batch
+    this.#batch = emptyBatch()
+    if (batch.contents.length + batch.adopted.length + batch.refreshed.length + batch.folders.length === 0) return
+    db.transaction(() => {
+      for (const packed of batch.contents) contents.save(packed)
+      tree.adopt(batch.adopted)
+      for (const [old, row] of batch.refreshed) tree.refresh(old, row)
+      for (const [folder, digest] of batch.folders) tree.markKnown(folder, digest)
+    })
+  }
+}
+
+interface Batch {
+  contents: Packed[]
+  bytes: number
+  adopted: TreeRow[]
+  refreshed: [old: TreeRow, row: TreeRow][]
+  folders: [path: string, digest: string | null][]
+}
+
+const emptyBatch = (): Batch => ({ contents: [], bytes: 0, adopted: [], refreshed: [], folders: [] })

@@ -1,0 +1,79 @@
+import { workerData } from 'node:worker_threads'
+import { openHistory } from '../../history/history'
+import { prune } from '../../history/prune'
+import type { Origin } from '../../history/timeline'
+import { openDatabase } from '../../store/database'
+import { serveThread } from '../../support/threads'
+import { readHead } from '../git-head'
+import { hasOpenIntent, queueMark } from '../queue/intents'
+import type { Bounds } from './ignore-rules'
+import { Scan, type Findings, type Scope } from './scan'
+import { Walker } from './walker'
+
+export interface SweepSetup extends Bounds {
+  databaseFile: string
+}
+
+function createJobs(setup: SweepSetup) {
+  const history = openHistory(openDatabase(setup.databaseFile))
+  const { db, tree, timeline } = history
+  const site = { root: setup.root, history }
+  const walker = new Walker(setup)
+  const stopping = new AbortController()
+  const progress = { done: 0, total: 0 }
+  let pending: { findings: Findings; scope: Scope; mark: string; head: string | undefined } | undefined
+
+  async function find(scope: Scope): Promise<Findings> {
+    const onListed = (count: number): void => void (progress.done += count)
+    const findings = await new Scan(site, scope, { signal: stopping.signal, onListed }).run(walker)
+    history.contents.forgetRecent()
+    return findings
+  }
+
+  return {
+    /** Gives `progress` its total. */
+    count(): void {
+      Object.assign(progress, { done: 0, total: 0 })
+      for (const { children } of walker.walk()) progress.total += children.size
+    },
+
+    progress: (): typeof progress => ({ ...progress, done: Math.min(progress.done, progress.total) }),
+
+    /** Whether there is something to commit. */
+    async scan(scope: Scope): Promise<boolean> {
+      const mark = queueMark(db)
+      const findings = await find(scope)
+      // A command that moves HEAD and changes files is taken back to before both.
+      const [head, headNow] = [history.fact('head'), readHead(site.root)]
+      if (head !== headNow) history.setFact('head', headNow)
+      pending = { findings, scope, mark, head }
+      return findings.rows.size + findings.lostFolders.length > 0 || hasOpenIntent(db)
+    },
+
+    /** Needs the queue's lock. Gives the paths of the new entry. */
+    async commit(origin: Origin): Promise<string[]> {
+      if (!pending) throw new Error('There is no scan to commit.')
+      const { scope, mark, head } = pending
+      let { findings } = pending
+      pending = undefined
+      // What the scan saw may have been the queue's own work.
+      if (queueMark(db) !== mark) findings = await find({ ...scope, paths: [...findings.rows.keys()] })
+
+      db.transaction(() => {
+        tree.put([...findings.rows.values()])
+        for (const folder of findings.newFolders) tree.markKnown(folder)
+        for (const folder of findings.lostFolders) tree.forget(folder)
+        if (findings.changes.length > 0) timeline.append({ ...origin, head }, findings.changes)
+      })
+      return findings.changes.map(({ path }) => path)
+    },
+
+    prune: (limitBytes: number): Promise<void> => prune(db, limitBytes),
+    stop: (): void => stopping.abort(),
+    close: (): void => db.close(),
+  }
+}
+
+export type SweepJobs = ReturnType<typeof createJobs>
+
+serveThread(createJobs(workerData as SweepSetup))

@@ -1,0 +1,93 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { HistoryStatus } from '../../../shared/timeline'
+import type { History } from '../../history/history'
+import type { Origin } from '../../history/timeline'
+import type { Store } from '../../store/store'
+import { messageOf, UserError } from '../../support/errors'
+import { openThread, type Thread } from '../../support/threads'
+import { ClosedError, createQueue, type Queue } from '../queue/queue'
+import type { Bounds } from './ignore-rules'
+import type { Scope } from './scan'
+import sweepWorker from './sweep-worker?modulePath'
+import type { SweepJobs, SweepSetup } from './sweep-worker'
+
+export interface Sweeper {
+  /** Records how the disk differs from history, and gives the paths of the new entry. */
+  sweep(scope?: Scope): Promise<string[]>
+  /** Takes the baseline, unless it is there or under way. After a failure the next call tries again. */
+  baseline(): Promise<void>
+  baselineStatus(): HistoryStatus['baseline']
+  prune(limitBytes: number): Promise<void>
+  close(): Promise<void>
+}
+
+interface SweeperOptions {
+  bounds: Bounds
+  store: Store
+  history: History
+  /** The queue of changes. */
+  queue: Queue
+  inferOrigin: () => Origin
+  onProgress: () => void
+}
+
+const PROGRESS_MS = 250
+/** A small project gets its whole baseline even from the shortest run. A large one resumes at the next start. */
+const BASELINE_GRACE_MS = 1000
+
+export function createSweeper({ bounds, store, history, queue, inferOrigin, onProgress }: SweeperOptions): Sweeper {
+  const workerData: SweepSetup = { ...bounds, databaseFile: store.file }
+  const thread = openThread<SweepJobs>(sweepWorker, { workerData, resourceLimits: { maxYoungGenerationSizeMb: 3 } })
+  const sweeps = createQueue({ store, lockName: 'sweep', patienceMs: Infinity })
+  let status: HistoryStatus['baseline'] = history.fact('baseline') ? 'ready' : { done: 0, total: 0 }
+  let baseline: Promise<void> | undefined
+  let hasStarted = false
+  let isStopped = false
+
+  const run: Thread<SweepJobs>['run'] = (name, ...inputs) => {
+    if (isStopped) return Promise.reject(new ClosedError())
+    hasStarted = true
+    return thread.run(name, ...inputs).catch((error: unknown) => {
+      if (isStopped) throw new ClosedError()
+      throw new UserError(`Stet could not bring history up to date. ${messageOf(error)}`, { cause: error })
+    })
+  }
+
+  async function sweepNow(scope: Scope): Promise<string[]> {
+    return (await run('scan', scope)) ? queue.run(() => run('commit', inferOrigin())) : []
+  }
+
+  async function takeBaseline(): Promise<void> {
+    await run('count')
+    const sweeping = sweepNow({})
+    const isOver = sweeping.then(() => true)
+    while (!(await Promise.race([isOver, delay(PROGRESS_MS, false, { ref: false })]))) {
+      const progress = await thread.run('progress')
+      status = progress
+      onProgress()
+    }
+    history.setFact('baseline', new Date().toISOString())
+    status = 'ready'
+    onProgress()
+  }
+
+  return {
+    sweep: (scope = {}) => sweeps.run(() => sweepNow(scope)),
+    baseline() {
+      if (status === 'ready') return Promise.resolve()
+      return (baseline ??= sweeps.run(takeBaseline).finally(() => (baseline = undefined)))
+    },
+    baselineStatus: () => status,
+    prune: (limitBytes) => sweeps.run(() => queue.run(() => run('prune', limitBytes))),
+    async close() {
+      if (baseline) await Promise.race([Promise.allSettled([baseline]), delay(BASELINE_GRACE_MS, null, { ref: false })])
+      isStopped = true
+      const drained = sweeps.close()
+      // A worker that could not start has nothing to stop, and its failure has been told already.
+      if (hasStarted) await Promise.allSettled([thread.run('stop')])
+      await drained
+      if (hasStarted) await Promise.allSettled([thread.run('close')])
+      await thread.close()
+    },
+  }
+}

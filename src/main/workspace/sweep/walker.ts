@@ -1,0 +1,117 @@
+import { createHash } from 'node:crypto'
+import { statSync, type Stats } from 'node:fs'
+import { childOf } from '../../history/project-path'
+import { codeOf, isMissing, messageOf, UserError } from '../../support/errors'
+import { isSettled, locate, lookUp, namesIn, stampOf } from '../disk'
+import { isDenied } from '../observe'
+import { IgnoreRules, isOffLimits, type Bounds } from './ignore-rules'
+
+export interface Listing {
+  folder: string
+  rules: IgnoreRules
+  /** By path. */
+  children: Map<string, Stats>
+  ignoredFolders: Set<string>
+  /** Taken before any child was looked at. */
+  lookedAt: number
+  /** Equal for two listings between which nothing changed. Null while something is too recent to be sure. */
+  digest: string | null
+}
+
+interface Remembered {
+  stamp: string | null
+  paths: string[]
+  /** The names that bear on ignore rules. */
+  markers: string[]
+  rules?: IgnoreRules
+}
+
+const isOutOfReach = (error: unknown): boolean =>
+  isDenied(error) || isMissing(error) || codeOf(error) === 'ENAMETOOLONG'
+
+/** Lists a project's folders. It remembers their names, so an unchanged folder costs one `lstat` for each child. */
+export class Walker {
+  readonly #bounds: Bounds
+  readonly #noRules: IgnoreRules
+  readonly #remembered = new Map<string, Remembered>()
+
+  constructor(bounds: Bounds) {
+    this.#bounds = bounds
+    this.#noRules = new IgnoreRules(bounds.root)
+  }
+
+  /** A folder comes before those in it, and `enters` is asked about them only then. Unreadable ones are passed over. */
+  *walk(enters: (folder: string) => boolean = () => true): Generator<Listing> {
+    const pending = [{ folder: '', outer: this.#noRules }]
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const listing = this.#tryToList(next.folder, next.outer)
+      if (!listing) continue
+      yield listing
+      for (const [path, stats] of listing.children) {
+        if (!stats.isDirectory() || listing.ignoredFolders.has(path) || !enters(path)) continue
+        pending.push({ folder: path, outer: listing.rules })
+      }
+    }
+  }
+
+  #tryToList(folder: string, outer: IgnoreRules): Listing | undefined {
+    try {
+      return this.#list(folder, outer)
+    } catch (error) {
+      if (!folder) throw new UserError(`Stet cannot read the project's folder: ${messageOf(error)}`, { cause: error })
+      if (isOutOfReach(error)) return undefined
+      throw error
+    }
+  }
+
+  #list(folder: string, outer: IgnoreRules): Listing | undefined {
+    const { root } = this.#bounds
+    const lookedAt = Date.now()
+    const own = folder ? lookUp(locate(root, folder)) : statSync(root)
+    if (!own?.isDirectory()) return undefined
+    const remembered = this.#namesOf(folder, isSettled(own, lookedAt) ? stampOf(own) : null)
+    const rules = (remembered.rules = outer.inside(folder, remembered.markers, remembered.rules))
+
+    const children = new Map<string, Stats>()
+    const ignoredFolders = new Set<string>()
+    const stamps = new Float64Array(remembered.paths.length * 4)
+    let isAllSettled = remembered.stamp !== null
+    let at = 0
+    for (const path of remembered.paths) {
+      const stats = lookUp(locate(root, path))
+      if (!stats) {
+        isAllSettled = false
+        continue
+      }
+      children.set(path, stats)
+      stamps[at++] = stats.ino
+      if (stats.isDirectory()) {
+        // What is in a folder is the business of its own listing.
+        stamps[at++] = stats.mode
+        if (rules.ignoresFolder(path)) ignoredFolders.add(path)
+      } else {
+        stamps[at++] = stats.size
+        stamps[at++] = stats.mtimeMs
+        stamps[at++] = stats.ctimeMs
+        isAllSettled &&= isSettled(stats, lookedAt)
+      }
+    }
+    // The folder's own stamp stands for the names in it.
+    const digest = isAllSettled ? createHash('sha1').update(`${remembered.stamp} ${rules.key}`).update(stamps) : null
+    return { folder, rules, children, ignoredFolders, lookedAt, digest: digest?.digest('base64') ?? null }
+  }
+
+  #namesOf(folder: string, stamp: string | null): Remembered {
+    const earlier = this.#remembered.get(folder)
+    if (stamp !== null && earlier?.stamp === stamp) return earlier
+    const names = namesIn(locate(this.#bounds.root, folder))
+    const remembered = {
+      stamp,
+      paths: names.filter((name) => !isOffLimits(this.#bounds, folder, name)).map((name) => childOf(folder, name)),
+      markers: names.filter((name) => name.startsWith('.git')),
+      rules: earlier?.rules,
+    }
+    this.#remembered.set(folder, remembered)
+    return remembered
+  }
+}

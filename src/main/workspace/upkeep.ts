@@ -1,0 +1,72 @@
+import prettyBytes from 'pretty-bytes'
+import type { Publish } from '../../shared/contract'
+import type { HistoryStatus } from '../../shared/timeline'
+import { sizeOf } from '../history/prune'
+import type { ProjectSettings } from '../settings/types'
+import type { Store } from '../store/store'
+import type { Sweeper } from './sweep/sweeper'
+
+/** Keeps history under its limit, and tells how it is. */
+export interface Upkeep {
+  status(): HistoryStatus
+  publishStatus(): void
+  /** Undefined takes the warning away. */
+  warn(topic: string, warning: string | undefined): void
+  keepUnderLimit(): Promise<void>
+}
+
+interface UpkeepOptions {
+  store: Store
+  settings: ProjectSettings
+  sweeper: Sweeper
+  publish: Publish
+}
+
+const MB = 1024 * 1024
+/** When pruning could not get under the limit, history grows by this share of it before the next try. */
+const RETRY_SHARE = 0.05
+
+export function createUpkeep({ store, settings, sweeper, publish }: UpkeepOptions): Upkeep {
+  const warnings = new Map<string, string>()
+  const limit = (): number => Math.round(settings.current().historyLimitMb * MB)
+  let stuck: { size: number; limit: number } | undefined
+  let pruning: Promise<void> | undefined
+
+  function status(): HistoryStatus {
+    const [sizeBytes, limitBytes] = [sizeOf(store.db), limit()]
+    const all = [...store.warnings, ...warnings.values()]
+    if (stuck?.limit === limitBytes && sizeBytes > limitBytes) {
+      all.push(
+        `The present files and the latest change alone take more than history's limit of ${prettyBytes(limitBytes, { binary: true })}, so little of the past is kept. Raise historyLimitMb in the settings.`,
+      )
+    }
+    return { baseline: sweeper.baselineStatus(), sizeBytes, limitBytes, warnings: all }
+  }
+
+  const publishStatus = (): void => publish({ type: 'timeline.status', status: status() })
+
+  async function prune(limitBytes: number): Promise<void> {
+    await sweeper.prune(limitBytes)
+    const size = sizeOf(store.db)
+    stuck = size > limitBytes ? { size, limit: limitBytes } : undefined
+    publish({ type: 'timeline.pruned' })
+    publishStatus()
+  }
+
+  return {
+    status,
+    publishStatus,
+    warn(topic, warning) {
+      if (warnings.get(topic) === warning) return
+      if (warning) warnings.set(topic, warning)
+      else warnings.delete(topic)
+      publishStatus()
+    },
+    async keepUnderLimit() {
+      const limitBytes = limit()
+      const threshold = stuck?.limit === limitBytes ? stuck.size + limitBytes * RETRY_SHARE : limitBytes
+      if (sizeOf(store.db) > threshold) pruning ??= prune(limitBytes).finally(() => (pruning = undefined))
+      await pruning
+    },
+  }
+}

@@ -1,0 +1,157 @@
+import { realpathSync } from 'node:fs'
+import { dirname } from 'node:path'
+import type { Publish } from '../../shared/contract'
+import type { EntrySummary } from '../../shared/timeline'
+import { openHistory } from '../history/history'
+import type { ProjectSettings } from '../settings/types'
+import type { Store } from '../store/store'
+import type { Report } from '../support/errors'
+import { Listeners } from '../support/listeners'
+import { createDiffer } from '../text/diff/differ'
+import { pathWithin } from './paths'
+import { prepareEdits } from './queue/edits'
+import { hasOpenIntent } from './queue/intents'
+import { ClosedError, createQueue } from './queue/queue'
+import { createWriter } from './queue/writer'
+import { createRestorer } from './restore/restorer'
+import { createSpans } from './spans'
+import type { Scope } from './sweep/scan'
+import { createSweeper } from './sweep/sweeper'
+import type { Cause, Span, Workspace } from './types'
+import { createUpkeep } from './upkeep'
+
+export interface WorkspaceOptions {
+  /** Absolute, links resolved. */
+  root: string
+  store: Store
+  settings: ProjectSettings
+  publish: Publish
+  report: Report
+  /** Makes the timeline live. Without it, changes are found by the next sweep. */
+  watch: boolean
+}
+
+const QUEUE_PATIENCE_MS = 60_000
+const FILES_IN_AN_EVENT = 8
+
+/** Stet's data may lie inside a project, such as a home folder. It is no part of that project's history. */
+const ownFoldersIn = (root: string, store: Store): string[] =>
+  [store.home, dirname(store.folder)].flatMap((folder) => pathWithin(root, realpathSync.native(folder)) || [])
+
+export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+  const { root, store, settings, publish, report } = options
+  const history = openHistory(store.db)
+  const { timeline, contents } = history
+  const site = { root, history }
+  const bounds = { root, ownFolders: ownFoldersIn(root, store) }
+  const differ = createDiffer()
+  const spans = createSpans(store)
+  const { inferOrigin } = spans
+  const writer = createWriter(site, inferOrigin, report)
+  const queue = createQueue({ store, lockName: 'queue', patienceMs: QUEUE_PATIENCE_MS, prepare: writer.recover })
+  const restorer = createRestorer({ site, differ, queue, writer })
+  const sweeper = createSweeper({
+    bounds,
+    store,
+    history,
+    queue,
+    inferOrigin,
+    onProgress: () => upkeep.publishStatus(),
+  })
+  const upkeep = createUpkeep({ store, settings, sweeper, publish })
+  const listeners = new Listeners<EntrySummary>()
+  let announced = timeline.latestId()
+  let pruning = Promise.resolve()
+  let closing: Promise<void> | undefined
+
+  const inBackground = (doing: string, work: Promise<unknown>): Promise<void> =>
+    work.then(
+      () => undefined,
+      (error: unknown) => (error instanceof ClosedError ? undefined : report(doing, error)),
+    )
+
+  /** Tells of every entry not yet told of, also those of another process. */
+  function announce(): void {
+    const entries = timeline.entries({ after: announced })
+    announced = entries.at(-1)?.id ?? announced
+    for (const entry of entries) {
+      listeners.emit(entry)
+      publish({ type: 'timeline.entry', entry: { ...entry, files: entry.files.slice(0, FILES_IN_AN_EVENT) } })
+    }
+    if (entries.length === 0 || closing) return
+    if (options.watch) upkeep.publishStatus()
+    pruning = inBackground('prune history', upkeep.keepUnderLimit())
+  }
+
+  const announcing = <Result>(work: Promise<Result>): Promise<Result> => work.finally(announce)
+  const whenBaselined = (): Promise<void> => announcing(sweeper.baseline())
+
+  async function sweepFully(scope?: Scope): Promise<string[]> {
+    await sweeper.baseline()
+    return announcing(sweeper.sweep(scope))
+  }
+
+  async function beginSpan(cause: Cause, { background = false } = {}): Promise<Span> {
+    await sweepFully()
+    const after = timeline.latestId()
+    const closeSpan = spans.open(cause, background || cause.author === 'terminal')
+    let before: number | undefined
+    let ending: Promise<EntrySummary | undefined> | undefined
+    const entries = (): EntrySummary[] =>
+      timeline.entries({ after, before }).filter(({ ambiguous, label }) => ambiguous || label === cause.label)
+    async function end(): Promise<EntrySummary | undefined> {
+      await sweepFully().finally(closeSpan)
+      before = timeline.latestId() + 1
+      return entries().at(-1)
+    }
+    return { entries, end: () => (ending ??= end()) }
+  }
+
+  async function close(): Promise<void> {
+    await pruning
+    await sweeper.close()
+    await queue.close()
+    spans.close()
+    await differ.close()
+  }
+
+  if (hasOpenIntent(store.db)) await queue.run(() => Promise.resolve())
+  if (sweeper.baselineStatus() !== 'ready') void inBackground('store the starting state of the files', whenBaselined())
+
+  return {
+    root,
+    async apply(edits, origin) {
+      const write = async (): Promise<number> =>
+        writer.write({ ...(await prepareEdits(site, edits)), origin, pins: true })
+      return timeline.entry(await announcing(queue.run(write)))
+    },
+    async sweep() {
+      if (sweeper.baselineStatus() === 'ready') await sweepFully()
+    },
+    whenBaselined,
+    beginSpan,
+    async previewRestore(request) {
+      await sweepFully()
+      return restorer.preview(request)
+    },
+    async restore(request, restoreOptions = {}) {
+      await sweepFully()
+      const id = await announcing(restorer.restore(request, restoreOptions))
+      return id === null ? null : timeline.entry(id)
+    },
+    latestEntryId: () => timeline.latestId(),
+    entriesAfter: (after, filter) => timeline.entries({ ...filter, after }),
+    onEntry: listeners.add,
+    contents: {
+      hold: (holder, bytes, hash) =>
+        queue.run(async () => {
+          const packed = await contents.pack(bytes, hash)
+          contents.hold(holder, packed)
+          return packed.hash
+        }),
+      release: (holder) => contents.release(holder),
+      read: (hash) => contents.read(hash),
+    },
+    close: () => (closing ??= close()),
+  }
+}

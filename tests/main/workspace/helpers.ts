@@ -1,0 +1,66 @@
+import { execSync } from 'node:child_process'
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { hashSync } from '../../../src/main/support/hash'
+import type { Cause, FileChange, Workspace } from '../../../src/main/workspace/types'
+import type { EntryFile } from '../../../src/shared/timeline'
+
+export const isWindows = process.platform === 'win32'
+export const AGENT: Cause = { author: 'agent', label: 'Edit' }
+export const GIT = 'git -c user.name=t -c user.email=t@example.com -c init.defaultBranch=main'
+
+export const numbered = (count: number) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join('')
+
+export const shell = ({ root }: { root: string }, script: string) =>
+  execSync(`set -e; ${script}`, { cwd: root, encoding: 'utf8', stdio: 'pipe' })
+
+export const textOf = ({ root }: { root: string }, path: string) => readFileSync(join(root, path), 'utf8')
+
+/** A change from what is on disk now. Null deletes. */
+export function changeTo({ root }: { root: string }, path: string, content: string | Buffer | null): FileChange {
+  const expected = existsSync(join(root, path)) ? hashSync(readFileSync(join(root, path))) : null
+  return { path, expected, next: content === null ? null : { bytes: Buffer.from(content) } }
+}
+
+export function edit(workspace: Workspace, files: Record<string, string | Buffer | null>, cause = AGENT) {
+  const changes = Object.entries(files).map(([path, content]) => changeTo(workspace, path, content))
+  return workspace.apply(changes, cause)
+}
+
+/** Runs a script as one of the agent's commands, and gives its entry. */
+export async function command(workspace: Workspace, script: string) {
+  const span = await workspace.beginSpan({ author: 'command', label: script })
+  shell(workspace, script)
+  return (await span.end())!
+}
+
+export const rewind = (workspace: Workspace, { id }: { id: number }, paths?: string[]) =>
+  workspace.restore({ kind: 'rewind', entry: id, paths })
+
+export const undo = (workspace: Workspace, ...entries: ({ id: number } | null)[]) =>
+  workspace.restore({ kind: 'undo', entries: entries.map((entry) => entry!.id) })
+
+export const listed = (entry: { files: EntryFile[] } | null | undefined) =>
+  entry?.files.map(({ change, path }) => `${change} ${path}`)
+
+export const story = (workspace: Workspace) =>
+  workspace.entriesAfter(0).map((entry) => `${entry.author}: ${listed(entry)!.join(', ')}`)
+
+/** Every name under the root, byte for byte, with its kind, mode and content. */
+export function survey({ root }: { root: string }) {
+  const found: Record<string, string> = {}
+  function visit(folder: string) {
+    for (const name of readdirSync(native(folder), 'latin1')) {
+      const path = `${folder}/${name}`
+      const stats = lstatSync(native(path))
+      const mode = (stats.mode & 0o7777).toString(8)
+      if (stats.isSymbolicLink()) found[path] = `link to ${readlinkSync(native(path), 'latin1')}`
+      else if (stats.isFile()) found[path] = `file ${mode} ${hashSync(readFileSync(native(path)))}`
+      else found[path] = `folder ${mode}`
+      if (stats.isDirectory()) visit(path)
+    }
+  }
+  const native = (path: string) => Buffer.concat([Buffer.from(root), Buffer.from(path, 'latin1')])
+  visit('')
+  return found
+}
