@@ -3,6 +3,10 @@ import type { Desk, Gate } from '../review/types'
 import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { Cause, Workspace } from '../workspace/types'
+import type { Reads } from './reads/reads'
+import type { Reason } from './refusals'
+
+export type { ReadNotice, Reads } from './reads/reads'
 
 export type ResultBlock =
   | { type: 'text'; text: string }
@@ -13,27 +17,16 @@ export type ResultBlock =
 export interface ToolResult {
   content: string | ResultBlock[]
   isError?: boolean
+  /** Why a file tool refused the call. */
+  refusal?: Reason['kind']
+  /** The person did not accept the write as it was proposed. */
+  setback?: 'rejected' | 'altered'
 }
 
 export interface ToolCall {
   id: string
   name: string
   input: unknown
-}
-
-/** A file that changed after the agent read it. */
-export interface ReadNotice {
-  path: string
-  /** A unified diff, or words that say the file was deleted or must be read again. */
-  text: string
-}
-
-/** What one agent has been sent of each file. */
-export interface Reads {
-  /** Finds the read files that differ now, the overlay included, and makes the agent's view of them current. */
-  takeNotices(): Promise<ReadNotice[]>
-  has(path: string): boolean
-  clear(): void
 }
 
 /** What stays the same for one agent through a turn. */
@@ -57,6 +50,8 @@ export interface CallProgress {
   entry?: number
   /** The terminal tab of a background command. */
   terminal?: string
+  /** How a command ended. A number is its exit status. */
+  ending?: number | 'timed-out' | 'stopped'
 }
 
 export interface ToolContext extends AgentContext {

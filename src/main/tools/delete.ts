@@ -1,0 +1,32 @@
+import { z } from 'zod'
+import { isBinary } from '../text/encoding'
+import { checkIsFresh, checkIsNoLink, checkWasRead } from './files/checks'
+import { missing } from './files/missing'
+import { offerFile } from './files/offer'
+import { pathField } from './files/path-field'
+import { answerRepeat } from './files/repeats'
+import { openTarget } from './files/target'
+import type { Tool } from './types'
+
+const input = z.strictObject({ file_path: pathField('The file to delete') })
+
+export const deleteTool: Tool<z.infer<typeof input>> = {
+  name: 'Delete',
+  kind: 'write',
+  input,
+  description: `Deletes one file. Prefer it to rm, since the person then sees what would be lost before it goes.
+
+- Read a text file first, in an earlier reply; a part of it is enough. A binary file need not be read.
+- It takes no folder and no symbolic link. Use Bash for those.`,
+  async run({ file_path }, context) {
+    const target = await openTarget(file_path, context)
+    checkIsNoLink(target, context)
+    const call = 'delete'
+    const repeat = await answerRepeat(target, { call }, context)
+    if (repeat) return repeat
+    if (!target.content) throw await missing(target, context)
+    if (!isBinary(target.content.bytes)) checkWasRead(target, context)
+    await checkIsFresh(target, context)
+    return offerFile(target, { tool: 'Delete', call, bytes: null, summary: `Deleted ${target.path}.` }, context)
+  },
+}

@@ -1,0 +1,71 @@
+// The checks that several writing tools share. Each throws a Refusal.
+import { lstatSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { FileContent } from '../../review/types'
+import { PROJECT_SETTINGS_PATH, parseSettings } from '../../settings/parse'
+import { isBinary, textViewOf } from '../../text/encoding'
+import { findSecrets } from '../../text/secrets'
+import type { View } from '../reads/views'
+import { Refusal } from '../refusals'
+import type { ToolContext } from '../types'
+import type { Target } from './target'
+
+const INSTRUCTION_FILE = /(^|[\\/])(AGENTS|CLAUDE|SKILL)\.md$/i
+
+export const isInstructionFile = (path: string): boolean => INSTRUCTION_FILE.test(path)
+
+/** A secret that an instruction file has already does not block other changes to it. */
+export async function checkSecrets(path: string, oldText: string, newText: string): Promise<void> {
+  if (!isInstructionFile(path)) return
+  const oldLines = new Set(oldText.split('\n'))
+  const added = newText.split('\n').filter((line) => !oldLines.has(line))
+  const [secrets = []] = await findSecrets([{ path, text: added.join('\n') }])
+  if (secrets.length > 0) throw new Refusal(path, { kind: 'secret', secrets })
+}
+
+export function checkWellFormed(path: string, ...texts: string[]): void {
+  if (!texts.every((text) => text.isWellFormed())) throw new Refusal(path, { kind: 'lone-surrogate' })
+}
+
+export function checkIsText({ path, content }: Target, { reads }: ToolContext): void {
+  if (content && isBinary(content.bytes, reads.nextViewOf(path)?.encoding)) throw new Refusal(path, { kind: 'binary' })
+}
+
+/** Deleting or moving through a link would act on another file than the one that was named. */
+export function checkIsNoLink({ given }: Target, { workspace }: ToolContext): void {
+  const stats = lstatSync(resolve(workspace.root, given), { throwIfNoEntry: false })
+  if (stats?.isSymbolicLink()) throw new Refusal(given, { kind: 'symlink' })
+}
+
+export function checkWasRead({ path }: Target, { reads }: ToolContext): View {
+  const view = reads.viewOf(path)
+  if (!view) throw new Refusal(path, { kind: 'unread', isUnsent: reads.nextViewOf(path) !== undefined })
+  return view
+}
+
+export const isStale = ({ path, content }: Target, { reads }: ToolContext): boolean =>
+  reads.has(path) && reads.viewOf(path)?.hash !== content?.hash
+
+/** The refusal carries the change, and so makes the agent's view current. */
+export async function checkIsFresh(target: Target, context: ToolContext): Promise<void> {
+  if (!isStale(target, context)) return
+  throw new Refusal(target.path, { kind: 'stale', notice: await context.reads.catchUp(target.path, target.content) })
+}
+
+/** The checks on what a file would hold, under its real name and under the one that led to it. */
+export async function checkResult(
+  { path, given, content }: Target,
+  after: FileContent,
+  encoding?: string,
+): Promise<void> {
+  if (after.hash === content?.hash) throw new Refusal(path, { kind: 'no-change' })
+  const instructions = [path, given].find(isInstructionFile)
+  if (instructions !== undefined) {
+    const before = content ? textViewOf(content.bytes, encoding) : ''
+    await checkSecrets(instructions, before, textViewOf(after.bytes, encoding))
+  }
+  if ([path, given].some((name) => name.toLowerCase() === PROJECT_SETTINGS_PATH)) {
+    const { problem } = parseSettings(textViewOf(after.bytes), 'project')
+    if (problem !== undefined) throw new Refusal(path, { kind: 'invalid-settings', problem })
+  }
+}

@@ -1,0 +1,43 @@
+import { posix } from 'node:path'
+import { distance } from 'fastest-levenshtein'
+import { Refusal } from '../refusals'
+import { visibleFiles } from '../search/project-files'
+import type { ToolContext } from '../types'
+import type { Place } from './target'
+
+const MAX_SUGGESTIONS = 3
+const MAX_TYPOS = 2
+
+function nameAndStem(path: string): [string, string] {
+  const name = path
+    .slice(path.lastIndexOf('/') + 1)
+    .toLowerCase()
+    .normalize('NFKC')
+  return [name, name.replace(/(?<=.)\.[^.]*$/, '')]
+}
+
+/** The same name elsewhere, the same name with another ending, or a slip of the keys. */
+function resemblerOf(wanted: string): (path: string) => boolean {
+  const [wantedName, wantedStem] = nameAndStem(wanted)
+  const typos = Math.min(MAX_TYPOS, Math.floor(wantedStem.length / 3))
+  return (path) => {
+    const [name, stem] = nameAndStem(path)
+    return (
+      stem === wantedStem || (Math.abs(name.length - wantedName.length) <= typos && distance(name, wantedName) <= typos)
+    )
+  }
+}
+
+/** The refusal for a path with nothing at it, naming the files that may have been meant. */
+export async function missing({ name, path }: Place, context: ToolContext): Promise<Refusal> {
+  if (path === undefined) return new Refusal(name, { kind: 'missing', similar: [] })
+  const candidates = await visibleFiles('.', context, resemblerOf(path))
+  const remoteness = (other: string): number =>
+    distance(other, path) + (posix.dirname(other) === posix.dirname(path) ? 0 : 2)
+  const similar = candidates
+    .map((other) => ({ other, remoteness: remoteness(other) }))
+    .sort((a, b) => a.remoteness - b.remoteness)
+    .slice(0, MAX_SUGGESTIONS)
+    .map(({ other }) => other)
+  return new Refusal(name, { kind: 'missing', similar })
+}

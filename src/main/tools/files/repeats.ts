@@ -1,0 +1,35 @@
+import type { FileContent } from '../../review/types'
+import type { PastWrite } from '../reads/reads'
+import { Refusal } from '../refusals'
+import type { ToolContext, ToolResult } from '../types'
+import type { Target } from './target'
+
+interface Call {
+  /** The input, but for the spelling of its path. */
+  call: string
+  /** The bytes that the call would make of an earlier content. */
+  effectOn?(before: FileContent | null): Promise<Buffer | undefined>
+}
+
+async function isSame({ call, effectOn }: Call, past: PastWrite): Promise<boolean> {
+  if (past.call === call) return true
+  const bytes = await effectOn?.(past.before)
+  return bytes !== undefined && past.after !== null && bytes.equals(past.after.bytes)
+}
+
+/** The answer to a call that has the same effect as an earlier one of its reply. */
+export async function answerRepeat(
+  target: Target,
+  call: Call,
+  { reads }: ToolContext,
+): Promise<ToolResult | undefined> {
+  for (const past of reads.writesOfReply.filter(({ path }) => path === target.path)) {
+    const wasUndone = !past.wasRejected && past.before?.hash === target.content?.hash
+    if (wasUndone || !(await isSame(call, past))) continue
+    if (past.wasRejected) throw new Refusal(target.path, { kind: 'repeat-of-rejected' })
+    return {
+      content: `An earlier call of this reply made the same change to ${target.path}, so it was not applied twice.`,
+    }
+  }
+  return undefined
+}

@@ -1,0 +1,52 @@
+// Runs work on text where it is done soonest without holding up the main thread.
+import { asBuffer, openThread } from '../../support/threads'
+import type { EditJob, EditOutcome } from '../../text/edit/apply-edits'
+import { encodingOf, UTF8 } from '../../text/encoding'
+import { CR } from '../../text/folded'
+import type { Page, PageJob } from '../../text/read-lines'
+import { TEXT_JOBS } from './text-jobs'
+import workerPath from './text-worker?modulePath'
+
+type Jobs = typeof TEXT_JOBS
+type JobOf<Name extends keyof Jobs> = Parameters<Jobs[Name]>[0]
+
+const SMALL_FILE_BYTES = 256 * 1024
+const SMALL_EDIT_CHARACTERS = 16 * 1024
+const SEARCHABLE_BYTES = 16 * 1024 * 1024
+
+/** The worker lasts for one job, so the memory that a large file needed is given back at once. */
+async function inWorker<Name extends keyof Jobs>(name: Name, job: JobOf<Name>): Promise<ReturnType<Jobs[Name]>> {
+  const thread = openThread<{ run(name: Name, job: JobOf<Name>): { bytes?: Uint8Array } | undefined }>(workerPath)
+  try {
+    const result = await thread.run('run', name, job)
+    return (result?.bytes ? { ...result, bytes: asBuffer(result.bytes) } : result) as ReturnType<Jobs[Name]>
+  } finally {
+    await thread.close()
+  }
+}
+
+export async function runTextJob<Name extends keyof Jobs>(
+  name: Name,
+  job: JobOf<Name>,
+): Promise<ReturnType<Jobs[Name]>> {
+  if (job.bytes.length > SMALL_FILE_BYTES) return inWorker(name, job)
+  return TEXT_JOBS[name](job as never) as ReturnType<Jobs[Name]>
+}
+
+/** Its bytes are its text view, so a search needs no decoding and no copy. */
+const isSearchable = ({ bytes, encoding }: { bytes: Buffer; encoding?: string }): boolean =>
+  bytes.length <= SEARCHABLE_BYTES && encodingOf(bytes, encoding).name === UTF8 && !bytes.includes(CR)
+
+export const runReadLines = async (job: PageJob): Promise<Page> =>
+  isSearchable(job) ? TEXT_JOBS.readLines(job) : runTextJob('readLines', job)
+
+export async function runEdits(job: EditJob): Promise<EditOutcome> {
+  const characters = job.edits.reduce((sum, { oldText, newText }) => sum + oldText.length + newText.length, 0)
+  if (characters > SMALL_EDIT_CHARACTERS) return inWorker('applyEdits', job)
+  const isPlainEdit = job.edits.length === 1 && job.edits.every(({ oldText, all }) => oldText !== '' && !all)
+  if (job.bytes.length > SMALL_FILE_BYTES && isPlainEdit && isSearchable(job)) {
+    const outcome = TEXT_JOBS.applyEdits({ ...job, exactOnly: true })
+    if (outcome.fault?.kind !== 'not-found') return outcome
+  }
+  return runTextJob('applyEdits', job)
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { checkIsFresh, checkIsNoLink, checkResult } from './files/checks'
+import { missing } from './files/missing'
+import { offerFiles } from './files/offer'
+import { pathField } from './files/path-field'
+import { answerRepeat } from './files/repeats'
+import { openTarget, statsAt } from './files/target'
+import { Refusal } from './refusals'
+import type { Tool, ToolContext, ToolResult } from './types'
+
+const input = z.strictObject({ from: pathField('The file to move'), to: pathField('Its new path, file name included') })
+
+async function move({ from, to }: z.infer<typeof input>, context: ToolContext): Promise<ToolResult> {
+  const source = await openTarget(from, context)
+  const destination = await openTarget(to, context)
+  checkIsNoLink(source, context)
+  const call = JSON.stringify({ from: source.path, to: destination.path })
+  const repeat = await answerRepeat(source, { call }, context)
+  if (repeat) return repeat
+
+  const { content } = source
+  if (!content) throw await missing(source, context)
+  if (destination.content) throw new Refusal(destination.given, { kind: 'exists' })
+  checkIsNoLink(destination, context)
+  if ((statsAt(source, 'write')?.nlink ?? 1) > 1) throw new Refusal(source.path, { kind: 'hard-link' })
+  // A move loses no text, so the file need not have been read. One that was must still be as it was seen.
+  await checkIsFresh(source, context)
+  const encoding = context.reads.viewOf(source.path)?.encoding
+  await checkResult(destination, content, encoding)
+
+  return offerFiles(
+    {
+      tool: 'Move',
+      call,
+      summary: `Moved ${source.path} to ${destination.path}.`,
+      targets: [source, destination],
+      files: [
+        { path: source.path, before: content, after: null, encoding },
+        { path: destination.path, before: null, after: content, movedFrom: source.path, encoding },
+      ],
+      onAccepted({ files }) {
+        if (files.some(({ path }) => path === source.path)) context.reads.noteMove(source.path, destination.path)
+      },
+    },
+    context,
+  )
+}
+
+export const moveTool: Tool<z.infer<typeof input>> = {
+  name: 'Move',
+  kind: 'write',
+  input,
+  description: `Moves or renames one file, creating any folders that the new path needs. Its bytes and mode stay the same.
+
+- It never overwrites: the new path must be free.
+- The file need not have been read. If it was, you can edit it under its new name without reading it again.
+- It does not update imports or other references. Find those with Grep.
+- It takes no folder and no symbolic link. Use Bash for those.`,
+  run: move,
+}

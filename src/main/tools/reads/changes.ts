@@ -1,0 +1,61 @@
+import { isUtf8 } from 'node:buffer'
+import { lstatSync, type BigIntStats } from 'node:fs'
+import { join } from 'node:path'
+import type { FileContent } from '../../review/types'
+import { codeOf, isMissing, UserError } from '../../support/errors'
+import { createDiffer } from '../../text/diff/differ'
+import { isBinary } from '../../text/encoding'
+import { resolvePath } from '../../workspace/paths'
+import { loadContent, MAX_FILE_BYTES } from '../files/content'
+import type { View } from './views'
+
+const MAX_DIFF_CHARACTERS = 8000
+const SECOND_NS = 1_000_000_000n
+
+export const READ_AGAIN = 'The change cannot be shown here. Read the file again before you change it.'
+export const WAS_DELETED = 'It was deleted or moved.'
+
+/** Undefined while a later write could still leave the same times. */
+function stampOf({ size, mtimeNs, ctimeNs, ino }: BigIntStats): string | undefined {
+  const tickMs = ctimeNs % SECOND_NS === 0n ? 2000 : 50
+  const isSettled = Date.now() - Number(ctimeNs / 1_000_000n) > tickMs
+  return isSettled ? `${size} ${mtimeNs} ${ctimeNs} ${ino}` : undefined
+}
+
+/** What is at a read file's path now. A link that was put there is not followed, since it may lead to a denied file. */
+export async function presentContent(
+  root: string,
+  path: string,
+  view: View,
+): Promise<FileContent | null | 'same' | 'unreadable'> {
+  try {
+    const absolute = join(root, path)
+    const stats = lstatSync(absolute, { bigint: true })
+    const stamp = stampOf(stats)
+    if (stamp !== undefined && stamp === view.stamp) return 'same'
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES || resolvePath(root, path).path !== path) return 'unreadable'
+    const content = await loadContent(absolute, stats, view.content)
+    if (content.hash !== view.hash) return content
+    view.stamp = stamp
+    return 'same'
+  } catch (error) {
+    if (isMissing(error)) return null
+    if (codeOf(error) !== undefined || error instanceof UserError) return 'unreadable'
+    throw error
+  }
+}
+
+/** The diff from what the agent saw. Undefined where it would be too long, or could mislead. */
+export async function diffSince(path: string, { content, encoding }: View, now: Buffer): Promise<string | undefined> {
+  if (!content || isBinary(now, encoding)) return undefined
+  if (Math.abs(now.length - content.bytes.length) > MAX_DIFF_CHARACTERS * 4) return undefined
+  // The file may have been converted, and the encoding that was named for it no longer hold.
+  if (encoding !== undefined && isUtf8(now) && !isUtf8(content.bytes)) return undefined
+  const differ = createDiffer()
+  try {
+    const diff = await differ.unified({ path, before: content.bytes, after: now, encoding })
+    return diff.length <= MAX_DIFF_CHARACTERS ? diff : undefined
+  } finally {
+    await differ.close()
+  }
+}

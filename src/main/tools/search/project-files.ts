@@ -1,0 +1,62 @@
+import { denyMatcher } from '../../settings/path-rules'
+import type { ProjectSettings } from '../../settings/types'
+import type { ToolContext } from '../types'
+import { nameOf, ripgrep, walkFlags } from './ripgrep'
+
+interface Listing {
+  root: string
+  settings: ProjectSettings
+  /** A name from the root, or absolute. */
+  start?: string
+  wanted?: (name: string) => boolean
+  signal?: AbortSignal
+}
+
+/** The files on disk that are neither ignored nor denied, in no set order. */
+export async function listProjectFiles({ root, settings, start = '.', wanted, signal }: Listing): Promise<string[]> {
+  const denyingRule = denyMatcher(settings.current(), 'read')
+  const names: string[] = []
+  await ripgrep({
+    root,
+    signal,
+    flags: ['--files', ...walkFlags(root, start)],
+    paths: [start],
+    record: /([^\0]*)\0/,
+    onRecord([printed = '']) {
+      const name = nameOf(printed)
+      if ((wanted?.(name) ?? true) && !denyingRule(name)) names.push(name)
+    },
+  })
+  return names
+}
+
+/** What a name has after the folder `start`. Undefined when it lies elsewhere, and empty for `start` itself. */
+export function below(start: string, name: string): string | undefined {
+  if (start === '.') return name
+  if (name === start) return ''
+  const prefix = start.endsWith('/') ? start : `${start}/`
+  return name.startsWith(prefix) ? name.slice(prefix.length) : undefined
+}
+
+/** The files that the overlay adds or changes at or under `start`, but for denied ones. */
+export async function stagedFiles(start: string, { desk, settings }: ToolContext): Promise<Map<string, Buffer>> {
+  const denyingRule = denyMatcher(settings.current(), 'read')
+  const files = new Map<string, Buffer>()
+  for (const [name, content] of await desk.staged()) {
+    if (content && below(start, name) !== undefined && !denyingRule(name)) files.set(name, content.bytes)
+  }
+  return files
+}
+
+/** The files under `start` as the agent is to see them, with the overlay laid over the disk. Sorted. */
+export async function visibleFiles(
+  start: string,
+  context: ToolContext,
+  wanted?: (name: string) => boolean,
+): Promise<string[]> {
+  const { workspace, settings, desk, signal } = context
+  const overlay = await desk.staged()
+  const onDisk = await listProjectFiles({ root: workspace.root, settings, start, wanted, signal })
+  const staged = [...(await stagedFiles(start, context)).keys()].filter((name) => wanted?.(name) ?? true)
+  return [...onDisk.filter((name) => !overlay.has(name)), ...staged].sort()
+}

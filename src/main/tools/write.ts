@@ -1,0 +1,90 @@
+import { resolve } from 'node:path'
+import { z } from 'zod'
+import { unfitCharacter } from '../text/edit/apply-edits'
+import { trimNewLines } from '../text/edit/trim'
+import { encode, encodingOf, foldLineEnds, isInvalidUtf8, lineEndsOf, textOf } from '../text/encoding'
+import { isNotebookPath, parseNotebook } from '../text/notebook/notebook'
+import { pathWithin } from '../workspace/paths'
+import { checkIsFresh, checkIsText, checkSecrets, checkWasRead, checkWellFormed } from './files/checks'
+import { offerFile } from './files/offer'
+import { pathField } from './files/path-field'
+import { answerRepeat } from './files/repeats'
+import { openTarget, type Target } from './files/target'
+import { wantsTrimming } from './files/trimming'
+import { counted, Refusal } from './refusals'
+import type { Tool, ToolContext, ToolResult } from './types'
+
+const input = z.strictObject({
+  file_path: pathField('The file to write'),
+  content: z.string().describe('The whole text of the file.'),
+})
+
+function checkWasAllSeen(target: Target, context: ToolContext): void {
+  const { unseen } = checkWasRead(target, context)
+  if (unseen.length === 0) return
+  const isUnsent = context.reads.nextViewOf(target.path)?.unseen.length === 0
+  throw new Refusal(target.path, isUnsent ? { kind: 'unread', isUnsent } : { kind: 'partly-read', unseen: [...unseen] })
+}
+
+/** The text in the file's own encoding, after the file's own BOM. */
+function encoded({ path, content }: Target, text: string, named: string | undefined): Buffer {
+  if (!content) return Buffer.from(text)
+  if (isInvalidUtf8(content.bytes, named)) throw new Refusal(path, { kind: 'needs-encoding' })
+  const { name: encoding, bom } = encodingOf(content.bytes, named)
+  const body = bom.length > 0 ? text.replace(/^\ufeff/, '') : text
+  const character = unfitCharacter(body, encoding)
+  if (character !== undefined) throw new Refusal(path, { kind: 'cannot-hold', encoding, character })
+  return Buffer.concat([bom, encode(body, encoding)])
+}
+
+function summaryOf({ path, content }: Target, oldText: string, text: string): string {
+  const lines = foldLineEnds(text).match(/[^\n]*\n|[^\n]+/g)?.length ?? 0
+  const [before, after] = [oldText, text].map((each) => lineEndsOf(each).join(' and '))
+  const lineEnds = before && after && before !== after ? ` Its line ends were ${before}, and you sent ${after}.` : ''
+  return `${content ? 'Replaced' : 'Created'} ${path}: ${counted(lines, 'line')}.${lineEnds}`
+}
+
+async function write({ file_path, content: sent }: z.infer<typeof input>, context: ToolContext): Promise<ToolResult> {
+  const { root } = context.workspace
+  // Where a file has been read, its secrets are checked later, so that those that it has already can stay.
+  const isKnown = context.reads.has(pathWithin(root, resolve(root, file_path)) ?? file_path)
+  if (!isKnown) await checkSecrets(file_path, '', sent)
+  checkWellFormed(file_path, sent)
+  const target = await openTarget(file_path, context)
+  const { path, content } = target
+  checkIsText(target, context)
+  if (content) checkWasAllSeen(target, context)
+  await checkIsFresh(target, context)
+
+  const encoding = context.reads.viewOf(path)?.encoding
+  const oldText = content ? textOf(content.bytes, encoding) : ''
+  const trimmed = trimNewLines(sent, oldText)
+  const text = trimmed !== sent && (await wantsTrimming(target, context)) ? trimmed : sent
+  if (isNotebookPath(path) && parseNotebook(oldText) && !parseNotebook(text.replace(/^\ufeff/, ''))) {
+    throw new Refusal(path, { kind: 'breaks-notebook' })
+  }
+  const bytes = encoded(target, text, encoding)
+  const call = JSON.stringify({ content: sent })
+  // Writing the same text after another change is no repeat: it takes that change back.
+  const mayRepeat = content?.bytes.equals(bytes)
+  const repeat = mayRepeat && (await answerRepeat(target, { call, effectOn: () => Promise.resolve(bytes) }, context))
+  if (repeat) return repeat
+  return offerFile(
+    target,
+    { tool: 'Write', call, bytes, change: 'whole', summary: summaryOf(target, oldText, text) },
+    context,
+  )
+}
+
+export const writeTool: Tool<z.infer<typeof input>> = {
+  name: 'Write',
+  kind: 'write',
+  input,
+  description: `Creates a file, with any folders that it needs, or replaces all of one.
+
+- Prefer Edit for a file that exists: it is easier to review and cannot lose what you did not look at. To replace a file you must first have read every line of it, in an earlier reply.
+- content is written as it is sent, line ends included. If Read said that the file has CRLF line ends, send \\r\\n or use Edit. A file keeps its encoding, BOM and mode.
+- Leave out the line-number prefix of Read's output.
+- Create no README or other documentation, and add no emoji, unless you were asked to.`,
+  run: write,
+}
