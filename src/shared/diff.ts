@@ -32,6 +32,7 @@ export interface CellDiff {
   previousCellType?: string
   language?: string
   outputs: 'same' | 'cleared' | 'changed'
+  /** Each side that exists has one newline added, which an amendment of the cell may keep or leave out. */
   source: TextDiff
 }
 
@@ -73,3 +74,6 @@ export interface FileDiff {
   notes: DiffNote[]
   body: DiffBody
 }
+
+export const hunksIn = ({ body }: FileDiff): Hunk[] =>
+  body.kind === 'text' ? body.hunks : body.kind === 'notebook' ? body.cells.flatMap(({ source }) => source.hunks) : []

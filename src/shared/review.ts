@@ -35,6 +35,8 @@ export interface ProposalSummary {
 export interface ProposedFile extends FileDiff {
   /** The proposal changes the file's line ends, and could keep the old ones. */
   canKeepLineEnds: boolean
+  /** Why this file cannot be accepted. The others can, when it is among `rejectedFiles`. */
+  conflict?: string
 }
 
 export interface Problem {
@@ -54,7 +56,7 @@ export type FileDiagnostics =
 /** All staged edits of a conversation, as one diff from the disk for each file. */
 export interface BatchView {
   revision: string
-  files: (ProposedFile & { conflict?: string })[]
+  files: ProposedFile[]
 }
 
 const commentSchema = z.object({

@@ -45,6 +45,7 @@ export function createDiagnostics(options: DiagnosticsOptions): Diagnostics {
   }
 
   async function serverOf(spec: ServerSpec): Promise<LanguageServer> {
+    const launch = (await import('./launch')).planLaunch(spec, root, settings.isTrusted())
     const { startLanguageServer } = await import('./language-server')
     if (isClosed) throw new UserError('The project was closed.')
     const current = running.get(spec.name)
@@ -53,7 +54,7 @@ export function createDiagnostics(options: DiagnosticsOptions): Diagnostics {
       return current.server
     }
     stop(spec.name)
-    const server = startLanguageServer({ spec, root, isTrusted: settings.isTrusted(), timeoutMilliseconds })
+    const server = startLanguageServer({ spec, root, launch, timeoutMilliseconds })
     const idle = setTimeout(() => stop(spec.name), IDLE_MILLISECONDS).unref()
     running.set(spec.name, { server, setup: setupOf(spec), idle })
     return server

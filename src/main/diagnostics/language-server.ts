@@ -6,7 +6,7 @@ import { isMissing, UserError } from '../support/errors'
 import { textViewOf } from '../text/encoding'
 import { compareProblems, type Checked } from './compare'
 import { languageOf, type ServerSpec } from './known-servers'
-import { planLaunch } from './launch'
+import type { Launch } from './launch'
 import { startServerProcess } from './server-process'
 import { openSession, type Session } from './session'
 import { MOST_CHECKED_BYTES, type Check, type DiskChange, type Tree } from './types'
@@ -16,7 +16,7 @@ const MOST_OPEN_FILES = 20
 export interface ServerOptions {
   spec: ServerSpec
   root: string
-  isTrusted: boolean
+  launch: Launch
   timeoutMilliseconds: number
 }
 
@@ -28,8 +28,7 @@ export interface LanguageServer {
   stop(): Promise<void>
 }
 
-export function startLanguageServer({ spec, root, isTrusted, timeoutMilliseconds }: ServerOptions): LanguageServer {
-  const launch = planLaunch(spec, root, isTrusted)
+export function startLanguageServer({ spec, root, launch, timeoutMilliseconds }: ServerOptions): LanguageServer {
   const server = startServerProcess(spec.name, launch)
   const inTurn = pLimit(1)
   let opening: Promise<Session> | undefined
@@ -64,9 +63,9 @@ export function startLanguageServer({ spec, root, isTrusted, timeoutMilliseconds
     for (const path of session.openPaths()) await session.show(path, await diskText(path))
   }
 
-  async function checkIn(session: Session, tree: Tree, { path, encoding }: Check): Promise<Checked> {
+  async function checkIn(session: Session, tree: Tree, path: string, encoding?: string): Promise<Checked> {
     const own = tree.get(path)
-    if (!own) return { text: '', problems: [] }
+    if (!own || !languageOf(spec, path)) return { text: '', problems: [] }
     for (const [other, content] of tree) {
       if (other === path || !languageOf(spec, other) || (content?.bytes.length ?? 0) > MOST_CHECKED_BYTES) continue
       // The protocol cannot hide a file. An empty one breaks its importers nearly as a deleted one would.
@@ -83,8 +82,8 @@ export function startLanguageServer({ spec, root, isTrusted, timeoutMilliseconds
       withSession(async (session) => {
         await showDisk(session)
         try {
-          const before = await checkIn(session, check.before, check)
-          return compareProblems(before, await checkIn(session, check.after, check))
+          const before = await checkIn(session, check.before, check.movedFrom ?? check.path, check.encoding)
+          return compareProblems(before, await checkIn(session, check.after, check.path, check.encoding))
         } finally {
           await showDisk(session)
         }

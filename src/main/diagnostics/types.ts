@@ -7,9 +7,11 @@ export const MOST_CHECKED_BYTES = 2 * 1024 * 1024
 /** Files that differ from the disk, by path. Null: no file. */
 export type Tree = ReadonlyMap<string, { bytes: Buffer } | null>
 
-/** One file is compared, in the project as it is without and with a change. Both trees hold `path`. */
+/** One file is compared, in the project as it is without and with a change. */
 export interface Check {
   path: string
+  /** Where the file is in `before`. */
+  movedFrom?: string
   encoding?: string
   before: Tree
   after: Tree

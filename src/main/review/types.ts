@@ -32,6 +32,10 @@ export interface Draft {
   cause: Cause
   /** It waits on a card in every mode, whatever the allow rules say. */
   needsDecision?: boolean
+  /** The call's input, by which a repeat of a staged edit is known. */
+  input?: unknown
+  /** `before` may be older than the files, as after work in a worktree. It is merged, and a conflict waits on a card. */
+  mayBeBehind?: boolean
 }
 
 export type ProposalOutcome =
@@ -50,8 +54,8 @@ export interface Desk {
   propose(draft: Draft, signal: AbortSignal): Promise<ProposalOutcome>
   /** The batch overlay by path. Null is a staged deletion. */
   staged(): Promise<ReadonlyMap<string, FileContent | null>>
-  /** Resolves once nothing is staged. Rejects when the signal aborts. */
-  whenSettled(signal: AbortSignal): Promise<void>
+  /** Resolves once nothing is staged. `altered`: not all of it was accepted as it was. Rejects on abort. */
+  whenSettled(signal: AbortSignal): Promise<{ altered: boolean }>
   /** What the agent has not heard yet: decisions that no call waited for, and late diagnostics. Each is given once. */
   takeNotices(): string[]
   /** Ends "accept the rest of this turn". */

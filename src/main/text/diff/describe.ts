@@ -1,5 +1,6 @@
 import type { ChangeKind, DiffNote, FileDiff, LineCounts } from '../../../shared/diff'
 import { ByteLines } from './byte-lines'
+import { compareNotebooks, describeNotebook } from './cells'
 import { countEdits, editsBetween, type Budget } from './edits'
 import { formatHunk, hunksOf } from './hunks'
 import { modeNotes, textNotes } from './notes'
@@ -41,6 +42,8 @@ export function describeChange(input: DiffInput, budget: Budget): FileDiff {
 
 function describeContent(input: DiffInput, budget: Budget): Pick<FileDiff, 'body' | 'counts' | 'notes'> {
   const { path, before, after, encoding } = input
+  const notebooks = compareNotebooks(input, budget)
+  if (notebooks) return describeNotebook(notebooks)
   const sides = linesOf(before?.bytes, after?.bytes, encoding)
   if (!sides) {
     const sizes = { beforeSize: before?.bytes.length ?? null, afterSize: after?.bytes.length ?? null }

@@ -1,11 +1,13 @@
 import type { FileDiff, LineCounts } from '../../../shared/diff'
 import { openThread } from '../../support/threads'
+import type { Amended, AmendInput } from './amend'
 import { bytesIn, withBuffers } from './crossing'
 import type { DiffInput, Side } from './describe'
 import type { DiffWorkerJobs } from './diff-worker'
 import workerPath from './diff-worker?modulePath'
 import type { JobInput, JobName, JobOutput } from './jobs'
 import type { MergeInput } from './merge'
+import type { SubsetInput } from './subset'
 
 const MOST_INLINE_BYTES = 256 * 1024
 const INLINE_MILLISECONDS = 30
@@ -23,6 +25,9 @@ export interface Differ {
   unified(input: { path: string; before: Content; after: Content; encoding?: string }): Promise<string>
   /** Null on a conflict. */
   merge(input: MergeInput): Promise<Buffer | null>
+  /** The bytes that all hunks but the rejected ones give. */
+  subset(input: SubsetInput): Promise<Buffer>
+  amend(input: AmendInput): Promise<Amended>
   close(): Promise<void>
 }
 
@@ -49,6 +54,8 @@ export function createDiffer({ milliseconds = EXACT_DIFF_MILLISECONDS } = {}): D
       run('count', { before: sideOf(before)?.bytes ?? null, after: sideOf(after)?.bytes ?? null }),
     unified: (input) => run('unified', { ...input, before: sideOf(input.before), after: sideOf(input.after) }),
     merge: (input) => run('merge', input),
+    subset: (input) => run('subset', input),
+    amend: (input) => run('amend', input),
     close: thread.close,
   }
 }

@@ -1,12 +1,16 @@
+import { applyAmendment } from './amend'
 import { countChange, describeChange, unifiedDiff } from './describe'
 import type { Budget } from './edits'
 import { mergeBytes } from './merge'
+import { applySubset } from './subset'
 
 /** The work that can run on either thread. */
-export const diffJobs = {
+const diffJobs = {
   describe: describeChange,
   unified: unifiedDiff,
   merge: mergeBytes,
+  subset: applySubset,
+  amend: applyAmendment,
   count: ({ before, after }: { before: Buffer | null; after: Buffer | null }, budget: Budget) =>
     countChange(before, after, budget),
 }

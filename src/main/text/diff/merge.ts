@@ -1,7 +1,11 @@
+import { textOf } from '../encoding'
+import { isNotebookPath, parseNotebook } from '../notebook/notebook'
 import { ByteLines } from './byte-lines'
 import { editsBetween, type Budget, type LineEdit } from './edits'
 
 export interface MergeInput {
+  /** Given, a merge that would break a notebook is a conflict. */
+  path?: string
   base: Buffer
   ours: Buffer
   theirs: Buffer
@@ -44,7 +48,9 @@ export function mergeBytes(input: MergeInput, budget: Budget): Buffer | null {
   const filled = runs.filter(({ from, to }) => to > from)
   if (filled.some((run, index) => wouldJoinLines(run, filled[index + 1]))) return null
   const bom = base.bom.equals(ours.bom) ? theirs.bom : ours.bom
-  return Buffer.concat([bom, ...filled.map(({ side, from, to }) => side.slice(from, to))])
+  const merged = Buffer.concat([bom, ...filled.map(({ side, from, to }) => side.slice(from, to))])
+  const isNotebook = (bytes: Buffer): boolean => parseNotebook(textOf(bytes, input.encoding)) !== undefined
+  return isNotebookPath(input.path ?? '') && isNotebook(input.ours) && !isNotebook(merged) ? null : merged
 }
 
 const addedBytes = ({ side, newFrom, newTo }: SideEdit): Buffer => side.slice(newFrom, newTo)

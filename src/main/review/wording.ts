@@ -1,0 +1,33 @@
+import type { Problem } from '../../shared/review'
+import type { Proposal } from './proposals'
+
+const MOST_NAMED_FILES = 10
+const MOST_LISTED_ERRORS = 10
+const MOST_QUOTED_CHARACTERS = 8000
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
+
+export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n')
+
+export function listOf(files: { path: string }[]): string {
+  const named = files.slice(0, MOST_NAMED_FILES).map(({ path }) => path)
+  return named.join(', ') + (files.length > named.length ? ` and ${files.length - named.length} more` : '')
+}
+
+/** Such as "Edit of src/a.ts". */
+export const nameOf = ({ tool, changes }: Proposal<unknown>): string => `${tool} of ${listOf(changes)}`
+
+export const quoted = (diff: string): string =>
+  diff.length <= MOST_QUOTED_CHARACTERS
+    ? diff
+    : `${diff.slice(0, MOST_QUOTED_CHARACTERS).toWellFormed()}\n[Cut short. Read the file to see how it stands.]`
+
+/** Undefined when there is no error among the problems. */
+export function errorsInWords(path: string, server: string, introduced: Problem[]): string | undefined {
+  const errors = introduced.filter(({ severity }) => severity === 'error')
+  if (errors.length === 0) return undefined
+  const lines = errors
+    .slice(0, MOST_LISTED_ERRORS)
+    .map(({ line, message }) => `${path}:${line}: ${message.slice(0, 500).toWellFormed()}`)
+  return [`${server} finds ${counted(errors.length, 'new error')} with your change to ${path}:`, ...lines].join('\n')
+}
