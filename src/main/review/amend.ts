@@ -9,7 +9,10 @@ import { withBytes } from './rebase'
 import { claim, isStaged, refresh, revise } from './refresh'
 import { quoted } from './wording'
 
-export async function amend(parts: Parts, request: { id: string; revision: number; amendment: Amendment }): Promise<void> {
+export async function amend(
+  parts: Parts,
+  request: { id: string; revision: number; amendment: Amendment },
+): Promise<void> {
   const { proposal } = await claim(parts, request)
   const change = shownFile(proposal.changes, request.amendment)
   await amendIn(parts, proposal, change, change, request.amendment)
@@ -33,7 +36,13 @@ function shownFile(changes: Change[], { path }: Amendment): Change {
   return change
 }
 
-async function amendIn(parts: Parts, proposal: Proposal, change: Change, shown: Change, amendment: Amendment): Promise<void> {
+async function amendIn(
+  parts: Parts,
+  proposal: Proposal,
+  change: Change,
+  shown: Change,
+  amendment: Amendment,
+): Promise<void> {
   const { path, encoding, after: proposed } = shown
   if (!proposed) throw new UserError(`${path} is to be deleted, so it has no text to edit.`)
   const { bytes, refusal } = await parts.differ.amend({ ...shown, after: proposed, amendment })
@@ -53,6 +62,6 @@ async function amendIn(parts: Parts, proposal: Proposal, change: Change, shown: 
   await revise(parts, proposal, { changes, amendments: [...proposal.amendments, words] })
   if (!isStaged(proposal)) return
   parts.laneOf(proposal.conversation).alterations += 1
-  parts.notices.add(proposal.conversation, words)
+  parts.notices.add(proposal, words)
   await refresh(parts, proposal.conversation)
 }

@@ -13,7 +13,7 @@ import { isStaged, refresh } from './refresh'
 import { select, type Selection } from './selection'
 import type { FileContent } from './types'
 import { counted, listOf, paragraphs } from './wording'
-import { assertWritable, runAfterHooks } from './write'
+import { assertWritable, isAsChecked, runAfterHooks } from './write'
 
 export interface BatchRevision {
   conversation: string
@@ -42,20 +42,21 @@ export async function decideBatch(parts: Parts, request: BatchRevision & { decis
   for (const proposal of staged) fates.push(await fateOf(proposal, files, selection, parts.differ))
   let entry: number | undefined
   if (changes.length > 0) {
-    await assertWritable(parts, changes, !isAltered && staged.every((each) => each.revision === 1))
+    await assertWritable(parts, changes, !isAltered && staged.every(isAsChecked))
     for (const fate of fates) await parts.proposals.hold(fate)
     entry = await write(parts, conversation, changes, cause)
   }
   if (isAltered) parts.laneOf(conversation).alterations += 1
   parts.newErrors.drop(conversation, pathsOf(files.filter((file) => selection.kept.get(file) !== file)))
-  for (const fate of fates) parts.proposals.save(fate.status === 'applied' ? { ...fate, entry, sharesEntry: true } : fate)
+  for (const fate of fates)
+    parts.proposals.save(fate.status === 'applied' ? { ...fate, entry, sharesEntry: true } : fate)
 
   const lead =
     changes.length === 0
       ? `The person rejected all of your staged edits (${listOf(files)}). Nothing was written.`
       : `The person reviewed your staged edits. ${isAltered ? 'What they kept' : 'All were accepted. It'} is now on disk: ${listOf(changes)}.`
   const hookFailure = await runAfterHooks(parts, changes, cause)
-  parts.notices.add(conversation, paragraphs(lead, selection.report, hookFailure))
+  parts.notices.add({ conversation, callId: staged[0]?.callId ?? '' }, paragraphs(lead, selection.report, hookFailure))
 }
 
 async function write(parts: Parts, conversation: string, changes: Change[], cause: Cause): Promise<number> {
@@ -72,7 +73,10 @@ async function write(parts: Parts, conversation: string, changes: Change[], caus
 function causeOf(staged: Proposal[], changes: Change[]): Cause {
   const { cause = { author: 'agent', label: '' } } = staged.at(-1) ?? {}
   if (staged.length === 1) return cause
-  return { ...cause, label: `Staged edits of ${changes.length > 2 ? counted(changes.length, 'file') : listOf(changes)}` }
+  return {
+    ...cause,
+    label: `Staged edits of ${changes.length > 2 ? counted(changes.length, 'file') : listOf(changes)}`,
+  }
 }
 
 /** The proposal as settled, so that its card shows, and its Revert takes back, just what was written of it. */

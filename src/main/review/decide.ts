@@ -9,7 +9,7 @@ import { claim, isStaged, refresh } from './refresh'
 import { select, type Selection } from './selection'
 import type { ProposalOutcome } from './types'
 import { nameOf, paragraphs } from './wording'
-import { assertWritable, runAfterHooks } from './write'
+import { assertWritable, isAsChecked, runAfterHooks } from './write'
 
 export interface CardDecision {
   id: string
@@ -39,7 +39,9 @@ function assertStandsAlone(proposal: Proposal, pending: Proposal[]): void {
   const earlier = new Set(pathsOf(fittingChanges(pending.slice(0, pending.indexOf(proposal)).filter(isStaged))))
   const shared = pathsOf(proposal.changes).find((path) => earlier.has(path))
   if (shared === undefined) return
-  throw new UserError(`This edit builds on an earlier staged edit of ${shared}. Decide that first, or review the batch.`)
+  throw new UserError(
+    `This edit builds on an earlier staged edit of ${shared}. Decide that first, or review the batch.`,
+  )
 }
 
 /** Answers the call that waits or, when there is none, leaves a notice that starts with what became of the card. */
@@ -47,7 +49,7 @@ function tell(parts: Parts, proposal: Proposal, fate: string, outcome: ProposalO
   const waiter = parts.laneOf(proposal.conversation).waiters.get(proposal.id)
   if (waiter) return waiter(outcome)
   const state = isStaged(proposal) ? 'staged' : 'awaiting review'
-  parts.notices.add(proposal.conversation, paragraphs(`Your ${nameOf(proposal)}, which was ${state}, ${fate}`, details))
+  parts.notices.add(proposal, paragraphs(`Your ${nameOf(proposal)}, which was ${state}, ${fate}`, details))
 }
 
 function reject(parts: Parts, proposal: Proposal, { report, remark }: Selection): void {
@@ -63,7 +65,7 @@ async function accept(parts: Parts, proposal: Proposal, selection: Selection): P
   const { conversation, cause, amendments } = proposal
   const changes: Change[] = [...selection.kept.values()]
   const altered = selection.isPartial || amendments.length > 0
-  await assertWritable(parts, changes, !altered && !proposal.rebased)
+  await assertWritable(parts, changes, !altered && isAsChecked(proposal))
   let entry: number
   try {
     entry = (await parts.workspace.apply(fileChangesOf(changes), cause)).id

@@ -35,7 +35,10 @@ export function createDesk(parts: Parts, conversation: string, mode: () => Revie
       entry = (await workspace.apply(fileChangesOf(changes), cause)).id
     } catch (error) {
       if (!(error instanceof UserError)) throw error
-      return { kind: 'failed', report: error instanceof StaleFileError ? `${error.message} ${READ_AGAIN}` : error.message }
+      return {
+        kind: 'failed',
+        report: error instanceof StaleFileError ? `${error.message} ${READ_AGAIN}` : error.message,
+      }
     }
     try {
       proposals.save({ ...proposal, status: 'applied', entry })
@@ -73,25 +76,29 @@ export function createDesk(parts: Parts, conversation: string, mode: () => Revie
 
   async function fit(proposal: Proposal, overlay: Tree): Promise<Proposal> {
     const changes: Change[] = []
-    for (const change of proposal.changes) changes.push(await rebase(change, readerOf(workspace.root, overlay), parts.differ))
+    for (const change of proposal.changes)
+      changes.push(await rebase(change, readerOf(workspace.root, overlay), parts.differ))
     return { ...proposal, changes, rebased: changes.some(({ before }, at) => before !== proposal.changes[at]?.before) }
   }
 
-  /** The outcome is wrapped, so that the lane is free while a card waits. */
-  async function place(draft: Draft, signal: AbortSignal): Promise<{ outcome: Promise<ProposalOutcome> | ProposalOutcome }> {
-    if (signal.aborted) return { outcome: { kind: 'failed', report: 'The turn was stopped, so nothing was changed.' } }
+  /** Once the turn is stopped nothing is written unasked, and the work is kept on a card. The outcome is wrapped, so that the lane is free while a card waits. */
+  async function place(
+    draft: Draft,
+    signal: AbortSignal,
+    skippedHooks?: true,
+  ): Promise<{ outcome: Promise<ProposalOutcome> | ProposalOutcome }> {
     const pending = await loadPending(parts, conversation)
     const overlay = overlayOf(pending.filter(isStaged))
     // What rests on a staged edit cannot be written without it, whatever the mode is now.
     const restsOnOverlay = draft.files.some(({ path }) => overlay.has(path))
-    const isAutomatic = needsNoDecision(draft) && !restsOnOverlay
-    const drafted = proposalOf(draft, conversation, !isAutomatic)
+    const isAutomatic = needsNoDecision(draft) && !restsOnOverlay && !signal.aborted
+    const drafted = { ...proposalOf(draft, conversation, !isAutomatic), skippedHooks }
     if (isDuplicate(drafted, pending)) return { outcome: { kind: 'duplicate' } }
+    if (isAutomatic) return { outcome: await applyAtOnce(drafted) }
 
-    const proposal = isAutomatic && !draft.mayBeBehind ? drafted : await fit(drafted, overlay)
+    const proposal = await fit(drafted, overlay)
     const conflict = proposal.changes.find((change) => change.conflict)?.conflict
-    if (conflict && !draft.mayBeBehind) return { outcome: { kind: 'failed', report: `${conflict} ${READ_AGAIN}` } }
-    if (!conflict && isAutomatic) return { outcome: await applyAtOnce(proposal) }
+    if (conflict && !draft.needsDecision) return { outcome: { kind: 'failed', report: `${conflict} ${READ_AGAIN}` } }
     if (!conflict && (restsOnOverlay || (mode() === 'batch' && !draft.needsDecision))) {
       return { outcome: await stage(proposal, pending) }
     }
@@ -123,9 +130,10 @@ export function createDesk(parts: Parts, conversation: string, mode: () => Revie
 
   return {
     async propose(draft, signal) {
-      const refusal = await hooks.before(draft.files, signal)
+      const skippedHooks = signal.aborted || undefined
+      const refusal = skippedHooks ? undefined : await hooks.before(draft.files, signal)
       if (refusal) return { kind: 'failed', report: refusal }
-      return (await lane.inOrder(place, draft, signal)).outcome
+      return (await lane.inOrder(place, draft, signal, skippedHooks)).outcome
     },
     staged,
     async whenSettled(signal) {
@@ -161,15 +169,20 @@ function proposalOf({ callId, tool, cause, files, input }: Draft, conversation: 
 /** A repeat of a waiting proposal ends in the same bytes. One of a staged proposal would be applied on top of it. */
 function isDuplicate({ changes, signature }: Proposal, pending: Proposal[]): boolean {
   if (pending.length === 0) return false
-  const effectOf = (of: Change[]): string => JSON.stringify(draftFilesOf(of).map(({ path, after }) => [path, after?.hash]))
+  const effectOf = (of: Change[]): string =>
+    JSON.stringify(draftFilesOf(of).map(({ path, after }) => [path, after?.hash]))
   const paths = new Set(pathsOf(changes))
   const related = pending.filter(
-    (other) => other.changes.every(({ conflict }) => !conflict) && pathsOf(other.changes).some((path) => paths.has(path)),
+    (other) =>
+      other.changes.every(({ conflict }) => !conflict) && pathsOf(other.changes).some((path) => paths.has(path)),
   )
   const lastStaged = related.findLast(isStaged)
   return related.some((other) =>
     isStaged(other)
-      ? other === lastStaged && signature !== undefined && other.signature === signature && other.amendments.length === 0
+      ? other === lastStaged &&
+        signature !== undefined &&
+        other.signature === signature &&
+        other.amendments.length === 0
       : effectOf(other.changes) === effectOf(changes),
   )
 }

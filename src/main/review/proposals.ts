@@ -24,6 +24,8 @@ export interface Proposal<Content = FileContent> {
   rebased: boolean
   /** What the person changed in the proposed text, in words for the agent. */
   amendments: string[]
+  /** It came after Stop, so the hooks before a write have yet to see it. */
+  skippedHooks?: boolean
   remark?: string
   entry?: number
   /** It was written as part of a batch, so its entry holds other proposals too. */
@@ -135,7 +137,7 @@ export function openProposals(options: { db: Database; contents: Workspace['cont
       }))
       db.run(
         `INSERT INTO proposals (id, conversation, pending, body) VALUES (?, ?, ?, ?)
-         ON CONFLICT (id) DO UPDATE SET pending = excluded.pending, body = excluded.body`,
+         ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, pending = excluded.pending, body = excluded.body`,
         [id, conversation, Number(isPending(proposal)), JSON.stringify({ ...proposal, changes: stored })],
       )
       if (!isPending(proposal)) release(id)

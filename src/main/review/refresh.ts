@@ -40,11 +40,13 @@ export async function refresh(parts: Parts, conversation: string): Promise<Propo
 
 function refit(parts: Parts, proposal: Proposal, changes: Change[]): Promise<Proposal> {
   const { conversation } = proposal
-  const conflicts = changes.flatMap(({ conflict }, index) => (proposal.changes[index]?.conflict ? [] : (conflict ?? [])))
+  const conflicts = changes.flatMap(({ conflict }, index) =>
+    proposal.changes[index]?.conflict ? [] : (conflict ?? []),
+  )
   if (isStaged(proposal) && conflicts.length > 0) {
     parts.laneOf(conversation).alterations += 1
     const advice = 'You no longer see it in the file. Make it again if it is still needed.'
-    parts.notices.add(conversation, `Your staged ${nameOf(proposal)} was set aside: ${conflicts.join(' ')} ${advice}`)
+    parts.notices.add(proposal, `Your staged ${nameOf(proposal)} was set aside: ${conflicts.join(' ')} ${advice}`)
   }
   const hasMoved = changes.some(({ before }, index) => before?.hash !== proposal.changes[index]?.before?.hash)
   return revise(parts, proposal, { changes, rebased: proposal.rebased || hasMoved })

@@ -1,5 +1,12 @@
 import type { Publish } from '../../shared/contract'
-import type { Amendment, BatchView, Decision, FileDiagnostics, ProposalSummary, ProposedFile } from '../../shared/review'
+import type {
+  Amendment,
+  BatchView,
+  Decision,
+  FileDiagnostics,
+  ProposalSummary,
+  ProposedFile,
+} from '../../shared/review'
 import type { ReviewMode } from '../../shared/settings-schema'
 import type { EntrySummary } from '../../shared/timeline'
 import type { Store } from '../store/store'
@@ -24,7 +31,9 @@ import { batchDiagnostics, batchView, cardDiagnostics, cardFiles } from './views
 /** What the person does throws UserError when it is refused, and has then changed nothing. */
 export interface Reviews {
   deskFor(conversation: string, mode: () => ReviewMode): Desk
-  list(conversation: string): Promise<ProposalSummary[]>
+  list(conversation: string): ProposalSummary[]
+  /** Fits what is pending to the files, for changes that this process has not heard of. */
+  refresh(conversation: string): Promise<void>
   files(id: string): Promise<{ revision: number; files: ProposedFile[] }>
   diagnostics(id: string, path: string): Promise<FileDiagnostics>
   amend(request: { id: string; revision: number; amendment: Amendment }): Promise<void>
@@ -39,6 +48,8 @@ export interface Reviews {
   /** Waiting and staged cards. */
   waitingCount(conversation: string): number
   onChange(listener: (conversation: string) => void): Unsubscribe
+  /** Moves the cards of these calls to the conversation that an abandoned branch has become. */
+  reassign(callIds: string[], from: string, to: string): Promise<void>
   /** Drops a deleted conversation's cards. */
   forget(conversation: string): Promise<void>
   /** Calls that still wait are answered `awaiting`, and their cards stay. */
@@ -96,7 +107,8 @@ export function createReviews({ store, publish, ...given }: ReviewsOptions): Rev
 
   return {
     deskFor: (conversation, mode) => createDesk(parts, conversation, mode),
-    list: (conversation) => refreshed(conversation).then(() => proposals.all(conversation).map(summaryOf)),
+    list: (conversation) => proposals.all(conversation).map(summaryOf),
+    refresh: async (conversation) => void (await refreshed(conversation)),
     files: (id) => cardFiles(parts, id),
     diagnostics: (id, path) => cardDiagnostics(parts, id, path),
     amend: (request) => inLaneOf(request.id, () => amend(parts, request)),
@@ -110,6 +122,17 @@ export function createReviews({ store, publish, ...given }: ReviewsOptions): Rev
 
     waitingCount: (conversation) => proposals.pending(conversation).length,
     onChange: proposals.onChange,
+    async reassign(callIds, from, to) {
+      await inLane(from, () => {
+        const calls = new Set(callIds)
+        for (const proposal of proposals.all(from).filter(({ callId }) => calls.has(callId))) {
+          proposals.save({ ...proposal, conversation: to, cause: { ...proposal.cause, conversation: to } })
+        }
+        parts.notices.drop(from, callIds)
+        parts.newErrors.drop(from)
+      })
+      await refreshed(to)
+    },
     forget: (conversation) =>
       inLane(conversation, () => {
         dismissWaiters(parts.laneOf(conversation))

@@ -30,12 +30,10 @@ export interface Draft {
   tool: string
   files: DraftFile[]
   cause: Cause
-  /** It waits on a card in every mode, whatever the allow rules say. */
+  /** It waits on a card in every mode, whatever the allow rules say, and also when it conflicts with the files. */
   needsDecision?: boolean
   /** The call's input, by which a repeat of a staged edit is known. */
   input?: unknown
-  /** `before` may be older than the files, as after work in a worktree. It is merged, and a conflict waits on a card. */
-  mayBeBehind?: boolean
 }
 
 export type ProposalOutcome =

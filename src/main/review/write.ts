@@ -3,9 +3,17 @@ import { messageOf, UserError } from '../support/errors'
 import type { Cause } from '../workspace/types'
 import { draftFilesOf, pathsOf, type Change } from './change'
 import type { Parts } from './parts'
+import type { Proposal } from './proposals'
+
+export const isAsChecked = ({ revision, rebased, skippedHooks }: Proposal): boolean =>
+  revision === 1 && !rebased && !skippedHooks
 
 /** Rules and hooks allowed what the agent proposed, but a card can wait long, and its bytes can change. */
-export async function assertWritable({ settings, hooks }: Parts, changes: Change[], isAsProposed: boolean): Promise<void> {
+export async function assertWritable(
+  { settings, hooks }: Parts,
+  changes: Change[],
+  isAsProposed: boolean,
+): Promise<void> {
   const denyingRule = denyMatcher(settings.current(), 'write')
   for (const path of pathsOf(changes)) {
     const rule = denyingRule(path)

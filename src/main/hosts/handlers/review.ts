@@ -10,7 +10,10 @@ export function reviewHandlers(parts: {
 }): Handlers<typeof reviewCommands> {
   const { reviews } = parts
   return {
-    'review.list': ({ conversation }) => reviews.list(conversation),
+    async 'review.list'({ conversation }) {
+      await reviews.refresh(conversation)
+      return reviews.list(conversation)
+    },
     'review.files': ({ id }) => reviews.files(id),
     'review.diagnostics': ({ id, path }) => reviews.diagnostics(id, path),
     'review.amend': reviews.amend,
