@@ -69,7 +69,8 @@ export function relocated(comment: DraftComment, text: TextDiff): DraftComment {
     const found = [from + distance, from - distance].find((index) => lines[index] === comment.quote)
     if (found !== undefined) return { ...comment, line: found + 1 }
   }
-  return { ...comment, line: Math.max(1, Math.min(comment.line, lines.length)) }
+  const lineCount = lines.length - (lines.at(-1) === '' ? 1 : 0)
+  return { ...comment, line: Math.max(1, Math.min(comment.line, lineCount)) }
 }
 
 export function isRejected(draft: Draft, file: FileDiff): boolean {

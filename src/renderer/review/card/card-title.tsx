@@ -37,7 +37,13 @@ interface FoldProps {
 
 export function Fold({ isOpen, onChange, children }: FoldProps): ReactNode {
   return (
-    <button type="button" className={styles.fold} aria-expanded={isOpen} onClick={() => onChange(!isOpen)}>
+    <button
+      type="button"
+      className={styles.fold}
+      aria-expanded={isOpen}
+      data-disclosure
+      onClick={() => onChange(!isOpen)}
+    >
       {isOpen ? <ChevronDown /> : <ChevronRight />}
       {children}
     </button>
