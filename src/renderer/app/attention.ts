@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react'
+import { useEffect } from 'react'
 import type { ProjectInfo } from '../../shared/app'
 import type { ConversationSummary } from '../../shared/conversation'
 import { selectConversation, useConversations, useCurrentSummary, useSummaries } from '../conversation/conversations'
@@ -19,6 +19,18 @@ function finishesWithStagedEdits(before: ConversationSummary | undefined, now: C
   return wasBusy && now.activity.kind === 'idle' && now.mode === 'batch' && now.waiting > 0
 }
 
+function notify(id: string, projectName: string): void {
+  const summary = useConversations.getState().summaries?.get(id)
+  if (!summary || document.hasFocus() || !mayNotify()) return
+  // With a tag, a newer notification takes the place of the conversation's last.
+  const notification = new Notification(`A decision waits in ${projectName}`, { body: summary.title, tag: id })
+  notification.addEventListener('click', () => {
+    window.focus()
+    selectConversation(id)
+  })
+  window.addEventListener('focus', () => notification.close(), { once: true })
+}
+
 /** Keeps the window's title current, and notifies when a decision waits while the window is not in front. */
 export function useAttention(project: ProjectInfo): void {
   const title = useCurrentSummary()?.title
@@ -32,29 +44,17 @@ export function useAttention(project: ProjectInfo): void {
     }
   }, [title, project.name, waiting])
 
-  const notify = useEffectEvent((id: string): void => {
-    const summary = useConversations.getState().summaries?.get(id)
-    if (!summary || document.hasFocus() || !mayNotify()) return
-    // With a tag, a newer notification takes the place of the conversation's last.
-    const notification = new Notification(`A decision waits in ${project.name}`, { body: summary.title, tag: id })
-    notification.addEventListener('click', () => {
-      window.focus()
-      selectConversation(id)
-    })
-    window.addEventListener('focus', () => notification.close(), { once: true })
-  })
-
-  useCoreEvent('question.asked', ({ question }) => notify(question.conversation))
+  useCoreEvent('question.asked', ({ question }) => notify(question.conversation, project.name))
   useCoreEvent('review.proposal', ({ proposal }) => {
-    if (proposal.status === 'waiting') notify(proposal.conversation)
+    if (proposal.status === 'waiting') notify(proposal.conversation, project.name)
   })
   useEffect(
     () =>
       useConversations.subscribe((now, before) => {
         for (const [id, summary] of now.summaries ?? []) {
-          if (finishesWithStagedEdits(before.summaries?.get(id), summary)) notify(id)
+          if (finishesWithStagedEdits(before.summaries?.get(id), summary)) notify(id, project.name)
         }
       }),
-    [],
+    [project.name],
   )
 }

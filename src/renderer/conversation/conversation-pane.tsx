@@ -4,6 +4,7 @@ import type { ProjectInfo } from '../../shared/app'
 import { runAction } from '../actions'
 import { useAppState } from '../app/app-state'
 import { Logo } from '../app/logo'
+import { ReviewBar } from '../review/review-bar'
 import { Button, Callout, ErrorState, Kbd, LoadingState } from '../ui'
 import styles from './conversation-pane.module.css'
 import { loadConversations, useConversations, useCurrentSummary } from './conversations'
@@ -82,6 +83,7 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
       {summary ? <Transcript key={summary.id} summary={summary} empty={opening} /> : opening}
       <div className={styles.dock}>
         {key.source === null && !project.isDemo && <MissingKey />}
+        {summary && <ReviewBar key={summary.id} conversation={summary.id} />}
         {summary && <QueuedPrompts summary={summary} />}
         <PromptBox summary={summary} composer={composer} />
       </div>

@@ -2,6 +2,7 @@ import { memo, type ReactNode } from 'react'
 import type { Item } from '../../../shared/conversation'
 import { ErrorBoundary } from '../../app/error-boundary'
 import { CommandCard } from '../../commands/command-card'
+import { CallProposal } from '../../review/call-proposal'
 import { NoticeRow } from '../../timeline/notice-row'
 import { Callout, messageOf } from '../../ui'
 import { Markdown } from '../markdown/markdown'
@@ -27,7 +28,11 @@ function Content({ conversation, item, endsIdleTurn }: ItemProps): ReactNode {
     case 'thinking':
       return <Thinking id={item.id} text={item.text} />
     case 'tool':
-      return item.name === 'Bash' ? <CommandCard conversation={conversation} item={item} /> : <ToolLine item={item} />
+      return item.name === 'Bash' ? (
+        <CommandCard conversation={conversation} item={item} />
+      ) : (
+        <CallProposal conversation={conversation} callId={item.id} fallback={<ToolLine item={item} />} />
+      )
     case 'notice':
       return <NoticeRow item={item} />
     case 'compaction':

@@ -2,11 +2,9 @@ import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefO
 import type { VirtualizerHandle } from 'virtua'
 import { getPreference, setPreference } from '../../ui'
 import { onReveal } from '../reveal'
+import { followEnd, type EndFollower } from './follow-end'
 import type { Row } from './items'
 import { useToggled } from './toggled'
-
-/** How near to the end still counts as being there. */
-const SLACK = 4
 
 interface Place {
   item: string
@@ -21,10 +19,7 @@ interface Options {
   parentOf: (item: string) => string | undefined
 }
 
-/**
- * Follows the end of the conversation while the person is there, and otherwise never moves what they see.
- * Their place is remembered for each conversation.
- */
+/** Starts where the person left the conversation, or else follows its end, and answers `revealItem`. */
 export function useScrollPosition(options: Options): { isFollowing: boolean; rememberPlace: () => void } {
   const { conversation, rows, scroller, list, parentOf } = options
   const placeName = `scroll.${conversation}`
@@ -34,65 +29,27 @@ export function useScrollPosition(options: Options): { isFollowing: boolean; rem
     return place && indexOf(place.item) >= 0 ? { index: indexOf(place.item), offset: place.offset } : null
   })
   const [isFollowing, setIsFollowing] = useState(start === null)
-  const following = useRef(isFollowing)
-  const wanted = useRef<string>(undefined)
-
-  const follow = useEffectEvent((shouldFollow: boolean): void => {
-    following.current = shouldFollow
-    setIsFollowing(shouldFollow)
-    if (shouldFollow) setPreference(placeName, null)
-  })
+  const follower = useRef<EndFollower>(undefined)
 
   useLayoutEffect(() => {
-    const element = scroller.current
-    if (!element?.firstElementChild) return
-    const range = (): number => element.scrollHeight - element.clientHeight
-    let last = { top: 0, range: 0 }
-
-    const noticeMove = (): void => {
-      const movedUp = last.top - element.scrollTop
-      // Content that shrinks moves the position up too, by no more than it shrank.
-      const shrank = Math.max(0, last.range - range())
-      const isAtEnd = range() - element.scrollTop <= SLACK
-      if (movedUp > shrank + 1 && !isAtEnd) follow(false)
-      else if (isAtEnd && movedUp < 0) follow(true)
-      last = { top: element.scrollTop, range: range() }
-    }
-
-    const keepUp = (): void => {
-      noticeMove()
-      if (following.current) element.scrollTop = range()
-      else if (range() <= SLACK && last.top === 0 && !start) follow(true)
-      last = { top: element.scrollTop, range: range() }
-    }
-
-    const listening = new AbortController()
-    const { signal } = listening
-    const sizes = new ResizeObserver(keepUp)
-    sizes.observe(element)
-    sizes.observe(element.firstElementChild)
-    element.addEventListener('scroll', noticeMove, { signal })
-    element.addEventListener(
-      'click',
-      // What the person opens stays under the pointer.
-      ({ target }) => target instanceof Element && target.closest('[data-disclosure]') && follow(false),
-      { signal },
-    )
+    if (!scroller.current) return
+    follower.current = followEnd(scroller.current, start === null, (follows) => {
+      setIsFollowing(follows)
+      if (follows) setPreference(placeName, null)
+    })
     if (start) list.current?.scrollToIndex(start.index, { offset: start.offset })
-    else element.scrollTop = range()
-    return () => {
-      listening.abort()
-      sizes.disconnect()
-    }
-  }, [scroller, list, start])
+    return follower.current.close
+  }, [scroller, list, start, placeName])
 
+  /** An item to reveal that has no row yet: its sub-agent is being unfolded. */
+  const wanted = useRef<string>(undefined)
   const reveal = useEffectEvent((id: string | null): void => {
-    follow(id === null)
-    if (id === null) return scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+    if (id === null) return follower.current?.resume()
+    const index = indexOf(id)
     const parent = parentOf(id)
-    if (parent) useToggled.setState({ [parent]: false })
-    wanted.current = indexOf(id) < 0 ? id : undefined
-    if (indexOf(id) >= 0) list.current?.scrollToIndex(indexOf(id), { align: 'nearest' })
+    wanted.current = index < 0 ? id : undefined
+    if (index >= 0) list.current?.scrollToIndex(index, { align: 'nearest' })
+    else if (parent) useToggled.setState({ [parent]: false })
   })
   useEffect(() => onReveal((id) => reveal(id)), [])
   useEffect(() => {
@@ -100,7 +57,7 @@ export function useScrollPosition(options: Options): { isFollowing: boolean; rem
   }, [rows])
 
   function rememberPlace(): void {
-    if (following.current || !list.current) return
+    if (!list.current || follower.current?.isFollowing()) return
     const { scrollOffset } = list.current
     const index = list.current.findItemIndex(scrollOffset)
     const item = rows[index]?.item.id
