@@ -1,8 +1,9 @@
 import { CircleAlert, History } from 'lucide-react'
 import { useMemo, type KeyboardEvent, type ReactNode, type Ref } from 'react'
+import { hunksIn } from '../../shared/diff'
 import { Strip } from '../diff/notes'
-import { Button, plural, TextField } from '../ui'
-import { hunksOf, isRejected, lostRejections } from './draft'
+import { Button, CopyButton, plural, TextField } from '../ui'
+import { isRejected, lostRejections } from './draft'
 import { isPress, keysFor } from './keys'
 import styles from './review.module.css'
 import type { Review } from './use-review'
@@ -16,6 +17,7 @@ interface DecisionBarProps {
 
 export function DecisionBar({ review, reasonField, children }: DecisionBarProps): ReactNode {
   const { draft, subject, obstacle, refusal, sending, isJustRevised } = review
+  const { editing } = draft
   const lost = useMemo(() => lostRejections(draft, subject.files), [draft, subject])
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -37,6 +39,22 @@ export function DecisionBar({ review, reasonField, children }: DecisionBarProps)
           A new revision will be shown when you finish your comment.
         </Strip>
       )}
+      {editing && !subject.files.some(({ path }) => path === editing.path) && (
+        <Strip
+          icon={CircleAlert}
+          tone="warning"
+          action={
+            <>
+              <CopyButton text={editing.text} />
+              <Button size="sm" onClick={() => review.update(() => ({ editing: undefined }))}>
+                Discard
+              </Button>
+            </>
+          }
+        >
+          You were editing {editing.path}, which is no longer part of this change. You can copy your text.
+        </Strip>
+      )}
       {refusal && (
         <Strip icon={CircleAlert} tone="danger" role="alert">
           {refusal}
@@ -53,7 +71,8 @@ export function DecisionBar({ review, reasonField, children }: DecisionBarProps)
             </Button>
           }
         >
-          {plural(lost.length, 'hunk')} that you rejected changed in this revision, and would now be written. Look again.
+          {plural(lost.length, 'hunk')} that you rejected changed in this revision, and would now be written. Look
+          again.
         </Strip>
       )}
       <div className={styles.controls}>
@@ -93,7 +112,7 @@ export function DecisionBar({ review, reasonField, children }: DecisionBarProps)
 /** How accepting would differ from what was proposed. */
 function tallyOf({ draft, subject: { files } }: Review): string {
   const keptFiles = files.filter((file) => !isRejected(draft, file))
-  const hunks = keptFiles.flatMap(hunksOf)
+  const hunks = keptFiles.flatMap(hunksIn)
   const keptHunks = hunks.filter(({ id }) => !draft.rejectedHunks.includes(id))
   const comments = draft.comments.filter(({ text }) => text.trim() !== '')
   return [

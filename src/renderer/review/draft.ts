@@ -1,4 +1,4 @@
-import type { CellDiff, FileDiff, Hunk, LineCounts, TextDiff } from '../../shared/diff'
+import { hunksIn, type CellDiff, type FileDiff, type LineCounts, type TextDiff } from '../../shared/diff'
 import type { Decision, LineComment } from '../../shared/review'
 import { linesOn } from '../diff/places'
 
@@ -41,13 +41,11 @@ export function sectionsOf({ path, body }: FileDiff): Section[] {
   return body.cells.map((cell) => ({ path, cellId: cell.cellId, text: cell.source, cell }))
 }
 
-export const hunksOf = (file: FileDiff): Hunk[] => sectionsOf(file).flatMap(({ text }) => text.hunks)
-
 export const toggled = (list: string[], value: string): string[] =>
   list.includes(value) ? list.filter((other) => other !== value) : [...list, value]
 
 const fingerprintOf = (file: FileDiff): string =>
-  [file.change, file.notes.length, ...hunksOf(file).map(({ id }) => id)].join()
+  [file.change, file.notes.length, ...hunksIn(file).map(({ id }) => id)].join()
 
 /** A file that changed after it was marked needs another look. */
 export function isReviewed(draft: Draft, file: FileDiff): boolean {
@@ -75,7 +73,7 @@ export function relocated(comment: DraftComment, text: TextDiff): DraftComment {
 
 export function isRejected(draft: Draft, file: FileDiff): boolean {
   if (draft.rejectedFiles.includes(file.path)) return true
-  const hunks = hunksOf(file)
+  const hunks = hunksIn(file)
   const rejected = new Set(draft.rejectedHunks)
   return hunks.length > 0 && hunks.every(({ id }) => rejected.has(id))
 }
@@ -83,7 +81,7 @@ export function isRejected(draft: Draft, file: FileDiff): boolean {
 /** The rejected hunks that this revision no longer has, so that what took their place would be accepted. */
 export function lostRejections(draft: Draft, files: FileDiff[]): string[] {
   if (draft.rejectedHunks.length === 0) return []
-  const present = new Set(files.flatMap(hunksOf).map(({ id }) => id))
+  const present = new Set(files.flatMap(hunksIn).map(({ id }) => id))
   return draft.rejectedHunks.filter((id) => !present.has(id))
 }
 

@@ -10,12 +10,10 @@ import { forgetDraft, useDraft, type UpdateDraft } from './use-draft'
 /** Long enough that a click meant for one revision does not accept the next. */
 const NEW_REVISION_PAUSE_MS = 600
 
-export type ReviewedFile = ProposedFile & { conflict?: string }
-
 /** One revision of a card or of a batch. Whatever is sent through it names that revision. */
 export interface Subject {
   revision: string | number
-  files: ReviewedFile[]
+  files: ProposedFile[]
   /** What `review.diagnostics` or `review.batchDiagnostics` is asked about. */
   owner: { id: string } | { conversation: string }
   amend(amendment: Amendment): Promise<void>
@@ -56,11 +54,10 @@ export interface Review {
 interface ReviewOptions {
   draftId: string
   latest: Subject
-  conflict?: string
   refocus: () => void
 }
 
-export function useReview({ draftId, latest, conflict, refocus }: ReviewOptions): Review {
+export function useReview({ draftId, latest, refocus }: ReviewOptions): Review {
   const [draft, update] = useDraft(draftId)
   const [cursor, moveTo] = useState<Cursor>()
   const cursorView = useRef<TextDiffHandle>(null)
@@ -79,7 +76,7 @@ export function useReview({ draftId, latest, conflict, refocus }: ReviewOptions)
     return () => clearTimeout(timer)
   }, [subject.revision])
   const isJustRevised = seenRevision !== subject.revision
-  const obstacle = useMemo(() => obstacleOf(draft, subject.files, conflict), [draft, subject, conflict])
+  const obstacle = useMemo(() => obstacleOf(draft, subject.files), [draft, subject])
 
   async function send(what: Review['sending'], request: () => Promise<void>): Promise<boolean> {
     if (sending) return false
@@ -128,8 +125,8 @@ export function useReview({ draftId, latest, conflict, refocus }: ReviewOptions)
   }
 }
 
-function obstacleOf(draft: Draft, files: ReviewedFile[], conflict: string | undefined): string | undefined {
-  if (conflict) return 'A conflict cannot be accepted.'
+function obstacleOf(draft: Draft, files: ProposedFile[]): string | undefined {
+  if (files.length === 1 && files[0]?.conflict) return 'A conflict cannot be accepted.'
   if (draft.editing) return `Save or discard your edit of ${draft.editing.path} first.`
   const kept = files.filter((file) => !isRejected(draft, file))
   if (lostRejections(draft, files).length > 0) return 'Look at the new revision first.'

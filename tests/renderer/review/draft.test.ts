@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
+import { hunksIn } from '../../../src/shared/diff'
 import {
   EMPTY_DRAFT,
-  hunksOf,
   isRejected,
   isReviewed,
   lostRejections,
@@ -25,18 +25,18 @@ const comment = (line: number, quote: string, text = 'Why?'): DraftComment => ({
 test('a rejected hunk and a comment follow their lines into a new revision', async () => {
   const first = await fileDiffOf(BASE, PROPOSED)
   const second = await fileDiffOf(['header', ...BASE], ['header', ...PROPOSED])
-  const draft = { ...EMPTY_DRAFT, rejectedHunks: [hunksOf(first)[1]!.id], comments: [comment(10, 'ten')] }
+  const draft = { ...EMPTY_DRAFT, rejectedHunks: [hunksIn(first)[1]!.id], comments: [comment(10, 'ten')] }
 
   expect(toDecision('accept', draft, [second])).toEqual({
     verdict: 'accept',
-    rejectedHunks: [hunksOf(second)[1]!.id],
+    rejectedHunks: [hunksIn(second)[1]!.id],
     rejectedFiles: [],
     comments: [{ path: 'a.txt', side: 'new', line: 11, text: 'Why?' }],
   })
 })
 
 test('a rejected hunk that changed is reported as lost', async () => {
-  const { id } = hunksOf(await fileDiffOf(BASE, PROPOSED))[1]!
+  const { id } = hunksIn(await fileDiffOf(BASE, PROPOSED))[1]!
   const second = await fileDiffOf(BASE, PROPOSED.with(24, 'XXV'))
 
   expect(lostRejections({ ...EMPTY_DRAFT, rejectedHunks: [id] }, [second])).toEqual([id])
@@ -51,7 +51,7 @@ test('a comment whose line or file is gone is still sent, and an empty one is no
 
 test('a file counts as rejected when all of its hunks are', async () => {
   const file = await fileDiffOf(BASE, PROPOSED)
-  const ids = hunksOf(file).map(({ id }) => id)
+  const ids = hunksIn(file).map(({ id }) => id)
 
   expect(isRejected({ ...EMPTY_DRAFT, rejectedHunks: ids.slice(1) }, file)).toBe(false)
   expect(isRejected({ ...EMPTY_DRAFT, rejectedHunks: ids }, file)).toBe(true)

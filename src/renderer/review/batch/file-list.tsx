@@ -1,12 +1,13 @@
 import { Check, GitMerge, MessageSquare, X } from 'lucide-react'
 import { useEffect, useRef, type ReactNode } from 'react'
 import { VList, type VListHandle } from 'virtua'
+import type { ProposedFile } from '../../../shared/review'
 import { Counts } from '../../diff/line-counts'
 import { FilePath, Kbd, plural, Spacer } from '../../ui'
 import { isRejected, isReviewed, totalCounts, type Draft } from '../draft'
 import { FileIcon } from '../file/file-title'
 import { keysFor } from '../keys'
-import type { Review, ReviewedFile } from '../use-review'
+import type { Review } from '../use-review'
 import styles from './batch.module.css'
 
 const LEGEND = [
@@ -18,7 +19,7 @@ const LEGEND = [
   ['edit', 'Edit'],
 ] as const
 
-export function FileList({ review, current }: { review: Review; current: ReviewedFile }): ReactNode {
+export function FileList({ review, current }: { review: Review; current: ProposedFile }): ReactNode {
   const { draft, subject } = review
   const { files } = subject
   const done = files.filter((file) => isReviewed(draft, file)).length
@@ -65,7 +66,7 @@ export function FileList({ review, current }: { review: Review; current: Reviewe
   )
 }
 
-function Mark({ draft, file }: { draft: Draft; file: ReviewedFile }): ReactNode {
+function Mark({ draft, file }: { draft: Draft; file: ProposedFile }): ReactNode {
   if (isRejected(draft, file)) return <X className={styles.bad} aria-label="rejected" />
   if (file.conflict) return <GitMerge className={styles.bad} aria-label="has a conflict" />
   if (isReviewed(draft, file)) return <Check className={styles.good} aria-label="reviewed" />

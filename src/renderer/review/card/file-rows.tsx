@@ -1,9 +1,9 @@
 import { useEffect, useEffectEvent, type ReactNode } from 'react'
+import type { ProposedFile } from '../../../shared/review'
 import { Counts } from '../../diff/line-counts'
-import { Spacer } from '../../ui'
+import { Badge, Spacer } from '../../ui'
 import type { Cursor } from '../cursor'
 import { FileTitle } from '../file/file-title'
-import type { ReviewedFile } from '../use-review'
 import { useIsOpen } from './card-state'
 import { Fold } from './card-title'
 import styles from './card.module.css'
@@ -12,10 +12,10 @@ const FILES_OPEN_AT_FIRST = 3
 
 interface FileRowsProps {
   proposalId: string
-  files: ReviewedFile[]
+  files: ProposedFile[]
   cursor?: Cursor
-  tools: (file: ReviewedFile) => ReactNode
-  body: (file: ReviewedFile) => ReactNode
+  tools: (file: ProposedFile) => ReactNode
+  body: (file: ProposedFile) => ReactNode
 }
 
 /** The files of a change set, each under a header that folds it. A single file needs none. */
@@ -25,7 +25,7 @@ export function FileRows(props: FileRowsProps): ReactNode {
   return props.files.map((file, index) => <FileRow key={file.path} {...props} file={file} index={index} />)
 }
 
-function FileRow(props: FileRowsProps & { file: ReviewedFile; index: number }): ReactNode {
+function FileRow(props: FileRowsProps & { file: ProposedFile; index: number }): ReactNode {
   const { proposalId, file, index, cursor, tools, body } = props
   const [isOpen, setIsOpen] = useIsOpen(`${proposalId} ${file.path}`, index < FILES_OPEN_AT_FIRST)
   const open = useEffectEvent(() => setIsOpen(true))
@@ -40,6 +40,7 @@ function FileRow(props: FileRowsProps & { file: ReviewedFile; index: number }): 
           <Counts counts={file.counts} />
         </Fold>
         <Spacer />
+        {file.conflict && <Badge tone="danger">Conflict</Badge>}
         {tools(file)}
       </div>
       {isOpen && body(file)}

@@ -1,4 +1,4 @@
-import { CheckCheck, ChevronDown, GitMerge, History } from 'lucide-react'
+import { CheckCheck, ChevronDown, History } from 'lucide-react'
 import { useImperativeHandle, useMemo, useRef, type ReactNode, type Ref } from 'react'
 import type { ProposalSummary } from '../../../shared/review'
 import { call } from '../../core'
@@ -35,7 +35,7 @@ export function PendingCard({ proposal, loaded, keys, refocus }: PendingCardProp
       decide: (decision, acceptRestOfTurn) => call('review.decide', { id, revision, decision, acceptRestOfTurn }),
     }
   }, [id, loaded])
-  const review = useReview({ draftId: id, latest, conflict, refocus })
+  const review = useReview({ draftId: id, latest, refocus })
   const { files, revision } = review.subject
   const reasonField = useRef<HTMLInputElement>(null)
   useImperativeHandle(keys, () => () => ({
@@ -59,17 +59,10 @@ export function PendingCard({ proposal, loaded, keys, refocus }: PendingCardProp
         )}
         {only && <FileTools file={only} onDisk="old" review={review} />}
       </CardHeader>
-      {conflict ? (
-        <Strip icon={GitMerge} tone="danger" role="alert">
-          {conflict}
+      {rebased && !conflict && !review.isRevisionHeld && (
+        <Strip icon={History} tone="warning" role="status">
+          The file changed while this waited. The edit was merged onto the new text.
         </Strip>
-      ) : (
-        rebased &&
-        !review.isRevisionHeld && (
-          <Strip icon={History} tone="warning" role="status">
-            The file changed while this waited. The edit was merged onto the new text.
-          </Strip>
-        )
       )}
       <FileRows
         proposalId={id}

@@ -1,10 +1,10 @@
 import { Check, CircleAlert, GitMerge, MessageSquare, Undo2 } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { ProposalSummary } from '../../../shared/review'
 import { call } from '../../core'
 import { DiffView } from '../../diff/diff-view'
 import { Strip } from '../../diff/notes'
-import { Badge, Button, CardHeader, LoadingState, messageOf, Spacer } from '../../ui'
+import { Badge, Button, CardHeader, LoadingState, Spacer, useAttempt } from '../../ui'
 import { FileTools } from '../file/file-tools'
 import { CardTitle, Fold } from './card-title'
 import { FileRows } from './file-rows'
@@ -34,17 +34,13 @@ interface SettledCardProps {
 /** A card that takes no decision: one that is settled, folded or still loading. */
 export function SettledCard({ proposal, loading, isOpen, setIsOpen, refocus }: SettledCardProps): ReactNode {
   const { id, status, remark, conflict } = proposal
-  const [revert, setRevert] = useState<{ isBusy?: boolean; refusal?: string }>({})
+  const revert = useAttempt()
   const files = loading.files?.files
   const onDisk = status === 'applied' ? 'new' : 'old'
 
   function onRevert(): void {
     refocus()
-    setRevert({ isBusy: true })
-    call('review.revert', { id }).then(
-      () => setRevert({}),
-      (error: unknown) => setRevert({ refusal: messageOf(error) }),
-    )
+    revert.attempt(() => call('review.revert', { id }))
   }
 
   const retry = (
@@ -60,16 +56,16 @@ export function SettledCard({ proposal, loading, isOpen, setIsOpen, refocus }: S
         </Fold>
         <Spacer />
         {BADGES[status]}
-        {status === 'applied' && (
-          <Button size="sm" variant="ghost" icon={Undo2} busy={revert.isBusy} onClick={onRevert}>
+        {status === 'applied' && proposal.entry !== undefined && (
+          <Button size="sm" variant="ghost" icon={Undo2} busy={revert.busy} onClick={onRevert}>
             Revert
           </Button>
         )}
         {isOpen && files?.length === 1 && files[0] && <FileTools file={files[0]} onDisk={onDisk} />}
       </CardHeader>
-      {revert.refusal && (
+      {revert.error && (
         <Strip icon={CircleAlert} tone="danger" role="alert">
-          {revert.refusal}
+          {revert.error}
         </Strip>
       )}
       {conflict && status === 'staged' && (
@@ -78,7 +74,10 @@ export function SettledCard({ proposal, loading, isOpen, setIsOpen, refocus }: S
         </Strip>
       )}
       {remark && (
-        <Strip icon={status === 'failed' ? CircleAlert : MessageSquare} tone={status === 'failed' ? 'danger' : 'neutral'}>
+        <Strip
+          icon={status === 'failed' ? CircleAlert : MessageSquare}
+          tone={status === 'failed' ? 'danger' : 'neutral'}
+        >
           {remark}
         </Strip>
       )}

@@ -1,4 +1,5 @@
 import type { FileDiff } from '../../../shared/diff'
+import type { ProposedFile } from '../../../shared/review'
 import { call } from '../../core'
 import { changedSpan, lineOn, type Place } from '../../diff/places'
 import { showError } from '../../ui'
@@ -7,9 +8,9 @@ import type { Section } from '../draft'
 /** In characters. The text is saved as it is typed, which for a longer one would be felt. */
 const LONGEST_EDITABLE_TEXT = 1_000_000
 
-export function canEdit(file: FileDiff, { text, cell }: Section): boolean {
+export function canEdit(file: ProposedFile, { text, cell }: Section): boolean {
   const isDeleted = file.change === 'deleted' || cell?.change === 'deleted'
-  return !isDeleted && !text.hunksOnly && text.after.length <= LONGEST_EDITABLE_TEXT
+  return !isDeleted && !file.conflict && !text.hunksOnly && text.after.length <= LONGEST_EDITABLE_TEXT
 }
 
 export function firstChange({ text }: Pick<Section, 'text'>): Place {

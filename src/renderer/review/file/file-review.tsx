@@ -1,27 +1,25 @@
 import { GitMerge } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
-import type { DiffNote } from '../../../shared/diff'
+import { hunksIn, type DiffNote } from '../../../shared/diff'
+import type { ProposedFile } from '../../../shared/review'
 import { DiffView } from '../../diff/diff-view'
 import { Strip } from '../../diff/notes'
 import { Button } from '../../ui'
-import { hunksOf, sameSection, sectionsOf } from '../draft'
-import type { Review, ReviewedFile } from '../use-review'
+import { sameSection, sectionsOf } from '../draft'
+import type { Review } from '../use-review'
 import { DiagnosticsSummary, problemsOf, useDiagnostics } from './diagnostics'
 import styles from './file.module.css'
 import { SectionReview } from './section-review'
 import { TextEditor } from './text-editor'
 
 /** One file of a change that is still to be decided: its diff or, while the person edits it, the editor. */
-export function FileReview({ review, file, fill }: { review: Review; file: ReviewedFile; fill?: boolean }): ReactNode {
+export function FileReview({ review, file, fill }: { review: Review; file: ProposedFile; fill?: boolean }): ReactNode {
   const { path } = file
   const { editing, rejectedHunks } = review.draft
   const diagnostics = useDiagnostics(review.subject, path)
   const problems = useMemo(() => (file.body.kind === 'text' ? problemsOf(diagnostics) : []), [file, diagnostics])
 
-  if (editing?.path === path) {
-    const section = sectionsOf(file).find((other) => sameSection(editing, other))
-    return <TextEditor {...{ review, editing, fill }} proposed={section?.text.after} cell={section?.cell} />
-  }
+  const edited = sectionsOf(file).find((section) => sameSection(editing, section))
 
   function keepLineEnds(): void {
     review.refocus()
@@ -42,16 +40,22 @@ export function FileReview({ review, file, fill }: { review: Review; file: Revie
           {file.conflict}
         </Strip>
       )}
-      <DiffView
-        diff={file}
-        {...{ fill, noteAction }}
-        renderText={(source) => <SectionReview {...{ review, file, source, problems }} />}
-      />
-      <DiagnosticsSummary
-        diagnostics={diagnostics}
-        isPartial={rejectedHunks.length > 0 && hunksOf(file).some(({ id }) => rejectedHunks.includes(id))}
-        onShow={(place) => review.moveTo({ path, place })}
-      />
+      {editing?.path === path ? (
+        <TextEditor {...{ review, editing, fill }} proposed={edited?.text.after} cell={edited?.cell} />
+      ) : (
+        <>
+          <DiffView
+            diff={file}
+            {...{ fill, noteAction }}
+            renderText={(source) => <SectionReview {...{ review, file, source, problems }} />}
+          />
+          <DiagnosticsSummary
+            diagnostics={diagnostics}
+            isPartial={rejectedHunks.length > 0 && hunksIn(file).some(({ id }) => rejectedHunks.includes(id))}
+            onShow={(place) => review.moveTo({ path, place })}
+          />
+        </>
+      )}
     </div>
   )
 }

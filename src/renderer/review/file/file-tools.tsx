@@ -1,16 +1,17 @@
 import { Pencil, SquareArrowOutUpRight, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { FileDiff } from '../../../shared/diff'
+import { hunksIn } from '../../../shared/diff'
+import type { ProposedFile } from '../../../shared/review'
 import { LayoutButton } from '../../diff/layout'
 import { lineOn, type Place } from '../../diff/places'
 import { Button, IconButton } from '../../ui'
-import { hunksOf, toggled } from '../draft'
+import { toggled } from '../draft'
 import { keysFor } from '../keys'
 import type { Review } from '../use-review'
 import { canEdit, firstChange, isOnDisk, openInEditor } from './editing'
 
 interface FileToolsProps {
-  file: FileDiff
+  file: ProposedFile
   onDisk: Place['side']
   /** Unset once the decision is made. */
   review?: Review
@@ -31,7 +32,7 @@ export function FileTools({ file, onDisk, review }: FileToolsProps): ReactNode {
           onClick={() => review.startEditing(section, lineOn('new', section.text, place ?? firstChange(section)))}
         />
       )}
-      {hasTwoSides && hunksOf(file).length > 0 && <LayoutButton keys={review && keysFor('layout')} />}
+      {hasTwoSides && hunksIn(file).length > 0 && <LayoutButton keys={review && keysFor('layout')} />}
       {isOnDisk(file, onDisk) && (
         <IconButton
           icon={SquareArrowOutUpRight}
@@ -44,7 +45,7 @@ export function FileTools({ file, onDisk, review }: FileToolsProps): ReactNode {
   )
 }
 
-export function RejectFileButton({ file, review }: { file: FileDiff; review: Review }): ReactNode {
+export function RejectFileButton({ file, review }: { file: ProposedFile; review: Review }): ReactNode {
   const isPressed = review.draft.rejectedFiles.includes(file.path)
   return (
     <Button

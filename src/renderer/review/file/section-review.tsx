@@ -1,11 +1,12 @@
 import { MessageSquarePlus, Pencil, X } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
+import type { ProposedFile } from '../../../shared/review'
 import { changedSpan, type Place } from '../../diff/places'
 import { TextDiffView, type TextSource } from '../../diff/text-diff-view'
 import { Button, IconButton, Spacer } from '../../ui'
 import { relocated, sameSection, toggled } from '../draft'
 import { keysFor } from '../keys'
-import type { Review, ReviewedFile } from '../use-review'
+import type { Review } from '../use-review'
 import { Comment } from './comment'
 import { ProblemRow, type PlacedProblem } from './diagnostics'
 import { canEdit } from './editing'
@@ -13,7 +14,7 @@ import styles from './file.module.css'
 
 interface SectionReviewProps {
   review: Review
-  file: ReviewedFile
+  file: ProposedFile
   source: TextSource
   problems: PlacedProblem[]
 }
