@@ -17,25 +17,28 @@ const MAX_EDIT_LENGTH = 1000
 
 const lengthOf = (tokens: string[]): number => tokens.reduce((sum, token) => sum + token.length, 0)
 
+/** All but a common start and end, as removed and added. */
+function rewritten(before: string[], after: string[]): { value: string[]; removed?: boolean; added?: boolean }[] {
+  const shortest = Math.min(before.length, after.length)
+  let [head, tail] = [0, 0]
+  while (head < shortest && before[head] === after[head]) head++
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++
+  return [
+    { value: before.slice(0, head) },
+    { value: before.slice(head, before.length - tail), removed: true },
+    { value: after.slice(head, after.length - tail), added: true },
+  ]
+}
+
 function differencesBy(pattern: RegExp, oldText: string, newText: string, within: Difference): Difference[] {
   if (within.oldStart === within.oldEnd || within.newStart === within.newEnd) return [within]
   const before: string[] = oldText.slice(within.oldStart, within.oldEnd).match(pattern) ?? []
   const after: string[] = newText.slice(within.newStart, within.newEnd).match(pattern) ?? []
 
-  const shortest = Math.min(before.length, after.length)
-  let [head, tail] = [0, 0]
-  while (head < shortest && before[head] === after[head]) head++
-  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++
-  const removed = before.slice(head, before.length - tail)
-  const added = after.slice(head, after.length - tail)
-  const parts = diffArrays(removed, added, { maxEditLength: MAX_EDIT_LENGTH }) ?? [
-    { value: removed, removed: true, added: false },
-    { value: added, removed: false, added: true },
-  ]
+  const parts = diffArrays(before, after, { maxEditLength: MAX_EDIT_LENGTH }) ?? rewritten(before, after)
 
   const found: Difference[] = []
-  const headLength = lengthOf(before.slice(0, head))
-  let [oldAt, newAt] = [within.oldStart + headLength, within.newStart + headLength]
+  let [oldAt, newAt] = [within.oldStart, within.newStart]
   let open: Difference | undefined
   for (const part of parts) {
     if (!part.added && !part.removed) open = undefined

@@ -15,7 +15,7 @@ export function without(ranges: readonly LineRange[], taken: LineRange): LineRan
       { first, last: Math.min(last, taken.first - 1) },
       { first: Math.max(first, taken.last + 1), last },
     ])
-    .filter(({ first, last }) => first <= last)
+    .filter(({ first, last }) => first <= last && first < Infinity)
 }
 
 /** Where ranges lie after an edit. One that begins or ends among the changed lines grows to hold them all. */

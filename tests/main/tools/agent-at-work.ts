@@ -1,0 +1,112 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { z } from 'zod'
+import { createDiagnostics } from '../../../src/main/diagnostics/diagnostics'
+import { createReviews } from '../../../src/main/review/reviews'
+import { createWriteHooks } from '../../../src/main/review/write-hooks'
+import { fileTools } from '../../../src/main/tools/file-tools'
+import { createReads } from '../../../src/main/tools/reads/reads'
+import { runCalls } from '../../../src/main/tools/run-calls'
+import type { Tool } from '../../../src/main/tools/types'
+import { failOnReport } from '../../support/fixtures'
+import { writeFiles, type Files } from '../../support/scratch'
+import { openTestWorkspace } from '../../support/workspace'
+
+export const read = (file_path, more = {}) => ({ name: 'Read', input: { file_path, ...more } })
+export const write = (file_path, content) => ({ name: 'Write', input: { file_path, content } })
+export const remove = (file_path) => ({ name: 'Delete', input: { file_path } })
+export const move = (from, to) => ({ name: 'Move', input: { from, to } })
+export const edit = (file_path, old_string, new_string, more = {}) => ({
+  name: 'Edit',
+  input: { file_path, old_string, new_string, ...more },
+})
+export const command = { name: 'Command', input: {} }
+
+const commandTool: Tool = {
+  name: 'Command',
+  kind: 'command',
+  description: '',
+  input: z.object({}),
+  run: async () => ({ content: 'ran' }),
+}
+
+/** The file tools on a scratch project, with the real review and queue behind them. */
+export async function agentAtWork(
+  files: Files = {},
+  { mode = 'acceptEdits', settings: overrides = {}, tools = [] } = {},
+) {
+  const { root, store, workspace, settings, publish } = await openTestWorkspace(
+    {},
+    { settings: overrides, baselined: false },
+  )
+  writeFiles(root, files)
+  const report = failOnReport
+  const diagnostics = createDiagnostics({ root, settings, report })
+  const hooks = createWriteHooks({ workspace, settings })
+  const reviews = createReviews({ store, workspace, settings, diagnostics, hooks, publish, report })
+  onTestFinished(async () => {
+    await reviews.close()
+    await diagnostics.close()
+  })
+
+  const desk = reviews.deskFor('c', () => mode)
+  const reads = createReads({ workspace, settings, desk })
+  const stop = new AbortController()
+  const outside = { asked: [], verdict: { allowed: true } }
+  const gate = { allowOutsideRead: async ({ path }) => (outside.asked.push(path), outside.verdict) }
+  const context = {
+    workspace,
+    settings,
+    desk,
+    gate,
+    reads,
+    turn: { conversation: 'c' },
+    signal: stop.signal,
+    report,
+    touched() {},
+  }
+  const listener = { progress() {}, finished() {} }
+  let count = 0
+  const reply = (...calls) =>
+    runCalls(
+      calls.map((call) => ({ id: `call-${++count}`, ...call })),
+      [...fileTools, commandTool, ...tools],
+      context,
+      listener,
+    )
+
+  return {
+    root,
+    settings,
+    reads,
+    reviews,
+    stop,
+    outside,
+    reply,
+    /** Makes each call in a reply of its own, and gives the last result. */
+    async call(...calls) {
+      let result
+      for (const call of calls) [result] = await reply(call)
+      return result
+    },
+    bytes: (path) => readFileSync(join(root, path)),
+    text: (path) => readFileSync(join(root, path), 'utf8'),
+    change: (changed: Files) => writeFiles(root, changed),
+    /** The next card that waits. */
+    async card() {
+      for (;;) {
+        const changed = new Promise((resolve) => reviews.onChange(resolve))
+        const card = (await reviews.list('c')).find(({ status }) => status === 'waiting')
+        if (card) return card
+        await changed
+      }
+    },
+    decide: ({ id, revision }, verdict, reason?) =>
+      reviews.decide({
+        id,
+        revision,
+        decision: { verdict, reason, rejectedHunks: [], rejectedFiles: [], comments: [] },
+      }),
+  }
+}

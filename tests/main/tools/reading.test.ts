@@ -1,0 +1,125 @@
+import { rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { agentAtWork, edit, read, write } from './agent-at-work'
+
+const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+  'base64',
+)
+const numbers = (count) => Array.from({ length: count }, (_, at) => `${at + 1}\n`).join('')
+
+test('Read pages through a file, and notes what the lines do not show', async () => {
+  const agent = await agentAtWork({
+    many: numbers(2500),
+    crlf: 'a\r\n',
+    empty: '',
+    long: '😀'.repeat(2001),
+    legacy: Buffer.from([0xe9]),
+  })
+  const shown = async (...input) => (await agent.call(read(...input))).content
+  expect(await shown('many', { limit: 9000 })).toMatch(
+    /\n {2}2000\t2000\n\n\[Showing lines 1-2000 of 2500\. Read on with offset 2001\.]$/,
+  )
+  expect(await shown('many', { offset: 2500 })).toBe('  2500\t2500')
+  expect(await shown('many', { offset: 2501 })).toContain('only 2500 lines')
+  expect(await shown('crlf')).toMatch(/^ {5}1\ta\n\n\[.*CRLF/)
+  expect(await shown('empty')).toBe('[The file is empty.]')
+  expect(await shown('long')).toContain(`\t${'😀'.repeat(2000)}… [line cut]`)
+  expect(await shown('legacy')).toMatch(/not valid UTF-8.*encoding/)
+  expect(await shown('legacy', { encoding: 'koi8-r' })).toContain('\tИ')
+  for (const encoding of ['klingon', 'hex', 'base64'])
+    expect(await shown('legacy', { encoding })).toContain('not a known encoding')
+})
+
+test('images and PDFs go to the model as such, and other binary files are refused', async () => {
+  const agent = await agentAtWork({
+    'shot.jpg': PNG,
+    'cut.png': PNG.subarray(0, 30),
+    'a.pdf': '%PDF-1.4\n',
+    'a.bin': '\0',
+    'wide.txt': Buffer.from('hi', 'utf16le'),
+    'broken.ipynb': '{"cells":',
+  })
+  const [image, cut, pdf, binary, wide, notebook] = await agent.reply(
+    ...['shot.jpg', 'cut.png', 'a.pdf', 'a.bin'].map((name) => read(name)),
+    read('wide.txt', { encoding: 'utf-16le' }),
+    read('broken.ipynb'),
+  )
+  expect(image.content).toEqual([{ type: 'image', mediaType: 'image/png', data: PNG.toString('base64') }])
+  expect(pdf.content).toEqual([{ type: 'pdf', data: btoa('%PDF-1.4\n') }])
+  expect([cut.refusal, binary.refusal]).toEqual(['unusable-media', 'binary'])
+  expect(wide.content).toContain('1\thi')
+  expect(notebook.content).toMatch(/1\t\{"cells":[^]*not a valid notebook/)
+})
+
+test('a read outside the project needs a decision', async () => {
+  const agent = await agentAtWork({ '../outside.txt': 'far' })
+  expect((await agent.call(read('../outside.txt'))).content).toContain('far')
+  agent.outside.verdict = { allowed: false, report: 'The person declined.' }
+  expect(await agent.call({ name: 'Grep', input: { pattern: 'far', path: '..' } })).toMatchObject({
+    isError: true,
+    content: 'The person declined.',
+  })
+  expect(agent.outside.asked).toEqual([join(agent.root, '../outside.txt'), join(agent.root, '..')])
+})
+
+test('a Read counts only once its result has been sent, and not after the record is cleared', async () => {
+  const agent = await agentAtWork({ 'a.txt': 'a' })
+  const [, early] = await agent.reply(read('a.txt'), edit('a.txt', 'a', 'b'))
+  expect(early).toMatchObject({ refusal: 'unread', content: expect.stringContaining('same reply') })
+  agent.change({ 'a.txt': 'a, by the person' })
+  expect((await agent.reply(read('a.txt'), write('a.txt', 'b')))[1].refusal).toBe('stale')
+  await agent.reply(read('a.txt'), edit('a.txt', 'a,', 'b,'), read('a.txt'), edit('a.txt', 'b,', 'c,'))
+  expect([agent.text('a.txt'), await agent.reads.takeNotices()]).toEqual(['c, by the person', []])
+  agent.reads.clear()
+  expect((await agent.call(edit('a.txt', 'c', 'd'))).refusal).toBe('unread')
+})
+
+test('a change is told once, with its diff, and a long one drops the view', async () => {
+  const agent = await agentAtWork({ a: 'one\n', same: 'x', gone: 'x', long: 'x\n' })
+  await agent.reply(...['a', 'same', 'gone', 'long'].map((name) => read(name)))
+  agent.change({ a: 'two\n', same: 'x', long: numbers(3000) })
+  rmSync(join(agent.root, 'gone'))
+  expect(await agent.reads.takeNotices()).toEqual(
+    expect.arrayContaining([
+      { path: 'a', text: expect.stringContaining('-one\n+two') },
+      { path: 'gone', text: expect.stringContaining('deleted') },
+      { path: 'long', text: expect.stringContaining('Read the file again') },
+    ]),
+  )
+  expect(await agent.reads.takeNotices()).toEqual([])
+  expect(['a', 'same', 'gone', 'long'].map(agent.reads.has)).toEqual([true, true, false, false])
+  await agent.call(write('a', 'three\n'))
+  expect(agent.text('a')).toBe('three\n')
+})
+
+test.skipIf(process.platform === 'win32')("a denied file's content never enters a notice", async () => {
+  const agent = await agentAtWork({
+    '.env': 'SECRET\n',
+    linked: 'a\n',
+    'dir/a': 'a\n',
+    later: 'a\n',
+    '../far/a': 'SECRET\n',
+  })
+  await agent.reply(read('linked'), read('dir/a'), read('later'))
+  for (const [name, target] of Object.entries({ linked: '.env', dir: '../far' })) {
+    rmSync(join(agent.root, name), { recursive: true })
+    symlinkSync(target, join(agent.root, name))
+  }
+  agent.settings.values.permissions.deny.push('Read(later)')
+  agent.change({ later: 'SECRET\n' })
+  const notices = await agent.reads.takeNotices()
+  expect([notices.length, JSON.stringify(notices).includes('SECRET')]).toEqual([3, false])
+})
+
+test('what is merged in while a card waits reaches the agent as a notice', async () => {
+  const agent = await agentAtWork({ 'a.txt': numbers(20) }, { mode: 'review' })
+  const result = agent.call(read('a.txt'), edit('a.txt', '20', 'twenty'))
+  const card = await agent.card()
+  agent.change({ 'a.txt': `zero\n${numbers(20)}` })
+  await expect(agent.decide(card, 'accept')).rejects.toThrow(/new revision/)
+  await agent.decide(await agent.card(), 'accept')
+  expect((await result).isError).toBeUndefined()
+  expect(await agent.reads.takeNotices()).toEqual([{ path: 'a.txt', text: expect.stringContaining('+zero') }])
+})
