@@ -158,6 +158,10 @@ export class Timeline {
     })
   }
 
+  hasSeen(path: string): boolean {
+    return this.#db.get('SELECT 1 FROM changes WHERE path = ? LIMIT 1', [path]) !== undefined
+  }
+
   headBefore(id: number): string | undefined {
     return this.#db.get<{ head: string | null }>('SELECT head FROM entries WHERE id = ?', [id])?.head ?? undefined
   }

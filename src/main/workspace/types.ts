@@ -1,6 +1,11 @@
-import type { Author, EntrySummary, RestorePreview, RestoreRequest } from '../../shared/timeline'
+import type { Author, EntrySummary, HistoryStatus, RestorePreview, RestoreRequest } from '../../shared/timeline'
+import type { Timeline } from '../history/timeline'
 import type { ContentHash } from '../support/hash'
 import type { Unsubscribe } from '../support/listeners'
+import type { Views } from './views'
+
+/** How many of its files an entry takes to the window unasked. */
+export const FILES_IN_A_SUMMARY = 8
 
 /** Paths are relative to the project, with `/`, and have no links left in them. */
 export interface FileChange {
@@ -38,10 +43,12 @@ export interface Workspace {
   /** Resolves once every file's starting state is stored. */
   whenBaselined(): Promise<void>
   /**
-   * Waits for the baseline and sweeps, so that earlier changes are not blamed on `cause`. The changes of a terminal
-   * or `background` command show while it runs; those of any other are gathered until its end.
+   * Waits for the baseline and sweeps, so that earlier changes are not blamed on `cause`. Its changes are gathered
+   * into one entry, unless it runs in the `background`: then they show as they come.
    */
   beginSpan(cause: Cause, options?: { background?: boolean }): Promise<Span>
+  /** For a command that is already running: it claims all that is not yet recorded. Its changes show as they come. */
+  joinSpan(cause: Cause): Span
 
   previewRestore(request: RestoreRequest): Promise<RestorePreview>
   /** Null when nothing had to change. Throws UserError on a conflict, or when `token` is out of date. */
@@ -52,6 +59,9 @@ export interface Workspace {
   /** Oldest first, each with all of its files. */
   entriesAfter(id: number, filter?: { conversation?: string }): EntrySummary[]
   onEntry(listener: (entry: EntrySummary) => void): Unsubscribe
+  readonly timeline: Pick<Timeline, 'entry' | 'entries' | 'hasSeen'>
+  readonly views: Views
+  status(): HistoryStatus
 
   readonly contents: {
     /** Stores the bytes, and spares them from pruning until `holder` is released. */

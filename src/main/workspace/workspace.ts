@@ -17,8 +17,10 @@ import { createRestorer } from './restore/restorer'
 import { createSpans } from './spans'
 import type { Scope } from './sweep/scan'
 import { createSweeper } from './sweep/sweeper'
-import type { Cause, Span, Workspace } from './types'
+import { FILES_IN_A_SUMMARY, type Cause, type Span, type Workspace } from './types'
 import { createUpkeep } from './upkeep'
+import { createViews } from './views'
+import { startWatcher } from './watch/watcher'
 
 export interface WorkspaceOptions {
   /** Absolute, links resolved. */
@@ -32,7 +34,8 @@ export interface WorkspaceOptions {
 }
 
 const QUEUE_PATIENCE_MS = 60_000
-const FILES_IN_AN_EVENT = 8
+/** How often a live timeline looks for the entries of another process. */
+const LOOK_UP_MS = 1000
 
 /** Stet's data may lie inside a project, such as a home folder. It is no part of that project's history. */
 const ownFoldersIn = (root: string, store: Store): string[] =>
@@ -76,7 +79,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     announced = entries.at(-1)?.id ?? announced
     for (const entry of entries) {
       listeners.emit(entry)
-      publish({ type: 'timeline.entry', entry: { ...entry, files: entry.files.slice(0, FILES_IN_AN_EVENT) } })
+      publish({ type: 'timeline.entry', entry: { ...entry, files: entry.files.slice(0, FILES_IN_A_SUMMARY) } })
     }
     if (entries.length === 0 || closing) return
     if (options.watch) upkeep.publishStatus()
@@ -91,10 +94,9 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     return announcing(sweeper.sweep(scope))
   }
 
-  async function beginSpan(cause: Cause, { background = false } = {}): Promise<Span> {
-    await sweepFully()
+  function openSpan(cause: Cause, isLive: boolean): Span {
     const after = timeline.latestId()
-    const closeSpan = spans.open(cause, background || cause.author === 'terminal')
+    const closeSpan = spans.open(cause, isLive)
     let before: number | undefined
     let ending: Promise<EntrySummary | undefined> | undefined
     const entries = (): EntrySummary[] =>
@@ -108,6 +110,8 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   }
 
   async function close(): Promise<void> {
+    clearInterval(lookingUp)
+    await watcher?.close()
     await pruning
     await sweeper.close()
     await queue.close()
@@ -117,6 +121,13 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
 
   if (hasOpenIntent(store.db)) await queue.run(() => Promise.resolve())
   if (sweeper.baselineStatus() !== 'ready') void inBackground('store the starting state of the files', whenBaselined())
+  const { isGathering } = spans
+  const watcher = options.watch
+    ? startWatcher({ bounds, sweep: sweepFully, isGathering, warn: upkeep.warn })
+    : undefined
+  const lookingUp = options.watch
+    ? setInterval(() => void inBackground('read the timeline', announcing(Promise.resolve())), LOOK_UP_MS).unref()
+    : undefined
 
   return {
     root,
@@ -129,7 +140,11 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       if (sweeper.baselineStatus() === 'ready') await sweepFully()
     },
     whenBaselined,
-    beginSpan,
+    async beginSpan(cause, { background = false } = {}) {
+      await sweepFully()
+      return openSpan(cause, background)
+    },
+    joinSpan: (cause) => openSpan(cause, true),
     async previewRestore(request) {
       await sweepFully()
       return restorer.preview(request)
@@ -142,6 +157,9 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     latestEntryId: () => timeline.latestId(),
     entriesAfter: (after, filter) => timeline.entries({ ...filter, after }),
     onEntry: listeners.add,
+    timeline,
+    views: createViews(site, differ, queue),
+    status: upkeep.status,
     contents: {
       hold: (holder, bytes, hash) =>
         queue.run(async () => {

@@ -27,8 +27,8 @@ export async function stage({ root }: Site, { path, temp, after, method }: Step,
     if (bytes.length <= SMALL_BYTES) fs.writeFileSync(file, bytes)
     else await promisify(fs.writeFile)(file, bytes)
     const [old, made] = [lookAt(root, path), fs.fstatSync(file)]
-    const needsOwner = old?.isFile() && old.nlink === 1 && (old.uid !== made.uid || old.gid !== made.gid)
-    if (needsOwner) fs.fchownSync(file, old.uid, old.gid)
+    if (old?.isFile() && old.nlink === 1 && (old.uid !== made.uid || old.gid !== made.gid))
+      fs.fchownSync(file, old.uid, old.gid)
     if (after.mode !== undefined && after.mode !== modeOf(made)) fs.fchmodSync(file, after.mode)
     await flush(file)
   } finally {

@@ -1,0 +1,113 @@
+import { basename, dirname, resolve } from 'node:path'
+import type { EntryFile, EntrySummary, RestorePreview, RestoreRequest } from '../../../shared/timeline'
+import { childOf } from '../../history/project-path'
+import { UserError } from '../../support/errors'
+import { lookAt } from '../../workspace/disk'
+import { resolvePath } from '../../workspace/paths'
+import type { Workspace } from '../../workspace/types'
+
+const FILES_SHOWN = 20
+const VERBS = { added: 'restore', modified: 'change', deleted: 'delete' }
+
+/** Names and labels come from anywhere, and must not steer the terminal. */
+const printable = (text: string): string =>
+  text.replace(/\p{Cc}/gu, (character) =>
+    character === '\n' ? '\\n' : `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  )
+
+const linesOf = (lines: string[]): string => lines.map((line) => `${printable(line)}\n`).join('')
+const print = (lines: string[]): void => void process.stdout.write(linesOf(lines))
+const warn = (warnings: string[]): void =>
+  void process.stderr.write(linesOf(warnings.map((text) => `Warning: ${text}`)))
+
+/** A link is a file of history like any other, so the last part of the path is not followed. */
+function projectPathOf({ root }: Workspace, input: string): string {
+  if (resolvePath(root, input).path === '') return ''
+  const spelled = resolve(root, input)
+  const folder = resolvePath(root, dirname(spelled)).path
+  if (folder === undefined) throw new UserError(`${input} is outside the project.`)
+  return childOf(folder, basename(spelled))
+}
+
+const isAtOrUnder = (path: string, chosen: string): boolean =>
+  !chosen || path === chosen || path.startsWith(`${chosen}/`)
+
+function nameOf({ path, folder, movedFrom, unstored }: EntryFile): string {
+  return `${path}${folder ? '/' : ''}${movedFrom ? ` (from ${movedFrom})` : ''}${unstored ? ' (not stored)' : ''}`
+}
+
+function describe({ id, time, author, label, pruned, files }: EntrySummary): string[] {
+  // Sweden writes dates as ISO 8601 does, and this gives them in local time.
+  const when = new Date(time).toLocaleString('sv')
+  const lines = files.slice(0, FILES_SHOWN).map((file) => `    ${file.change.padEnd(8)}  ${nameOf(file)}`)
+  if (files.length > FILES_SHOWN) lines.push(`    and ${files.length - FILES_SHOWN} more`)
+  return [`#${id}  ${when}  ${author.padEnd(8)}  ${label}${pruned ? '  (pruned)' : ''}`, ...lines]
+}
+
+export async function printHistory(workspace: Workspace, options: { file?: string; json: boolean }): Promise<void> {
+  const chosen = projectPathOf(workspace, options.file ?? '.')
+  await workspace.whenBaselined()
+  await workspace.sweep()
+  warn(workspace.status().warnings)
+
+  const isChosen = ({ path }: EntryFile): boolean => isAtOrUnder(path, chosen)
+  const entries = workspace.timeline.entries({ path: chosen || undefined }).filter(({ files }) => files.some(isChosen))
+  if (options.json) {
+    const plain = entries.map(({ id, time, author, label, files }) => {
+      return { id, time, author, label, files: files.map(({ path, change }) => ({ path, change })) }
+    })
+    process.stdout.write(`${JSON.stringify(plain, null, 2)}\n`)
+  } else {
+    print(entries.length > 0 ? entries.flatMap(describe) : [`No changes${chosen && ` to ${chosen}`} are recorded yet.`])
+  }
+}
+
+export async function rewindFiles(
+  workspace: Workspace,
+  { id, files, dryRun }: { id: number; files: string[]; dryRun: boolean },
+): Promise<void> {
+  const request: RestoreRequest = { kind: 'rewind', entry: id }
+  if (files.length > 0) {
+    const whole = await workspace.previewRestore(request)
+    // A folder stands for what a whole rewind would do in it. An ignored file still needs its own name.
+    const offered = [...whole.files, ...whole.leftAlone.filter(({ selectable }) => !selectable)].map(({ path }) => path)
+    request.paths = files.flatMap((input) => {
+      const chosen = projectPathOf(workspace, input)
+      if (!workspace.timeline.hasSeen(chosen) && !lookAt(workspace.root, chosen)) {
+        throw new UserError(`There is no ${chosen}, in the project or in its history.`)
+      }
+      return [chosen, ...offered.filter((path) => isAtOrUnder(path, chosen))]
+    })
+  }
+  await restore(workspace, request, dryRun)
+}
+
+export function undoEntries(workspace: Workspace, { ids, dryRun }: { ids: number[]; dryRun: boolean }): Promise<void> {
+  return restore(workspace, { kind: 'undo', entries: ids }, dryRun)
+}
+
+async function restore(workspace: Workspace, request: RestoreRequest, dryRun: boolean): Promise<void> {
+  const preview = await workspace.previewRestore(request)
+  warn([...workspace.status().warnings, ...preview.warnings])
+  if (preview.conflicts.length > 0) {
+    const names = linesOf(preview.conflicts.map((path) => `    ${path}`))
+    throw new UserError(
+      `Nothing was undone, because later changes overlap in:\n${names}To drop those later changes too, use stet rewind ID --file PATH.`,
+    )
+  }
+
+  const entry = dryRun ? null : await workspace.restore(request, { token: preview.token })
+  print(planLines(preview))
+  const named = preview.leftAlone.find(({ path }) => request.paths?.includes(path))
+  if (entry) print([`Done. To take this back: stet undo ${entry.id}`])
+  else if (preview.files.length > 0) print(['This was a dry run: nothing was changed.'])
+  else if (!named) print(['Nothing to do.'])
+  if (named) throw new UserError(`${printable(named.path)} cannot be restored. ${named.reason}`)
+}
+
+function planLines({ files, leftAlone }: RestorePreview): string[] {
+  return [
+    ...files.map((file) => `${VERBS[file.change].padEnd(7)}  ${nameOf(file)}`),
+    ...leftAlone.map(({ path, reason }) => `${'leave'.padEnd(7)}  ${path}: ${reason}`),
+  ]
+}

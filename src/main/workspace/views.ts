@@ -1,0 +1,116 @@
+import prettyBytes from 'pretty-bytes'
+import type { FileDiff, LineCounts } from '../../shared/diff'
+import type { EntryFile, RestoreRequest } from '../../shared/timeline'
+import { changeKindOf, isFolder, type Change, type FileState } from '../history/file-state'
+import { listFiles } from '../history/listing'
+import { createPace } from '../history/pace'
+import { UserError } from '../support/errors'
+import type { Side } from '../text/diff/describe'
+import type { Differ } from '../text/diff/differ'
+import type { Queue } from './queue/queue'
+import { wishesOf, type Wish } from './restore/wishes'
+import type { Site } from './site'
+
+/** History as diffs. Nothing here is computed until it is asked for. */
+export interface Views {
+  /** Null where lines cannot be counted. With `path`, only that file counts. */
+  counts(id: number, path?: string): Promise<LineCounts | null>
+  diff(id: number, path: string): Promise<FileDiff>
+  /** From just before the entry to the last sweep. */
+  filesSince(id: number): Promise<EntryFile[]>
+  diffSince(id: number, path: string): Promise<FileDiff>
+  previewDiff(request: RestoreRequest, path: string): Promise<FileDiff>
+}
+
+/** An entry past these limits is not worth the wait for two numbers. */
+const MOST_COUNTED_FILES = 500
+const MOST_COUNTED_BYTES = 32 * 1024 * 1024
+
+const sizeOf = (state: FileState): number => (state?.kind === 'file' ? state.size : 0)
+const reversed = ({ path, before, after }: Change): Change => ({ path, before: after, after: before })
+
+function phraseOf(state: FileState, withMode: boolean): string {
+  switch (state?.kind) {
+    case 'file':
+      return `a file of ${prettyBytes(state.size)}`
+    case 'unstored': {
+      const why = state.reason === 'large' ? 'is too large for history to store' : 'could not be read'
+      return `a file of ${prettyBytes(state.size)} that ${why}`
+    }
+    case 'link':
+      return `a link to ${state.target}`
+    case 'folder':
+      return withMode ? `a folder with mode ${state.mode?.toString(8)}` : 'a folder'
+    default:
+      return 'nothing'
+  }
+}
+
+function described(change: Change, description: string): FileDiff {
+  const body = { kind: 'described', description } as const
+  return { path: change.path, change: changeKindOf(change), counts: { added: 0, removed: 0 }, notes: [], body }
+}
+
+export function createViews(site: Site, differ: Differ, queue: Queue): Views {
+  const { timeline, contents } = site.history
+  const sideOf = async (state: FileState, bytes?: Buffer): Promise<Side | null> =>
+    state?.kind === 'file' ? { bytes: bytes ?? (await contents.read(state.hash)), mode: state.mode } : null
+
+  async function diffOf(change: Change & { movedFrom?: string; merged?: Buffer }): Promise<FileDiff> {
+    const { path, before, after, movedFrom, merged } = change
+    const kinds = [before?.kind, after?.kind]
+    if (kinds.includes('file') && !kinds.includes('link') && !kinds.includes('unstored')) {
+      const [from, to] = [await sideOf(movedFrom ? after : before), await sideOf(after, merged)]
+      return differ.describe({ path, movedFrom, before: from, after: to })
+    }
+    const withMode = isFolder(before) && isFolder(after)
+    return described(change, `Before: ${phraseOf(before, withMode)}. After: ${phraseOf(after, withMode)}.`)
+  }
+
+  async function wishFor(request: RestoreRequest, path: string): Promise<Wish> {
+    const [wish] = await queue.run(() => wishesOf(site, differ, request, path))
+    if (!wish) throw new UserError(`${path} is now just as it was then.`)
+    return wish
+  }
+
+  return {
+    async counts(id, path) {
+      const { pruned, fileCount } = timeline.entry(id, 0)
+      if (pruned || (path === undefined && fileCount > MOST_COUNTED_FILES)) return null
+      const changes = timeline.changes({ entries: [id], path })
+      const bytes = changes.reduce((sum, { before, after }) => sum + sizeOf(before) + sizeOf(after), 0)
+      if (bytes > MOST_COUNTED_BYTES) return null
+
+      const moved = new Set(changes.map(({ movedFrom }) => movedFrom))
+      const pace = createPace()
+      let total: LineCounts | null = null
+      for (const { path: file, before, after, movedFrom } of changes) {
+        const kinds = [before?.kind, after?.kind]
+        if (movedFrom || moved.has(file) || !kinds.includes('file') || kinds.includes('unstored')) continue
+        const counts = await differ.count(await sideOf(before), await sideOf(after))
+        if (counts) {
+          total ??= { added: 0, removed: 0 }
+          total.added += counts.added
+          total.removed += counts.removed
+        }
+        await pace()
+      }
+      return total
+    },
+    async diff(id, path) {
+      const [change] = timeline.changes({ entries: [id], path })
+      if (!change) throw new UserError(`Entry #${id} did not change ${path}.`)
+      if (!timeline.entry(id, 0).pruned) return diffOf(change)
+      return described(change, 'Its contents were pruned to keep history under its limit.')
+    },
+    async filesSince(entry) {
+      const wishes = await queue.run(() => wishesOf(site, differ, { kind: 'rewind', entry }))
+      return listFiles(wishes.map(reversed))
+    },
+    diffSince: async (entry, path) => diffOf(reversed(await wishFor({ kind: 'rewind', entry }, path))),
+    async previewDiff(request, path) {
+      const wish = await wishFor(request, path)
+      return wish.conflict ? described(wish, 'Later changes overlap the ones to be undone.') : diffOf(wish)
+    },
+  }
+}
