@@ -27,12 +27,16 @@ export interface ToolItem extends ItemBase {
   /** As the model sent it, not validated. Long strings are cut. */
   input: Record<string, unknown>
   status: 'running' | 'done' | 'error'
+  /** The model is still writing the call, so `input` is empty. */
+  partial?: true
   /** Live output while it runs, then what the model was told. */
   text: string
   /** The timeline entry that a command made. */
   entry?: number
   /** The terminal tab of a background command. */
   terminal?: string
+  /** How a command ended. A number is its exit status. */
+  ending?: number | 'timed-out' | 'stopped'
 }
 
 export type Item =
@@ -44,8 +48,8 @@ export type Item =
   /** A change by another hand. `delivered` once the agent has been told. */
   | (ItemBase & { kind: 'notice'; entry: EntrySummary; delivered: boolean })
   | (ItemBase & { kind: 'compaction'; summary: string })
-  /** With `canRetry`, `conversation.retry` takes the turn up again. */
-  | (ItemBase & { kind: 'status'; tone: 'info' | 'error'; text: string; canRetry: boolean })
+  /** With `canRetry`, `conversation.retry` takes the turn up again. `cause` says what to mend first. */
+  | (ItemBase & { kind: 'status'; tone: 'info' | 'error'; text: string; canRetry: boolean; cause?: 'key' })
   /** Where the person went back. What was abandoned lives on as the conversation `abandoned`. */
   | (ItemBase & { kind: 'branch'; abandoned: string })
 
@@ -116,7 +120,11 @@ export const conversationCommands = {
   'conversation.previewGoBack': command<{ entries: number[]; preview: RestorePreview } | null>()(atMessage),
   /** Going back in the conversation answers with that message's prompt, to edit and send again. */
   'conversation.goBack': command<Prompt | null>()(
-    atMessage.extend({ what: z.enum(['files', 'conversation', 'both']), token: z.string().optional() }),
+    atMessage.extend({
+      what: z.enum(['files', 'conversation', 'both']),
+      token: z.string().optional(),
+      paths: z.array(z.string()).optional(),
+    }),
   ),
   'conversation.models': command<ModelInfo[]>()(z.object({})),
   /** Fuzzy completion for a mention. */

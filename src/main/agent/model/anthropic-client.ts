@@ -5,8 +5,6 @@ import { readReply } from './anthropic-stream'
 import { traitsFromId } from './known-models'
 import { ModelError, type Model, type ModelRequest, type ModelTraits } from './model'
 
-export type Connection = Model
-
 const THINKING_BUDGET = 16_000
 const LIST_TIMEOUT_MS = 10_000
 const CACHED = { type: 'ephemeral' } as const
@@ -19,14 +17,13 @@ function thinkingOf({ thinking, outputLimit }: ModelTraits): Anthropic.ThinkingC
 }
 
 function bodyOf(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
-  const { model, effort, system, tools, messages, wantsSummary } = request
+  const { model, effort, system, tools, messages } = request
   return {
     model: model.id,
     max_tokens: model.outputLimit,
     stream: true,
     thinking: thinkingOf(model),
     output_config: effort && model.efforts.includes(effort) ? { effort } : undefined,
-    tool_choice: wantsSummary ? { type: 'none' } : undefined,
     // One mark follows the end of the conversation. The other lets a new or compacted one reuse tools and system.
     cache_control: CACHED,
     system: [{ type: 'text', text: system, cache_control: CACHED }],
@@ -52,10 +49,10 @@ function traitsOf({ id, display_name, max_input_tokens, max_tokens, capabilities
   }
 }
 
-export function openConnection(apiKey: string, baseURL: string): Connection {
+export function openConnection(apiKey: string, baseURL: string): Model {
   // Checked here, because the error that fetch would give quotes the key.
   if (/[^\x20-\x7e]/.test(apiKey)) {
-    throw new ModelError('refused', 'The API key holds a character that no key has. Enter it again.')
+    throw new ModelError('key', 'The API key holds a character that no key has. Enter it again.')
   }
   if (!URL.canParse(baseURL) || !/^https?:\/\//i.test(baseURL)) {
     throw new ModelError('refused', 'The endpoint is not an http or https URL. Check ANTHROPIC_BASE_URL.')

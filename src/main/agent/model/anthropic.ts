@@ -1,4 +1,3 @@
-import type { Connection } from './anthropic-client'
 import { ModelError, type Model } from './model'
 
 const DEFAULT_ENDPOINT = 'https://api.anthropic.com'
@@ -10,9 +9,9 @@ export interface AnthropicOptions {
 
 /** The key and the endpoint are asked for at each request, so a change to either needs no restart. */
 export function createAnthropicModel({ apiKey, baseUrl }: AnthropicOptions): Model {
-  let current: { key: string; endpoint: string; connection: Connection } | undefined
+  let current: { key: string; endpoint: string; connection: Model } | undefined
 
-  async function connect(): Promise<Connection | undefined> {
+  async function connect(): Promise<Model | undefined> {
     const key = await apiKey()
     // Given no key, the SDK would look for other credentials on this computer.
     if (!key) return undefined
@@ -28,7 +27,7 @@ export function createAnthropicModel({ apiKey, baseUrl }: AnthropicOptions): Mod
     async reply(request, options) {
       const connection = await connect()
       if (connection) return connection.reply(request, options)
-      throw new ModelError('refused', 'There is no API key. Enter one in the settings, or set ANTHROPIC_API_KEY.')
+      throw new ModelError('key', 'There is no API key. Enter one in the settings, or set ANTHROPIC_API_KEY.')
     },
     list: async () => (await connect())?.list() ?? [],
   }

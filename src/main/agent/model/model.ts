@@ -58,7 +58,7 @@ export interface ModelRequest {
   system: string
   tools: ToolSpec[]
   messages: Message[]
-  /** Stet is asking for a summary of the conversation, so the reply must be words and no tool call. */
+  /** Stet is asking for a summary of the conversation, and wants words, not a tool call. */
   wantsSummary?: boolean
 }
 
@@ -102,6 +102,8 @@ export type ModelFailure =
   /** The conversation no longer fits, or holds something that the model cannot take. A summary cures both. */
   | 'too-long'
   | 'unusable-history'
+  /** The key is missing or wrong. */
+  | 'key'
   /** Trying again unchanged will not help. */
   | 'refused'
 

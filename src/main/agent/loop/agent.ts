@@ -1,0 +1,46 @@
+import type { Activity, Item } from '../../../shared/conversation'
+import type { Effort } from '../../../shared/settings-schema'
+import type { AgentContext, Tool } from '../../tools/types'
+import type { Guide } from '../guidance/guide'
+import type { MessageLog } from '../log/message-log'
+import type { Model, ModelTraits, TokenCounts } from '../model/model'
+
+/** Where an agent's work is shown. */
+export interface View {
+  /** Shows an item and stores it, in place of any with its id. */
+  put(item: Item): void
+  /** Shows an item that is not final, without storing it. */
+  draft(item: Item): void
+  /** Adds to the text of a draft. */
+  extend(id: string, text: string): void
+  remove(ids: string[]): void
+}
+
+/** All that the loop needs for one turn of one agent, be it a conversation's own or a sub-agent. */
+export interface Agent {
+  context: AgentContext
+  tools: Tool[]
+  log: MessageLog
+  view: View
+  guide: Guide
+  model: Model
+  /** Asked at each request, since the person may change it in mid-turn. */
+  choice(): { model: ModelTraits; effort: Effort | null }
+  systemPrompt(): string
+  /** What has happened that the agent has not heard of. Each is given once. */
+  takeNotices(): Promise<string[]>
+  /** Whether a prompt waits to go into the log. */
+  hasPrompts(): boolean
+  deliverPrompts(): Promise<void>
+  /** The words of the prompt that it works on. A compaction keeps them as they are. */
+  task(): string
+  /** Told when the model begins to answer. */
+  onReplyStart?(): void
+  /** Waited for before any tool runs. */
+  beforeCalls?(): Promise<void>
+  setActivity(activity: Activity): void
+  /** Told of each request's cost, and of any other change in the size of the log. */
+  account(tokens?: TokenCounts): void
+  /** Told of what the person saw of a reply that they stopped. */
+  interrupted?(text: string): void
+}

@@ -1,0 +1,84 @@
+import type { ToolItem } from '../../../shared/conversation'
+import { runCalls } from '../../tools/run-calls'
+import type { ResultBlock, ToolResult } from '../../tools/types'
+import type { MediaBlock, TextBlock, ToolResultBlock, ToolUseBlock } from '../model/model'
+import { cutMiddle, imageBlock, textBlock } from '../text'
+import type { Agent } from './agent'
+
+// An item is for the eye. These keep a long conversation quick to open; the log holds everything.
+const INPUT_CHARACTERS = 4000
+const OUTPUT_CHARACTERS = 32_000
+const LOOKUP_CHARACTERS = 2000
+const LOOKUPS = ['Read', 'Glob', 'Grep', 'LS', 'Skill']
+
+function shortened(value: unknown): unknown {
+  if (typeof value === 'string') return cutMiddle(value, INPUT_CHARACTERS)
+  if (typeof value !== 'object' || value === null) return value
+  if (Array.isArray(value)) return value.map(shortened)
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, shortened(inner)]))
+}
+
+export function toolItemOf({ id, name, input }: ToolUseBlock): ToolItem {
+  return { kind: 'tool', id, name, input: shortened(input) as Record<string, unknown>, status: 'running', text: '' }
+}
+
+export function finishedItem(item: ToolItem, { content, isError }: ToolResult): ToolItem {
+  const text =
+    typeof content === 'string'
+      ? content
+      : content.map((block) => (block.type === 'text' ? block.text : `[${block.type}]`)).join('\n')
+  const limit = LOOKUPS.includes(item.name) ? LOOKUP_CHARACTERS : OUTPUT_CHARACTERS
+  return { ...item, status: isError ? 'error' : 'done', text: cutMiddle(text, limit) }
+}
+
+function blockOf(block: ResultBlock): TextBlock | MediaBlock {
+  if (block.type === 'text') return textBlock(block.text)
+  if (block.type === 'image') return imageBlock(block)
+  return { type: 'document', source: { type: 'base64', media_type: 'application/pdf', data: block.data } }
+}
+
+/** Never empty, since the service refuses empty text. */
+export function contentOf({ content }: ToolResult): (TextBlock | MediaBlock)[] {
+  const blocks = (typeof content === 'string' ? [textBlock(content)] : content.map(blockOf)).filter(
+    (block) => block.type !== 'text' || block.text.trim(),
+  )
+  return blocks.length > 0 ? blocks : [textBlock('(no output)')]
+}
+
+export function resultBlockOf(callId: string, result: ToolResult): ToolResultBlock {
+  return {
+    type: 'tool_result',
+    tool_use_id: callId,
+    content: contentOf(result),
+    ...(result.isError && { is_error: true }),
+  }
+}
+
+/** Runs the calls of one reply, shows their progress, and gives their results. */
+export async function performCalls({ tools, context, view }: Agent, calls: ToolUseBlock[]): Promise<ToolResultBlock[]> {
+  const running = new Map(calls.map((call) => [call.id, toolItemOf(call)]))
+  const results = await runCalls(calls, tools, context, {
+    progress(callId, { output, ...links }) {
+      const item = running.get(callId)
+      if (!item) return
+      if (output) {
+        item.text = (item.text + output).slice(-OUTPUT_CHARACTERS)
+        view.extend(callId, output)
+      }
+      if (Object.keys(links).length > 0) view.put({ ...Object.assign(item, links) })
+    },
+    finished(callId, result) {
+      const item = running.get(callId)
+      running.delete(callId)
+      if (item) view.put(finishedItem(item, result))
+    },
+  })
+  return calls.map(({ id }, index) => resultBlockOf(id, results[index] ?? { content: 'Not run.', isError: true }))
+}
+
+/** Answers calls without running them. */
+export function refuseCalls({ view }: Agent, calls: ToolUseBlock[], reason: string): ToolResultBlock[] {
+  const result = { content: reason, isError: true }
+  for (const call of calls) view.put(finishedItem(toolItemOf(call), result))
+  return calls.map(({ id }) => resultBlockOf(id, result))
+}

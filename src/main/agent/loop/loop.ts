@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto'
+import { UserError } from '../../support/errors'
+import { callsIn } from '../log/message-log'
+import type { AssistantBlock, ModelReply } from '../model/model'
+import { reminder } from '../text'
+import type { Agent } from './agent'
+import { ask } from './ask'
+import { startLog, tell } from './briefing'
+import { performCalls, refuseCalls, toolItemOf } from './calls'
+import { compact, isCuredBySummary, isNearlyFull } from './compaction'
+import { ReplyView } from './reply-view'
+
+/** After this many replies in a row that get nowhere, the turn fails. */
+const MOST_SETBACKS = 3
+
+const GO_ON = 'Go on from where you left off.'
+const CUT_OFF_CALL =
+  'Not run: the reply was cut off at the output limit, so none of its calls were made. Send them again in smaller pieces.'
+
+type Step =
+  | { kind: 'answered'; text: string }
+  | { kind: 'advanced' }
+  /** `problem` is what the person is told if it keeps happening. */
+  | { kind: 'setback'; problem: string }
+
+const say = ({ view }: Agent, text: string): void =>
+  view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
+
+/** The service would refuse blank text, and thinking that was cut off before its signature. */
+const canBeSentBack = (block: AssistantBlock): boolean =>
+  block.type === 'text' ? block.text.trim() !== '' : block.type !== 'thinking' || block.signature !== ''
+
+function keep(agent: Agent, reply: ModelReply, view: ReplyView): void {
+  const content = reply.content.filter(canBeSentBack)
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = reply.tokens
+  const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
+  if (content.length > 0) agent.log.append({ kind: 'message', message: { role: 'assistant', content }, tokens })
+  view.keep(reply.content, toolItemOf)
+}
+
+async function compactAndGoOn(agent: Agent, options?: { wasRefused: boolean }): Promise<void> {
+  await compact(agent, options)
+  if (!agent.hasPrompts()) await tell(agent, [reminder(GO_ON)])
+}
+
+/** For a reply that is thrown away: nothing in it runs, and the log stays as it was. */
+async function afterUnusable(agent: Agent, { stopReason, explanation }: ModelReply): Promise<Step> {
+  if (stopReason === 'schema_enforcement_failed') {
+    return { kind: 'setback', problem: 'The model keeps sending replies that the service finds malformed.' }
+  }
+  if (stopReason === 'model_context_window_exceeded') {
+    await compactAndGoOn(agent)
+    return { kind: 'setback', problem: "The reply does not fit in the model's context window." }
+  }
+  if (stopReason !== 'refusal')
+    throw new UserError(`The model stopped for a reason that Stet does not know: ${stopReason}.`)
+  const why = explanation ? ` It said: ${explanation}` : ''
+  throw new UserError(`The model declined to go on. Go back and reword the message, or try another model.${why}`)
+}
+
+async function afterKept(agent: Agent, { stopReason, content }: ModelReply): Promise<Step> {
+  const calls = callsIn(content)
+  if (stopReason === 'max_tokens') {
+    const cutOffText = reminder(`Your reply was cut off at the output limit. ${GO_ON}`)
+    await tell(agent, calls.length > 0 ? refuseCalls(agent, calls, CUT_OFF_CALL) : [cutOffText])
+    return { kind: 'setback', problem: 'The replies keep being cut off at the output limit. Ask for less at a time.' }
+  }
+  if (calls.length > 0 && stopReason === 'tool_use') {
+    await agent.beforeCalls?.()
+    const results = await performCalls(agent, calls)
+    // Notices that are taken now would be stale by the time that a stopped turn goes on.
+    if (agent.context.signal.aborted) agent.log.addUser(results)
+    else await tell(agent, results)
+    return { kind: 'advanced' }
+  }
+  if (calls.length > 0) {
+    await tell(agent, refuseCalls(agent, calls, `Not run: the reply ended with ${stopReason}. Make the call again.`))
+    return { kind: 'setback', problem: 'The replies keep ending in the middle of their tool calls.' }
+  }
+  if (stopReason === 'pause_turn') return { kind: 'setback', problem: 'The service keeps pausing the reply.' }
+  const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n\n')
+  if (!text.trim()) say(agent, 'The model ended its turn without a word.')
+  return { kind: 'answered', text }
+}
+
+const KEPT_STOP_REASONS = ['end_turn', 'stop_sequence', 'tool_use', 'max_tokens', 'pause_turn']
+
+async function step(agent: Agent): Promise<Step> {
+  const view = new ReplyView(agent.view)
+  let reply: ModelReply
+  try {
+    reply = await ask(agent, agent.log.contents(), view)
+  } catch (error) {
+    // A lone prompt that is refused has to be changed by the person: a summary would only mangle it.
+    if (!isCuredBySummary(error) || agent.log.messages.length < 2) throw error
+    say(agent, `${error.message} Stet goes on from a summary.`)
+    await compactAndGoOn(agent, { wasRefused: true })
+    return { kind: 'setback', problem: error.message }
+  }
+  const isKept = KEPT_STOP_REASONS.includes(reply.stopReason)
+  if (isKept) keep(agent, reply, view)
+  else view.discard()
+  agent.account(reply.tokens)
+  return isKept ? afterKept(agent, reply) : afterUnusable(agent, reply)
+}
+
+/** Asks the model and runs its calls until it has answered. Gives its last words. Throws on Stop and on failure. */
+export async function runLoop(agent: Agent): Promise<string> {
+  if (!agent.log.hasStarted) startLog(agent)
+  // A turn that is taken up again still has to hear what happened meanwhile.
+  if (!agent.hasPrompts()) await tell(agent, agent.log.messages.at(-1)?.role === 'user' ? [] : [reminder(GO_ON)])
+
+  for (let setbacks = 0; ;) {
+    agent.context.signal.throwIfAborted()
+    if (isNearlyFull(agent)) await compactAndGoOn(agent)
+    if (agent.hasPrompts()) await agent.deliverPrompts()
+    const outcome = await step(agent)
+    if (outcome.kind === 'answered') return outcome.text
+    setbacks = outcome.kind === 'setback' ? setbacks + 1 : 0
+    if (outcome.kind === 'setback' && setbacks > MOST_SETBACKS) throw new UserError(outcome.problem)
+  }
+}

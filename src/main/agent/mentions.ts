@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto'
+import { statSync } from 'node:fs'
+import { runCalls } from '../tools/run-calls'
+import type { ToolCall } from '../tools/types'
+import { resolvePath } from '../workspace/paths'
+import type { Agent } from './loop/agent'
+import { contentOf } from './loop/calls'
+import type { UserBlock } from './model/model'
+import { reminder } from './text'
+
+const MENTION = /(?<![^\s([])@(?:"([^"\n]+)"|(\S+))/g
+const TRAILING_PUNCTUATION = /[.,;:!?)\]'"`]{1,5}$/
+const MOST_CANDIDATES = 200
+const MOST_MENTIONS = 20
+
+interface Mention extends ToolCall {
+  path: string
+}
+
+/** Undefined when the word names nothing in the project, as with a handle or a decorator. */
+function callFor(root: string, spelled: string): Mention | undefined {
+  try {
+    const { absolute, path, given } = resolvePath(root, spelled)
+    if (!path) return undefined
+    const call = { id: randomUUID(), path: given }
+    return statSync(absolute).isDirectory()
+      ? { ...call, name: 'LS', input: { path: given } }
+      : { ...call, name: 'Read', input: { file_path: given } }
+  } catch {
+    return undefined
+  }
+}
+
+/** Attaches what a prompt mentions through the agent's own tools, so the deny rules hold and the file counts as read. */
+export async function attachMentions({ tools, context }: Agent, text: string): Promise<UserBlock[]> {
+  const { root } = context.workspace
+  const found = [...text.matchAll(MENTION)].slice(0, MOST_CANDIDATES).flatMap(([, quoted, bare = '']) => {
+    return callFor(root, quoted ?? bare) ?? callFor(root, bare.replace(TRAILING_PUNCTUATION, '')) ?? []
+  })
+  const calls = [...new Map(found.map((call) => [call.path, call])).values()].slice(0, MOST_MENTIONS)
+  if (calls.length === 0) return []
+
+  // The prompt is logged even after Stop, and must not go there without its files.
+  const unstoppable = { ...context, signal: new AbortController().signal }
+  const results = await runCalls(calls, tools, unstoppable, { progress: () => undefined, finished: () => undefined })
+  return calls.flatMap(({ path, name }, index) => {
+    const result = results[index]
+    if (!result) return []
+    const heading = result.isError
+      ? `The person mentioned ${path}, which could not be attached:`
+      : `The person attached ${path}. ${name} gave:`
+    const blocks = contentOf(result)
+    const words = blocks.flatMap((block) => (block.type === 'text' ? [block.text] : []))
+    return [reminder([heading, ...words].join('\n')), ...blocks.filter((block) => block.type !== 'text')]
+  })
+}

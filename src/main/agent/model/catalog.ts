@@ -1,0 +1,31 @@
+import type { ModelInfo } from '../../../shared/conversation'
+import { SUGGESTED_MODELS, traitsFromId } from './known-models'
+import { ModelError, type Model, type ModelTraits } from './model'
+
+export interface Catalog {
+  /** Never waits: until the list has been fetched, it goes by the id. */
+  traitsOf(id: string): ModelTraits
+  /** What to offer in a picker, `including` the models in use. */
+  choices(including: string[]): Promise<ModelInfo[]>
+}
+
+export function createCatalog(model: Model): Catalog {
+  let listed: ModelTraits[] = []
+  const traitsOf = (id: string): ModelTraits => listed.find((traits) => traits.id === id) ?? traitsFromId(id)
+
+  return {
+    traitsOf,
+    async choices(including) {
+      try {
+        listed = await model.list()
+      } catch (error) {
+        // The picker works without a list, and the next prompt shows what is wrong with the key or the endpoint.
+        if (!(error instanceof ModelError)) throw error
+      }
+      const offered = listed.length > 0 ? listed.map(({ id }) => id) : SUGGESTED_MODELS
+      return [...new Set([...offered, ...including])]
+        .map(traitsOf)
+        .map(({ id, name, efforts }) => ({ id, name, efforts }))
+    },
+  }
+}

@@ -1,0 +1,38 @@
+import type { MediaBlock, TextBlock } from './model/model'
+import type { PromptImage } from '../../shared/conversation'
+
+/** The service refuses a lone surrogate, which cutting a string can leave behind. */
+export const textBlock = (text: string): TextBlock => ({ type: 'text', text: text.toWellFormed() })
+
+export const imageBlock = ({ mediaType, data }: PromptImage): MediaBlock => ({
+  type: 'image',
+  source: { type: 'base64', media_type: mediaType, data },
+})
+
+/** Words from Stet, set apart from the person's. What they quote cannot close the tag. */
+export function reminder(text: string): TextBlock {
+  return textBlock(`<system-reminder>\n${text.replace(/<(?=\/system-reminder>)/gi, '&lt;')}\n</system-reminder>`)
+}
+
+/** Keeps the head and the tail. */
+export function cutMiddle(text: string, limit: number): string {
+  if (text.length <= limit) return text
+  const half = limit >> 1
+  return `${text.slice(0, half)}\n… ${text.length - 2 * half} characters left out …\n${text.slice(-half)}`.toWellFormed()
+}
+
+export function firstLine(text: string, limit = 80): string {
+  const line = /\S.*/.exec(text)?.[0].trimEnd() ?? ''
+  return line.length > limit
+    ? `${line
+        .slice(0, limit - 1)
+        .toWellFormed()
+        .trimEnd()}…`
+    : line
+}
+
+/** One name a line, and a count of those past `limit`. */
+export function cappedList(names: string[], limit = 20): string {
+  const rest = names.length > limit ? [`and ${names.length - limit} more`] : []
+  return [...names.slice(0, limit), ...rest].map((name) => `- ${name}`).join('\n')
+}

@@ -1,0 +1,24 @@
+import type { Handlers } from '../../../shared/command'
+import type { conversationCommands } from '../../../shared/conversation'
+import type { Conversations } from '../../agent/conversations'
+
+export function conversationHandlers(parts: { conversations: Conversations }): Handlers<typeof conversationCommands> {
+  const { conversations } = parts
+  return {
+    'conversation.list': ({ query }) => conversations.list(query),
+    'conversation.create': () => conversations.create(),
+    'conversation.open': ({ id }) => conversations.open(id),
+    'conversation.send': ({ id, prompt }) => conversations.send(id, prompt),
+    'conversation.unqueue': ({ id, queued }) => conversations.unqueue(id, queued),
+    'conversation.stop': ({ id }) => conversations.stop(id),
+    'conversation.retry': ({ id }) => conversations.retry(id),
+    'conversation.compact': ({ id }) => conversations.compact(id),
+    'conversation.configure': ({ id, ...configuration }) => conversations.configure(id, configuration),
+    'conversation.delete': ({ id }) => conversations.delete(id),
+    'conversation.export': ({ id }) => conversations.export(id),
+    'conversation.previewGoBack': ({ id, item }) => conversations.previewGoBack(id, item),
+    'conversation.goBack': ({ id, ...request }) => conversations.goBack(id, request),
+    'conversation.models': () => conversations.models(),
+    'conversation.findFiles': ({ query }) => conversations.findFiles(query),
+  }
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import type { Tool, ToolContext, ToolResult } from './types'
+
+const input = z.object({
+  description: z.string().trim().min(1).describe('The task in three to five words, for the person.'),
+  prompt: z.string().trim().min(1).describe('The whole task: the goal, what you already know, and what to report.'),
+  isolation: z.enum(['worktree']).optional().describe('Work in a git worktree, and hand back one change set.'),
+})
+export type Assignment = z.infer<typeof input>
+
+export type RunSubAgent = (assignment: Assignment, context: ToolContext) => Promise<ToolResult>
+
+export const agentTool = (runSubAgent: RunSubAgent): Tool<Assignment> => ({
+  name: 'Agent',
+  description:
+    'Hands a task to a sub-agent that has the same tools and a fresh context, and gives you its final report. ' +
+    'Use it for a wide search or a self-contained piece of work whose details you do not need; ' +
+    'do small things yourself. It sees nothing of this conversation, so the prompt must say everything. ' +
+    'Several Agent calls in one reply run side by side. What a sub-agent has read does not count as read by you.\n' +
+    'With isolation "worktree" it works on a copy of the present files, and all that it changes comes back as ' +
+    'one change set for the person to review. That needs a git repository, and suits work that runs side by side.',
+  input,
+  // It writes nothing itself, and the calls of its sub-agent take their own turns in the queue.
+  kind: 'read',
+  async run(assignment, context) {
+    if (context.settings.current().permissions.deny.includes('Agent')) {
+      return { content: 'The rule Agent denies sub-agents. Do the task yourself.', isError: true }
+    }
+    return runSubAgent(assignment, context)
+  },
+})

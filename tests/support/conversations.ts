@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished } from 'vitest'
+import { createConversations } from '../../src/main/agent/conversations'
+import { createAnthropicModel } from '../../src/main/agent/model/anthropic'
+import { createDiagnostics } from '../../src/main/diagnostics/diagnostics'
+import { createPermissions } from '../../src/main/review/permissions/permissions'
+import { createReviews } from '../../src/main/review/reviews'
+import { createWriteHooks } from '../../src/main/review/write-hooks'
+import { openStore } from '../../src/main/store/store'
+import { createTerminals } from '../../src/main/terminal/terminals'
+import { openWorkspace } from '../../src/main/workspace/workspace'
+import type { CoreEvent } from '../../src/shared/contract'
+import type { Item } from '../../src/shared/conversation'
+import type { Settings } from '../../src/shared/settings-schema'
+import { failOnReport, fixedSettings, scratch } from './fixtures'
+import { writeFiles, type Files } from './scratch'
+import { call, startScriptedApi, type ScriptedApi } from './scripted-api'
+
+export const read = (file_path: string) => call('Read', { file_path })
+export const write = (file_path: string, content: string) => call('Write', { file_path, content })
+export const edit = (file_path: string, old_string: string, new_string: string) =>
+  call('Edit', { file_path, old_string, new_string })
+export const bash = (command: string) => call('Bash', { command })
+
+/** The whole core on one project, as one process would have it. */
+export async function openCore(
+  place: { root: string; home: string; api: ScriptedApi },
+  overrides: Partial<Settings> = {},
+) {
+  const { root, home, api } = place
+  const events: CoreEvent[] = []
+  const access = { key: api.key as string | undefined, url: api.url }
+  const settings = fixedSettings({ mode: 'acceptEdits', permissions: { allow: ['Bash'], deny: [] }, ...overrides })
+  const store = openStore({ home, root })
+  const base = {
+    root,
+    home,
+    store,
+    settings,
+    report: failOnReport,
+    publish: (event: CoreEvent) => void events.push(structuredClone(event)),
+  }
+  const workspace = await openWorkspace({ ...base, watch: false })
+  const common = { ...base, workspace }
+  const terminals = createTerminals({ ...common, resources: join(import.meta.dirname, '../../resources') })
+  const diagnostics = createDiagnostics(common)
+  const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
+  const permissions = createPermissions(common)
+  const model = createAnthropicModel({ apiKey: async () => access.key, baseUrl: () => access.url })
+  const conversations = createConversations({ ...common, reviews, permissions, terminals, model })
+
+  let closing: Promise<void> | undefined
+  async function closeAll() {
+    for (const part of [conversations, reviews, diagnostics, terminals, workspace, store]) await part.close()
+  }
+  const close = () => (closing ??= closeAll())
+  onTestFinished(close)
+
+  /** Shorthands for one conversation. */
+  function chat(id = conversations.create().id) {
+    const send = (text: string) => conversations.send(id, { text, images: [] })
+    const idle = () => conversations.whenIdle(id)
+    const items = async () => (await conversations.open(id)).items
+    const waitingCards = async () => (await reviews.list(id)).filter(({ status }) => status === 'waiting')
+    async function card() {
+      await expect.poll(waitingCards, { interval: 10 }).not.toEqual([])
+      return (await waitingCards())[0]
+    }
+    return {
+      id,
+      send,
+      idle,
+      items,
+      card,
+      summary: () => conversations.summary(id),
+      turn: (text = 'Go') => send(text).then(idle),
+      itemsOf: async <Kind extends Item['kind']>(kind: Kind) =>
+        (await items()).filter((item): item is Extract<Item, { kind: Kind }> => item.kind === kind),
+      async decide(verdict: 'accept' | 'reject', reason?: string) {
+        const { id, revision } = await card()
+        await reviews.decide({
+          id,
+          revision,
+          decision: { verdict, reason, rejectedHunks: [], rejectedFiles: [], comments: [] },
+        })
+      },
+    }
+  }
+
+  return { ...common, access, events, reviews, permissions, conversations, chat, close }
+}
+
+/** A scratch project with one conversation, in which edits and commands need no decision unless `settings` say so. */
+export async function startAgent(files?: Files, settings?: Partial<Settings>, apiOptions?: { listsModels: boolean }) {
+  const { root, home } = scratch(files)
+  const api = await startScriptedApi(apiOptions)
+  onTestFinished(async () => {
+    await api.close()
+    expect(api.refusals).toEqual([])
+  })
+  const openAnother = () => openCore({ root, home, api }, settings)
+  const core = await openAnother()
+  return {
+    ...core,
+    ...core.chat(),
+    api,
+    openAnother,
+    restart: () => core.close().then(openAnother),
+    /** What the model was last told. */
+    told: () => api.requests.at(-1)!.told,
+    text: (path: string) => readFileSync(join(root, path), 'utf8'),
+    /** Changes files as another program would. */
+    put: (changed: Files) => writeFiles(root, changed),
+  }
+}
