@@ -4,7 +4,7 @@ import { setTimeout as nextTimer } from 'node:timers/promises'
 import { fileTools } from '../../../src/main/tools/file-tools'
 import { createReads } from '../../../src/main/tools/reads/reads'
 import { runCalls } from '../../../src/main/tools/run-calls'
-import { DEFAULT_SETTINGS } from '../../../src/shared/settings-schema'
+import { DEFAULT_SETTINGS } from '../../../src/shared/settings-defaults'
 
 async function measure({ root, input }) {
   let written
