@@ -1,0 +1,43 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { openStore } from '../../../src/main/store/store'
+import { scratch } from '../../support/fixtures'
+import { writeFiles } from '../../support/scratch'
+import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
+import { edit, rewind, story, textOf } from './helpers'
+
+test('an edit does not wait for the baseline, and the first command does', async () => {
+  const place = scratch({ 'a/1': '1', 'b/2': '2' })
+  const elsewhere = openStore(place)
+  elsewhere.tryLock('sweep')
+  const { workspace, events } = await reopenWorkspace(place, { baselined: false })
+  let hasBegun = false
+  const beginning = workspace.beginSpan({ author: 'command', label: 'make' }).finally(() => (hasBegun = true))
+  const entry = await edit(workspace, { 'a/1': 'edited', 'c/3': 'new' })
+  await workspace.sweep()
+  expect([hasBegun, workspace.status().baseline]).toEqual([false, { done: 0, total: 0 }])
+
+  elsewhere.close()
+  const span = await beginning
+  expect(events.at(-1)).toMatchObject({ type: 'timeline.status', status: { baseline: 'ready' } })
+  writeFileSync(join(place.root, 'b/2'), 'made')
+  await span.end()
+  expect(story(workspace)).toEqual(['agent: modified a/1, added c/3', 'command: modified b/2'])
+  await rewind(workspace, entry)
+  expect([textOf(place, 'a/1'), textOf(place, 'b/2')]).toEqual(['1', '2'])
+})
+
+test('an interrupted baseline resumes, and a file that it had not reached is never "added"', async () => {
+  const first = await openTestWorkspace({ 'done/a': 'a', 'half/a': 'a', 'half/b': 'b', 'half/deep/c': 'c' })
+  // What an interruption leaves: one folder whole, and one with only some of its rows.
+  first.store.db.exec(`DELETE FROM history_facts; DELETE FROM folders WHERE path LIKE 'half%';
+    DELETE FROM tree WHERE folder LIKE 'half%' AND name != 'a'`)
+  await first.close()
+  writeFiles(first.root, { 'done/new': '', 'half/a': 'changed' })
+
+  const { workspace, root } = await reopenWorkspace(first)
+  writeFiles(root, { 'half/deep/c': 'changed' })
+  await workspace.sweep()
+  expect(story(workspace)).toEqual(['outside: added done/new, modified half/a', 'outside: modified half/deep/c'])
+})

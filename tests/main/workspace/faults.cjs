@@ -1,0 +1,35 @@
+// Preloaded into a child process, in each of its threads, to make the file system fail as the environment says.
+const fs = process.getBuiltinModule('node:fs')
+const { KILL_AT, WATCH_ERROR, PROJECT } = process.env
+
+if (WATCH_ERROR) {
+  fs.watch = () => {
+    throw Object.assign(new Error('watch failed'), { code: WATCH_ERROR })
+  }
+}
+
+// KILL_AT counts the moments before, amid and after the calls that change the project.
+if (KILL_AT) {
+  const { writeSync } = fs
+  let left = Number(KILL_AT)
+  const moment = (first) => {
+    if (--left > 0) return
+    first?.()
+    process.kill(process.pid, 'SIGKILL')
+  }
+  const calls = ['writeFileSync', 'ftruncateSync', 'symlinkSync', 'renameSync', 'unlinkSync', 'mkdirSync', 'rmdirSync']
+  let isFirst = true
+  for (const name of calls) {
+    const real = fs[name]
+    fs[name] = (...inputs) => {
+      const [target, bytes] = inputs
+      if (typeof target !== 'number' && !inputs.join().includes(PROJECT)) return real(...inputs)
+      if (isFirst) moment()
+      isFirst = false
+      if (name === 'writeFileSync') moment(() => writeSync(target, bytes.subarray(0, bytes.length >> 1)))
+      const result = real(...inputs)
+      moment()
+      return result
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { resolvePath } from '../../../src/main/workspace/paths'
+import { scratch } from '../../support/fixtures'
+import { isWindows, shell } from './helpers'
+
+test('tells inside from outside, whether or not anything is there', () => {
+  const { root, base } = scratch({ 'a/b': '' })
+  const pathOf = (input: string) => resolvePath(root, input).path
+  expect(['a/b', join(root, 'a/new/c'), './a/../x', '.', '..x', 'a/b/under'].map(pathOf)).toEqual([
+    ...['a/b', 'a/new/c', 'x', '', '..x', 'a/b/under'],
+  ])
+  expect(['..', '../home/x', `${root}-2/x`, base].map(pathOf)).toEqual(Array(4).fill(undefined))
+})
+
+test('refuses UNC paths and NUL', () => {
+  const { root } = scratch()
+  for (const input of ['\\\\host\\share', '//host/share', '\\/host', '\\\\?\\UNC\\host', '\\??\\UNC\\host']) {
+    expect(() => resolvePath(root, input)).toThrow(/UNC/)
+  }
+  expect(() => resolvePath(root, 'a\0b')).toThrow(/NUL/)
+})
+
+test.skipIf(isWindows)('resolves links, also dangling ones, and names a loop', () => {
+  const place = scratch({ 'real/a': '' })
+  shell(place, 'ln -s real dir; ln -s dir/new dangling; ln -s ../away/x out; ln -s loop loop')
+  const { root, base } = place
+  expect(resolvePath(root, 'dir/a')).toEqual({ absolute: join(root, 'real/a'), path: 'real/a', given: 'dir/a' })
+  expect(resolvePath(root, 'dangling/under').path).toBe('real/new/under')
+  expect(resolvePath(root, 'out')).toEqual({ absolute: join(base, 'away/x'), path: undefined, given: 'out' })
+  expect(() => resolvePath(root, 'loop')).toThrow(/loop/)
+})
