@@ -1,0 +1,27 @@
+import { mkdir, mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { installation } from '../installation'
+import { openProject, type Project } from '../project'
+import type { ProjectOptions } from '../project-files'
+import { createScriptedModel, DEMO_MODEL } from './scripted-model'
+
+/** Opens a fresh copy of the demo project. The copy and its history go when it is closed. */
+export async function openDemo(options: Omit<ProjectOptions, 'root'>): Promise<Project> {
+  const base = await realpath(await mkdtemp(join(tmpdir(), 'stet-demo-')))
+  const root = join(base, 'forecast')
+  const source = join(installation.resources, 'demo')
+  await mkdir(root)
+  // Written anew, since an installed file may be read-only and a copy would be too.
+  for (const name of await readdir(source)) await writeFile(join(root, name), await readFile(join(source, name)))
+
+  const project = await openProject({
+    ...options,
+    root,
+    dataHome: join(base, 'data'),
+    overrides: { mode: 'review', model: DEMO_MODEL.id },
+    model: createScriptedModel(root),
+  })
+  const remove = (): Promise<void> => rm(base, { recursive: true, force: true, maxRetries: 3 })
+  return { ...project, close: () => project.close().then(remove) }
+}
