@@ -1,0 +1,37 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { safeStorage } from 'electron'
+import { writePrivately } from '../../settings/home'
+import { readOptional } from '../../support/read-optional'
+import { fileVault, type Vault } from '../keys'
+
+const NO_SECRET_STORE =
+  'This system has no secret store, such as GNOME Keyring or KWallet. A key that you enter is kept unencrypted, in a file that only you can read.'
+
+function secretVault(home: string): Vault {
+  const path = join(home, 'api-key.encrypted')
+  const write = async (key: string): Promise<void> => writePrivately(path, await safeStorage.encryptStringAsync(key))
+  return {
+    kind: 'secret-store',
+    write,
+    async read() {
+      const encrypted = readOptional(path)
+      if (!encrypted) return undefined
+      const { result, shouldReEncrypt } = await safeStorage.decryptStringAsync(encrypted)
+      if (shouldReEncrypt) await write(result)
+      return result
+    },
+    remove: () => rmSync(path, { force: true }),
+  }
+}
+
+async function hasSecretStore(): Promise<boolean> {
+  // Without a keyring, Linux "encrypts" with a password that everyone knows.
+  if (process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text') return false
+  return safeStorage.isAsyncEncryptionAvailable()
+}
+
+export async function desktopVaults(home: string): Promise<[Vault, ...Vault[]]> {
+  const file = fileVault(home)
+  return (await hasSecretStore()) ? [secretVault(home), file] : [{ ...file, warning: NO_SECRET_STORE }]
+}

@@ -1,0 +1,82 @@
+import { join } from 'node:path'
+import { BrowserWindow, dialog, nativeTheme, shell } from 'electron'
+import type { Reply } from '../../../shared/contract'
+import { CALL_CHANNEL, EVENT_CHANNEL } from '../../../shared/ipc'
+import { installation } from '../installation'
+import type { Profile } from '../profile'
+import { createSession, type Session } from '../session'
+import { showEditMenu } from './menu'
+import { PAGE_URL } from './pages'
+import { lastWindowPlace } from './window-bounds'
+
+const EXTERNAL_LINK = /^(https?:\/\/|mailto:)/i
+const BACKGROUND = { light: '#fcfbf8', dark: '#191816' }
+
+export interface StetWindow {
+  window: BrowserWindow
+  session: Session
+  loaded: Promise<void>
+  /** Once the window is gone and its project is closed. */
+  closed: Promise<void>
+}
+
+export function openWindow(profile: Profile, folder: string | undefined): StetWindow {
+  const place = lastWindowPlace(profile.home, profile.log)
+  nativeTheme.themeSource = profile.userSettings.view().values.theme ?? 'system'
+  const window = new BrowserWindow({
+    ...place.bounds,
+    minWidth: 760,
+    minHeight: 520,
+    show: false,
+    autoHideMenuBar: true,
+    icon: join(installation.resources, 'icons/icon.png'),
+    backgroundColor: nativeTheme.shouldUseDarkColors ? BACKGROUND.dark : BACKGROUND.light,
+    webPreferences: { preload: installation.preload, sandbox: true, contextIsolation: true, nodeIntegration: false },
+  })
+  const { webContents } = window
+
+  const session = createSession({
+    profile,
+    host: 'desktop',
+    async chooseFolder() {
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        title: 'Open a project',
+        defaultPath: session.root() ?? process.cwd(),
+        properties: ['openDirectory', 'createDirectory'],
+      })
+      return filePaths[0]
+    },
+  })
+  session.subscribe((event) => {
+    if (event.type === 'settings.changed') nativeTheme.themeSource = event.view.effective.theme
+    if (!window.isDestroyed()) webContents.send(EVENT_CHANNEL, event)
+  })
+  webContents.ipc.handle(CALL_CHANNEL, ({ senderFrame }, name: string, input: unknown): Reply | Promise<Reply> => {
+    const isOwnPage = senderFrame === webContents.mainFrame && senderFrame.url.split('#')[0] === PAGE_URL
+    return isOwnPage ? session.call(name, input) : { ok: false, message: 'Stet answers only to its own page.' }
+  })
+
+  webContents.on('will-navigate', (event) => {
+    if (event.url !== PAGE_URL) event.preventDefault()
+  })
+  webContents.setWindowOpenHandler(({ url }) => {
+    if (EXTERNAL_LINK.test(url)) shell.openExternal(url).catch((error) => session.report('open the link', error))
+    return { action: 'deny' }
+  })
+  webContents.on('context-menu', (_event, target) => showEditMenu(window, target))
+  // The state lives in the core, so a page that crashed comes back as it was.
+  webContents.once('render-process-gone', (_event, { reason }) => {
+    profile.log(`keep the window running (${reason})`, new Error(reason))
+    if (!window.isDestroyed()) webContents.reload()
+  })
+
+  window.once('ready-to-show', () => {
+    if (place.isMaximized) window.maximize()
+    window.show()
+  })
+  window.on('close', () => place.remember(window))
+  const closed = new Promise<void>((resolve) => window.once('closed', () => resolve())).then(session.close)
+
+  const opened = folder === undefined ? undefined : session.openAtStart(folder)
+  return { window, session, closed, loaded: Promise.all([window.loadURL(PAGE_URL), opened]).then(() => undefined) }
+}
