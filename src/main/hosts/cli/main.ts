@@ -1,1 +1,94 @@
-export {}
+import { ensureHome } from '../../settings/home'
+import { codeOf, messageOf, UserError, type Report } from '../../support/errors'
+import { describeFailure, logPathOf } from '../error-log'
+import { installation } from '../installation'
+import { takeKeyFromEnvironment } from '../keys'
+import { openProfile, type Profile } from '../profile'
+import type { ProjectOptions } from '../project-files'
+import { resolveProjectFolder } from '../project-folder'
+import { parseInvocation, USAGE, UsageError, type Invocation } from './arguments'
+
+type ProjectInvocation = Exclude<Invocation, { command: 'help' | 'version' }>
+
+const complain = (message: string): void => void process.stderr.write(`stet: ${message}\n`)
+
+async function openApp(profile: Profile, typed: string | undefined, key: string | undefined): Promise<number> {
+  const folder = typed === undefined ? undefined : await resolveProjectFolder(typed, profile.home)
+  const { launchDesktop } = await import('./launch-desktop')
+  const launch = await launchDesktop(folder, key)
+  if (launch.started) return launch.status
+  process.stdout.write(`The desktop app cannot start: ${launch.reason}\nStet runs in your browser instead.\n\n`)
+  const { serve } = await import('../web/serve')
+  await serve(profile, { folder, port: 0 })
+  return 0
+}
+
+async function useHistory(
+  invocation: Extract<Invocation, { command: 'history' | 'rewind' | 'undo' }>,
+  options: Omit<ProjectOptions, 'publish'>,
+): Promise<void> {
+  const { openProjectFiles } = await import('../project-files')
+  const { printHistory, rewindFiles, undoEntries } = await import('./history-commands')
+  const { workspace, settings, close } = await openProjectFiles({ ...options, publish: () => undefined })
+  try {
+    settings.assertValid()
+    if (invocation.command === 'history') await printHistory(workspace, invocation)
+    else if (invocation.command === 'rewind') await rewindFiles(workspace, invocation)
+    else await undoEntries(workspace, invocation)
+  } finally {
+    await close()
+  }
+}
+
+/** Each command loads only its own code, which keeps the start short. */
+async function perform(invocation: ProjectInvocation, profile: Profile, key: string | undefined): Promise<number> {
+  if (invocation.command === 'open') return openApp(profile, invocation.folder, key)
+  if (invocation.command === 'serve') {
+    await (await import('../web/serve')).serve(profile, invocation)
+    return 0
+  }
+  const report: Report = (doing, error) => {
+    profile.log(doing, error)
+    complain(describeFailure(doing, error))
+  }
+  const options = { root: await resolveProjectFolder(invocation.folder, profile.home), profile, watch: false, report }
+  if (invocation.command === 'run') return (await import('./run')).runTurn(invocation, options)
+  await useHistory(invocation, options)
+  return 0
+}
+
+async function main(): Promise<number> {
+  const key = takeKeyFromEnvironment()
+  let invocation: Invocation | undefined
+  let profile: Profile | undefined
+  try {
+    invocation = parseInvocation(process.argv.slice(2))
+    if (invocation.command === 'help' || invocation.command === 'version') {
+      process.stdout.write(invocation.command === 'help' ? USAGE : `${installation.version}\n`)
+      return 0
+    }
+    profile = openProfile(ensureHome(), key)
+    return await perform(invocation, profile, key)
+  } catch (error) {
+    if (error instanceof UsageError) {
+      complain(`${error.message}\nSee stet --help.`)
+      return 2
+    }
+    if (invocation?.command === 'run' && invocation.json) {
+      process.stdout.write(`${JSON.stringify({ type: 'result', outcome: 'failed', error: messageOf(error) })}\n`)
+    }
+    complain(messageOf(error))
+    if (profile && !(error instanceof UserError)) {
+      profile.log(`finish stet ${invocation?.command}`, error)
+      complain(`The details are in ${logPathOf(profile.home)}.`)
+    }
+    return 1
+  }
+}
+
+// A reader such as `head` may close the pipe early. The work under way still has to finish.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error
+})
+
+void main().then((status) => (process.exitCode = status))

@@ -1,0 +1,104 @@
+import { createInterface } from 'node:readline/promises'
+import pLimit from 'p-limit'
+import type { FileDiff, TextDiff } from '../../../shared/diff'
+import type { Answer, QuestionSubject } from '../../../shared/question'
+import { printable } from './printable'
+
+export type Choice = { accepted: true } | { accepted: false; reason?: string }
+
+/** Whoever makes the decisions of `stet run`. */
+export interface Asker {
+  trust(asks: string[]): Promise<boolean | undefined>
+  edit(loadFiles: () => Promise<FileDiff[]>): Promise<Choice>
+  permission(subject: QuestionSubject): Promise<Answer>
+}
+
+const NOBODY = 'Nobody could be asked: stet run has no terminal.'
+
+export const nobody: Asker = {
+  trust: () => Promise.resolve(undefined),
+  edit: () => Promise.resolve({ accepted: false, reason: NOBODY }),
+  permission: () => Promise.resolve({ kind: 'decline', reason: NOBODY }),
+}
+
+const COLOURS: Record<string, number> = { '+': 32, '-': 31, '@': 36 }
+
+function linesOf({ hunks }: TextDiff): string[] {
+  return hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines,
+  ])
+}
+
+function bodyLines({ body }: FileDiff): string[] {
+  switch (body.kind) {
+    case 'text':
+      return linesOf(body)
+    case 'notebook':
+      return body.cells.flatMap((cell) => [`Cell ${cell.cellId} (${cell.change})`, ...linesOf(cell.source)])
+    case 'binary':
+      return ['A binary file.']
+    case 'described':
+      return [body.description]
+  }
+}
+
+function drawFile(file: FileDiff): string {
+  const hasColours = process.stderr.isTTY && process.stderr.hasColors()
+  const paint = (line: string): string => {
+    const colour = hasColours && COLOURS[line.charAt(0)]
+    return colour ? `\x1b[${colour}m${line}\x1b[0m` : line
+  }
+  const title = file.movedFrom ? `${file.movedFrom} → ${file.path}` : `${file.path} (${file.change})`
+  const notes = file.notes.map(({ message }) => `Note: ${message}`)
+  return [printable(title), ...bodyLines(file).map(printable).map(paint), ...notes.map(printable)].join('\n')
+}
+
+/** Asks one thing at a time. Ctrl-C or the end of input calls `interrupt`, and `signal` withdraws the question. */
+export function terminalAsker(signal: AbortSignal, interrupt: () => void): Asker {
+  const oneAtATime = pLimit(1)
+  const show = (text: string): void => void process.stderr.write(`\n${text}\n`)
+
+  async function ask(prompt: string): Promise<string> {
+    const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false })
+    lines.on('close', interrupt)
+    try {
+      return (await lines.question(prompt, { signal })).trim()
+    } finally {
+      lines.off('close', interrupt).close()
+    }
+  }
+
+  async function choose(prompt: string, letters: string): Promise<string> {
+    for (;;) {
+      const letter = (await ask(prompt)).toLowerCase().charAt(0)
+      if (letter && letters.includes(letter)) return letter
+    }
+  }
+
+  const askReason = async (): Promise<string | undefined> => (await ask('Tell the agent why (optional): ')) || undefined
+
+  return {
+    async trust(asks) {
+      show(printable(['This project asks to:', ...asks.map((line) => `  ${line}`)].join('\n')))
+      return (await choose('Trust it? [y]es, [n]o: ', 'yn')) === 'y'
+    },
+    edit: (loadFiles) =>
+      oneAtATime(async (): Promise<Choice> => {
+        show((await loadFiles()).map(drawFile).join('\n\n'))
+        if ((await choose('Accept this edit? [y]es, [n]o: ', 'yn')) === 'y') return { accepted: true }
+        return { accepted: false, reason: await askReason() }
+      }),
+    permission: (subject) =>
+      oneAtATime(async (): Promise<Answer> => {
+        show(
+          printable(
+            subject.kind === 'outside-read' ? `Read outside the project: ${subject.path}` : `$ ${subject.command}`,
+          ),
+        )
+        const letter = await choose('Allow it? [y]es once, for this [c]onversation, [n]o: ', 'ycn')
+        if (letter === 'n') return { kind: 'decline', reason: await askReason() }
+        return { kind: 'allow', scope: letter === 'y' ? 'once' : 'conversation' }
+      }),
+  }
+}

@@ -1,0 +1,74 @@
+import { unwatchFile, watchFile } from 'node:fs'
+import type { Handlers } from '../../../shared/command'
+import type { Publish } from '../../../shared/contract'
+import type { settingsCommands, SettingsView } from '../../../shared/settings'
+import { PROJECT_SETTINGS_PATH } from '../../settings/parse'
+import type { ManagedSettings } from '../../settings/project-settings'
+import { combineSettings, type UserSettings } from '../../settings/user-settings'
+import { UserError, type Report } from '../../support/errors'
+import { hashSync } from '../../support/hash'
+import type { Unsubscribe } from '../../support/listeners'
+import { resolvePath } from '../../workspace/paths'
+import type { Workspace } from '../../workspace/types'
+
+const POLL_MS = 1000
+
+interface Parts {
+  userSettings: UserSettings
+  project?: { settings: ManagedSettings; workspace: Workspace }
+  publish: Publish
+}
+
+function viewOf({ userSettings, project }: Parts): SettingsView {
+  const user = userSettings.view()
+  return project?.settings.view() ?? { effective: combineSettings(user.values), user }
+}
+
+const announce = (parts: Parts): void => parts.publish({ type: 'settings.changed', view: viewOf(parts) })
+
+/** Tells the window now, and whenever a settings file changes on disk. */
+export function followSettings(parts: Parts, report: Report): Unsubscribe {
+  const paths = [parts.userSettings.path, ...(parts.project ? [parts.project.settings.projectSource.path] : [])]
+  const changed = (): void => {
+    try {
+      announce(parts)
+    } catch (error) {
+      report('read the settings', error)
+    }
+  }
+  for (const path of paths) watchFile(path, { interval: POLL_MS, persistent: false }, changed)
+  changed()
+  return () => paths.forEach((path) => unwatchFile(path, changed))
+}
+
+export function settingsHandlers(parts: Parts): Handlers<typeof settingsCommands> {
+  function openProject(): NonNullable<Parts['project']> {
+    if (!parts.project) throw new UserError('No project is open.')
+    return parts.project
+  }
+
+  /** A project's settings are one of its files, so they go through the queue and onto the timeline. */
+  async function setInProject(key: string[], value: unknown): Promise<void> {
+    const { settings, workspace } = openProject()
+    const { before, after } = settings.projectSource.edit(key, value)
+    if (before?.equals(after)) return
+    const { path } = resolvePath(workspace.root, PROJECT_SETTINGS_PATH)
+    if (path === undefined)
+      throw new UserError(`${PROJECT_SETTINGS_PATH} leads out of the project. Change it in an editor.`)
+    const change = { path, expected: before ? hashSync(before) : null, next: { bytes: after } }
+    await workspace.apply([change], { author: 'user', label: `Change the setting ${key.join('.')}` })
+  }
+
+  return {
+    'settings.view': () => viewOf(parts),
+    async 'settings.set'({ scope, key, value }) {
+      if (scope === 'user') parts.userSettings.set(key, value)
+      else await setInProject(key, value)
+      announce(parts)
+    },
+    'settings.trust'({ fingerprint, trusted }) {
+      openProject().settings.answerTrust(fingerprint, trusted)
+      announce(parts)
+    },
+  }
+}

@@ -1,0 +1,83 @@
+import { rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import type { KeyStatus } from '../../shared/app'
+import { writePrivately } from '../settings/home'
+import { messageOf, UserError } from '../support/errors'
+import { readOptional } from '../support/read-optional'
+
+/** A place where a key that the person entered is kept. */
+export interface Vault {
+  kind: KeyStatus['savesTo']
+  warning?: string
+  read(): Promise<string | undefined> | string | undefined
+  write(key: string): Promise<void> | void
+  remove(): void
+}
+
+export interface Keys {
+  current(): Promise<string | undefined>
+  status(): Promise<KeyStatus>
+  save(key: string): Promise<void>
+  remove(): void
+}
+
+/** Takes the credentials out of this process's environment, so that no child process inherits them. */
+export function takeKeyFromEnvironment(): string | undefined {
+  const key = process.env.ANTHROPIC_API_KEY?.trim()
+  delete process.env.ANTHROPIC_API_KEY
+  delete process.env.ANTHROPIC_AUTH_TOKEN
+  return key || undefined
+}
+
+export function fileVault(home: string): Vault {
+  const path = join(home, 'api-key')
+  return {
+    kind: 'file',
+    read() {
+      const bytes = readOptional(path)
+      if (!bytes) return undefined
+      if (process.platform !== 'win32' && (statSync(path).mode & 0o077) !== 0) {
+        throw new UserError(`Other users can read ${path}, so Stet does not use the key in it. Run chmod 600 on it.`)
+      }
+      return bytes.toString().trim() || undefined
+    },
+    write: (key) => writePrivately(path, `${key}\n`),
+    remove: () => rmSync(path, { force: true }),
+  }
+}
+
+/** The environment's key comes first, until the person enters another. A new key goes into the first vault. */
+export function createKeys(environmentKey: string | undefined, vaults: [Vault, ...Vault[]]): Keys {
+  const [preferred] = vaults
+  let isEnvironmentReplaced = false
+
+  async function find(): Promise<{ key: string; source: KeyStatus['source'] } | undefined> {
+    if (environmentKey && !isEnvironmentReplaced) return { key: environmentKey, source: 'environment' }
+    for (const vault of vaults) {
+      const key = await vault.read()
+      if (key) return { key, source: vault.kind }
+    }
+    return undefined
+  }
+
+  return {
+    current: async () => (await find())?.key,
+    async status() {
+      try {
+        return { source: (await find())?.source ?? null, savesTo: preferred.kind, warning: preferred.warning }
+      } catch (error) {
+        return { source: null, savesTo: preferred.kind, warning: messageOf(error) }
+      }
+    },
+    async save(key) {
+      if (!/^[\x21-\x7e]+$/.test(key))
+        throw new UserError('That is not an API key: it holds a space or an unusual character.')
+      await preferred.write(key)
+      isEnvironmentReplaced = true
+    },
+    remove() {
+      for (const vault of vaults) vault.remove()
+      isEnvironmentReplaced = false
+    },
+  }
+}

@@ -1,0 +1,12 @@
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+/** Resolves at the first Ctrl-C or its like. A second one ends the process at once. */
+export function untilAskedToEnd(): Promise<void> {
+  return new Promise((resolve) => {
+    const asked = (): void => {
+      for (const signal of ENDING_SIGNALS) process.off(signal, asked)
+      resolve()
+    }
+    for (const signal of ENDING_SIGNALS) process.on(signal, asked)
+  })
+}

@@ -1,0 +1,45 @@
+import type { Publish } from '../../shared/contract'
+import type { SettingsFile } from '../../shared/settings-schema'
+import { projectPrograms } from '../diagnostics/project-programs'
+import { openProjectSettings, type ManagedSettings } from '../settings/project-settings'
+import { openStore, type Store } from '../store/store'
+import type { Report } from '../support/errors'
+import type { Workspace } from '../workspace/types'
+import { openWorkspace } from '../workspace/workspace'
+import type { Profile } from './profile'
+
+export interface ProjectOptions {
+  /** From `resolveProjectFolder`. */
+  root: string
+  profile: Profile
+  /** Where the project's history is kept, when not in the profile's home. */
+  dataHome?: string
+  overrides?: SettingsFile
+  watch: boolean
+  publish: Publish
+  report: Report
+}
+
+/** A project's files and their history: all that the commands without an agent need. */
+export interface ProjectFiles {
+  root: string
+  home: string
+  store: Store
+  settings: ManagedSettings
+  workspace: Workspace
+  close(): Promise<void>
+}
+
+export async function openProjectFiles(options: ProjectOptions): Promise<ProjectFiles> {
+  const { root, profile, dataHome: home = profile.home, overrides, watch, publish, report } = options
+  const programs = (): string[] => projectPrograms(root)
+  const settings = openProjectSettings({ home, root, user: profile.userSettings, overrides, programs, report })
+  const store = openStore({ home, root })
+  try {
+    const workspace = await openWorkspace({ root, store, settings, publish, report, watch })
+    return { root, home, store, settings, workspace, close: () => workspace.close().finally(() => store.close()) }
+  } catch (error) {
+    store.close()
+    throw error
+  }
+}

@@ -1,0 +1,50 @@
+import { createConversations } from '../agent/conversations'
+import { createAnthropicModel } from '../agent/model/anthropic'
+import type { Model } from '../agent/model/model'
+import { createDiagnostics } from '../diagnostics/diagnostics'
+import { createPermissions } from '../review/permissions/permissions'
+import { createReviews } from '../review/reviews'
+import { createWriteHooks } from '../review/write-hooks'
+import { createTerminals } from '../terminal/terminals'
+import { installation } from './installation'
+import { openProjectFiles, type ProjectFiles, type ProjectOptions } from './project-files'
+
+export interface Project extends ProjectFiles {
+  terminals: ReturnType<typeof createTerminals>
+  diagnostics: ReturnType<typeof createDiagnostics>
+  reviews: ReturnType<typeof createReviews>
+  permissions: ReturnType<typeof createPermissions>
+  conversations: ReturnType<typeof createConversations>
+}
+
+/** Wires the features together for one open project. */
+export async function openProject(options: ProjectOptions & { model?: Model }): Promise<Project> {
+  const { profile, publish, report } = options
+  const files = await openProjectFiles(options)
+  const common = { ...files, publish, report }
+
+  const model =
+    options.model ??
+    createAnthropicModel({
+      apiKey: profile.keys.current,
+      baseUrl: () => process.env.ANTHROPIC_BASE_URL || files.settings.current().baseUrl,
+    })
+  const terminals = createTerminals({ ...common, resources: installation.resources })
+  const diagnostics = createDiagnostics(common)
+  const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
+  const permissions = createPermissions(common)
+  const conversations = createConversations({ ...common, reviews, permissions, terminals, model })
+
+  /** From the top down, so that each part can still use those below it. */
+  async function close(): Promise<void> {
+    for (const part of [conversations, reviews, diagnostics, terminals, files]) {
+      try {
+        await part.close()
+      } catch (error) {
+        report('close the project', error)
+      }
+    }
+  }
+
+  return { ...files, terminals, diagnostics, reviews, permissions, conversations, close }
+}

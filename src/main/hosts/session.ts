@@ -1,0 +1,124 @@
+import { basename } from 'node:path'
+import pLimit from 'p-limit'
+import type { AppState } from '../../shared/app'
+import type { Bridge, CoreEvent } from '../../shared/contract'
+import { messageOf, type Report } from '../support/errors'
+import { Listeners } from '../support/listeners'
+import { openDemo } from './demo/demo'
+import { dispatch, type SomeHandlers } from './dispatch'
+import { describeFailure } from './error-log'
+import { appHandlers } from './handlers/app'
+import { projectHandlers } from './handlers/project'
+import { followSettings, settingsHandlers } from './handlers/settings'
+import { installation } from './installation'
+import { openMemory } from './memory'
+import type { Profile } from './profile'
+import { openProject, type Project } from './project'
+import { resolveProjectFolder } from './project-folder'
+
+/** What one window shows: the first screen, or one open project. It outlives a reload of the window. */
+export interface Session extends Bridge {
+  /** The project that was open stays open when this one cannot be. */
+  open(folder: string): Promise<void>
+  /** Like `open`, but a failure is shown on the first screen. */
+  openAtStart(folder: string): Promise<void>
+  root(): string | undefined
+  report: Report
+  close(): Promise<void>
+}
+
+interface Options {
+  profile: Profile
+  host: AppState['host']
+  chooseFolder?: () => Promise<string | undefined>
+}
+
+export function createSession({ profile, host, chooseFolder }: Options): Session {
+  const events = new Listeners<CoreEvent>()
+  const publish = events.emit
+  const report: Report = (doing, error) => {
+    profile.log(doing, error)
+    publish({ type: 'app.problem', message: describeFailure(doing, error) })
+  }
+  const memory = openMemory(profile.home, report)
+  const common = { profile, publish, report, watch: true }
+  const oneAtATime = pLimit(1)
+  let shown: { project: Project; isDemo: boolean } | undefined
+  let openError: string | undefined
+  let handlers: SomeHandlers
+  let stopFollowingSettings: () => void
+
+  async function state(): Promise<AppState> {
+    const key = await profile.keys.status()
+    const project = shown
+      ? { root: shown.project.root, name: basename(shown.project.root), isDemo: shown.isDemo }
+      : null
+    const { version } = installation
+    return {
+      version,
+      host,
+      platform: process.platform,
+      project,
+      openError,
+      recentProjects: memory.recentProjects(),
+      key,
+    }
+  }
+
+  const announce = async (): Promise<void> => publish({ type: 'app.changed', state: await state() })
+
+  function serveShown(): void {
+    const settings = { userSettings: profile.userSettings, project: shown?.project, publish }
+    handlers = { ...app, ...settingsHandlers(settings), ...(shown && projectHandlers(shown.project)) }
+    stopFollowingSettings = followSettings(settings, report)
+  }
+
+  async function show(next: typeof shown): Promise<void> {
+    await shown?.project.close()
+    stopFollowingSettings()
+    shown = next
+    openError = undefined
+    serveShown()
+    await announce()
+  }
+
+  const open = (folder: string): Promise<void> =>
+    oneAtATime(async () => {
+      const root = await resolveProjectFolder(folder, profile.home)
+      if (root === shown?.project.root) return
+      memory.noteProject(root)
+      await show({ project: await openProject({ ...common, root }), isDemo: false })
+    })
+
+  const app = appHandlers({
+    state,
+    announce,
+    memory,
+    keys: profile.keys,
+    chooseFolder,
+    open,
+    openDemo: () => oneAtATime(async () => show({ project: await openDemo(common), isDemo: true })),
+    closeProject: () => oneAtATime(() => show(undefined)),
+  })
+  serveShown()
+
+  return {
+    // A command that arrives while a project opens is meant for that project.
+    call: (name, input) => oneAtATime(() => handlers).then((ready) => dispatch(ready, name, input, profile.log)),
+    subscribe: events.add,
+    open,
+    openAtStart: (folder) =>
+      open(folder).catch((error: unknown) => {
+        openError = messageOf(error)
+        return announce()
+      }),
+    root: () => shown?.project.root,
+    report,
+    close: () =>
+      oneAtATime(async () => {
+        stopFollowingSettings()
+        await shown?.project.close()
+        shown = undefined
+      }),
+  }
+}

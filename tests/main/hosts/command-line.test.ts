@@ -1,0 +1,218 @@
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { spawn as spawnPty } from 'node-pty'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { parseInvocation } from '../../../src/main/hosts/cli/arguments'
+import { scratch } from '../../support/fixtures'
+import { writeFiles, type Files } from '../../support/scratch'
+import { call, startScriptedApi } from '../../support/scripted-api'
+import { environmentFor, runStet, serveStet, spawnStet, STET_BIN, type Environment } from '../../support/stet-process'
+
+const isWindows = process.platform === 'win32'
+
+async function setUp(files: Files = { 'a.txt': 'one\n' }) {
+  const { root, home } = scratch(files)
+  const api = await startScriptedApi()
+  onTestFinished(api.close)
+  const options = (env?: Environment) => ({ home, cwd: root, env: { ...api.env, ...env } })
+  return {
+    root,
+    home,
+    api,
+    options,
+    stet: (args: string[], env?: Environment) => runStet(args, options(env)),
+    read: (path: string) => readFileSync(join(root, path), 'utf8'),
+  }
+}
+
+const read = () => call('Read', { file_path: 'a.txt' })
+const edit = (from: string, to: string) => call('Edit', { file_path: 'a.txt', old_string: from, new_string: to })
+const eventsOf = (stdout: string) =>
+  stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+
+describe('usage', () => {
+  test.each([
+    ['run', 'needs a prompt'],
+    ['run --mode batch go', '--mode takes'],
+    ['run --allow npm go', 'is not a rule'],
+    ['history --dry-run', 'does not take --dry-run'],
+    ['rewind', "needs an entry's ID"],
+    ['rewind 1 2', 'does not take "2"'],
+    ['undo 1 x', '"x" is not'],
+    ['serve --port 70000', '--port takes'],
+    ['serve a --project b', 'Name the folder once'],
+    ['--frobnicate', 'Unknown option'],
+  ])('stet %s is wrong: %s', (line, message) => {
+    expect(() => parseInvocation(line.split(' '))).toThrow(message)
+  })
+
+  test('wrong usage exits 2, and a missing folder 1', async () => {
+    const { stet } = await setUp()
+    expect(await stet(['rewind'])).toMatchObject({ status: 2, stderr: expect.stringContaining('stet --help') })
+    expect(await stet(['history', '--project', 'gone'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/no folder at .*gone/),
+    })
+  })
+
+  test("a folder that holds Stet's own data is refused", async () => {
+    const { stet } = await setUp()
+    expect(await stet(['history', '--project', '..'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('STET_HOME'),
+    })
+  })
+})
+
+describe('stet run', () => {
+  test('edits, prints JSON events, continues, and is rewound', async () => {
+    const { api, stet, read: text } = await setUp()
+    api.reply('Looking.', read())
+    api.reply(edit('one', 'two'))
+    api.reply('Changed it.')
+    const first = await stet(['run', '--mode', 'acceptEdits', '--json', 'change it'])
+    expect(eventsOf(first.stdout)).toMatchObject([
+      { type: 'start', conversation: expect.any(String) },
+      { type: 'text', text: 'Looking.' },
+      {
+        type: 'tool',
+        name: 'Read',
+        input: { file_path: 'a.txt' },
+        isError: false,
+        output: expect.stringContaining('one'),
+      },
+      { type: 'tool', name: 'Edit', isError: false },
+      { type: 'text', text: 'Changed it.' },
+      { type: 'result', outcome: 'done', text: 'Changed it.', usage: { outputTokens: expect.any(Number) } },
+    ])
+    expect([first.status, text('a.txt')]).toEqual([0, 'two\n'])
+
+    const again = api.reply('Still \u001b[2Jhere.')
+    expect(await stet(['run', '--continue', 'and now?'])).toMatchObject({
+      status: 0,
+      stdout: 'Still \\u001b[2Jhere.\n',
+    })
+    expect(JSON.stringify((await again.request).body.messages)).toContain('Changed it.')
+
+    const [entry] = JSON.parse((await stet(['history', '--json'])).stdout)
+    expect(entry).toMatchObject({ author: 'agent', files: [{ path: 'a.txt', change: 'modified' }] })
+    expect((await stet(['rewind', String(entry.id)])).status).toBe(0)
+    expect([text('a.txt'), api.refusals]).toEqual(['one\n', []])
+  })
+
+  test('with no terminal, declines what needs a decision and tells the agent', async () => {
+    const { api, stet, root } = await setUp({ '.stet/settings.json': '{ "permissions": { "allow": ["Bash"] } }' })
+    api.reply(call('Write', { file_path: 'src/allowed.txt', content: 'x' }))
+    api.reply(call('Write', { file_path: 'other.txt', content: 'x' }))
+    const afterEdit = api.reply(call('Bash', { command: 'echo x > ran.txt' }))
+    const afterCommand = api.reply('Done.')
+    const { status, stderr } = await stet(['run', '--allow', 'Edit(src/**)', 'go'])
+
+    expect(status).toBe(0)
+    expect(stderr).toContain('until you trust it')
+    for (const reply of [afterEdit, afterCommand]) {
+      expect((await reply.request).results).toMatchObject([
+        { isError: true, text: expect.stringContaining('no terminal') },
+      ])
+    }
+    expect(readdirSync(root).sort()).toEqual(['.stet', 'src'])
+  })
+
+  test('asks on a terminal', async () => {
+    const { api, root, home, read: text } = await setUp()
+    const command = () => call('Bash', { command: 'echo x >> ran.txt' })
+    api.reply(read())
+    api.reply(edit('one', 'two'))
+    api.reply(edit('two', 'three'))
+    const afterRejection = api.reply(command())
+    api.reply(command())
+
+    const pty = spawnPty(process.execPath, [STET_BIN, 'run', 'go'], { cwd: root, env: environmentFor(home, api.env) })
+    let screen = ''
+    pty.onData((data) => (screen += data))
+    const exited = new Promise((resolve) => pty.onExit(({ exitCode }) => resolve(exitCode)))
+    for (const [shown, answer] of [
+      [/-one[^]*\+two[^]*Accept this edit/, 'y'],
+      [/\+three[^]*Accept this edit/, 'n'],
+      [/why/, 'two is enough'],
+      [/\$ echo x >> ran\.txt[^]*Allow it/, 'c'],
+    ] as const) {
+      await expect.poll(() => screen).toMatch(shown)
+      screen = ''
+      pty.write(`${answer}\r`)
+    }
+
+    expect(await exited).toBe(0)
+    expect((await afterRejection.request).told).toContain('two is enough')
+    expect([text('a.txt'), text('ran.txt').match(/x/g)]).toEqual(['two\n', ['x', 'x']])
+  })
+
+  test.skipIf(isWindows)('Ctrl-C stops the turn, and the conversation can go on', async () => {
+    const { api, stet, options } = await setUp()
+    const held = api.reply('Thinking about it').held()
+    const { child, ended } = spawnStet(['run', '--json', 'go'], options())
+    await held.request
+    child.kill('SIGINT')
+    const { status, stdout } = await ended
+    expect([status, eventsOf(stdout).at(-1)]).toMatchObject([1, { type: 'result', outcome: 'stopped' }])
+    expect([(await stet(['run', '--continue', 'go on'])).status, api.refusals]).toEqual([0, []])
+  })
+
+  test('an invalid settings file stops it, naming the key', async () => {
+    const { api, stet } = await setUp({ '.stet/settings.json': '{ "staleEdits": true }' })
+    const { status, stdout } = await stet(['run', '--json', 'go'])
+    expect([status, eventsOf(stdout)]).toMatchObject([
+      1,
+      [{ type: 'result', error: expect.stringContaining('"staleEdits"') }],
+    ])
+    expect(api.requests).toEqual([])
+  })
+})
+
+describe('the key', () => {
+  test('a wrong one is named as the cause, and is not printed', async () => {
+    const { stet } = await setUp()
+    const { status, stderr } = await stet(['run', 'go'], { ANTHROPIC_API_KEY: 'sk-ant-wrong' })
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/key/i)])
+    expect(stderr).not.toContain('sk-ant-wrong')
+  })
+
+  test('does not reach a command or a hook', async () => {
+    const { api, stet, home, read: text } = await setUp()
+    const dump = (path: string) => `node -e "fs.writeFileSync('${path}', JSON.stringify(process.env))"`
+    writeFiles(home, { 'settings.json': JSON.stringify({ hooks: { afterWrite: [{ command: dump('hook.json') }] } }) })
+    api.reply(call('Write', { file_path: 'b.txt', content: 'b' }), call('Bash', { command: dump('command.json') }))
+    await stet(['run', '--mode', 'acceptEdits', '--allow', 'Bash', 'go'], { ANTHROPIC_AUTH_TOKEN: api.key })
+    for (const path of ['hook.json', 'command.json']) {
+      expect(text(path)).toContain('STET_HOME')
+      expect(text(path)).not.toContain(api.key)
+    }
+  })
+
+  test.skipIf(isWindows)('is taken from a file only when nobody else can read it', async () => {
+    const { api, stet, home } = await setUp()
+    writeFiles(home, { 'api-key': `${api.key}\n` })
+    const run = () => stet(['run', 'go'], { ANTHROPIC_API_KEY: undefined })
+    chmodSync(join(home, 'api-key'), 0o644)
+    expect(await run()).toMatchObject({ status: 1, stderr: expect.stringContaining('chmod 600') })
+    chmodSync(join(home, 'api-key'), 0o600)
+    expect(await run()).toMatchObject({ status: 0, stdout: 'Done.\n' })
+  })
+})
+
+test.each([
+  ['is missing', {}, 'ENOENT'],
+  ...(isWindows ? [] : [['fails', { electron: '#!/bin/sh\necho "no libgtk" >&2\nexit 127\n' }, 'no libgtk'] as const]),
+])('where Electron %s, stet says why and serves the web host', async (_how, files, reason) => {
+  const { home, options } = await setUp()
+  writeFiles(home, files)
+  if (existsSync(join(home, 'electron'))) chmodSync(join(home, 'electron'), 0o755)
+  const server = await serveStet(['.'], options({ DISPLAY: ':99', ELECTRON_OVERRIDE_DIST_PATH: home }))
+  onTestFinished(() => void server.stop())
+  expect(server.printed.stdout).toContain(reason)
+  expect((await fetch(server.url)).status).toBe(200)
+  await server.stop()
+})
