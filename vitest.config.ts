@@ -1,20 +1,24 @@
-import { defineConfig } from 'vitest/config'
+import { defineConfig, type TestUserConfig } from 'vitest/config'
 import { modulePathPlugin } from './tests/support/module-path-plugin.ts'
+
+const MODES: Record<string, TestUserConfig> = {
+  test: { include: ['tests/**/*.test.ts'], testTimeout: 60_000, maxWorkers: 2 },
+  install: { include: ['tests/install/*.install.ts'], testTimeout: 900_000 },
+  bench: {
+    include: ['tests/bench/*.bench.ts'],
+    testTimeout: 900_000,
+    fileParallelism: false,
+    disableConsoleIntercept: true,
+    execArgv: ['--expose-gc'],
+  },
+}
 
 export default defineConfig(({ mode }) => ({
   plugins: [modulePathPlugin()],
   test: {
     setupFiles: ['tests/support/setup.ts'],
     hookTimeout: 60_000,
-    expect: { requireAssertions: true, poll: { timeout: 20_000 } },
-    ...(mode === 'bench'
-      ? {
-          include: ['tests/bench/*.bench.ts'],
-          testTimeout: 900_000,
-          fileParallelism: false,
-          disableConsoleIntercept: true,
-          execArgv: ['--expose-gc'],
-        }
-      : { include: ['tests/**/*.test.ts'], testTimeout: 60_000, maxWorkers: 2 }),
+    expect: { requireAssertions: mode !== 'install', poll: { timeout: 20_000 } },
+    ...MODES[mode],
   },
 }))
