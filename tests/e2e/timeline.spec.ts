@@ -25,10 +25,10 @@ test('lists changes live by turn, filters them, shows their diffs and restores a
 
   await expect(timeline.getByRole('row')).toHaveText([
     'Today',
-    /−1Another program · old\.txt/,
+    /−1#3 · Another program · old\.txt/,
     /^Raise the timeout/,
-    /echo second note.*\+2Agent’s command · config\.py and 1 more/,
-    /config\.py\+1−1Agent/,
+    /echo second note.*\+2#2 · Agent’s command · config\.py and 1 more/,
+    /config\.py\+1−1#1 · Agent/,
   ])
   await expectAccessible(page)
 
@@ -65,7 +65,7 @@ test('lists changes live by turn, filters them, shows their diffs and restores a
     await entries.nth(1).click()
     await fileRow(dialog, 'config.py').click()
     await dialog.getByRole('button', { name: 'File history' }).click()
-    await expect(entries).toHaveText([/\+1Agent’s command/, /\+1−1Agent/])
+    await expect(entries).toHaveText([/\+1#2/, /\+1−1#1/])
     await clickOnRow(entries.first(), /^Undo/)
     await dialog.getByRole('button', { name: 'Undo 1 file' }).click()
     await expect(entries).toHaveCount(3)

@@ -46,7 +46,7 @@ export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUnd
         </div>
         <div className={clsx(styles.line, styles.detail)}>
           <span className="truncate" title={entry.files.map((file) => file.path).join('\n')}>
-            {AUTHOR_NAMES[author]}
+            #{id} · {AUTHOR_NAMES[author]}
             {!(author === 'agent' && entry.label.includes(files)) && ` · ${files}`}
           </span>
           <Flag entry={entry} />
