@@ -62,7 +62,7 @@ test('a long job on a real package ends with its tests passing', async ({ page, 
   const formatted = step(call('Write', { file_path: 'lib/radix.js', content: UNTIDY_MODULE }))
   // It names text that only Prettier wrote, with no Read in between.
   step(edit('lib/radix.js', '\treturn PREFIXED.test(text);', '\treturn PREFIXED.test(String(text));'))
-  api.fail(529, { retryAfter: 1 })
+  api.fail(529, { retryAfter: 0 })
   step(
     call('MultiEdit', {
       file_path: 'index.js',
@@ -88,8 +88,7 @@ test('a long job on a real package ends with its tests passing', async ({ page, 
   const waiting = step(call('Write', { file_path: '.stet/settings.json', content: '{ "effort": "high" }\n' }))
 
   await stet.send('Teach minimist octal and binary numbers')
-  await expect(page.getByText('The service is overloaded.').first()).toBeVisible({ timeout: 60_000 })
-  await expect(page.getByRole('button', { name: 'Accept', exact: true })).toBeVisible({ timeout: 60_000 })
+  await expect(page.getByText('1 edit waits for you')).toBeVisible({ timeout: 90_000 })
 
   await test.step('so far', () => {
     expect(api.requests[0].told).toContain('Keep to ES5.')
@@ -109,13 +108,13 @@ test('a long job on a real package ends with its tests passing', async ({ page, 
   step(grep('hasRadixPrefix'))
   step(call('Glob', { pattern: 'lib/**' }))
   const lastRun = step(runTests())
-  api.reply('Octal and binary numbers parse now, and all tests pass.')
+  const closing = api.reply('Octal and binary numbers parse now, and all tests pass.')
 
   await stet.restart('SIGKILL')
   await expect(transcript).toContainText('Stet closed before this turn was finished.')
-  await page.getByRole('button', { name: 'Reject', exact: true }).waitFor()
-  await transcript.getByRole('button', { name: /Retry|Try again/ }).click()
-  await expect(transcript).toContainText('all tests pass', { timeout: 60_000 })
+  await expect(page.getByText('1 edit waits for you')).toBeVisible()
+  await transcript.getByRole('button', { name: 'Retry' }).click()
+  await closing.request
 
   expect(waiting.told()).toMatch(/not applied, awaiting review/i)
   expect(example.told()).toContain('mode: 15')

@@ -161,15 +161,15 @@ export class Turns {
       this.#result = { outcome: 'done' }
     } catch (error) {
       closeOpenCalls(conversation, log)
-      this.#result = signal.aborted ? this.#stopped() : this.#failed(error, isTurn)
+      this.#result = signal.aborted ? this.#stopped(isTurn) : this.#failed(error, isTurn)
     } finally {
       conversation.desk.endTurn()
     }
     conversation.update({ isMidTurn: false })
   }
 
-  #stopped(): TurnResult {
-    this.#conversation.say('info', 'Stopped.')
+  #stopped(canRetry: boolean): TurnResult {
+    this.#conversation.say('info', 'Stopped.', canRetry ? {} : undefined)
     return { outcome: 'stopped' }
   }
 
