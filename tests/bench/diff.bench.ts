@@ -32,7 +32,7 @@ test('the longest task while a large diff is reviewed', async () => {
       await page.getByLabel('Message', { exact: true }).fill('Go')
       await page.keyboard.press('Enter')
       await card
-        .locator(lines < LINES ? '[style*="token-string"]' : '[data-line]')
+        .locator(lines < LINES ? '[style*="#095f5e" i]' : '[data-line]')
         .first()
         .waitFor()
     })

@@ -7,7 +7,11 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   const files = { 'a.c': numbered(40), 'b.txt': 'bee\n', 'c.txt': 'sea\n' }
   await stet.start({ files, settings: { mode: 'batch' } })
   api.reply(...read('a.c', 'b.txt', 'c.txt'))
-  api.reply(edit('a.c', 'v5 = 5', 'v5 = first("5")'), edit('a.c', 'v30 = 30', 'v30 = 3000'), edit('b.txt', 'bee', 'wasp'))
+  api.reply(
+    edit('a.c', 'v5 = 5', 'v5 = first("5")'),
+    edit('a.c', 'v30 = 30', 'v30 = 3000'),
+    edit('b.txt', 'bee', 'wasp'),
+  )
   api.reply(edit('a.c', 'first("5")', 'second("5") // again'), edit('c.txt', 'sea', 'ocean'))
   api.reply(call('Write', { file_path: 'd.txt', content: 'new\n' }))
   const last = api.reply('All staged.')
@@ -19,7 +23,7 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   const view = page.getByRole('dialog', { name: 'Review the staged edits' })
   const list = view.getByRole('navigation', { name: 'Staged files' })
   await expect(list).toContainText('0 of 4 files reviewed')
-  await expect(row(view, 'second("5")').locator('[style*="token-comment"]')).toBeVisible()
+  await expect(row(view, 'second("5")').locator('[style*="#5b564c" i]')).toBeVisible()
   await expect(row(view, 'first("5")')).toHaveCount(0)
 
   await press(page, 'j', 'j', 'x')

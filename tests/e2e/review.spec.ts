@@ -19,7 +19,7 @@ test('a card shows the change, and writes the hunks that were kept', async ({ pa
   await test.step('colours, changed words and true line numbers', async () => {
     await expect(row(card, 'forty(40)')).toHaveAttribute('data-line', '40')
     await expect(row(card, 'v75 = 7500').locator('[data-diff-span]')).toHaveText('7500')
-    await expect(row(card, '"five"').locator('[style*="token-comment"]')).toContainText('// first')
+    await expect(row(card, '"five"').locator('[style*="#5b564c" i]')).toContainText('// first')
   })
 
   await test.step('a copy leaves out the gutter and the signs', async () => {
@@ -39,7 +39,9 @@ test('a card shows the change, and writes the hunks that were kept', async ({ pa
 
   await test.step('the editor opens at the first change', async () => {
     await button(card, 'Open in editor').click()
-    await expect.poll(() => existsSync(opened) && readFileSync(opened, 'utf8')).toBe(`${join(stet.root, 'src/values.c')}:5`)
+    await expect
+      .poll(() => existsSync(opened) && readFileSync(opened, 'utf8'))
+      .toBe(`${join(stet.root, 'src/values.c')}:5`)
   })
 
   await test.step('choices and the split view survive a reload', async () => {
@@ -71,7 +73,9 @@ test('a card shows the change, and writes the hunks that were kept', async ({ pa
 test('a whole review is done from the keyboard, and a card takes no keystroke', async ({ page, api, stet }) => {
   await stet.start({ files: { 'a.txt': numbered(30), 'b.txt': 'one\n' } })
   api.reply(...read('a.txt', 'b.txt'))
-  const proposing = api.reply(call('Write', { file_path: 'a.txt', content: numbered(30, { 2: 'two', 20: 'twenty' }) })).held()
+  const proposing = api
+    .reply(call('Write', { file_path: 'a.txt', content: numbered(30, { 2: 'two', 20: 'twenty' }) }))
+    .held()
   const afterFirst = api.reply(edit('b.txt', 'one', 'uno'))
   const afterSecond = api.reply(edit('b.txt', 'one', 'eins'))
   api.reply(call('Write', { file_path: 'c.txt', content: 'new\n' }))

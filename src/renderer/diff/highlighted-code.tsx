@@ -1,7 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react'
 import { showError } from '../ui'
 import type { Token } from './code/tokens'
-import styles from './diff-view.module.css'
 
 const LONGEST_CODE = 50_000
 /** Code that is still streaming in is coloured when it pauses. */
@@ -27,13 +26,13 @@ export function HighlightedCode({ code, language }: { code: string; language: st
 
   if (!code.startsWith(coloured.code)) return code
   return (
-    <span className={styles.syntax}>
+    <>
       {coloured.tokens.map(({ text, color }, index) => (
         <span key={index} style={{ color }}>
           {text}
         </span>
       ))}
       {code.slice(coloured.code.length)}
-    </span>
+    </>
   )
 }

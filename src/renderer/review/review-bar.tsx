@@ -54,7 +54,7 @@ export function ReviewBar({ conversation }: { conversation: string }): ReactNode
           <strong>{waiting.length === 1 ? '1 edit waits' : `${waiting.length} edits wait`} for you</strong>
           <span className="truncate">{describeProposal(first)}</span>
           <Spacer />
-          <Button size="sm" keys={REVIEW_KEYS} onClick={showNextCard}>
+          <Button size="sm" variant="ghost" keys={REVIEW_KEYS} onClick={showNextCard}>
             Show
           </Button>
         </div>
@@ -64,7 +64,12 @@ export function ReviewBar({ conversation }: { conversation: string }): ReactNode
           <strong>{plural(staged.length, 'edit')} staged</strong>
           <span className="truncate">in {plural(stagedFiles.size, 'file')}. Nothing is written yet.</span>
           <Spacer />
-          <Button size="sm" keys={first ? undefined : REVIEW_KEYS} onClick={() => setIsBatchOpen(true)}>
+          <Button
+            size="sm"
+            variant="primary"
+            keys={first ? undefined : REVIEW_KEYS}
+            onClick={() => setIsBatchOpen(true)}
+          >
             Review batch
           </Button>
         </div>

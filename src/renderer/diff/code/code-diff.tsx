@@ -3,12 +3,13 @@ import { FileDiff as FileDiffElement, useStableCallback } from '@pierre/diffs/re
 import { Plus } from 'lucide-react'
 import { useEffect, useImperativeHandle, useMemo, useRef, useState, type ReactNode } from 'react'
 import { createPortal } from 'react-dom'
+import { showError } from '../../ui'
 import styles from '../diff-view.module.css'
 import { useLayout } from '../layout'
-import { placeId, type Place } from '../places'
+import { hunkHolds, placeId, type Place } from '../places'
 import type { TextDiffProps } from '../text-diff-view'
 import { filesOf, toMetadata } from './metadata'
-import { drawnRows, drawnSlots, dressRows, placeOf, rowShows } from './rows'
+import { addOldNumbers, drawnRows, drawnSlots, dressRows, placeOf, rowShows } from './rows'
 import { CODE_OPTIONS, languageOf, METRICS } from './setup'
 import { Viewport } from './viewport'
 
@@ -16,7 +17,8 @@ const CONTEXT_STEP = 20
 const sideOf = ({ side }: Place): SelectionSide => (side === 'old' ? 'deletions' : 'additions')
 
 export default function CodeDiff(props: TextDiffProps & { identity: string }): ReactNode {
-  const { ref, identity, path, cell, text, fill, annotated, renderBelow, pinned, struck, cursor, onPick, onComment } = props
+  const { ref, identity, path, cell, text, fill, annotated, renderBelow, pinned, struck, cursor, onPick, onComment } =
+    props
   const [layout] = useLayout()
   const language = languageOf(props)
   const metadata = useMemo(() => toMetadata(text, language, identity), [text, language, identity])
@@ -32,8 +34,7 @@ export default function CodeDiff(props: TextDiffProps & { identity: string }): R
     if (row) {
       wanted.current = undefined
       row.scrollIntoView({ block: 'nearest' })
-    } else if (!view.revealLine(place.line, sideOf(place)) && view instanceof VirtualizedFileDiff) {
-      if (view.isLineInCollapsedContext(place.line, sideOf(place))) wanted.current = undefined
+    } else if (view instanceof VirtualizedFileDiff && !view.isLineInCollapsedContext(place.line, sideOf(place))) {
       const top = view.getLinePosition(place.line, sideOf(place))?.top
       if (top !== undefined) host.closest(`.${styles.viewport}`)?.scrollTo({ top: top - 100 })
     }
@@ -43,6 +44,7 @@ export default function CodeDiff(props: TextDiffProps & { identity: string }): R
     if (phase === 'unmount') return
     drawn.current = { host, view }
     dressRows(host, struck ?? [])
+    if (metadata.type === 'change') addOldNumbers(host)
     const names = drawnSlots(host)
     setSlots((old) => (old?.names.join() === names.join() ? old : { host, names }))
     if (wanted.current) requestAnimationFrame(revealWanted)
@@ -67,7 +69,9 @@ export default function CodeDiff(props: TextDiffProps & { identity: string }): R
     [layout, text, isInteractive, onLineClick, onPostRender],
   )
   const annotations = useMemo(
-    () => [...new Map(annotated?.map((place) => [placeId(place), { side: sideOf(place), lineNumber: place.line }])).values()],
+    () => [
+      ...new Map(annotated?.map((place) => [placeId(place), { side: sideOf(place), lineNumber: place.line }])).values(),
+    ],
     [annotated],
   )
   const selection = useMemo(
@@ -81,8 +85,16 @@ export default function CodeDiff(props: TextDiffProps & { identity: string }): R
 
   const isDrawn = slots !== undefined
   useEffect(() => {
-    if (isDrawn) for (const place of pinned ?? []) drawn.current?.view.revealLine(place.line, sideOf(place))
-  }, [pinned, isDrawn])
+    const view = drawn.current?.view
+    const folded = [...(pinned ?? []), ...(cursor ? [cursor] : [])].filter(
+      (place) => !text.hunks.some((hunk) => hunkHolds(hunk, place)),
+    )
+    if (!view || folded.length === 0 || text.hunksOnly) return
+    // It is the library's one public way to load the whole text of a diff that was parsed from its hunks alone.
+    view
+      .prepareForEditing()
+      .then(() => folded.forEach((place) => view.revealLine(place.line, sideOf(place))), showError)
+  }, [pinned, cursor, text, isDrawn])
 
   useEffect(() => {
     wanted.current = cursor

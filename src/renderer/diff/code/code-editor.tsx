@@ -1,7 +1,7 @@
 import { Editor, type EditorFactory, type EditorOptions } from '@pierre/diffs/edit'
 import { EditProvider, File } from '@pierre/diffs/react'
 import { useState, type ReactNode } from 'react'
-import type { TextSource } from '../text-diff-view'
+import { LINE_HEIGHT, type TextSource } from '../text-diff-view'
 import { CODE_OPTIONS, languageOf, METRICS } from './setup'
 import { Viewport } from './viewport'
 
@@ -13,6 +13,8 @@ interface CodeEditorProps extends Pick<TextSource, 'path' | 'cell' | 'fill'> {
   onChange: (text: string) => void
 }
 
+const LINES_ABOVE_CARET = 5
+
 const createEditor: EditorFactory<undefined, undefined> = (type, options) => new Editor(type, options)
 
 export default function CodeEditor(props: CodeEditorProps): ReactNode {
@@ -21,9 +23,11 @@ export default function CodeEditor(props: CodeEditorProps): ReactNode {
   const [editorOptions] = useState<EditorOptions<'file', undefined, undefined>>(() => ({
     ownsVerticalViewport: true,
     onAttach: (editor) => {
- const lineNumber = focusLine()
- if (lineNumber !== undefined) editor.focus({ lineNumber })
-},
+      const lineNumber = focusLine()
+      if (lineNumber === undefined) return
+      editor.setViewState({ view: { scrollLeft: 0, scrollTop: (lineNumber - LINES_ABOVE_CARET) * LINE_HEIGHT } })
+      editor.focus({ lineNumber })
+    },
   }))
   return (
     <Viewport fill={fill}>

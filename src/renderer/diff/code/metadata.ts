@@ -2,7 +2,7 @@ import { processFile, type FileContents, type FileDiffMetadata } from '@pierre/d
 import type { TextDiff } from '../../../shared/diff'
 
 /** Past this many characters only the hunks are parsed and coloured, until the person expands the context. */
-const WHOLE_TEXT_LIMIT = 80_000
+const WHOLE_TEXT_LIMIT = 30_000
 /** Past this many lines of hunks, old and new lines are paired by position instead of by likeness. */
 const LINE_MATCHING_LIMIT = 2000
 

@@ -30,6 +30,21 @@ export function rowShows(row: HTMLElement, { side, line }: Place): boolean {
 export const drawnSlots = (host: HTMLElement): string[] =>
   select(host, 'slot[name^="annotation-"]').map((slot) => slot.getAttribute('name') ?? '')
 
+/** In the unified view. The gutter and the code are separate columns, whose rows come in the same order. */
+export function addOldNumbers(host: HTMLElement): void {
+  const rows = select(host, '[data-unified] [data-line]')
+  const highest = rows.reduce(
+    (most, { dataset }) => Math.max(most, Number(dataset.line), Number(dataset.altLine ?? 0)),
+    10,
+  )
+  host.style.setProperty('--number-width', `${String(highest).length}ch`)
+  select(host, '[data-unified] [data-column-number]').forEach((cell, index) => {
+    const { line, altLine, lineType } = rows[index]?.dataset ?? {}
+    const oldNumber = (lineType === 'change-deletion' ? line : altLine) ?? ''
+    if (cell.dataset.oldNumber !== oldNumber) cell.dataset.oldNumber = oldNumber
+  })
+}
+
 /** Adds what the library leaves out. It runs after every render, so it must be safe to repeat. */
 export function dressRows(host: HTMLElement, struck: Hunk[]): void {
   for (const row of select(host, '[data-line]')) labelHiddenCharacters(row)

@@ -1,7 +1,7 @@
 import {
   EXTENSION_TO_FILE_FORMAT,
   getFiletypeFromFileName,
-  registerCustomCSSVariableTheme,
+  i18n,
   type BaseCodeOptions,
   type VirtualFileMetrics,
 } from '@pierre/diffs'
@@ -9,19 +9,18 @@ import { getOrCreateWorkerPoolSingleton } from '@pierre/diffs/worker'
 import HighlightWorker from '@pierre/diffs/worker/worker.js?worker'
 import { LINE_HEIGHT, type TextSource } from '../text-diff-view'
 import shadowCss from './shadow.css?inline'
+import { THEMES } from './themes'
 
-/** Its colours are CSS variables, so a change between light and dark colours nothing again. */
-const THEME = 'stet'
-registerCustomCSSVariableTheme(THEME, {})
+i18n.set({ messages: { unknownUnmodifiedLines: 'To the end of the file' } })
 
 export const highlighters = getOrCreateWorkerPoolSingleton({
   poolOptions: { workerFactory: () => new HighlightWorker(), poolSize: 1, workerInitializationTimeout: 30_000 },
   // The other highlighters need WebAssembly, which the content security policy forbids.
-  highlighterOptions: { theme: THEME, preferredHighlighter: 'shiki-js' },
+  highlighterOptions: { theme: THEMES, preferredHighlighter: 'shiki-js' },
 })
 
 export const CODE_OPTIONS = {
-  theme: THEME,
+  theme: THEMES,
   disableFileHeader: true,
   // Nothing can hide beyond the right edge.
   overflow: 'wrap',

@@ -10,7 +10,10 @@ type Node = ThemedFileResult['code'][number]
 
 function flatten(node: Node, color?: string): Token[] {
   if (node.type !== 'element') return node.value === '\n' ? [] : [{ text: node.value, color }]
-  const own = /color:\s*(var\([\w-]+\))/.exec(String(node.properties.style))?.[1]
+  const [light, dark] = ['light', 'dark'].map(
+    (theme) => new RegExp(`token-${theme}:(#\\w+)`).exec(String(node.properties.style))?.[1],
+  )
+  const own = light && dark && `light-dark(${light}, ${dark})`
   return node.children.flatMap((child) => flatten(child, own ?? color))
 }
 

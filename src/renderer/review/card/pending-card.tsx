@@ -74,7 +74,7 @@ export function PendingCard({ proposal, loaded, keys, refocus }: PendingCardProp
             <RejectFileButton file={file} review={review} />
           </>
         )}
-        body={(file) => <FileReview review={review} file={file} />}
+        body={(file) => <FileReview review={review} file={file} fill={file === only} />}
       />
       <DecisionBar review={review} reasonField={reasonField}>
         {status === 'waiting' && (
