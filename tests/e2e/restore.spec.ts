@@ -31,9 +31,9 @@ test('a rewind shows all that it will do, follows the ticks, refuses when out of
   await expect(entries).toHaveCount(2)
 
   await clickOnRow(entries.last(), /^Rewind to before/)
-  await expect(dialog).toContainText('2 files will be changed, 1 deleted.')
+  await expect(dialog).toContainText('2 files will be changed, 1 deleted. 2 left alone.')
   await expect(dialog).toContainText('HEAD')
-  await expect(dialog).toContainText('In 1 file, this takes back changes that the agent did not make.')
+  await expect(dialog).toContainText('In mine.txt, this takes back changes that the agent did not make.')
   await expect(dialog.getByText('a one')).toBeVisible()
   await expect(fileRow(dialog, 'new.txt')).toContainText('Will be deleted')
   await expect(fileRow(dialog, 'huge.bin')).toContainText(/Left alone.*(large|MB)/)
@@ -51,7 +51,7 @@ test('a rewind shows all that it will do, follows the ticks, refuses when out of
   await expect(dialog).toContainText('Files have changed since this preview was made.')
   await dialog.getByRole('button', { name: 'Rewind 3 files' }).click()
   await expect(dialog.getByRole('alert')).toBeVisible()
-  await expect(fileRow(dialog, 'a.txt')).toContainText('Another program')
+  await expect(fileRow(dialog, 'a.txt')).toContainText('Outside')
   expect([stet.read('a.txt'), stet.read('new.txt')]).toEqual(['a three\n', 'new\n'])
 
   await dialog.getByRole('button', { name: 'Rewind 3 files' }).click()
@@ -60,7 +60,8 @@ test('a rewind shows all that it will do, follows the ticks, refuses when out of
   expect(existsSync(join(stet.root, 'new.txt'))).toBe(false)
 
   await page.getByRole('status').getByRole('button', { name: 'Undo', exact: true }).click()
-  await dialog.getByRole('button', { name: 'Undo 3 files' }).click()
+  await expect(dialog.getByRole('button', { name: 'Undo 3 files' })).toBeEnabled()
+  await page.keyboard.press('ControlOrMeta+Enter')
   await expect(dialog).toHaveCount(0)
   expect(['a.txt', 'new.txt', '.env'].map(stet.read)).toEqual(['a three\n', 'new\n', 'KEY=2\n'])
 })

@@ -25,16 +25,16 @@ test('lists changes live by turn, filters them, shows their diffs and restores a
 
   await expect(timeline.getByRole('row')).toHaveText([
     'Today',
-    /−1#3 · Another program · old\.txt/,
+    /^old\.txt−1#3 · Outside/,
     /^Raise the timeout/,
-    /echo second note.*\+2#2 · Agent’s command · config\.py and 1 more/,
+    /echo second note.*\+2#2 · Command · config\.py and 1 more/,
     /config\.py\+1−1#1 · Agent/,
   ])
   await expectAccessible(page)
 
   await test.step('by author and by file', async () => {
     await timeline.getByRole('button', { name: 'All authors' }).click()
-    await page.getByRole('menuitemcheckbox', { name: 'Agent’s command' }).click()
+    await page.getByRole('menuitemcheckbox', { name: 'Command' }).click()
     await page.keyboard.press('Escape')
     await expect(entries).toHaveText([/echo second note/])
     await timeline.getByLabel('Filter by file').fill('old')
@@ -51,6 +51,10 @@ test('lists changes live by turn, filters them, shows their diffs and restores a
     await page.keyboard.press('Enter')
     await expect(dialog.getByText('TIMEOUT = 60')).toBeVisible()
     await expect(dialog.getByText('DEBUG = 1')).toHaveCount(0)
+    await page.keyboard.press('k')
+    await expect(dialog).toHaveAccessibleName(command)
+    await page.keyboard.press('j')
+    await expect(dialog).toHaveAccessibleName('Edit config.py')
     await dialog.getByRole('radio', { name: 'From before it to now' }).click()
     await expect(dialog.getByRole('row')).toHaveText(['config.py', 'docs/notes.md', 'old.txt'])
     await expect(dialog.getByText('DEBUG = 1')).toBeVisible()

@@ -1,10 +1,14 @@
 import { create } from 'zustand'
-import type { RestoreRequest } from '../../shared/timeline'
+import type { EntrySummary, RestoreRequest } from '../../shared/timeline'
 
 export interface ViewedEntry {
   id: number
   /** The file to start on. */
   path?: string
+  /** The list that it was opened from, newest first, to step through. */
+  among?: EntrySummary[]
+  /** In one file's history, the ways back cover that file alone. */
+  paths?: string[]
 }
 
 interface Dialogs {

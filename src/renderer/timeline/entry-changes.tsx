@@ -1,16 +1,15 @@
 import { Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Badge, Button, plural, Spacer, useCommand, useCoreEvent } from '../ui'
+import { Badge, Button, plural, Spacer } from '../ui'
 import styles from './cards.module.css'
 import { previewRestore } from './dialog-store'
 import { InlineFiles } from './files/inline-files'
+import { useEntrySummary } from './use-entry-summary'
 import { AMBIGUOUS } from './wording'
 
 /** The files that a command changed, as the last part of its card. */
 export function EntryChanges({ entry: id }: { entry: number }): ReactNode {
-  const { data: entry, error, reload } = useCommand('timeline.entry', { id })
-  useCoreEvent('timeline.pruned', reload)
-  useCoreEvent('timeline.entry', (event) => event.entry.author === 'rewind' && reload())
+  const { entry, error } = useEntrySummary(id)
 
   return (
     <div role="group" aria-label="Changed files">

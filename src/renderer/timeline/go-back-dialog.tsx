@@ -3,9 +3,9 @@ import { useState, type ReactNode } from 'react'
 import type { Prompt } from '../../shared/conversation'
 import type { EntrySummary } from '../../shared/timeline'
 import { call, on } from '../core'
-import { Button, Dialog, EmptyState, ErrorState, LoadingState, Segmented, useCommand } from '../ui'
-import browser from './files/file-browser.module.css'
+import { EmptyState, ErrorState, LoadingState, Segmented, useCommand } from '../ui'
 import { announceRestore } from './restore/announce'
+import { PlanDialog } from './restore/plan-dialog'
 import { PlanFiles } from './restore/plan-files'
 import { PlanNotes } from './restore/plan-notes'
 import styles from './restore/plan.module.css'
@@ -43,6 +43,7 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
   const hasNoFiles = loaded.data !== undefined && plan.files.length === 0
   const what = hasNoFiles ? 'conversation' : preferred
   const movesFiles = what !== 'conversation'
+  const request = movesFiles && loaded.data ? { kind: 'undo' as const, entries: loaded.data.entries } : undefined
 
   function confirm(): void {
     plan.confirm(async (approval) => {
@@ -66,27 +67,16 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
     }
     if (loaded.error)
       return <ErrorState title="The files cannot go back" message={loaded.error} onRetry={plan.refresh} />
-    if (!loaded.data) return <LoadingState label="Comparing with the files as they are now…" />
-    return <PlanFiles plan={plan} request={{ kind: 'undo', entries: loaded.data.entries }} />
+    if (!request) return <LoadingState label="Comparing with the files as they are now…" />
+    return <PlanFiles plan={plan} request={request} />
   }
 
   return (
-    <Dialog
-      className={browser.dialog}
+    <PlanDialog
       title="Go back to this message"
-      flush
-      onClose={onClose}
-      footer={
-        <>
-          <p className={styles.outcome} role="status">
-            {movesFiles ? loaded.data && plan.outcome : 'No file will change.'}
-          </p>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" busy={plan.isBusy} disabled={movesFiles && !plan.canConfirm} onClick={confirm}>
-            Go back
-          </Button>
-        </>
-      }
+      confirmLabel="Go back"
+      onConfirm={confirm}
+      {...{ plan, movesFiles, onClose }}
     >
       <div className={styles.scope}>
         <Segmented
@@ -97,8 +87,8 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
         />
         <p>{MEANINGS[what]}</p>
       </div>
-      <PlanNotes plan={plan} kind={movesFiles ? 'undo' : undefined} />
+      <PlanNotes plan={plan} request={request} />
       {body()}
-    </Dialog>
+    </PlanDialog>
   )
 }

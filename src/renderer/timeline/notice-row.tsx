@@ -25,7 +25,7 @@ export function NoticeRow({ item }: { item: Extract<Item, { kind: 'notice' }> })
       <div className={styles.notice}>
         <AuthorIcon author={entry.author} />
         <span className={styles.headline}>{headline}</span>
-        {entry.label !== headline && <Cause entry={entry} />}
+        {entry.author !== 'outside' && entry.label !== headline && <Cause entry={entry} />}
         <span className={styles.delivery}>
           {delivered ? <Check /> : <Clock />}
           {delivered ? 'Agent was told' : 'Agent will be told'}

@@ -9,7 +9,7 @@ export function TimelineDialogs(): ReactNode {
   useEffect(() => closeDialogs, [])
   return (
     <>
-      {viewed && <EntryDialog key={viewed.id} {...viewed} />}
+      {viewed && <EntryDialog {...viewed} />}
       {restoring && <RestoreDialog key={JSON.stringify(restoring)} request={restoring} />}
     </>
   )

@@ -19,6 +19,9 @@ const KEY_HINTS = [
   { group, title: 'Select the change, or tick a file in a preview', keys: 'Space' },
   { group, title: 'Undo the change, or all that are selected', keys: 'U' },
   { group, title: 'Rewind to before the change', keys: 'R' },
+  { group, title: 'In an open change, show the older one', keys: 'J' },
+  { group, title: 'In an open change, show the newer one', keys: 'K' },
+  { group, title: 'Confirm a preview', keys: '$mod+Enter' },
 ]
 
 export function TimelinePane(): ReactNode {

@@ -3,9 +3,9 @@ import { plural } from '../ui/format'
 
 export const AUTHOR_NAMES: Record<Author, string> = {
   agent: 'Agent',
-  command: 'Agent’s command',
+  command: 'Command',
   terminal: 'Terminal',
-  outside: 'Another program',
+  outside: 'Outside',
   user: 'You',
   rewind: 'Rewind',
 }

@@ -1,11 +1,10 @@
-import { History, Undo2 } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { ChevronDown, ChevronUp, History, Undo2 } from 'lucide-react'
+import { useState, type KeyboardEvent, type ReactNode } from 'react'
 import type { EntrySummary } from '../../../shared/timeline'
 import { Button, Callout, Dialog, EmptyState, ErrorState, LoadingState, Segmented, Spacer } from '../../ui'
-import { useCommand, useCoreEvent } from '../../ui'
+import { IconButton, useCommand, useCoreEvent } from '../../ui'
 import { previewRestore, viewEntry, type ViewedEntry } from '../dialog-store'
 import browser from '../files/file-browser.module.css'
-import { useFilter } from '../list/filter-store'
 import { AMBIGUOUS, AUTHOR_NAMES, formatMoment, PRUNED, shorten } from '../wording'
 import { EntryFiles, type Span } from './entry-files'
 import styles from './entry.module.css'
@@ -18,7 +17,7 @@ const SPANS = [
 const originOf = ({ id, author, time, turnTitle }: EntrySummary): string =>
   [`#${id}`, AUTHOR_NAMES[author], formatMoment(time), turnTitle && `“${turnTitle}”`].filter(Boolean).join(' · ')
 
-export function EntryDialog({ id, path }: ViewedEntry): ReactNode {
+export function EntryDialog({ id, path, among = [], paths }: ViewedEntry): ReactNode {
   const [span, setSpan] = useState<Span>('entry')
   const [activePath, setActivePath] = useState(path)
   const [changes, setChanges] = useState(0)
@@ -26,8 +25,19 @@ export function EntryDialog({ id, path }: ViewedEntry): ReactNode {
   const loaded = useCommand('timeline.entry', { id })
   const since = useCommand('timeline.filesSince', span === 'since' ? { id } : null, changes)
   const entry = loaded.data
-  const file = useFilter((filter) => (filter.exact ? filter.path : undefined))
-  const paths = file !== undefined && file === path ? [file] : undefined
+  const position = among.findIndex((other) => other.id === id)
+  const [newer, older] = [among[position - 1], among[position + 1]]
+
+  function stepTo(other: EntrySummary | undefined): void {
+    if (!other) return
+    setActivePath(other.files[0]?.path)
+    viewEntry({ id: other.id, among, paths })
+  }
+
+  function onKeyDown({ key }: KeyboardEvent): void {
+    if (key === 'k') stepTo(newer)
+    if (key === 'j') stepTo(older)
+  }
 
   function body(): ReactNode {
     const { error, reload } = span === 'since' ? since : loaded
@@ -47,20 +57,44 @@ export function EntryDialog({ id, path }: ViewedEntry): ReactNode {
       description={entry ? originOf(entry) : '\u00a0'}
       flush
       onClose={() => viewEntry(undefined)}
+      onKeyDown={onKeyDown}
       footer={
-        entry &&
-        !entry.pruned && (
-          <>
-            <Segmented label="Compare" value={span} options={SPANS} onChange={setSpan} />
-            <Spacer />
-            <Button icon={Undo2} onClick={() => previewRestore({ kind: 'undo', entries: [id], paths })}>
-              Undo this change…
-            </Button>
-            <Button icon={History} onClick={() => previewRestore({ kind: 'rewind', entry: id, paths })}>
-              Rewind to before this…
-            </Button>
-          </>
-        )
+        <>
+          {among.length > 1 && (
+            <div className={styles.steps}>
+              <IconButton
+                icon={ChevronUp}
+                label="Newer change"
+                keys="K"
+                aria-disabled={!newer}
+                onClick={() => stepTo(newer)}
+              />
+              <IconButton
+                icon={ChevronDown}
+                label="Older change"
+                keys="J"
+                aria-disabled={!older}
+                onClick={() => stepTo(older)}
+              />
+            </div>
+          )}
+          <Segmented label="Compare" value={span} options={SPANS} onChange={setSpan} />
+          <Spacer />
+          <Button
+            icon={Undo2}
+            disabled={entry?.pruned}
+            onClick={() => previewRestore({ kind: 'undo', entries: [id], paths })}
+          >
+            Undo this change…
+          </Button>
+          <Button
+            icon={History}
+            disabled={entry?.pruned}
+            onClick={() => previewRestore({ kind: 'rewind', entry: id, paths })}
+          >
+            Rewind to before this…
+          </Button>
+        </>
       }
     >
       {(entry?.pruned || entry?.ambiguous) && (

@@ -58,7 +58,7 @@ export function EntryFiles({ files, activePath, onActivate, ...shown }: EntryFil
   )
   return (
     <FileBrowser list={list}>
-      {active && <ChangedFile key={`${shown.span} ${active.path}`} file={active} {...shown} />}
+      {active && <ChangedFile key={`${shown.entry.id} ${shown.span} ${active.path}`} file={active} {...shown} />}
     </FileBrowser>
   )
 }

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight, Maximize2 } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { EntryFile, EntrySummary } from '../../../shared/timeline'
+import { useToggle } from '../../conversation/transcript/toggled'
 import { Counts } from '../../diff/line-counts'
 import { Badge, Button, FilePath, IconButton, plural, useCommand } from '../../ui'
 import { viewEntry } from '../dialog-store'
@@ -35,21 +36,16 @@ export function InlineFiles({ entry }: { entry: EntrySummary }): ReactNode {
 
 function InlineFile({ id, file, isOneOfFew }: { id: number; file: EntryFile; isOneOfFew: boolean }): ReactNode {
   const { path } = file
-  const [choice, setChoice] = useState<boolean>()
-  const diff = useCommand('timeline.diff', isOneOfFew || choice !== undefined ? { id, path } : null)
-  const counts = diff.data?.counts
-  const isOpen = choice ?? (counts !== undefined && counts.added + counts.removed <= MOST_LINES_OPENED)
+  const [isToggled, toggle] = useToggle(`entry ${id} ${path}`)
+  const counts = useCommand('timeline.counts', { ids: [id], path }).data?.[id]
+  const startsOpen = isOneOfFew && !!counts && counts.added + counts.removed <= MOST_LINES_OPENED
+  const isOpen = startsOpen !== isToggled
+  const diff = useCommand('timeline.diff', isOpen ? { id, path } : null)
 
   return (
     <li className={styles.file}>
       <div className={styles.header}>
-        <button
-          type="button"
-          className={styles.toggle}
-          aria-expanded={isOpen}
-          data-disclosure
-          onClick={() => setChoice(!isOpen)}
-        >
+        <button type="button" className={styles.toggle} aria-expanded={isOpen} data-disclosure onClick={toggle}>
           {isOpen ? <ChevronDown /> : <ChevronRight />}
           <ChangeIcon change={file.change} />
           <FilePath className={styles.path} path={shownPath(file)} />

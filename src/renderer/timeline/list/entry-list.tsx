@@ -25,7 +25,8 @@ export function EntryList({ entries, grewAtTop, file, onNearEnd }: EntryListProp
   useCoreEvent('timeline.entry', ({ entry }) => entry.author === 'rewind' && setTicked([]))
 
   const paths = file === undefined ? undefined : [file]
-  const open = (entry: EntrySummary): void => viewEntry({ id: entry.id, path: entry.files[0]?.path })
+  const open = (entry: EntrySummary): void =>
+    viewEntry({ id: entry.id, path: entry.files[0]?.path, among: entries, paths })
   const rewind = ({ id }: EntrySummary): void => previewRestore({ kind: 'rewind', entry: id, paths })
   const undo = (ids: number[]): void => previewRestore({ kind: 'undo', entries: ids, paths })
 

@@ -24,6 +24,7 @@ export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUnd
   const counts = useStore(countsCache, (cache) => cache.counts[id])
   useEffect(() => countsCache.getState().want(id), [countsCache, id])
   const files = summarizeFiles(entry)
+  const hasCause = author !== 'outside'
 
   return (
     <div className={clsx(styles.entry, entry.turn && styles.inTurn, isTicked && styles.ticked)}>
@@ -41,13 +42,13 @@ export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUnd
       </span>
       <div className={styles.text}>
         <div className={styles.line}>
-          <Cause entry={entry} />
+          {hasCause ? <Cause entry={entry} /> : <span className="truncate">{files}</span>}
           {counts && <Counts counts={counts} />}
         </div>
         <div className={clsx(styles.line, styles.detail)}>
           <span className="truncate" title={entry.files.map((file) => file.path).join('\n')}>
             #{id} · {AUTHOR_NAMES[author]}
-            {!(author === 'agent' && entry.label.includes(files)) && ` · ${files}`}
+            {hasCause && !(author === 'agent' && entry.label.includes(files)) && ` · ${files}`}
           </span>
           <Flag entry={entry} />
           <time dateTime={entry.time}>{formatClock(entry.time)}</time>

@@ -111,7 +111,7 @@ function FileEffect({ file, isTicked, request }: FileProps & { request: RestoreR
     <>
       {diff.data && <Counts counts={diff.data.counts} />}
       <Spacer />
-      <span className={styles.caption}>{isTicked ? 'From now to afterwards' : 'What ticking it would do'}</span>
+      <span className={styles.caption}>{isTicked ? 'What will change' : 'What would change if it were ticked'}</span>
       <LayoutButton />
     </>
   )

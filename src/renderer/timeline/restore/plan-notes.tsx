@@ -1,24 +1,48 @@
 import type { ReactNode } from 'react'
 import type { Author, RestoreRequest } from '../../../shared/timeline'
 import { Button, Callout, plural, useCommand, useCoreEvent } from '../../ui'
+import type { PlannedFile } from './plan'
 import styles from './plan.module.css'
 import type { Plan } from './use-plan'
 
 const OWN_HANDS: Author[] = ['user', 'terminal', 'outside']
 
-/** All that a person should know before confirming, the gravest first. Without a kind, no file is to change. */
-export function PlanNotes({ plan, kind }: { plan: Plan; kind: RestoreRequest['kind'] | undefined }): ReactNode {
+const named = ([first, ...others]: PlannedFile[]): string =>
+  first && others.length === 0 ? first.path : plural(others.length + 1, 'file')
+
+interface PlanNotesProps {
+  plan: Plan
+  /** Undefined when no file is to change. */
+  request: RestoreRequest | undefined
+}
+
+/** All that a person should know before confirming, the gravest first. */
+export function PlanNotes({ plan, request }: PlanNotesProps): ReactNode {
   const conversations = useCommand('conversation.list', {})
   useCoreEvent('conversation.changed', conversations.reload)
   const isAgentWorking = conversations.data?.some(({ activity }) => activity.kind !== 'idle')
-  const conflicts = kind ? plan.chosen.filter((file) => file.kind === 'conflict') : []
-  const own = plan.chosen.filter((file) => file.kind === 'change' && file.authors.some((by) => OWN_HANDS.includes(by)))
-
-  const leaveOut = plan.chosen.length > conflicts.length && (
-    <Button size="sm" onClick={() => plan.choose(conflicts, false)}>
-      Leave {conflicts.length === 1 ? 'it' : 'them'} out
-    </Button>
+  return (
+    <div className={styles.notes} aria-live="polite">
+      {plan.refusal && <Callout tone="error">{plan.refusal}</Callout>}
+      {request && <FileNotes plan={plan} request={request} />}
+      {request && isAgentWorking && <Callout>The agent is working, and will be stopped first.</Callout>}
+    </div>
   )
+}
+
+function FileNotes({ plan, request }: { plan: Plan; request: RestoreRequest }): ReactNode {
+  const changes = plan.chosen.filter((file) => file.kind === 'change')
+  const conflicts = plan.chosen.filter((file) => file.kind === 'conflict')
+  const unclear = changes.filter((file) => file.ambiguous)
+  const isWholeRewind = request.kind === 'rewind' && !request.paths
+  const own = isWholeRewind ? changes.filter((file) => file.authors.some((by) => OWN_HANDS.includes(by))) : []
+
+  const leaveOut = (files: PlannedFile[]): ReactNode =>
+    files.length < plan.chosen.length && (
+      <Button size="sm" onClick={() => plan.choose(files, false)}>
+        Leave {files.length === 1 ? 'it' : 'them'} out
+      </Button>
+    )
   const refresh = (
     <Button size="sm" onClick={plan.refresh}>
       Refresh
@@ -26,31 +50,30 @@ export function PlanNotes({ plan, kind }: { plan: Plan; kind: RestoreRequest['ki
   )
 
   return (
-    <div className={styles.notes} aria-live="polite">
-      {plan.refusal && <Callout tone="error">{plan.refusal}</Callout>}
-      {kind && plan.isOutdated && (
+    <>
+      {plan.isOutdated && (
         <Callout tone="warning" action={refresh}>
           Files have changed since this preview was made.
         </Callout>
       )}
       {conflicts.length > 0 && (
-        <Callout tone="error" action={leaveOut}>
-          Later work is in the way in {plural(conflicts.length, 'file')}, so nothing can be undone there.
+        <Callout tone="error" action={leaveOut(conflicts)}>
+          Undoing this in {named(conflicts)} would lose later work.
         </Callout>
       )}
-      {kind &&
-        plan.preview?.warnings.map((warning) => (
-          <Callout key={warning} tone="warning">
-            {warning}
-          </Callout>
-        ))}
-      {kind === 'rewind' && own.length > 0 && (
-        <Callout>
-          In {plural(own.length, 'file')}, this takes back changes that the agent did not make. Untick a file to keep it
-          as it is.
+      {plan.preview?.warnings.map((warning) => (
+        <Callout key={warning} tone="warning">
+          {warning}
+        </Callout>
+      ))}
+      {unclear.length > 0 && (
+        <Callout action={leaveOut(unclear)}>
+          Several commands were running, so it is not certain which of them changed {named(unclear)}.
         </Callout>
       )}
-      {isAgentWorking && <Callout>The agent is working, and will be stopped first.</Callout>}
-    </div>
+      {own.length > 0 && (
+        <Callout action={leaveOut(own)}>In {named(own)}, this takes back changes that the agent did not make.</Callout>
+      )}
+    </>
   )
 }

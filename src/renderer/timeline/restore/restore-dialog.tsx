@@ -2,14 +2,14 @@ import { CircleCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { EntrySummary, RestoreRequest } from '../../../shared/timeline'
 import { call } from '../../core'
-import { Button, Dialog, EmptyState, ErrorState, LoadingState, plural, useCommand } from '../../ui'
+import { EmptyState, ErrorState, LoadingState, plural, useCommand } from '../../ui'
 import { closeDialogs, previewRestore } from '../dialog-store'
-import browser from '../files/file-browser.module.css'
+import { useEntrySummary } from '../use-entry-summary'
 import { formatMoment, shorten } from '../wording'
 import { announceRestore } from './announce'
+import { PlanDialog } from './plan-dialog'
 import { PlanFiles } from './plan-files'
 import { PlanNotes } from './plan-notes'
-import styles from './plan.module.css'
 import { usePlan } from './use-plan'
 
 interface Wording {
@@ -38,11 +38,10 @@ function wordingOf(request: RestoreRequest, entry: EntrySummary | undefined): Wo
 
 export function RestoreDialog({ request }: { request: RestoreRequest }): ReactNode {
   const [id, ...others] = request.kind === 'rewind' ? [request.entry] : request.entries
-  const entry = useCommand('timeline.entry', id !== undefined && others.length === 0 ? { id } : null)
+  const { entry } = useEntrySummary(others.length === 0 ? id : undefined)
   const preview = useCommand('timeline.preview', { request })
   const plan = usePlan(preview.data, preview)
-  const { title, description, verb } = wordingOf(request, entry.data)
-  const cancel = (): void => previewRestore(undefined)
+  const { title, description, verb } = wordingOf(request, entry)
 
   function confirm(): void {
     plan.confirm(async ({ token = '', paths = request.paths }) => {
@@ -63,26 +62,15 @@ export function RestoreDialog({ request }: { request: RestoreRequest }): ReactNo
   }
 
   return (
-    <Dialog
-      className={browser.dialog}
-      title={title}
-      description={description}
-      flush
-      onClose={cancel}
-      footer={
-        <>
-          <p className={styles.outcome} role="status">
-            {preview.data && plan.outcome} {plan.canConfirm && <span>You can undo this afterwards.</span>}
-          </p>
-          <Button onClick={cancel}>Cancel</Button>
-          <Button variant="primary" busy={plan.isBusy} disabled={!plan.canConfirm} onClick={confirm}>
-            {verb} {plan.canConfirm && plural(plan.chosen.length, 'file')}
-          </Button>
-        </>
-      }
+    <PlanDialog
+      {...{ title, description, plan }}
+      movesFiles
+      confirmLabel={plan.canConfirm ? `${verb} ${plural(plan.chosen.length, 'file')}` : verb}
+      onConfirm={confirm}
+      onClose={() => previewRestore(undefined)}
     >
-      <PlanNotes plan={plan} kind={request.kind} />
+      <PlanNotes plan={plan} request={request} />
       {body()}
-    </Dialog>
+    </PlanDialog>
   )
 }

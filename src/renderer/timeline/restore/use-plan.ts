@@ -57,6 +57,7 @@ export function usePlan(
     refresh: () => refresh(),
     confirm(apply) {
       setIsBusy(true)
+      setRefusal(undefined)
       apply({ token: preview?.token, paths: chosenPaths(files, choices) })
         .catch((error: unknown) => refresh(messageOf(error)))
         .finally(() => setIsBusy(false))

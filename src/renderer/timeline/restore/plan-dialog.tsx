@@ -1,0 +1,55 @@
+import type { KeyboardEvent, ReactNode } from 'react'
+import { Button, Dialog } from '../../ui'
+import browser from '../files/file-browser.module.css'
+import styles from './plan.module.css'
+import type { Plan } from './use-plan'
+
+interface PlanDialogProps {
+  title: string
+  description?: string
+  plan: Plan
+  /** False when confirming leaves all files as they are. */
+  movesFiles: boolean
+  confirmLabel: string
+  onConfirm: () => void
+  onClose: () => void
+  children: ReactNode
+}
+
+/** The frame of a preview. Beside its buttons it says what confirming does to the files. */
+export function PlanDialog({ plan, movesFiles, confirmLabel, onConfirm, ...dialog }: PlanDialogProps): ReactNode {
+  const canConfirm = !movesFiles || plan.canConfirm
+  const leftAlone = plan.files.length - plan.chosen.length
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return
+    event.preventDefault()
+    event.stopPropagation()
+    if (canConfirm && !plan.isBusy && !event.repeat) onConfirm()
+  }
+
+  return (
+    <Dialog
+      className={browser.dialog}
+      flush
+      onKeyDown={onKeyDown}
+      footer={
+        <>
+          <p className={styles.outcome} role="status">
+            {movesFiles ? plan.preview && plan.outcome : 'No file will change.'}{' '}
+            {movesFiles && canConfirm && (
+              <span>
+                {leftAlone > 0 && `${leftAlone.toLocaleString('en')} left alone. `}You can undo this afterwards.
+              </span>
+            )}
+          </p>
+          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button variant="primary" keys="$mod+Enter" busy={plan.isBusy} disabled={!canConfirm} onClick={onConfirm}>
+            {confirmLabel}
+          </Button>
+        </>
+      }
+      {...dialog}
+    />
+  )
+}
