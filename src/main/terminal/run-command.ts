@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { constants } from 'node:os'
-import { codeOf } from '../support/errors'
+import { codeOf, UserError } from '../support/errors'
 import { endProcessTree } from './process-tree'
 import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
 
@@ -31,8 +32,9 @@ export interface Leftover {
 /**
  * Node gives a child sockets, on which opening /dev/stdout or /dev/stdin fails, so `cat` lends it real pipes.
  * The mark follows the command's last output down the same pipe, whatever else keeps that pipe open.
+ * Both outlive a SIGTERM, which a script that cleans up with `kill 0` sends them too.
  */
-const WRAPPER = `{ "$0" --norc -c "$1" bash 2>&1; printf '\\0%s %d\\n' "$2" $?; } | cat`
+const WRAPPER = `{ trap : TERM; "$0" --norc -c "$1" bash 2>&1; printf '\\0%s %d\\n' "$2" $?; } | { trap '' TERM; exec cat; }`
 const LONGEST_MARK = 64
 
 /** Passes output on until the mark, and then gives the exit status that follows it. */
@@ -54,8 +56,9 @@ function watchForMark(id: string, onOutput: (text: string) => void): (chunk: str
 export async function runCommand(options: CommandOptions): Promise<Ending> {
   const { command, cwd, timeoutMs, signal, input } = options
   if (signal?.aborted) return 'stopped'
+  if (!existsSync(cwd)) throw new UserError(`The folder ${cwd} no longer exists, so no command can run in it.`)
   const [bash, id] = [findBash(), randomUUID()]
-  const child = spawn(bash, ['--norc', '-c', input ? `cat | ${WRAPPER}` : WRAPPER, bash, command, id], {
+  const child = spawn(bash, ['--norc', '-c', `trap : TERM; ${input ? 'cat |' : ''} ${WRAPPER}`, bash, command, id], {
     cwd,
     env: { ...childEnvironment(), ...UNATTENDED_ENVIRONMENT, PWD: cwd, ...options.env },
     stdio: [input ? 'pipe' : 'ignore', 'pipe', 'ignore'],
@@ -81,7 +84,7 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
         resolve(status)
       })
       child.on('error', reject)
-      // No mark comes when the command kills its own process group.
+      // No mark comes when the command sends SIGKILL to its own process group.
       child.on('close', (code, killer) => resolve(code ?? 128 + constants.signals[killer ?? 'SIGKILL']))
       child.stdin?.on('error', (error) => {
         // A command need not read its input.

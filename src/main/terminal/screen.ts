@@ -11,6 +11,8 @@ export class Screen {
   readonly terminal: Terminal
   readonly #serializer = new SerializeAddon()
   readonly #modes = new Map<number, string>()
+  /** The rows that scroll, from 1, where a program has set them. The serializer leaves these out too. */
+  #region: string | undefined
 
   constructor(size: TerminalSize) {
     this.terminal = new Terminal({ ...size, scrollback: SCROLLBACK_LINES, allowProposedApi: true, logLevel: 'off' })
@@ -27,13 +29,22 @@ export class Screen {
     }
     parser.registerEscHandler({ final: 'c' }, () => {
       this.#modes.clear()
+      this.#region = undefined
       return false
     })
+    parser.registerCsiHandler({ final: 'r' }, (rows) => {
+      this.#region = rows.join(';')
+      return false
+    })
+    this.terminal.onResize(() => (this.#region = undefined))
   }
 
   serialize(): string {
     const modes = [...this.#modes].map(([mode, final]) => `\x1b[?${mode}${final}`)
-    return this.#serializer.serialize() + modes.join('')
+    const { cursorX, cursorY } = this.terminal.buffer.active
+    // Setting the region moves the cursor.
+    const region = this.#region ? `\x1b[${this.#region}r\x1b[${cursorY + 1};${cursorX + 1}H` : ''
+    return this.#serializer.serialize() + modes.join('') + region
   }
 
   /** Counted from the top of the scrollback. */

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import type { ToolItem } from '../../shared/conversation'
 import { showTerminal } from '../terminal/actions'
 import { useTerminals } from '../terminal/store'
+import { EntryChanges } from '../timeline/entry-changes'
 import { Badge, Button, Card, CardHeader, CopyButton, Spinner } from '../ui'
 import { CommandOutput } from './command-output'
 import styles from './commands.module.css'
@@ -76,6 +77,7 @@ export function CommandCard({ item }: { conversation: string; item: ToolItem }):
       </pre>
       {output && (hasRun ? <CommandOutput text={output} /> : <p className={styles.refusal}>{output}</p>)}
       <QuestionPrompt callId={item.id} />
+      {item.entry !== undefined && <EntryChanges entry={item.entry} />}
     </Card>
   )
 }

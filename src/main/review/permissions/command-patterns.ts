@@ -93,7 +93,7 @@ export function matcherFor(command: string): PatternMatcher {
       const isStem = stem.length === length && stem.every((word) => /^[a-z][\w:-]*$/.test(word))
       if (TOOLS_WITH_VERBS.test(program) && isStem) return `${stem.join(' ')} *`
       // In a rule, a star would stand for far more than it does here.
-      return /[*\n]/.test(command.trim()) ? undefined : command.trim()
+      return /[*\n]/.test(command.trim() + words.join()) ? undefined : command.trim()
     },
   }
 }

@@ -14,6 +14,7 @@ export interface Grants {
 
 const ALLOWED: Verdict = { allowed: true }
 const refused = (report: string): Verdict => ({ allowed: false, report })
+const denied = (rule: string): Verdict => refused(`The rule ${rule} denies this command. Do not try it another way; tell the person.`)
 
 function verdictOf(answer: Answer | undefined, what: string): Verdict {
   if (!answer) return refused(`The turn was stopped before the person allowed ${what}.`)
@@ -61,9 +62,7 @@ export function createGate(options: {
   return {
     async allowCommand({ callId, command, description }, signal) {
       const ruling = await ruleOnCommand(command, settings.current().permissions)
-      if (ruling.kind === 'deny') {
-        return refused(`The rule ${ruling.rule} denies this command. Do not try it another way; tell the person.`)
-      }
+      if (ruling.kind === 'deny') return denied(ruling.rule)
       if (ruling.kind === 'ask' && !grants.commands.has(command)) {
         const { suggestedRule } = ruling
         const answer = await ask(callId, { kind: 'command', command, description, suggestedRule }, signal)
@@ -71,7 +70,10 @@ export function createGate(options: {
         // "Always" lives in the saved rule alone, so that removing the rule takes it back.
         if (answer.scope === 'conversation') grants.commands.add(command)
       }
-      return waitForStagedEdits(callId, command, signal)
+      const verdict = await waitForStagedEdits(callId, command, signal)
+      // A rule may have been added while the command waited.
+      const latest = await ruleOnCommand(command, settings.current().permissions)
+      return latest.kind === 'deny' ? denied(latest.rule) : verdict
     },
 
     async allowOutsideRead({ callId, path }, signal) {

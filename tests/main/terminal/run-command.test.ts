@@ -1,0 +1,91 @@
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { runCommand, type CommandOptions, type Leftover } from '../../../src/main/terminal/run-command'
+import { scratch } from '../../support/fixtures'
+import { isRunning, pidsIn } from '../../support/processes'
+
+function start(command: string, options: Partial<CommandOptions> = {}) {
+  const { root } = scratch()
+  let output = ''
+  const onOutput = (text: string) => void (output += text)
+  const done = runCommand({ command, cwd: root, timeoutMs: 30_000, onOutput, ...options })
+  return { root, output: () => output, result: done.then((ending) => ({ ending, output })) }
+}
+const run = (...args: Parameters<typeof start>) => start(...args).result
+
+test('output and errors come in order, with the exit status', async () => {
+  expect(await run('echo 1; echo 2 >&2; printf 3; exit 7')).toEqual({ ending: 7, output: '1\n2\n3' })
+})
+
+test('a syntax error is output like any other', async () => {
+  expect(await run('echo (')).toEqual({ ending: 2, output: expect.stringMatching(/^bash: .*syntax error/) })
+})
+
+test('nothing waits for a person: the input is empty and there is no pager', async () => {
+  expect(await run('cat; read line; echo "$? $PAGER $GIT_PAGER"')).toEqual({ ending: 0, output: '1 cat cat\n' })
+})
+
+test('the API key does not reach the command', async () => {
+  vi.stubEnv('ANTHROPIC_API_KEY', 'secret')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  expect((await run('echo "[$ANTHROPIC_API_KEY]"')).output).toBe('[]\n')
+})
+
+test('long output in another script, with NULs, arrives whole', async () => {
+  const { output } = await run(`for i in $(seq 5000); do printf 'żółć 漢字 😀\\0'; done`)
+  expect(output).toBe('żółć 漢字 😀\0'.repeat(5000))
+})
+
+test('input that the command never reads is no fault', async () => {
+  expect(await run('true', { input: Buffer.alloc(5_000_000) })).toEqual({ ending: 0, output: '' })
+})
+
+test('a missing folder is an error', async () => {
+  await expect(run('true', { cwd: `${scratch().root}/gone` })).rejects.toThrow(/gone no longer exists/)
+})
+
+describe.skipIf(process.platform === 'win32')('on POSIX', () => {
+  /** A child, an orphan, a job in its own group, one in its own session, and one that ignores SIGTERM. */
+  const FAMILY = `
+    sleep 600 & echo pid=$!
+    (sleep 600 & echo pid=$!)
+    (set -m; sleep 600 & echo pid=$!; wait) &
+    '${process.execPath}' -e "console.log('pid=' + child_process.spawn('sleep', ['600'], { detached: true }).pid)" &
+    bash -c 'trap "" TERM; echo pid=$$; exec sleep 600' &
+    wait`
+
+  test('the standard streams can be opened by name', async () => {
+    const result = await run('cat /dev/stdin > /dev/stdout; echo err > /dev/stderr', { input: Buffer.from('in\n') })
+    expect(result).toEqual({ ending: 0, output: 'in\nerr\n' })
+  })
+
+  test('it returns when the shell exits, and what was left running can be ended later', async () => {
+    let leftover: Leftover | undefined
+    const { ending, output } = await run('sleep 600 & echo pid=$!', { onLeftRunning: (left) => (leftover = left) })
+    expect([ending, pidsIn(output).map(isRunning)]).toEqual([0, [true]])
+    await leftover?.end()
+    expect(pidsIn(output).map(isRunning)).toEqual([false])
+  })
+
+  test('Stop ends the whole process tree', async () => {
+    const stop = new AbortController()
+    const { output, result } = start(FAMILY, { signal: stop.signal })
+    await expect.poll(() => pidsIn(output())).toHaveLength(5)
+    stop.abort()
+    expect((await result).ending).toBe('stopped')
+    await expect.poll(() => pidsIn(output()).filter(isRunning)).toEqual([])
+  })
+
+  test('a timeout ends a command that floods', async () => {
+    const { ending, output } = await run('echo pid=$$; while :; do echo flood; done', { timeoutMs: 300 })
+    expect([ending, pidsIn(output).filter(isRunning)]).toEqual(['timed-out', []])
+  })
+
+  test('a command that is killed, or kills its own group, has the usual status', async () => {
+    expect((await run('kill -9 $$')).ending).toBe(137)
+    expect((await run('kill 0')).ending).toBe(143)
+  })
+
+  test('a script that cleans up with `kill 0` keeps its output', async () => {
+    expect((await run(`trap 'kill 0' EXIT; sleep 600 & echo done`)).output).toBe('done\n')
+  })
+})

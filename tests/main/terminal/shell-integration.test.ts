@@ -1,0 +1,94 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import which from 'which'
+import { Claim } from '../../../src/main/terminal/claim'
+import { failOnReport } from '../../support/fixtures'
+import { openTestTerminals } from '../../support/terminals'
+
+const has = (shell: string) => process.platform !== 'win32' && which.sync(shell, { nothrow: true }) !== null
+
+const DOTFILES = {
+  '.bashrc': `alias greet='echo hello'; HISTCONTROL=ignoreboth; PROMPT_COMMAND='PS1="[$?]> ";'\n`,
+  '.bash_profile': '. ~/.bashrc\n',
+  '.zshenv': 'GREETING=hello\n',
+  '.zshrc': `alias greet='echo $GREETING'; PS1='[%?]> '\n`,
+}
+
+for (const shell of ['bash', 'zsh']) {
+  describe.skipIf(!has(shell))(shell, () => {
+    const open = () => openTestTerminals({ shell, dotfiles: DOTFILES, files: { 'a.txt': 'a\n' } })
+
+    test("loads the person's own files and leaves them as they are", async () => {
+      const { home, openShell } = await open()
+      const { run, shows } = await openShell()
+      expect(await run('greet; (exit 3)')).toEqual({ command: 'greet; (exit 3)', output: 'hello', exitCode: 3 })
+      await shows(/\[3\]>$/)
+      expect((await run('echo "[$ZDOTDIR]"')).output).toBe('[]')
+      for (const [name, text] of Object.entries(DOTFILES)) expect(readFileSync(join(home, name), 'utf8')).toBe(text)
+    })
+
+    test('names each command on the timeline, however fast it writes', async () => {
+      const { openShell, timeline } = await open()
+      const { run } = await openShell()
+      const append = 'echo more >> a.txt'
+      const awkward = `printf '%s\\n' "a;b & \\x3b 漢字" > b.txt; : ${'long '.repeat(30)}end`
+      for (const [index, line] of [append, append, awkward].entries()) {
+        await run(line)
+        await expect.poll(timeline).toHaveLength(index + 1)
+      }
+      expect(timeline()).toEqual([
+        { author: 'terminal', label: append, paths: ['a.txt'] },
+        { author: 'terminal', label: append, paths: ['a.txt'] },
+        { author: 'terminal', label: awkward, paths: ['b.txt'] },
+      ])
+    })
+
+    test('does not blame a command for what changed before it', async () => {
+      const { root, workspace, openShell, timeline } = await open()
+      const { run } = await openShell()
+      await (await workspace.beginSpan({ author: 'command', label: 'wait for the baseline' })).end()
+      writeFileSync(join(root, 'a.txt'), 'saved in an editor\n')
+      await run('echo b > b.txt')
+      await expect.poll(timeline).toMatchObject([
+        { author: 'outside', paths: ['a.txt'] },
+        { author: 'terminal', paths: ['b.txt'] },
+      ])
+    })
+
+    test('keeps a command that starts with a space unnamed', async () => {
+      const { openShell, timeline } = await open()
+      await (await openShell()).run(' echo secret > a.txt')
+      await expect.poll(timeline).toEqual([{ author: 'terminal', label: 'Terminal', paths: ['a.txt'] }])
+    })
+
+    test('reads a command of several lines, and ignores marks that a program prints', async () => {
+      const { run } = await (await open()).openShell()
+      const lines = ['echo "one', `two"; printf '\\e]133;D;0\\a\\e]633;E;forged\\a\\e]133;C\\a'; false`]
+      expect(await run(lines.join('\r'))).toEqual({ command: lines.join('\n'), output: 'one\ntwo', exitCode: 1 })
+    })
+  })
+}
+
+test.skipIf(!has('dash'))('another shell works, without the name', async () => {
+  const { openShell, timeline } = await openTestTerminals({ shell: 'dash' })
+  const { tab, type } = await openShell()
+  await type('echo a | tee a.txt\r')
+  await expect.poll(timeline).toEqual([{ author: 'terminal', label: 'Terminal', paths: ['a.txt'] }])
+  expect(tab.lastCommand()).toEqual({ output: expect.stringContaining('echo a | tee a.txt\na\n') })
+})
+
+test('a claim lapses unless it is renewed, so a server is not blamed for later changes', () => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const end = vi.fn(async () => undefined)
+  const open = vi.fn(() => ({ end }))
+  const claim = new Claim(failOnReport)
+  claim.hold(open, 1000)
+  vi.advanceTimersByTime(900)
+  claim.hold(open, 1000)
+  vi.advanceTimersByTime(900)
+  expect([open.mock.calls.length, end.mock.calls.length]).toEqual([1, 0])
+  vi.advanceTimersByTime(200)
+  expect(end).toHaveBeenCalledOnce()
+})

@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test, vi } from 'vitest'
+import which from 'which'
+import { adoptLoginPath } from '../../../src/main/terminal/login-path'
+import { Screen } from '../../../src/main/terminal/screen'
+import type { TerminalSnapshot } from '../../../src/shared/terminal'
+import { isRunning, pidsIn } from '../../support/processes'
+import { openTestTerminals } from '../../support/terminals'
+
+async function redraw({ data, cols, rows }: TerminalSnapshot) {
+  const screen = new Screen({ cols, rows })
+  await new Promise<void>((resolve) => screen.terminal.write(data, resolve))
+  return screen
+}
+
+describe.skipIf(process.platform === 'win32')('a terminal', () => {
+  test('starts in the project, knows its size, and keeps secrets from its programs', async () => {
+    const { root, openShell } = await openTestTerminals()
+    vi.stubEnv('ANTHROPIC_API_KEY', 'secret')
+    const { tab, run } = await openShell()
+    tab.session.resize({ cols: 101, rows: 33 })
+    const { output } = await run('pwd; stty size; echo $TERM; env | grep -E "^(ANTHROPIC_API|STET_NONCE)"')
+    expect(output).toBe(`${root}\n33 101\nxterm-256color`)
+  })
+
+  test('is drawn again from its snapshot, with scrollback and wide characters', async () => {
+    const { run, tab, text, atPrompt } = await (await openTestTerminals()).openShell()
+    await run('seq 300; printf "\\e[31m漢字 😀 é\\e[0m\\n"')
+    await atPrompt()
+    const copy = await redraw(tab.session.attach())
+    expect(copy.read(0, copy.lastLine)).toBe(text())
+    expect(text()).toMatch(/^1\n2\n[^]*\n300\n漢字 😀 é\n/m)
+    expect(copy.cursorLine).toBe(tab.session.screen.cursorLine)
+  })
+
+  test('keeps the modes of a full-screen program in its snapshot', async () => {
+    const { run, tab } = await (await openTestTerminals()).openShell()
+    await run('printf "\\e[?1049h\\e[?25l\\e[?1002;1006h\\e[2;20r"')
+    const copy = await redraw(tab.session.attach())
+    expect(copy.terminal.buffer.active.type).toBe('alternate')
+    expect(copy.terminal.modes.mouseTrackingMode).toBe('drag')
+    for (const mode of ['[?25l', '[?1006h', '[2;20r']) expect(copy.serialize()).toContain(`\x1b${mode}`)
+  })
+
+  test('answers a program that asks where the cursor is, with no window attached', async () => {
+    const { run } = await (await openTestTerminals()).openShell()
+    expect((await run('read -rsd R -p $\'\\e[6n\' at; echo "${at#*;}"')).output).toBe('1')
+  })
+
+  test.skipIf(!which.sync('vim', { nothrow: true }))('runs vim, and names it on the timeline', async () => {
+    const { root, openShell, timeline } = await openTestTerminals({ files: { 'a.txt': 'old\n' } })
+    const { type, shows } = await openShell()
+    await type('vim -n -u NONE a.txt\r')
+    await shows(/^old\n~/)
+    await type(':%s/.*/new/|wq\r')
+    await expect.poll(timeline).toEqual([{ author: 'terminal', label: 'vim -n -u NONE a.txt', paths: ['a.txt'] }])
+    expect(readFileSync(join(root, 'a.txt'), 'utf8')).toBe('new\n')
+  })
+
+  test('holds a flood back for a window that lags, and Ctrl-C still gets through', async () => {
+    const { openShell, events } = await openTestTerminals()
+    const { tab, type } = await openShell()
+    const sent = () => events.reduce((sum, event) => sum + (event.type === 'terminal.output' ? event.data.length : 0), 0)
+    tab.session.attach()
+    await type(`bash -c 'echo $$ > pid; exec yes ${'flood'.repeat(10)}'\r`)
+    await expect.poll(sent).toBeGreaterThan(200_000)
+    await type('\x03')
+    await expect.poll(() => tab.session.pty.hasForegroundJob()).toBe(false)
+    expect(sent()).toBeLessThan(600_000)
+    tab.session.attach()
+    await expect.poll(() => tab.lastCommand().exitCode).toBe(130)
+  })
+
+  test('takes a flood to its end with no window attached', async () => {
+    const { run } = await (await openTestTerminals()).openShell()
+    const { output } = await run(`yes ${'x'.repeat(70)} | head -n 40000; echo end`)
+    expect(output).toMatch(/^\[… earlier output left out …\]\n(x{70}\n){199}end$/)
+  })
+
+  test('leaves no process behind when it is closed', async () => {
+    const { terminals, openShell } = await openTestTerminals()
+    const { type, text, tab } = await openShell()
+    await type('echo pid=$$; nohup sleep 600 &>/dev/null & echo pid=$!; sleep 600 & echo pid=$!; disown; ')
+    await type(`bash -c 'trap "" HUP TERM; echo pid=$$; exec sleep 600'\r`)
+    await expect.poll(() => pidsIn(text()).filter(isRunning)).toHaveLength(4)
+    const pids = pidsIn(text())
+    await terminals.closeTab(tab.info.id)
+    await expect.poll(() => pids.filter(isRunning)).toEqual([])
+    expect(terminals.list()).toEqual([])
+  })
+
+  test('goes when its shell exits, but stays to show why a shell could not start', async () => {
+    const { terminals, openShell, settings } = await openTestTerminals()
+    await (await openShell()).type('exit 0\r')
+    await expect.poll(terminals.list).toEqual([])
+    settings.values.shell = 'false'
+    await terminals.openShell()
+    await expect.poll(terminals.list).toMatchObject([{ title: 'false', exitCode: 1 }])
+    settings.values.shell = 'no-such-shell'
+    await expect(terminals.openShell()).rejects.toThrow(/"no-such-shell" was not found/)
+  })
+
+  test('that is still opening is ended with the project', async () => {
+    const { terminals } = await openTestTerminals()
+    const opening = terminals.openShell()
+    await terminals.close()
+    expect((await opening).info.exitCode).toBeDefined()
+    await expect(terminals.openShell()).rejects.toThrow('The project is closed.')
+  })
+
+  test("finds programs on the login shell's PATH", async () => {
+    const profile = 'export PATH="/from/profile:$PATH"\n'
+    const { openShell } = await openTestTerminals({ dotfiles: { '.profile': profile, '.zprofile': profile } })
+    vi.stubEnv('PATH', `${process.env.PATH}:/from/launcher`)
+    await adoptLoginPath()
+    const path = (await (await openShell()).run('echo "$PATH"')).output.split(':')
+    expect(path).toEqual(expect.arrayContaining(['/from/profile', '/from/launcher']))
+  })
+})

@@ -1,0 +1,10 @@
+import { spawnSync } from 'node:child_process'
+
+/** A zombie counts as ended: in a container nothing may be there to collect it. */
+export function isRunning(pid: number | string) {
+  const state = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim()
+  return state !== '' && !state.startsWith('Z')
+}
+
+/** The numbers printed as `pid=123`. */
+export const pidsIn = (text: string) => [...text.matchAll(/pid=(\d+)/g)].map((match) => Number(match[1]))
