@@ -1,3 +1,4 @@
+import { closeSync, constants, openSync } from 'node:fs'
 import { chmod, stat } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
@@ -35,6 +36,16 @@ async function mendSpawnHelper(): Promise<void> {
     // A build from source has its own helper, and no prebuilt one.
     if (!isMissing(error)) throw error
   }
+}
+
+/**
+ * When the program's side of a pty closes on Linux, Node takes the next short read for the end and drops the rest.
+ * While that side is held open, node-pty reads on for a moment after the exit instead.
+ */
+function keepLastOutput(pty: IPty): void {
+  const { ptsName } = pty as IPty & { ptsName: string }
+  const held = openSync(ptsName, constants.O_RDONLY | constants.O_NOCTTY)
+  pty.onExit(() => closeSync(held))
 }
 
 function wrap(pty: IPty, names: string[]): Pty {
@@ -82,5 +93,7 @@ function wrap(pty: IPty, names: string[]): Pty {
 export async function openPty({ title, file, args, env }: Launch, cwd: string, size: TerminalSize): Promise<Pty> {
   const { spawn } = await import('node-pty')
   if (process.platform === 'darwin') await mendSpawnHelper()
-  return wrap(spawn(file, args, { name: 'xterm-256color', cwd, env, ...size }), [file, title])
+  const pty = spawn(file, args, { name: 'xterm-256color', cwd, env, ...size })
+  if (process.platform === 'linux') keepLastOutput(pty)
+  return wrap(pty, [file, title])
 }

@@ -78,10 +78,11 @@ async function runToExit(input: Input, span: Span, context: ToolContext, termina
 }
 
 /** The first command waits for the baseline, which can take long enough for the person to press Stop. */
-async function beginSpanUnlessStopped(cause: Cause, context: ToolContext): Promise<Span | undefined> {
+async function beginSpanUnlessStopped({ command, run_in_background: background }: Input, context: ToolContext): Promise<Span | undefined> {
   const { workspace, signal, report } = context
   if (signal.aborted) return undefined
-  const beginning = workspace.beginSpan(cause)
+  const cause: Cause = { ...context.turn, author: "command", label: command }
+  const beginning = workspace.beginSpan(cause, { background })
   const listening = new AbortController()
   const stopped = once(signal, 'abort', { signal: listening.signal }).then(() => undefined)
   const span = await Promise.race([beginning, stopped]).finally(() => listening.abort())
@@ -100,7 +101,7 @@ export function bashTool(terminals: Terminals): Tool<Input> {
       const verdict = await context.gate.allowCommand({ callId: context.callId, command, description }, context.signal)
       if (!verdict.allowed) return { content: verdict.report, isError: true }
 
-      const span = await beginSpanUnlessStopped({ ...context.turn, author: 'command', label: command }, context)
+      const span = await beginSpanUnlessStopped(input, context)
       if (!span) return { content: 'The person stopped the turn before the command ran.', isError: true }
       if (!input.run_in_background) return runToExit(input, span, context, terminals)
 
