@@ -39,7 +39,7 @@ const LONGEST_MARK = 64
 
 /** Passes output on until the mark, and then gives the exit status that follows it. */
 function watchForMark(id: string, onOutput: (text: string) => void): (chunk: string) => number | undefined {
-  const mark = new RegExp(`\\0${id} (\\d+)\\n`)
+  const mark = new RegExp(`\\x00${id} (\\d+)\\n`)
   let held = ''
   return (chunk) => {
     const text = held + chunk

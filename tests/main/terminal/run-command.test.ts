@@ -16,6 +16,11 @@ test('output and errors come in order, with the exit status', async () => {
   expect(await run('echo 1; echo 2 >&2; printf 3; exit 7')).toEqual({ ending: 7, output: '1\n2\n3' })
 })
 
+test('the status is right every time, whatever mark a run draws', async () => {
+  const statuses = Array.from({ length: 20 }, (_, index) => index + 1)
+  expect(await Promise.all(statuses.map(async (status) => (await run(`exit ${status}`)).ending))).toEqual(statuses)
+})
+
 test('a syntax error is output like any other', async () => {
   expect(await run('echo (')).toEqual({ ending: 2, output: expect.stringMatching(/^bash: .*syntax error/) })
 })
