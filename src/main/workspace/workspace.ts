@@ -89,7 +89,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const announcing = <Result>(work: Promise<Result>): Promise<Result> => work.finally(announce)
   const whenBaselined = (): Promise<void> => announcing(sweeper.baseline())
 
-  async function sweepFully(scope?: Scope): Promise<string[]> {
+  async function sweepAfterBaseline(scope?: Scope): Promise<string[]> {
     await sweeper.baseline()
     return announcing(sweeper.sweep(scope))
   }
@@ -102,7 +102,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     const entries = (): EntrySummary[] =>
       timeline.entries({ after, before }).filter(({ ambiguous, label }) => ambiguous || label === cause.label)
     async function end(): Promise<EntrySummary | undefined> {
-      await sweepFully().finally(closeSpan)
+      await sweepAfterBaseline().finally(closeSpan)
       before = timeline.latestId() + 1
       return entries().at(-1)
     }
@@ -123,7 +123,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   if (sweeper.baselineStatus() !== 'ready') void inBackground('store the starting state of the files', whenBaselined())
   const { isGathering } = spans
   const watcher = options.watch
-    ? startWatcher({ bounds, sweep: sweepFully, isGathering, warn: upkeep.warn })
+    ? startWatcher({ bounds, sweep: sweepAfterBaseline, isGathering, warn: upkeep.warn })
     : undefined
   const lookingUp = options.watch
     ? setInterval(() => void inBackground('read the timeline', announcing(Promise.resolve())), LOOK_UP_MS).unref()
@@ -137,20 +137,20 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       return timeline.entry(await announcing(queue.run(write)))
     },
     async sweep() {
-      if (sweeper.baselineStatus() === 'ready') await sweepFully()
+      if (sweeper.baselineStatus() === 'ready') await sweepAfterBaseline()
     },
     whenBaselined,
     async beginSpan(cause, { background = false } = {}) {
-      await sweepFully()
+      await sweepAfterBaseline()
       return openSpan(cause, background)
     },
     joinSpan: (cause) => openSpan(cause, true),
     async previewRestore(request) {
-      await sweepFully()
+      await sweepAfterBaseline()
       return restorer.preview(request)
     },
     async restore(request, restoreOptions = {}) {
-      await sweepFully()
+      await sweepAfterBaseline({ paths: request.paths })
       const id = await announcing(restorer.restore(request, restoreOptions))
       return id === null ? null : timeline.entry(id)
     },
