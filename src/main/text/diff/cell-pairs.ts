@@ -32,14 +32,18 @@ export interface CellPair {
 export function cutNotebook(bytes: Buffer, named?: string): CutNotebook | undefined {
   const [text, encoding] = [textOf(bytes, named), encodingOf(bytes, named)]
   const notebook = parseNotebook(text)
-  const list = notebook && valueOf(parseTree(text), 'cells')
+  const root = notebook && parseTree(text)
+  const list = valueOf(root, 'cells')
   if (!notebook || !list || !encode(text, encoding.name).equals(bytes.subarray(encoding.bom.length))) return undefined
   const cells = notebook.cells.flatMap((cell, index) => {
     const [above, node] = [list.children?.[index - 1], list.children?.[index]]
-    return node ? [{ ...cell, index, json: textAt(text, node), gap: above && text.slice(endOf(above), node.offset) }] : []
+    return node
+      ? [{ ...cell, index, json: textAt(text, node), gap: above && text.slice(endOf(above), node.offset) }]
+      : []
   })
   const [head, tail] = [text.slice(0, list.offset), text.slice(endOf(list))]
-  return { language: notebook.language, encoding, head, tail, spacing: spacingOf(text, list), cells }
+  const spacing = spacingOf(text, list, spacingOf(text, root)?.between)
+  return { language: notebook.language, encoding, head, tail, spacing, cells }
 }
 
 export function joinNotebook({ encoding, head, tail, spacing, cells }: CutNotebook): Buffer {

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest'
+import { toyServer } from '../diagnostics/toy'
+import { CONVERSATION, openReviews } from './harness'
+
+const NEW_ERROR = 'toy finds 1 new error with your change to a.toy:\na.toy:2: bad'
+
+test('a card shows new errors and the agent hears of them; the server follows the disk either way', async () => {
+  const { languageServers, events } = toyServer()
+  const bench = await openReviews({ 'a.toy': 'fine\n' }, { languageServers })
+  const latest = (count: number) => () =>
+    events()
+      .slice(-count)
+      .map(({ method, text }) => [method, text])
+
+  const rejected = await bench.propose({ 'a.toy': 'fine\nbad\n' })
+  expect(events()).toEqual([])
+  expect(await bench.reviews.diagnostics(rejected.id, 'a.toy')).toMatchObject({ introduced: [{ line: 2 }], fixed: [] })
+  await bench.reject(rejected)
+  await expect.poll(latest(1)).toEqual([['didChange', 'fine\n']])
+
+  const accepted = await bench.propose({ 'a.toy': 'fine\nbad\n' })
+  await bench.reviews.diagnostics(accepted.id, 'a.toy')
+  await bench.accept(accepted)
+  expect(await accepted.outcome).toMatchObject({ kind: 'applied', report: NEW_ERROR })
+  await expect.poll(latest(2)).toEqual([
+    ['didChange', 'fine\nbad\n'],
+    ['didSave', undefined],
+  ])
+})
+
+test('a silent server does not hold up a decision', async () => {
+  const bench = await openReviews({ 'a.toy': 'fine\n' }, { languageServers: toyServer('silent').languageServers })
+  const card = await bench.propose({ 'a.toy': 'bad\n' })
+  const checked = bench.reviews.diagnostics(card.id, 'a.toy')
+  await bench.accept(card)
+  expect(await card.outcome).toMatchObject({ kind: 'applied', report: '' })
+  await bench.diagnostics.close()
+  expect(await checked).toMatchObject({ state: 'unavailable' })
+})
+
+test('an edit that waits for nobody starts no server at once, and its errors come as a notice', async () => {
+  const { languageServers, events } = toyServer()
+  const bench = await openReviews({ 'a.toy': 'fine\n', 'b.toy': 'fine\n' }, { languageServers, mode: 'acceptEdits' })
+  await bench.call({ 'a.toy': 'bad for a moment\n' })
+  expect(await bench.call({ 'a.toy': 'fine\nbad\n' })).toMatchObject({ kind: 'applied', report: '' })
+  expect([bench.diagnostics.isRunningFor('a.toy'), events()]).toEqual([false, []])
+  await expect.poll(bench.desk.takeNotices).toEqual([NEW_ERROR])
+
+  bench.setMode('batch')
+  await bench.call({ 'b.toy': 'bad\n' })
+  await expect.poll(bench.desk.takeNotices).toEqual([expect.stringContaining('b.toy:1: bad')])
+  expect(await bench.reviews.batchDiagnostics(CONVERSATION, 'b.toy')).toMatchObject({ introduced: [{ line: 1 }] })
+})
