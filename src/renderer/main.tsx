@@ -8,7 +8,7 @@ import { followTheme } from './ui/theme'
 
 const container = document.getElementById('root')
 if (!container) throw new Error('The page has no root element.')
-const root = createRoot(container)
+const root = createRoot(container, { onCaughtError: (error) => reportError(error) })
 
 Promise.all([loadAppState(), loadPreferences(), followTheme()]).then(
   () => root.render(<App />),

@@ -1,4 +1,14 @@
-const FIRST_GROUPS = ['Conversation', 'Prompt box', 'Review', 'Timeline', 'Terminal', 'View', 'Project']
+const FIRST_GROUPS = [
+  'Conversation',
+  'Prompt box',
+  'Review',
+  'On a card',
+  'Commands',
+  'Timeline',
+  'Terminal',
+  'View',
+  'Project',
+]
 
 function rankOf(group: string): number {
   const rank = FIRST_GROUPS.indexOf(group)

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react'
+import { useEffect, useEffectEvent, useState } from 'react'
 import { create } from 'zustand'
 import { showError } from '../ui'
 
@@ -21,19 +21,35 @@ export interface KeyHint {
   keys: string
 }
 
-export const useRegistry = create<{ actions: Action[]; hints: KeyHint[] }>(() => ({ actions: [], hints: [] }))
+/** Actions stay in the order in which they were first offered, however often one is enabled or renamed. */
+let mounted = 0
+const nextOrder = (): number => ++mounted
+
+export const useRegistry = create<{ actions: (Action & { order: number })[]; hints: KeyHint[] }>(() => ({
+  actions: [],
+  hints: [],
+}))
 
 export const bindingsOf = (action: Pick<Action, 'keys'>): string[] => [action.keys ?? []].flat()
 
 /** Offers an action to the palette, the keyboard and the native menus while the component is mounted. */
 export function useAction({ id, title, group, keys, enabled = true, run }: Action): void {
   const runLatest = useEffectEvent(run)
+  const [order] = useState(nextOrder)
   const bindings = bindingsOf({ keys }).join(' ')
   useEffect(() => {
-    const action = { id, title, group, enabled, keys: bindings.split(' ').filter(Boolean), run: () => runLatest() }
-    useRegistry.setState(({ actions }) => ({ actions: [...actions, action] }))
+    const action = {
+      id,
+      title,
+      group,
+      enabled,
+      order,
+      keys: bindings.split(' ').filter(Boolean),
+      run: () => runLatest(),
+    }
+    useRegistry.setState(({ actions }) => ({ actions: [...actions, action].sort((a, b) => a.order - b.order) }))
     return () => useRegistry.setState(({ actions }) => ({ actions: actions.filter((other) => other !== action) }))
-  }, [id, title, group, enabled, bindings])
+  }, [id, title, group, enabled, order, bindings])
 }
 
 /** `hints` is a constant. */

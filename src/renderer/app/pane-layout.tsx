@@ -1,21 +1,12 @@
-import { useLayoutEffect, useRef, useState, type ReactNode } from 'react'
-import { Group, Panel, Separator, usePanelRef, type GroupProps } from 'react-resizable-panels'
-import { ErrorState, getPreference, messageOf, setPreference } from '../ui'
+import { useMemo, type ReactNode } from 'react'
+import { Panel, Separator } from 'react-resizable-panels'
+import { ErrorState, messageOf } from '../ui'
 import { ErrorBoundary } from './error-boundary'
 import styles from './pane-layout.module.css'
-import { hidePane, showPane, useIsPaneOpen, type Pane } from './panes'
+import { useIsPaneOpen, type Pane } from './panes'
+import { LEAST, Split } from './split'
 
-const PANES = {
-  conversations: { label: 'Conversations', size: 232, minSize: 180, maxSize: '35%' },
-  timeline: { label: 'Timeline', size: 300, minSize: 240, maxSize: '50%' },
-  terminal: { label: 'Terminal', minSize: 100, maxSize: '85%' },
-}
-
-/** In pixels. Until the person sets it, the terminal takes a share that suits the window. */
-function sizeOf(pane: Pane): number {
-  const usual = pane === 'terminal' ? Math.round(innerHeight * 0.26) : PANES[pane].size
-  return getPreference(`pane.${pane}.size`, usual)
-}
+const LABELS = { conversations: 'Conversations', timeline: 'Timeline', terminal: 'Terminal' }
 
 function Guarded({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -31,29 +22,15 @@ function Guarded({ children }: { children: ReactNode }): ReactNode {
 
 /** Its content stays mounted while it is collapsed, and so keeps its state and its actions. */
 function CollapsiblePane({ pane, children }: { pane: Pane; children: ReactNode }): ReactNode {
-  const { label, minSize, maxSize } = PANES[pane]
   const isOpen = useIsPaneOpen(pane)
-  const panel = usePanelRef()
-  const [firstSize] = useState(isOpen ? sizeOf(pane) : 0)
-  const wasOpen = useRef(isOpen)
-
-  useLayoutEffect(() => {
-    if (wasOpen.current === isOpen) return
-    wasOpen.current = isOpen
-    if (isOpen) panel.current?.resize(sizeOf(pane))
-    else panel.current?.collapse()
-  }, [isOpen, pane, panel])
-
   return (
     <Panel
       id={pane}
-      panelRef={panel}
-      defaultSize={firstSize}
-      groupResizeBehavior="preserve-pixel-size"
+      minSize={LEAST[pane]}
+      groupResizeBehavior={pane === 'terminal' ? 'preserve-relative-size' : 'preserve-pixel-size'}
       collapsible
-      {...{ minSize, maxSize }}
     >
-      <section className={styles[pane]} aria-label={label} inert={!isOpen}>
+      <section className={styles[pane]} aria-label={LABELS[pane]} inert={!isOpen}>
         <Guarded>{children}</Guarded>
       </section>
     </Panel>
@@ -64,48 +41,31 @@ function Divider({ pane }: { pane: Pane }): ReactNode {
   return <Separator className={styles.divider} aria-label={`Resize the ${pane} pane`} disableDoubleClick />
 }
 
-/** Remembers the sizes that the person gives to `panes`. */
-function RememberedGroup({ panes, ...rest }: GroupProps & { panes: Pane[] }): ReactNode {
-  const element = useRef<HTMLDivElement>(null)
-  const before = useRef<Record<string, number>>({})
-  const remember: GroupProps['onLayoutChanged'] = (layout, { isUserInteraction }) => {
-    const resized = panes.filter((pane) => layout[pane] !== before.current[pane])
-    before.current = layout
-    if (!isUserInteraction || !element.current) return
-    const whole = rest.orientation === 'vertical' ? element.current.offsetHeight : element.current.offsetWidth
-    for (const pane of resized) {
-      const size = Math.round(((layout[pane] ?? 0) * (whole - panes.length)) / 100)
-      if (size === 0) {
-        hidePane(pane)
-      } else {
-        setPreference(`pane.${pane}.size`, size)
-        showPane(pane)
-      }
-    }
-  }
-  return <Group elementRef={element} onLayoutChanged={remember} {...rest} />
-}
-
 export function PaneLayout({ children, ...content }: Record<Pane | 'children', ReactNode>): ReactNode {
+  const conversations = useIsPaneOpen('conversations')
+  const timeline = useIsPaneOpen('timeline')
+  const terminal = useIsPaneOpen('terminal')
+  const sides = useMemo(() => ({ conversations, timeline }), [conversations, timeline])
+  const below = useMemo(() => ({ terminal }), [terminal])
   return (
     <main className={styles.layout}>
-      <RememberedGroup panes={['conversations', 'timeline']}>
+      <Split orientation="horizontal" open={sides} rest="middle">
         <CollapsiblePane pane="conversations">{content.conversations}</CollapsiblePane>
         <Divider pane="conversations" />
-        <Panel id="middle" minSize={380}>
-          <RememberedGroup panes={['terminal']} orientation="vertical">
-            <Panel id="conversation" minSize={160}>
+        <Panel id="middle" minSize={LEAST.middle}>
+          <Split orientation="vertical" open={below} rest="conversation">
+            <Panel id="conversation" minSize={LEAST.conversation}>
               <div className={styles.conversation}>
                 <Guarded>{children}</Guarded>
               </div>
             </Panel>
             <Divider pane="terminal" />
             <CollapsiblePane pane="terminal">{content.terminal}</CollapsiblePane>
-          </RememberedGroup>
+          </Split>
         </Panel>
         <Divider pane="timeline" />
         <CollapsiblePane pane="timeline">{content.timeline}</CollapsiblePane>
-      </RememberedGroup>
+      </Split>
     </main>
   )
 }

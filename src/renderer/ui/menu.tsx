@@ -78,7 +78,13 @@ export function MenuSeparator(): ReactNode {
   return <DropdownMenu.Separator className={styles.separator} />
 }
 
-export function Popover({ trigger, align = 'end', label, children }: PopupProps & { label: string }): ReactNode {
+export function Popover({
+  trigger,
+  align = 'end',
+  side,
+  label,
+  children,
+}: PopupProps & { label: string; side?: 'top' | 'bottom' }): ReactNode {
   return (
     <RadixPopover.Root>
       <RadixPopover.Trigger asChild>{trigger}</RadixPopover.Trigger>
@@ -86,6 +92,7 @@ export function Popover({ trigger, align = 'end', label, children }: PopupProps 
         <RadixPopover.Content
           className={styles.popover}
           aria-label={label}
+          side={side}
           align={align}
           sideOffset={6}
           collisionPadding={8}

@@ -20,6 +20,7 @@ interface SelectProps<Value extends string> {
   onChange: (value: Value) => void
   variant?: 'field' | 'ghost'
   icon?: LucideIcon
+  side?: 'top' | 'bottom'
   disabled?: boolean
   id?: string
   className?: string
@@ -32,6 +33,7 @@ export function Select<Value extends string>({
   onChange,
   variant = 'field',
   icon: Icon,
+  side,
   className,
   ...rest
 }: SelectProps<Value>): ReactNode {
@@ -49,7 +51,14 @@ export function Select<Value extends string>({
         <ChevronDown className={fields.chevron} />
       </Radix.Trigger>
       <Radix.Portal>
-        <Radix.Content className={popup.list} aria-label={label} position="popper" sideOffset={4} collisionPadding={8}>
+        <Radix.Content
+          className={popup.list}
+          aria-label={label}
+          position="popper"
+          side={side}
+          sideOffset={4}
+          collisionPadding={8}
+        >
           <Radix.Viewport>
             {options.map((option) => (
               <Radix.Item key={option.value} value={option.value} className={popup.item}>

@@ -1,5 +1,6 @@
 import { SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { HighlightedCode } from '../../diff/highlighted-code'
 import { typeInTerminal } from '../../terminal/actions'
 import { Button, CopyButton, Spacer } from '../../ui'
 import styles from './markdown.module.css'
@@ -20,7 +21,9 @@ export function CodeBlock({ code, language }: { code: string; language: string }
         <CopyButton text={code} label="Copy the code" />
       </div>
       <pre>
-        <code>{code}</code>
+        <code>
+          <HighlightedCode code={code} language={language} />
+        </code>
       </pre>
     </div>
   )

@@ -1,15 +1,11 @@
 import { Eye, Layers, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Effort, ReviewMode } from '../../../shared/settings-schema'
+import type { Effort } from '../../../shared/settings-schema'
 import { useAction } from '../../actions'
-import { Select, useCommand, useCoreEvent, type SelectOption } from '../../ui'
+import { Select, useCommand, useCoreEvent } from '../../ui'
+import { REVIEW_MODES } from './review-modes'
 import type { Composer } from './use-composer'
 
-const MODES: SelectOption<ReviewMode>[] = [
-  { value: 'review', label: 'Review each', description: 'The agent waits for your decision on every edit.' },
-  { value: 'batch', label: 'Batch', description: 'Edits are staged, and you review them together.' },
-  { value: 'acceptEdits', label: 'Auto-apply', description: 'Edits are written at once. Commands still ask.' },
-]
 const MODE_ICONS = { review: Eye, batch: Layers, acceptEdits: Zap }
 const NEXT_MODE = { review: 'batch', batch: 'acceptEdits', acceptEdits: 'review' } as const
 
@@ -17,8 +13,8 @@ const EFFORTS: Record<Effort, string> = {
   low: 'Low effort',
   medium: 'Medium effort',
   high: 'High effort',
-  xhigh: 'Very high effort',
-  max: 'Most effort',
+  xhigh: 'Extra high effort',
+  max: 'Max effort',
 }
 
 export function Pickers({ composer: { choices, choose } }: { composer: Composer }): ReactNode {
@@ -45,14 +41,16 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
     <>
       <Select
         variant="ghost"
+        side="top"
         label="Review mode"
         icon={MODE_ICONS[choices.mode]}
         value={choices.mode}
-        options={MODES}
+        options={REVIEW_MODES}
         onChange={(mode) => choose({ mode })}
       />
       <Select
         variant="ghost"
+        side="top"
         label="Model"
         value={choices.model}
         options={isListed ? listed : [{ value: choices.model, label: choices.model }, ...listed]}
@@ -61,6 +59,7 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
       {efforts.length > 0 && (
         <Select<Effort | 'default'>
           variant="ghost"
+          side="top"
           label="Effort"
           value={effort ?? 'default'}
           options={[

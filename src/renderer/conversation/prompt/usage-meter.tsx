@@ -29,7 +29,7 @@ export function UsageMeter({ summary: { usage, activity } }: { summary: Conversa
     </Button>
   )
   return (
-    <Popover label="Context and token use" trigger={trigger}>
+    <Popover side="top" label="Context and token use" trigger={trigger}>
       <dl className={styles.figures}>
         <div className={styles.context}>
           <dt>Context</dt>

@@ -1,4 +1,3 @@
-import clsx from 'clsx'
 import { useEffect, useState, type ReactNode } from 'react'
 import type { ConversationSummary } from '../../../shared/conversation'
 import { Spinner } from '../../ui'
@@ -18,9 +17,10 @@ function Countdown({ until }: { until: number }): ReactNode {
 export function ActivityLine({ summary: { activity, waiting, mode } }: { summary: ConversationSummary }): ReactNode {
   const isWaiting = activity.kind === 'working' && waiting > 0 && mode !== 'batch'
   return (
-    <div className={clsx(styles.activity, isWaiting && styles.waiting)} role="status">
-      {isWaiting ? <span className={styles.dot} /> : activity.kind !== 'idle' && <Spinner />}
-      {activity.kind === 'working' && (isWaiting ? 'Waiting for you' : 'Working…')}
+    <div className={styles.activity} role="status">
+      {activity.kind !== 'idle' && !isWaiting && <Spinner />}
+      {activity.kind === 'working' &&
+        (isWaiting ? <span className="visually-hidden">Waiting for you</span> : 'Working…')}
       {activity.kind === 'compacting' && 'Compacting the conversation…'}
       {activity.kind === 'retrying' && (
         <span>

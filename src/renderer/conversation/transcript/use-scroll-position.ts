@@ -45,6 +45,7 @@ export function useScrollPosition(options: Options): { isFollowing: boolean; rem
   const wanted = useRef<string>(undefined)
   const reveal = useEffectEvent((id: string | null): void => {
     if (id === null) return follower.current?.resume()
+    follower.current?.expectMove()
     const index = indexOf(id)
     const parent = parentOf(id)
     wanted.current = index < 0 ? id : undefined
