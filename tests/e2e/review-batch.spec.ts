@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { call, expect, expectAccessible, test } from './fixtures'
-import { button, edit, numbered, press, read, row } from './support/cards'
+import { button, cardOf, edit, goToCard, numbered, press, read, row } from './support/cards'
 
 test('staged edits are reviewed in one view, by file and by hunk', async ({ page, api, stet }) => {
   const files = { 'a.c': numbered(40), 'b.txt': 'bee\n', 'c.txt': 'sea\n' }
@@ -23,7 +24,7 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   const view = page.getByRole('dialog', { name: 'Review the staged edits' })
   const list = view.getByRole('navigation', { name: 'Staged files' })
   await expect(list).toContainText('0 of 4 files reviewed')
-  await expect(row(view, 'second("5")').locator('[style*="#5b564c" i]')).toBeVisible()
+  await expect(row(view, 'second("5")').getByText('"5"')).toHaveCSS('color', 'rgb(9, 95, 94)')
   await expect(row(view, 'first("5")')).toHaveCount(0)
 
   await press(page, 'j', 'j', 'x')
@@ -31,13 +32,13 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   await press(page, 'v')
   await expect(row(view, 'wasp')).toBeVisible()
   await press(page, 'c')
-  await page.keyboard.type('Wasps sting')
+  await view.getByRole('textbox', { name: 'Comment on old line 1' }).fill('Wasps sting')
   await press(page, 'Enter', 'Shift+X')
   await expect(list).toContainText('2 of 4 files reviewed')
 
   await test.step('a conflict in one file holds back all of them', async () => {
     stet.write({ 'c.txt': 'lake\n' })
-    await expect(button(view, 'Accept')).toBeDisabled()
+    await expect(button(view, 'Accept batch')).toBeDisabled()
     await expect(view).toContainText('Reject c.txt first: it has a conflict.')
     expect(existsSync(join(stet.root, 'd.txt'))).toBe(false)
     await list.getByRole('button', { name: 'c.txt' }).click()
@@ -45,7 +46,7 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   })
 
   await expect(view).toContainText('2 of 4 files · 2 of 3 hunks · 1 comment')
-  await button(view, 'Accept').click()
+  await button(view, 'Accept batch').click()
   await expect(view).toBeHidden()
   expect(['a.c', 'b.txt', 'c.txt', 'd.txt'].map(stet.read)).toEqual([
     numbered(40, { 5: 'const v5 = second("5") // again' }),
@@ -75,7 +76,34 @@ test('rejecting a staged edit flags the one that builds on it', async ({ page, a
     await expect(cards.nth(index)).toContainText('Rejected')
   }
   await button(page, 'Review batch').click()
-  await button(page.getByRole('dialog'), 'Accept').click()
+  await button(page.getByRole('dialog'), 'Accept batch').click()
   await expect(cards.nth(2)).toContainText('Applied')
   expect(stet.read('a.txt')).toBe(numbered(20, { 18: 'const apart' }))
+})
+
+test('a change set is one card, whose files are decided one by one', async ({ page, api, stet }) => {
+  stet.write({ 'a.txt': 'one\n' })
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: stet.root })
+  git('init', '--quiet')
+  git('add', '.')
+  git('commit', '--quiet', '-m', 'Start')
+  await stet.start()
+  api.reply(call('Agent', { description: 'Add files', prompt: 'Add four files', isolation: 'worktree' }))
+  const paths = ['b.txt', 'c.txt', 'd.txt', 'e.txt']
+  api.reply(...paths.map((file_path) => call('Write', { file_path, content: `in ${file_path}\n` })))
+  api.reply('Added.')
+  const last = api.reply('Done.')
+  await stet.send('Go')
+
+  const card = cardOf(page, 'Change 4 files')
+  await goToCard(page, card)
+  await expect(row(card, 'in e.txt')).toHaveCount(0)
+  await press(page, 'n', 'n', 'n')
+  await expect(row(card, 'in e.txt')).toBeInViewport()
+  await press(page, 'Shift+X')
+  await expect(card).toContainText('3 of 4 files')
+  await button(card, 'Accept').click()
+  expect((await last.request).told).toContain('e.txt')
+  expect(paths.filter((path) => existsSync(join(stet.root, path)))).toEqual(paths.slice(0, 3))
 })

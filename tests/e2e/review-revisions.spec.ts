@@ -1,7 +1,11 @@
 import { expect, test } from './fixtures'
 import { button, cardOf, edit, goToCard, numbered, press, queueRewrite, read, row } from './support/cards'
 
-test('a file that changes under a card gives a new revision, and nothing typed is lost', async ({ page, api, stet }) => {
+test('a file that changes under a card gives a new revision, and nothing typed is lost', async ({
+  page,
+  api,
+  stet,
+}) => {
   await stet.start({ files: { 'a.txt': numbered(40) } })
   const last = queueRewrite(api, 'a.txt', numbered(40, { 10: 'ten', 30: 'thirty' }))
   await stet.send('Go')
@@ -9,7 +13,7 @@ test('a file that changes under a card gives a new revision, and nothing typed i
   await expect(row(card, 'thirty')).toBeVisible()
   await goToCard(page, card)
   await press(page, 'j', 'j', 'x', 'k', 'ArrowDown', 'c')
-  await page.keyboard.type('About ')
+  await card.getByRole('textbox', { name: 'Comment on line 10' }).fill('About ')
 
   await test.step('a comment and a rejected hunk follow their lines', async () => {
     stet.write({ 'a.txt': `header\n${numbered(40)}` })

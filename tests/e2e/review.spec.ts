@@ -19,7 +19,7 @@ test('a card shows the change, and writes the hunks that were kept', async ({ pa
   await test.step('colours, changed words and true line numbers', async () => {
     await expect(row(card, 'forty(40)')).toHaveAttribute('data-line', '40')
     await expect(row(card, 'v75 = 7500').locator('[data-diff-span]')).toHaveText('7500')
-    await expect(row(card, '"five"').locator('[style*="#5b564c" i]')).toContainText('// first')
+    await expect(row(card, '"five"').getByText('"five"')).toHaveCSS('color', 'rgb(9, 95, 94)')
   })
 
   await test.step('a copy leaves out the gutter and the signs', async () => {
@@ -47,7 +47,7 @@ test('a card shows the change, and writes the hunks that were kept', async ({ pa
   await test.step('choices and the split view survive a reload', async () => {
     await row(card, '"five"').hover()
     await button(card, 'Comment on this line').click()
-    await page.keyboard.type('Why a string?')
+    await card.getByRole('textbox', { name: 'Comment on line 5' }).fill('Why a string?')
     await page.keyboard.press('Enter')
     await card.getByRole('group', { name: 'Hunk 2 of 3' }).getByRole('button', { name: 'Reject hunk' }).click()
     await expect(row(card, 'forty(40)')).toHaveAttribute('data-struck')

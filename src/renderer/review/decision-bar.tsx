@@ -2,20 +2,24 @@ import { CircleAlert, History } from 'lucide-react'
 import { useMemo, type KeyboardEvent, type ReactNode, type Ref } from 'react'
 import { hunksIn } from '../../shared/diff'
 import { Strip } from '../diff/notes'
-import { Button, CopyButton, plural, TextField } from '../ui'
+import { Button, CopyButton, plural, TextField, Tooltip } from '../ui'
 import { isRejected, lostRejections } from './draft'
+import { KeyLegend } from './key-legend'
 import { isPress, keysFor } from './keys'
 import styles from './review.module.css'
 import type { Review } from './use-review'
 
+const LEGEND = { nextHunk: 'Next', rejectHunk: 'Drop', comment: 'Comment', edit: 'Edit', accept: 'Accept' }
+
 interface DecisionBarProps {
   review: Review
   reasonField: Ref<HTMLInputElement>
+  isBatch?: boolean
   /** Stands after Accept. */
   children?: ReactNode
 }
 
-export function DecisionBar({ review, reasonField, children }: DecisionBarProps): ReactNode {
+export function DecisionBar({ review, reasonField, isBatch, children }: DecisionBarProps): ReactNode {
   const { draft, subject, obstacle, refusal, sending, isJustRevised } = review
   const { editing } = draft
   const lost = useMemo(() => lostRejections(draft, subject.files), [draft, subject])
@@ -80,28 +84,32 @@ export function DecisionBar({ review, reasonField, children }: DecisionBarProps)
           ref={reasonField}
           className={styles.reason}
           label="Reason"
-          placeholder="Reason for rejecting (optional)"
+          placeholder="Reason (optional)"
           spellCheck
           value={draft.reason}
           onChange={({ target }) => review.update(() => ({ reason: target.value }))}
           onKeyDown={onKeyDown}
         />
+        {!isBatch && <KeyLegend className={styles.cardLegend} names={LEGEND} />}
         <span className={styles.tally} role="status">
-          {obstacle ?? tallyOf(review)}
+          {obstacle ?? (tallyOf(review) || (isBatch && 'Written all or nothing'))}
         </span>
         <div className={styles.verdicts}>
-          <Button busy={sending === 'reject'} title="Nothing is written" onClick={() => review.decide('reject')}>
-            Reject
-          </Button>
-          <Button
-            variant="primary"
-            keys={keysFor('accept')}
-            busy={sending === 'accept' || sending === 'accept-rest'}
-            disabled={obstacle !== undefined || isJustRevised}
-            onClick={() => review.decide('accept')}
-          >
-            Accept
-          </Button>
+          <Tooltip content="Write nothing" keys={keysFor('reject')}>
+            <Button busy={sending === 'reject'} onClick={() => review.decide('reject')}>
+              {isBatch ? 'Reject batch' : 'Reject'}
+            </Button>
+          </Tooltip>
+          <Tooltip content="Write all that you did not reject" keys={keysFor('accept')}>
+            <Button
+              variant="primary"
+              busy={sending === 'accept' || sending === 'accept-rest'}
+              disabled={obstacle !== undefined || isJustRevised}
+              onClick={() => review.decide('accept')}
+            >
+              {isBatch ? 'Accept batch' : 'Accept'}
+            </Button>
+          </Tooltip>
           {children}
         </div>
       </div>

@@ -6,13 +6,15 @@ import type { KeyHandlers } from './keys'
 import type { Review } from './use-review'
 
 /** What the keys do on a card and in the batch view alike. With no cursor yet, they act on the first hunk. */
-export function reviewKeyHandlers(review: Review): KeyHandlers {
+export function reviewKeyHandlers(review: Review, own: KeyHandlers): KeyHandlers {
+  // What is typed before the field or the editor has the focus is no command.
+  if (review.openComment !== undefined || review.draft.editing) return {}
   const { subject, cursor, cursorView, moveTo, update } = review
   const { files } = subject
   const stops = stopsOf(files)
   const stop = (cursor && stopAt(files, stops, cursor)) ?? stops[0]
   const file = files.find(({ path }) => path === stop?.path)
-  if (!stop || !file) return {}
+  if (!stop || !file) return own
   const here: Cursor = cursor?.place && sameSection(cursor, stop) ? cursor : stop
   const section: Section | undefined = sectionsOf(file).find((other) => sameSection(here, other))
 
@@ -35,6 +37,7 @@ export function reviewKeyHandlers(review: Review): KeyHandlers {
   }
 
   return {
+    ...own,
     accept: () => review.decide('accept'),
     reject: () => review.decide('reject'),
     nextHunk: stepHunk(1),

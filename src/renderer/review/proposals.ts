@@ -17,7 +17,14 @@ function merge(conversation: string, change: (known: ProposalSummary[]) => Propo
   })
 }
 
-on('review.proposal', ({ proposal }) => merge(proposal.conversation, (known) => [...known, proposal]))
+on('review.proposal', ({ proposal }) => {
+  const { id, conversation } = proposal
+  merge(conversation, (known) => [...known, proposal])
+  if (isPending(proposal)) return
+  forgetDraft(id)
+  const isBatchSettled = !useStore.getState()[conversation]?.some(({ status }) => status === 'staged')
+  if (isBatchSettled && listed.has(conversation)) forgetDraft(conversation)
+})
 
 on('conversation.deleted', ({ id }) => {
   for (const proposal of useStore.getState()[id] ?? []) forgetDraft(proposal.id)

@@ -20,6 +20,11 @@ export function useDraft(id: string): [Draft, UpdateDraft] {
   return [draft, update]
 }
 
+export function hasUnsentChoices(id: string): boolean {
+  const { rejectedHunks, rejectedFiles, comments, reason, editing } = getPreference(nameOf(id), EMPTY_DRAFT)
+  return editing !== undefined || [rejectedHunks, rejectedFiles, comments, reason].some(({ length }) => length > 0)
+}
+
 export function forgetDraft(id: string): void {
   if (getPreference(nameOf(id), null) !== null) setPreference(nameOf(id), null)
 }

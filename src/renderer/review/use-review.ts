@@ -5,7 +5,7 @@ import type { TextDiffHandle } from '../diff/text-diff-view'
 import { messageOf } from '../ui'
 import type { Cursor } from './cursor'
 import { isRejected, lostRejections, toDecision, type Draft, type Section } from './draft'
-import { forgetDraft, useDraft, type UpdateDraft } from './use-draft'
+import { useDraft, type UpdateDraft } from './use-draft'
 
 /** Long enough that a click meant for one revision does not accept the next. */
 const NEW_REVISION_PAUSE_MS = 600
@@ -45,6 +45,7 @@ export interface Review {
   refusal: string | undefined
   /** Why it cannot be accepted as it stands. */
   obstacle: string | undefined
+  /** A new revision is coming or has only just been drawn. */
   isJustRevised: boolean
   isRevisionHeld: boolean
   /** Takes the focus back to the card, from a control that is about to go. */
@@ -54,10 +55,12 @@ export interface Review {
 interface ReviewOptions {
   draftId: string
   latest: Subject
+  /** A newer revision is on its way. */
+  isLoading: boolean
   refocus: () => void
 }
 
-export function useReview({ draftId, latest, refocus }: ReviewOptions): Review {
+export function useReview({ draftId, latest, isLoading, refocus }: ReviewOptions): Review {
   const [draft, update] = useDraft(draftId)
   const [cursor, moveTo] = useState<Cursor>()
   const cursorView = useRef<TextDiffHandle>(null)
@@ -75,7 +78,7 @@ export function useReview({ draftId, latest, refocus }: ReviewOptions): Review {
     const timer = setTimeout(() => setSeenRevision(subject.revision), NEW_REVISION_PAUSE_MS)
     return () => clearTimeout(timer)
   }, [subject.revision])
-  const isJustRevised = seenRevision !== subject.revision
+  const isJustRevised = isLoading || subject.revision !== latest.revision || seenRevision !== subject.revision
   const obstacle = useMemo(() => obstacleOf(draft, subject.files), [draft, subject])
 
   async function send(what: Review['sending'], request: () => Promise<void>): Promise<boolean> {
@@ -116,11 +119,8 @@ export function useReview({ draftId, latest, refocus }: ReviewOptions): Review {
     decide(choice) {
       if (choice !== 'reject' && (obstacle || isJustRevised)) return
       refocus()
-      void send(choice, async () => {
-        const decision = toDecision(choice === 'reject' ? 'reject' : 'accept', draft, subject.files)
-        await subject.decide(decision, choice === 'accept-rest')
-        forgetDraft(draftId)
-      })
+      const decision = toDecision(choice === 'reject' ? 'reject' : 'accept', draft, subject.files)
+      void send(choice, () => subject.decide(decision, choice === 'accept-rest'))
     },
   }
 }

@@ -1,8 +1,10 @@
+import { TriangleAlert } from 'lucide-react'
 import { useImperativeHandle, useMemo, useRef, useState, type ReactNode, type Ref } from 'react'
 import type { BatchView as Batch, ProposalSummary } from '../../../shared/review'
 import { call } from '../../core'
 import { useLayout } from '../../diff/layout'
 import { Counts } from '../../diff/line-counts'
+import { Strip } from '../../diff/notes'
 import { Checkbox, Dialog, EmptyState, ErrorState, isTyping, LoadingState, Spacer, useCommand } from '../../ui'
 import { CursorAnnouncer } from '../cursor-announcer'
 import { DecisionBar } from '../decision-bar'
@@ -13,6 +15,7 @@ import { FileTools, RejectFileButton } from '../file/file-tools'
 import { reviewKeyHandlers } from '../key-handlers'
 import { handleKey, type KeyHandlers } from '../keys'
 import { reusingFiles } from '../same-files'
+import { hasUnsentChoices } from '../use-draft'
 import { useReview, type Subject } from '../use-review'
 import styles from './batch.module.css'
 import { FileList } from './file-list'
@@ -25,7 +28,7 @@ interface BatchViewProps {
 
 export function BatchView({ conversation, staged, onClose }: BatchViewProps): ReactNode {
   const version = staged.map(({ id, revision }) => `${id} ${revision}`).join()
-  const { data, error, reload } = useCommand('review.batch', { conversation }, version)
+  const { data, error, loading, reload } = useCommand('review.batch', { conversation }, version)
   const [shown, setShown] = useState<{ answer: Batch; batch: Batch }>()
   if (data && data !== shown?.answer) {
     setShown({ answer: data, batch: { ...data, files: reusingFiles(shown?.batch.files, data.files) } })
@@ -46,7 +49,12 @@ export function BatchView({ conversation, staged, onClose }: BatchViewProps): Re
       {error !== undefined ? (
         <ErrorState message={error} onRetry={reload} />
       ) : shown ? (
-        <BatchReview {...{ conversation, keys, reload }} batch={shown.batch} refocus={() => frame.current?.focus()} />
+        <BatchReview
+          {...{ conversation, staged, keys, reload }}
+          isLoading={loading}
+          batch={shown.batch}
+          refocus={() => frame.current?.focus()}
+        />
       ) : (
         <LoadingState />
       )}
@@ -57,12 +65,14 @@ export function BatchView({ conversation, staged, onClose }: BatchViewProps): Re
 interface BatchReviewProps {
   conversation: string
   batch: Batch
+  staged: ProposalSummary[]
+  isLoading: boolean
   keys: Ref<() => KeyHandlers>
   reload: () => void
   refocus: () => void
 }
 
-function BatchReview({ conversation, batch, keys, reload, refocus }: BatchReviewProps): ReactNode {
+function BatchReview({ conversation, batch, staged, isLoading, keys, reload, refocus }: BatchReviewProps): ReactNode {
   const latest = useMemo<Subject>(() => {
     const { revision } = batch
     return {
@@ -72,7 +82,7 @@ function BatchReview({ conversation, batch, keys, reload, refocus }: BatchReview
       decide: (decision) => call('review.decideBatch', { conversation, revision, decision }).finally(reload),
     }
   }, [conversation, batch, reload])
-  const review = useReview({ draftId: conversation, latest, refocus })
+  const review = useReview({ draftId: conversation, latest, isLoading, refocus })
   const { draft, subject, cursor, moveTo, update } = review
   const { files } = subject
   const file = files.find(({ path }) => path === (cursor ?? draft.editing)?.path) ?? files[0]
@@ -88,14 +98,17 @@ function BatchReview({ conversation, batch, keys, reload, refocus }: BatchReview
     if (isDone && next) moveTo({ path: next.path })
   }
 
-  useImperativeHandle(keys, () => () => ({
-    ...reviewKeyHandlers(review),
-    reason: () => reasonField.current?.focus(),
-    reviewed() {
-      refocus()
-      markReviewed(file !== undefined && !isReviewed(draft, file))
-    },
-  }))
+  useImperativeHandle(
+    keys,
+    () => () =>
+      reviewKeyHandlers(review, {
+        reason: () => reasonField.current?.focus(),
+        reviewed() {
+          refocus()
+          markReviewed(file !== undefined && !isReviewed(draft, file))
+        },
+      }),
+  )
 
   return (
     <>
@@ -119,7 +132,12 @@ function BatchReview({ conversation, batch, keys, reload, refocus }: BatchReview
       ) : (
         <EmptyState title="Nothing would change">The staged edits cancel each other out.</EmptyState>
       )}
-      <DecisionBar review={review} reasonField={reasonField} />
+      {staged.some(({ id }) => hasUnsentChoices(id)) && (
+        <Strip icon={TriangleAlert} tone="warning">
+          What you marked or typed on the card of a staged edit counts only if you decide on that card.
+        </Strip>
+      )}
+      <DecisionBar review={review} reasonField={reasonField} isBatch />
       <CursorAnnouncer review={review} />
     </>
   )

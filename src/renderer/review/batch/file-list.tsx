@@ -3,21 +3,21 @@ import { useEffect, useRef, type ReactNode } from 'react'
 import { VList, type VListHandle } from 'virtua'
 import type { ProposedFile } from '../../../shared/review'
 import { Counts } from '../../diff/line-counts'
-import { FilePath, Kbd, plural, Spacer } from '../../ui'
+import { FilePath, plural, Spacer } from '../../ui'
 import { isRejected, isReviewed, totalCounts, type Draft } from '../draft'
 import { FileIcon } from '../file/file-title'
-import { keysFor } from '../keys'
+import { KeyLegend } from '../key-legend'
 import type { Review } from '../use-review'
 import styles from './batch.module.css'
 
-const LEGEND = [
-  ['nextHunk', 'Next hunk'],
-  ['nextFile', 'Next file'],
-  ['rejectHunk', 'Reject hunk'],
-  ['reviewed', 'Reviewed'],
-  ['comment', 'Comment'],
-  ['edit', 'Edit'],
-] as const
+const LEGEND = {
+  nextHunk: 'Next hunk',
+  nextFile: 'Next file',
+  rejectHunk: 'Reject hunk',
+  reviewed: 'Reviewed',
+  comment: 'Comment',
+  edit: 'Edit',
+}
 
 export function FileList({ review, current }: { review: Review; current: ProposedFile }): ReactNode {
   const { draft, subject } = review
@@ -25,7 +25,7 @@ export function FileList({ review, current }: { review: Review; current: Propose
   const done = files.filter((file) => isReviewed(draft, file)).length
   const list = useRef<VListHandle>(null)
   const index = files.indexOf(current)
-  useEffect(() => list.current?.scrollToIndex(index, { align: 'nearest' }), [index])
+  useEffect(() => void list.current?.scrollToIndex(index, { align: 'nearest' }), [index])
 
   return (
     <nav className={styles.files} aria-label="Staged files">
@@ -55,13 +55,7 @@ export function FileList({ review, current }: { review: Review; current: Propose
           </button>
         )}
       </VList>
-      <div className={styles.legend} aria-hidden>
-        {LEGEND.map(([name, title]) => (
-          <span key={name}>
-            <Kbd keys={keysFor(name)} /> {title}
-          </span>
-        ))}
-      </div>
+      <KeyLegend className={styles.legend} names={LEGEND} />
     </nav>
   )
 }

@@ -35,14 +35,17 @@ export function PendingCard({ proposal, loaded, keys, refocus }: PendingCardProp
       decide: (decision, acceptRestOfTurn) => call('review.decide', { id, revision, decision, acceptRestOfTurn }),
     }
   }, [id, loaded])
-  const review = useReview({ draftId: id, latest, refocus })
+  const review = useReview({ draftId: id, latest, isLoading: loaded.revision < proposal.revision, refocus })
   const { files, revision } = review.subject
   const reasonField = useRef<HTMLInputElement>(null)
-  useImperativeHandle(keys, () => () => ({
-    ...reviewKeyHandlers(review),
-    acceptRest: status === 'waiting' ? () => review.decide('accept-rest') : undefined,
-    reason: () => reasonField.current?.focus(),
-  }))
+  useImperativeHandle(
+    keys,
+    () => () =>
+      reviewKeyHandlers(review, {
+        acceptRest: status === 'waiting' ? () => review.decide('accept-rest') : undefined,
+        reason: () => reasonField.current?.focus(),
+      }),
+  )
 
   const only = files.length === 1 ? files[0] : undefined
   const isBlocked = review.obstacle !== undefined || review.isJustRevised

@@ -1,5 +1,5 @@
 import { MessageSquare, Trash2 } from 'lucide-react'
-import type { KeyboardEvent, ReactNode } from 'react'
+import { useEffect, useEffectEvent, type KeyboardEvent, type ReactNode } from 'react'
 import { IconButton, TextArea } from '../../ui'
 import type { DraftComment } from '../draft'
 import { isPress } from '../keys'
@@ -10,7 +10,8 @@ import styles from './file.module.css'
 export function Comment({ comment, review }: { comment: DraftComment; review: Review }): ReactNode {
   const { id, line, side, text } = comment
   const name = `${side === 'old' ? 'old line' : 'line'} ${line}`
-  const remove = (): void => review.update(({ comments }) => ({ comments: comments.filter((other) => other.id !== id) }))
+  const remove = (): void =>
+    review.update(({ comments }) => ({ comments: comments.filter((other) => other.id !== id) }))
 
   function write(typed: string): void {
     review.update(({ comments }) => ({
@@ -24,6 +25,10 @@ export function Comment({ comment, review }: { comment: DraftComment; review: Re
     review.setOpenComment(undefined)
     if (text.trim() === '') remove()
   }
+
+  // Scrolled out of the drawn lines, the field goes without a blur.
+  const onUnmount = useEffectEvent(() => review.openComment === id && review.setOpenComment(undefined))
+  useEffect(() => () => void onUnmount(), [])
 
   function onKeyDown(event: KeyboardEvent): void {
     if (!['Enter', 'Escape', '$mod+Enter'].some((keys) => isPress(event, keys))) return

@@ -53,8 +53,10 @@ export function SectionReview({ review, file, source, problems }: SectionReviewP
         ))}
         {hunk && (
           <div className={styles.hunkBar} role="group" aria-label={`Hunk ${index + 1} of ${text.hunks.length}`}>
+            <span className="truncate">
+              {isRejected ? 'Will not be written' : `Hunk ${index + 1} of ${text.hunks.length}`}
+            </span>
             <Spacer />
-            {isRejected && <span>Will not be written</span>}
             {cell && canEdit(file, section) && (
               <IconButton
                 icon={Pencil}

@@ -1,0 +1,42 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { toMetadata } from '../../../src/renderer/diff/code/metadata'
+import { textDiffOf } from './text-diff'
+
+// Each of these means something in a patch.
+const line = fc.constantFrom(
+  '',
+  ' ',
+  'a',
+  'b',
+  '-- ',
+  '-- a/x',
+  '++ b/x',
+  '@@ -1 +1 @@',
+  '\\ No newline',
+  'diff --git a b',
+)
+const lines = fc.array(line, { maxLength: 30, size: 'max' })
+
+test("the library is given exactly the core's hunks, whatever their lines hold", async () => {
+  await fc.assert(
+    fc.asyncProperty(lines, lines, fc.boolean(), async (before, after, hunksOnly) => {
+      const text = { ...(await textDiffOf(before, after)), hunksOnly }
+      fc.pre(text.hunks.length > 0)
+      const { hunks, additionLines, deletionLines } = toMetadata(text, 'text', 'key')
+
+      const changes = hunks.flatMap(({ hunkContent }) => hunkContent.filter((block) => block.type === 'change'))
+      const drawn = {
+        '+': changes.flatMap(({ additionLineIndex: at, additions }) => additionLines.slice(at, at + additions)),
+        '-': changes.flatMap(({ deletionLineIndex: at, deletions }) => deletionLines.slice(at, at + deletions)),
+      }
+      for (const sign of ['+', '-'] as const) {
+        const given = text.hunks.flatMap((hunk) => hunk.lines.filter((one) => one.startsWith(sign)))
+        expect(drawn[sign]).toEqual(given.map((one) => `${one.slice(1)}\n`))
+      }
+      expect(hunks.map((hunk) => [hunk.deletionStart, hunk.additionStart])).toEqual(
+        text.hunks.map((hunk) => [hunk.oldStart, hunk.newStart]),
+      )
+    }),
+  )
+})
