@@ -49,8 +49,12 @@ export const decode = (bytes: Buffer, name: string): string =>
 export const encode = (text: string, name: string): Buffer =>
   name === UTF8 ? Buffer.from(text) : iconv.encode(text, name, { addBOM: false })
 
-export const canHold = (text: string, name: string): boolean =>
-  text.isWellFormed() && (name === UTF8 || decode(encode(text, name), name) === text)
+export function canHold(text: string, name: string): boolean {
+  if (!text.isWellFormed()) return false
+  if (name === UTF8) return true
+  // iconv-lite writes U+FFFD as one of the bytes that a code page leaves undefined, which would pass for a round trip.
+  return decode(encode(text, name), name) === text && (WIDE_ENCODING.test(name) || !text.includes('\ufffd'))
+}
 
 /** A file's text without its BOM, and with its own line ends. */
 export function textOf(bytes: Buffer, named?: string): string {

@@ -91,6 +91,7 @@ async function read(
 
   const { bytes } = content
   const media = mediaBlockOf(name, bytes)
+  if (media && path !== undefined) context.reads.noteRead(path, { content, seen: [] })
   if (media) return { content: [media] }
   const encoding = named ?? heldEncoding(context.reads.nextViewOf(name), content)
   if (isBinary(bytes, encoding)) throw new Refusal(name, { kind: 'binary' })

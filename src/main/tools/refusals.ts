@@ -38,6 +38,7 @@ const listed = (items: (string | number)[]): string =>
 const size = (bytes: number): string => prettyBytes(bytes, { binary: true })
 
 const MISS_ADVICE: Record<MissCause, string> = {
+  'empty-file': 'The file is empty. Fill it with Write.',
   'line-numbers': "It holds the line-number prefix of Read's output. Leave that out of old_string and new_string.",
   'trailing-blanks': 'It differs from the file in the blanks at the ends of lines. Copy those as the file has them.',
   tabs: 'It differs from the file in tabs against spaces. Copy the indentation as the file has it.',
@@ -126,6 +127,8 @@ function explain(reason: Reason, path: string): string {
       return explainMiss(reason, path)
     case 'ambiguous':
       return `old_string has ${reason.count < MAX_COUNTED ? '' : 'at least '}${reason.count} matches in ${path}, ${reason.lines.length === 1 ? 'on line' : 'on lines'} ${reason.lines.join(', ')}${reason.count > MAX_LISTED ? ' and on' : ''}. Add surrounding text to make it unique, or set replace_all to change every match.`
+    case 'too-many':
+      return `old_string has too many matches in ${path} to replace in one edit. Use Bash for a change of that size.`
     case 'own-text':
       return 'old_string matches text that an earlier edit of this call wrote. Merge the two edits, or add surrounding text so that it matches only the original.'
     case 'not-empty':

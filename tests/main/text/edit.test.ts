@@ -99,6 +99,10 @@ describe('matches', () => {
     expect(edited('aaaaa', 'aa', 'aa$&\\1', { all: true })).toBe('aa$&\\1aa$&\\1a')
   })
 
+  test('a replace_all that would exhaust the memory is refused', () => {
+    expect(edited('a'.repeat(1000), 'a', 'b'.repeat(300_000), { all: true })).toEqual({ kind: 'too-many' })
+  })
+
   test('edits apply in order, and may share the text around them', () => {
     expect(several('f(a, b)\n', ['f(a,', 'f(x,'], [', b)', ', y)'], ['f(', 'g('])).toBe('g(x, y)\n')
   })
@@ -128,6 +132,7 @@ describe('a miss', () => {
     const wanted = 'return total * rate + fee'
     expect(edited(`${filler}${wanted}\n${filler}`, 'return total * rates + fee', 'x').lines).toContain(`51\t${wanted}`)
     expect(edited(`${'0'.repeat(50_000)}${wanted}`, 'return total * rates + fee', 'x').lines).toContain(wanted)
+    expect(edited('', 'a', 'x')).toEqual({ kind: 'not-found', cause: 'empty-file' })
     expect(edited(filler, 'zzzzzzzz', 'x')).toEqual({ kind: 'not-found' })
   })
 })
@@ -167,6 +172,7 @@ describe('encodings', () => {
   })
 
   test('what an encoding cannot hold is named', () => {
+    expect(edited('a', 'a', '\ufffd', { encoding: 'windows-1252' })).toMatchObject({ kind: 'cannot-hold' })
     expect(edited('a', 'a', 'é→', { encoding: 'latin1' })).toMatchObject({ kind: 'cannot-hold', character: '→' })
   })
 

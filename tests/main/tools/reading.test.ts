@@ -1,7 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { agentAtWork, edit, read, write } from './agent-at-work'
+import { agentAtWork, edit, read, remove, write } from './agent-at-work'
 
 const PNG = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
@@ -49,6 +49,7 @@ test('images and PDFs go to the model as such, and other binary files are refuse
   expect(image.content).toEqual([{ type: 'image', mediaType: 'image/png', data: PNG.toString('base64') }])
   expect(pdf.content).toEqual([{ type: 'pdf', data: btoa('%PDF-1.4\n') }])
   expect([cut.refusal, binary.refusal]).toEqual(['unusable-media', 'binary'])
+  expect((await agent.call(remove('a.pdf'))).content).toBe('Deleted a.pdf.')
   expect(wide.content).toContain('1\thi')
   expect(notebook.content).toMatch(/1\t\{"cells":[^]*not a valid notebook/)
 })

@@ -4,7 +4,7 @@ import { countLineEnds, excerpt, lineNumbers } from '../lines'
 import { sourceOf, spliceSource, type Source } from '../source'
 import { diagnose, type Diagnosis } from './diagnose'
 import { toSplices } from './line-ends'
-import { ALL_RUNGS, findMatches, type Found, type Rung, type TextEdit } from './match'
+import { ALL_RUNGS, findMatches, MAX_REPLACED, type Found, type Rung, type TextEdit } from './match'
 import { replacementsOf, type Replacement } from './replacements'
 import { trailingBlanks } from './trim'
 import { overlapsWritten, writtenAfter, type Written } from './written'
@@ -24,6 +24,7 @@ export type EditFault =
   | ({ kind: 'not-found' } & Diagnosis)
   /** `lines` are those of the first matches. */
   | { kind: 'ambiguous'; count: number; lines: number[] }
+  | { kind: 'too-many' }
   | { kind: 'own-text' }
   | { kind: 'not-empty' }
   | { kind: 'needs-encoding' }
@@ -60,6 +61,7 @@ interface Progress {
 }
 
 const MAX_LISTED_MATCHES = 20
+const MAX_ADDED_CHARACTERS = 256 * 1024 * 1024
 const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length
 
 /** The first character that an encoding cannot hold. */
@@ -102,6 +104,8 @@ function locate(
   if (!found) return { kind: 'not-found', ...(!exactOnly && diagnose(view, edit.oldText)) }
 
   const { matches } = found
+  const isTooMuch = matches.length > MAX_REPLACED || matches.length * edit.newText.length > MAX_ADDED_CHARACTERS
+  if (edit.all && isTooMuch) return { kind: 'too-many' }
   if (overlapsWritten(matches, written)) return { kind: 'own-text' }
   // In Shift-JIS and its like, the second byte of a character can look like ASCII.
   if (isLegacy && matches.some(({ start }) => (view[start - 1] ?? 0) >= 0x80)) return { kind: 'needs-encoding' }

@@ -1,6 +1,7 @@
 import { excerpt, lineEnd, lineNumbers, type Range } from '../lines'
 
-export type MissCause = 'line-numbers' | 'trailing-blanks' | 'tabs' | 'spacing' | 'no-break-spaces' | 'normal-form'
+export type MissCause =
+  'empty-file' | 'line-numbers' | 'trailing-blanks' | 'tabs' | 'spacing' | 'no-break-spaces' | 'normal-form'
 
 /** Why a text was not found. `lines` are the numbered lines that were probably meant. */
 export interface Diagnosis {
@@ -62,6 +63,7 @@ function nearestRange(view: Buffer, needle: Buffer): Range | undefined {
 }
 
 export function diagnose(view: Buffer, oldText: string): Diagnosis {
+  if (view.length === 0) return { cause: 'empty-file' }
   const shown = (range: Range | undefined): string | undefined =>
     range && excerpt(view, [range], lineNumbers(view, [range.start])[0] ?? 1)
   const text = view.toString()

@@ -11,6 +11,9 @@ export const ALL_RUNGS: readonly Rung[] = ['exact', 'quotes', 'escapes', 'tags']
 /** Where one match is enough, counting stops here: each overlapping match costs the length of the text. */
 export const MAX_COUNTED = 10_000
 
+/** More than this in one `replace_all` could exhaust the memory. */
+export const MAX_REPLACED = 1_000_000
+
 /** Both texts have LF for every line end. */
 export interface TextEdit {
   oldText: string
@@ -41,7 +44,7 @@ function matchesOf(haystack: Folded, needle: Folded, all: boolean): Match[] {
   const { length } = needle.bytes
   const matches: Match[] = []
   let at = haystack.bytes.indexOf(needle.bytes)
-  while (at !== -1 && (all || matches.length < MAX_COUNTED)) {
+  while (at !== -1 && matches.length < (all ? MAX_REPLACED + 1 : MAX_COUNTED)) {
     const origin = at
     matches.push({
       start: haystack.toSource(origin),

@@ -4,10 +4,10 @@ import { resolve } from 'node:path'
 import type { FileContent } from '../../review/types'
 import { PROJECT_SETTINGS_PATH, parseSettings } from '../../settings/parse'
 import { isBinary, textViewOf } from '../../text/encoding'
-import { findSecrets } from '../../text/secrets'
 import type { View } from '../reads/views'
 import { Refusal } from '../refusals'
 import type { ToolContext } from '../types'
+import { MAX_FILE_BYTES } from './content'
 import type { Target } from './target'
 
 const INSTRUCTION_FILE = /(^|[\\/])(AGENTS|CLAUDE|SKILL)\.md$/i
@@ -19,6 +19,7 @@ export async function checkSecrets(path: string, oldText: string, newText: strin
   if (!isInstructionFile(path)) return
   const oldLines = new Set(oldText.split('\n'))
   const added = newText.split('\n').filter((line) => !oldLines.has(line))
+  const { findSecrets } = await import('../../text/secrets')
   const [secrets = []] = await findSecrets([{ path, text: added.join('\n') }])
   if (secrets.length > 0) throw new Refusal(path, { kind: 'secret', secrets })
 }
@@ -59,6 +60,9 @@ export async function checkResult(
   encoding?: string,
 ): Promise<void> {
   if (after.hash === content?.hash) throw new Refusal(path, { kind: 'no-change' })
+  const size = after.bytes.length
+  if (size > MAX_FILE_BYTES)
+    throw new Refusal(path, { kind: 'too-large', size, limit: MAX_FILE_BYTES }, 'After this change, ')
   const instructions = [path, given].find(isInstructionFile)
   if (instructions !== undefined) {
     const before = content ? textViewOf(content.bytes, encoding) : ''

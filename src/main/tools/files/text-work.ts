@@ -12,6 +12,9 @@ type JobOf<Name extends keyof Jobs> = Parameters<Jobs[Name]>[0]
 
 const SMALL_FILE_BYTES = 256 * 1024
 const SMALL_EDIT_CHARACTERS = 16 * 1024
+/** Each edit passes over the file once, and one that may have a match at every byte costs as much as many. */
+const REPLACE_ALL_PASSES = 16
+const SMALL_WORK_BYTES = 1024 * 1024
 const SEARCHABLE_BYTES = 16 * 1024 * 1024
 
 /** The worker lasts for one job, so the memory that a large file needed is given back at once. */
@@ -43,6 +46,8 @@ export const runReadLines = async (job: PageJob): Promise<Page> =>
 export async function runEdits(job: EditJob): Promise<EditOutcome> {
   const characters = job.edits.reduce((sum, { oldText, newText }) => sum + oldText.length + newText.length, 0)
   if (characters > SMALL_EDIT_CHARACTERS) return inWorker('applyEdits', job)
+  const passes = job.edits.reduce((sum, { all }) => sum + (all ? REPLACE_ALL_PASSES : 1), 0)
+  if (passes > 1 && passes * job.bytes.length > SMALL_WORK_BYTES) return inWorker('applyEdits', job)
   const isPlainEdit = job.edits.length === 1 && job.edits.every(({ oldText, all }) => oldText !== '' && !all)
   if (job.bytes.length > SMALL_FILE_BYTES && isPlainEdit && isSearchable(job)) {
     const outcome = TEXT_JOBS.applyEdits({ ...job, exactOnly: true })
