@@ -24,7 +24,7 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   const view = page.getByRole('dialog', { name: 'Review the staged edits' })
   const list = view.getByRole('navigation', { name: 'Staged files' })
   await expect(list).toContainText('0 of 4 files reviewed')
-  await expect(row(view, 'second("5")').getByText('"5"')).toHaveCSS('color', 'rgb(9, 95, 94)')
+  await expect(row(view, 'second("5")').getByText('second')).toHaveCSS('color', 'rgb(39, 71, 154)')
   await expect(row(view, 'first("5")')).toHaveCount(0)
 
   await press(page, 'j', 'j', 'x')

@@ -1,7 +1,10 @@
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { toMetadata } from '../../../src/renderer/diff/code/metadata'
 import { textDiffOf } from './text-diff'
+
+// The library reads it as it loads, and Node 20 has none.
+vi.hoisted(() => vi.stubGlobal('navigator', { userAgent: '', platform: '' }))
 
 // Each of these means something in a patch.
 const line = fc.constantFrom(
