@@ -27,6 +27,7 @@ export const bash = (command: string) => call('Bash', { command })
 export async function openCore(
   place: { root: string; home: string; api: ScriptedApi },
   overrides: Partial<Settings> = {},
+  { isUnattended = false } = {},
 ) {
   const { root, home, api } = place
   const events: CoreEvent[] = []
@@ -48,7 +49,7 @@ export async function openCore(
   const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
   const permissions = createPermissions(common)
   const model = createAnthropicModel({ apiKey: async () => access.key, baseUrl: () => access.url })
-  const conversations = createConversations({ ...common, reviews, permissions, terminals, model })
+  const conversations = createConversations({ ...common, reviews, permissions, terminals, model, isUnattended })
 
   let closing: Promise<void> | undefined
   async function closeAll() {

@@ -49,6 +49,8 @@ export class Conversation {
   #activity = IDLE
   #lock: Lock | undefined
   #holders = 0
+  /** Kept only while the lock is held, when nobody else can change it. */
+  #known: StoredConversation | undefined
 
   constructor(
     readonly services: Services,
@@ -65,8 +67,12 @@ export class Conversation {
     }
   }
 
+  get #stored(): StoredConversation {
+    return this.#known ?? readConversation(this.services.store.db, this.id)
+  }
+
   get state(): ConversationState {
-    return readConversation(this.services.store.db, this.id).state
+    return this.#stored.state
   }
 
   get activity(): Activity {
@@ -74,7 +80,7 @@ export class Conversation {
   }
 
   summary(): ConversationSummary {
-    return summaryOf(this.services, readConversation(this.services.store.db, this.id), this.#activity)
+    return summaryOf(this.services, this.#stored, this.#activity)
   }
 
   publishSummary(): void {
@@ -89,10 +95,14 @@ export class Conversation {
 
   /** `isNews` moves the conversation to the top of the list. */
   update(change: Partial<ConversationState>, { isNews = false } = {}): void {
-    const { db } = this.services.store
-    const stored = readConversation(db, this.id)
-    const updatedAt = isNews ? new Date().toISOString() : stored.updatedAt
-    writeConversation(db, { ...stored, updatedAt, state: { ...stored.state, ...change } })
+    const { updatedAt, state } = this.#stored
+    const next = {
+      id: this.id,
+      updatedAt: isNews ? new Date().toISOString() : updatedAt,
+      state: { ...state, ...change },
+    }
+    writeConversation(this.services.store.db, next)
+    if (this.#lock) this.#known = next
   }
 
   /** Keeps words for the agent until the next request. */
@@ -117,10 +127,8 @@ export class Conversation {
       const { lastOwner } = this.state
       this.#lock = this.services.store.tryLock(`conversation-${this.id}`)
       if (!this.#lock) return undefined
-      if (lastOwner !== this.#token) {
-        this.reads.clear()
-        this.update({ lastOwner: this.#token })
-      }
+      if (lastOwner !== this.#token) this.reads.clear()
+      this.update({ lastOwner: this.#token })
     }
     this.#holders++
     return () => {
@@ -144,5 +152,6 @@ export class Conversation {
   release(): void {
     this.#lock?.release()
     this.#lock = undefined
+    this.#known = undefined
   }
 }

@@ -20,6 +20,8 @@ export interface ConversationsOptions {
   model: Model
   publish: Publish
   report: Report
+  /** Cards are declined with nobody looking at them, so a rejection is no review. */
+  isUnattended?: boolean
 }
 
 /** What the conversations of one project share. */

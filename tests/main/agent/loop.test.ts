@@ -180,6 +180,17 @@ describe('Stop', () => {
     expect(existsSync(join(s.root, 'a.txt'))).toBe(false)
   })
 
+  test('can be followed by Continue', async () => {
+    const s = await startAgent()
+    const reply = s.api.reply('…').held('start')
+    await s.send('Go')
+    await reply.request
+    await s.conversations.stop(s.id)
+    await s.conversations.retry(s.id)
+    await s.idle()
+    expect(await s.items()).toMatchObject([{ text: 'Go' }, { text: 'Done.' }])
+  })
+
   test('before the first request, and in a countdown, loses no prompt', async () => {
     const s = await startAgent()
     await s.send('First')

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { bash, edit, read, startAgent, write } from '../../support/conversations'
+import { bash, edit, openCore, read, startAgent, write } from '../../support/conversations'
 import { commitAll, git } from '../../support/git'
 import type { Files } from '../../support/scratch'
 import { call } from '../../support/scripted-api'
@@ -117,6 +117,22 @@ describe.skipIf(process.platform === 'win32')('in a worktree', () => {
     expect([s.text('a.txt'), readFileSync(join(tree, 'link'), 'utf8')]).toEqual(['mine\n', 'sub\n'])
     expect(s.result().text).toMatch(/link: it is a link[^]*a\.txt/)
     expect(await s.itemsOf('status')).toMatchObject([{ text: expect.stringContaining(tree) }])
+  })
+
+  test('a rejection clears the worktree away, unless nobody was there to look', async () => {
+    const s = await startInRepository({ 'a.txt': 'a' })
+    const unattended = await openCore(s, { mode: 'review' }, { isUnattended: true })
+    for (const [chat, kept] of [
+      [s, 0],
+      [unattended.chat(), 1],
+    ] as const) {
+      if (kept) s.api.reply(delegate('Isolated task', 'worktree'))
+      s.api.reply(write('b.txt', 'b'))
+      await chat.send('Go')
+      await chat.decide('reject')
+      await chat.idle()
+      expect(s.trees()).toHaveLength(kept)
+    }
   })
 
   test('after Stop, what was done waits on a card, even where edits are accepted', async () => {

@@ -1,11 +1,17 @@
-import { Anthropic, NotFoundError } from '@anthropic-ai/sdk'
+import type { Anthropic } from '@anthropic-ai/sdk'
+import { BaseAnthropic } from '@anthropic-ai/sdk/client'
+import { NotFoundError } from '@anthropic-ai/sdk/core/error'
+import { Messages } from '@anthropic-ai/sdk/resources/messages/messages'
+import { Models } from '@anthropic-ai/sdk/resources/models'
 import { effortSchema } from '../../../shared/settings-schema'
 import { modelErrorOf } from './anthropic-errors'
 import { readReply } from './anthropic-stream'
+import { httpFetch } from './http-fetch'
 import { traitsFromId } from './known-models'
 import { ModelError, type Model, type ModelRequest, type ModelTraits } from './model'
 
 const THINKING_BUDGET = 16_000
+const FIRST_BYTE_TIMEOUT_MS = 120_000
 const LIST_TIMEOUT_MS = 10_000
 const CACHED = { type: 'ephemeral' } as const
 
@@ -59,21 +65,33 @@ export function openConnection(apiKey: string, baseURL: string): Model {
   }
   const { origin } = new URL(baseURL)
   // Stet does its own retrying, so that the person sees it. The SDK's logs and traces could hold file contents.
-  const client = new Anthropic({ apiKey, baseURL, maxRetries: 0, logLevel: 'off', openTelemetry: false })
+  const client = new BaseAnthropic({
+    apiKey,
+    baseURL,
+    fetch: httpFetch,
+    maxRetries: 0,
+    logLevel: 'off',
+    openTelemetry: false,
+  })
+  // Naming the two resources leaves the rest of the SDK, which is most of it, out of the bundle.
+  const api = { messages: new Messages(client), models: new Models(client) }
 
   return {
     async reply(request, { signal, onProgress }) {
+      let isMidStream = false
       try {
-        return await readReply(await client.messages.create(bodyOf(request), { signal }), onProgress)
+        const events = await api.messages.create(bodyOf(request), { signal, timeout: FIRST_BYTE_TIMEOUT_MS })
+        isMidStream = true
+        return await readReply(events, onProgress)
       } catch (error) {
         signal.throwIfAborted()
-        throw modelErrorOf(error, { origin, model: request.model.id })
+        throw modelErrorOf(error, { origin, model: request.model.id, isMidStream })
       }
     },
     async list() {
       try {
         const models: ModelTraits[] = []
-        for await (const model of client.models.list({ limit: 100 }, { timeout: LIST_TIMEOUT_MS })) {
+        for await (const model of api.models.list({ limit: 100 }, { timeout: LIST_TIMEOUT_MS })) {
           models.push(traitsOf(model))
         }
         return models

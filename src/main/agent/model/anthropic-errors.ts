@@ -1,13 +1,15 @@
-import { APIConnectionError, APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk'
+import { APIConnectionError, APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk/core/error'
 import { codeOf, messageOf } from '../../support/errors'
 import { ModelError } from './model'
 
 interface Target {
   origin: string
   model?: string
+  /** The reply had begun to arrive. */
+  isMidStream?: boolean
 }
 
-const DROPPED_CODES = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE']
+const DROPPED_CODES = ['ECONNRESET', 'EPIPE']
 const UNUSABLE_MEDIA_CODES = ['image_dimensions_too_large', 'media_processing_failed', 'document_text_limit_exceeded']
 const MAX_DETAIL_LENGTH = 400
 
@@ -20,12 +22,12 @@ function systemCodeOf(error: unknown): string | undefined {
 }
 
 function connectionErrorOf(error: APIConnectionError, { origin }: Target): ModelError {
-  const code = error instanceof APIConnectionTimeoutError ? 'timed out' : systemCodeOf(error)
-  if (code && DROPPED_CODES.includes(code)) return new ModelError('busy', 'The connection dropped.')
-  return new ModelError(
-    'unreachable',
-    `Could not reach ${origin}${code ? ` (${code})` : ''}. Check your connection and the endpoint in the settings.`,
-  )
+  const advice = 'Check your connection and the endpoint in the settings.'
+  // One wait was long enough.
+  if (error instanceof APIConnectionTimeoutError)
+    return new ModelError('refused', `${origin} did not answer in time. ${advice}`)
+  const code = systemCodeOf(error)
+  return new ModelError('unreachable', `Could not reach ${origin}${code ? ` (${code})` : ''}. ${advice}`)
 }
 
 function retryAfterOf(headers: Headers | undefined): number | undefined {
@@ -62,6 +64,9 @@ function apiErrorOf(error: APIError, { origin, model }: Target): ModelError {
 
 export function modelErrorOf(error: unknown, target: Target): ModelError {
   if (error instanceof ModelError) return error
+  const brokeOff = target.isMidStream && error instanceof APIConnectionError
+  if (brokeOff || DROPPED_CODES.includes(systemCodeOf(error) ?? ''))
+    return new ModelError('busy', 'The connection dropped.')
   if (error instanceof APIConnectionError) return connectionErrorOf(error, target)
   if (error instanceof APIError) return apiErrorOf(error as APIError, target)
   return new ModelError('refused', `The answer from ${target.origin} could not be read: ${messageOf(error)}`)

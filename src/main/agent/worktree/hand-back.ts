@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
-import type { DraftFile, ProposalOutcome } from '../../review/types'
+import type { ProposalSummary } from '../../../shared/review'
+import type { Draft, DraftFile, ProposalOutcome } from '../../review/types'
 import { messageOf } from '../../support/errors'
 import type { Conversation } from '../conversation'
 import { cappedList } from '../text'
@@ -10,6 +11,12 @@ export interface HandBack {
   /** For the agent that asked for the work. */
   report: string
   isError: boolean
+}
+
+interface Ending {
+  signal: AbortSignal
+  /** The sub-agent came to its own end: it was not stopped, and did not fail. */
+  isFinished: boolean
 }
 
 function reportOf(outcome: ProposalOutcome, proposed: DraftFile[]): HandBack {
@@ -31,27 +38,42 @@ function reportOf(outcome: ProposalOutcome, proposed: DraftFile[]): HandBack {
   }
 }
 
+/** `obstacle` says why the person could not have accepted all of it, in which case their decision is no verdict. */
+async function propose(
+  { id, desk, services }: Conversation,
+  draft: Draft,
+  signal: AbortSignal,
+): Promise<{ outcome: ProposalOutcome; obstacle?: string }> {
+  const { reviews, isUnattended } = services
+  const card = (): ProposalSummary | undefined => reviews.list(id).findLast(({ callId }) => callId === draft.callId)
+  const beforeCrash = card()
+  if (beforeCrash) return { outcome: { kind: 'duplicate' }, obstacle: beforeCrash.conflict }
+
+  let conflict: string | undefined
+  const stopWatching = reviews.onChange(() => {
+    const shown = card()
+    if (shown?.status === 'waiting') conflict = shown.conflict
+  })
+  const outcome = await desk.propose(draft, signal).finally(stopWatching)
+  if (outcome.kind === 'failed') return { outcome, obstacle: outcome.report }
+  return { outcome, obstacle: outcome.kind === 'rejected' && isUnattended ? 'nobody was there to review it' : conflict }
+}
+
 async function offer(
   conversation: Conversation,
   worktree: Worktree,
-  signal: AbortSignal,
-  isFinished: boolean,
+  { signal, isFinished }: Ending,
 ): Promise<HandBack & { leftOver: string[] }> {
   const { callId, cause, base } = worktree.job
   if (!base) return { report: '', isError: false, leftOver: [] }
   const { files, leftOver, isBehind } = await changeSetOf(conversation, worktree, base)
   if (files.length === 0) return { report: leftOver.length > 0 ? '' : 'It changed no file.', isError: false, leftOver }
   const needsDecision = !isFinished || isBehind || files.some(({ path }) => /^\.stet\//i.test(path))
-  const { reviews } = conversation.services
-  // A file with a conflict cannot be accepted, so leaving it out is no verdict on the work.
-  let conflict: string | undefined
-  const stopWatching = reviews.onChange(() => {
-    const card = reviews.list(conversation.id).findLast((each) => each.callId === callId)
-    if (card?.status === 'waiting') conflict = card.conflict
-  })
-  const draft = { callId, tool: 'Agent', files, cause, needsDecision }
-  const outcome = await conversation.desk.propose(draft, signal).finally(stopWatching)
-  const obstacle = outcome.kind === 'failed' ? outcome.report : conflict
+  const { outcome, obstacle } = await propose(
+    conversation,
+    { callId, tool: 'Agent', files, cause, needsDecision },
+    signal,
+  )
   if (obstacle) leftOver.push(`the change set: ${obstacle}`)
   return { ...reportOf(outcome, files), leftOver }
 }
@@ -61,18 +83,12 @@ async function offer(
  * unless it holds work that the person has had no chance to review. Work that is unfinished, or has to be merged,
  * waits on a card in every mode.
  */
-export async function handBack(
-  conversation: Conversation,
-  worktree: Worktree,
-  { signal, isFinished }: { signal: AbortSignal; isFinished: boolean },
-): Promise<HandBack> {
-  const { leftOver, report, isError } = await offer(conversation, worktree, signal, isFinished).catch(
-    (error: unknown) => ({
-      report: '',
-      isError: true,
-      leftOver: [`all of it: ${messageOf(error)}`],
-    }),
-  )
+export async function handBack(conversation: Conversation, worktree: Worktree, ending: Ending): Promise<HandBack> {
+  const { leftOver, report, isError } = await offer(conversation, worktree, ending).catch((error: unknown) => ({
+    report: '',
+    isError: true,
+    leftOver: [`all of it: ${messageOf(error)}`],
+  }))
   if (leftOver.length === 0) {
     await worktree.remove().catch((error: unknown) => conversation.services.report('remove a worktree', error))
     return { report, isError }
