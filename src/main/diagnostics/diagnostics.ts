@@ -54,7 +54,7 @@ export function createDiagnostics(options: DiagnosticsOptions): Diagnostics {
       return current.server
     }
     stop(spec.name)
-    const server = startLanguageServer({ spec, root, launch, timeoutMilliseconds })
+    const server = startLanguageServer({ spec, root, launch, timeoutMilliseconds, onStuck: () => stop(spec.name) })
     const idle = setTimeout(() => stop(spec.name), IDLE_MILLISECONDS).unref()
     running.set(spec.name, { server, setup: setupOf(spec), idle })
     return server

@@ -12,12 +12,15 @@ import { openSession, type Session } from './session'
 import { MOST_CHECKED_BYTES, type Check, type DiskChange, type Tree } from './types'
 
 const MOST_OPEN_FILES = 20
+const TIMEOUTS_UNTIL_STUCK = 4
 
 export interface ServerOptions {
   spec: ServerSpec
   root: string
   launch: Launch
   timeoutMilliseconds: number
+  /** It has been at one thing for so long that it should be stopped. */
+  onStuck(): void
 }
 
 /** It does one thing at a time. Between them, every file that it has open holds the disk's text. */
@@ -28,24 +31,25 @@ export interface LanguageServer {
   stop(): Promise<void>
 }
 
-export function startLanguageServer({ spec, root, launch, timeoutMilliseconds }: ServerOptions): LanguageServer {
+export function startLanguageServer(options: ServerOptions): LanguageServer {
+  const { spec, root, launch, timeoutMilliseconds, onStuck } = options
   const server = startServerProcess(spec.name, launch)
   const inTurn = pLimit(1)
   let opening: Promise<Session> | undefined
 
-  /** A server that runs out of time is stopped, since what it has been shown is no longer known. */
+  /** A caller is answered in time. The work goes on for longer, since a large project can be slow to load once. */
   const withSession = <Value>(work: (session: Session) => Promise<Value>): Promise<Value> =>
-    inTurn(async () => {
-      let timer: NodeJS.Timeout | undefined
-      const timeUp = new Promise<undefined>(
-        (resolve) => (timer = setTimeout(() => resolve(undefined), timeoutMilliseconds)),
-      )
-      opening ??= openSession(server, { spec, launch, root })
-      const done = server.whileAlive(opening.then(work)).then((value) => ({ value }))
-      const outcome = await Promise.race([done, timeUp]).finally(() => clearTimeout(timer))
-      if (outcome) return outcome.value
-      await server.stop()
-      throw new UserError(`${spec.name} did not answer within ${timeoutMilliseconds / 1000} seconds.`)
+    new Promise((resolve, reject) => {
+      const tooSlow = new UserError(`${spec.name} did not answer within ${timeoutMilliseconds / 1000} seconds.`)
+      const run = async (): Promise<Value> => {
+        const timers = [
+          setTimeout(reject, timeoutMilliseconds, tooSlow),
+          setTimeout(onStuck, timeoutMilliseconds * TIMEOUTS_UNTIL_STUCK),
+        ]
+        opening ??= openSession(server, { spec, launch, root })
+        return server.whileAlive(opening.then(work)).finally(() => timers.forEach(clearTimeout))
+      }
+      inTurn(run).then(resolve, reject)
     })
 
   async function diskText(path: string): Promise<string | null> {

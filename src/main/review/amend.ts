@@ -1,7 +1,7 @@
 import type { Amendment } from '../../shared/review'
 import { UserError } from '../support/errors'
 import { claimBatch, type BatchRevision } from './batch'
-import { changesNothing, type Change } from './change'
+import { changesNothing, sidesOf, type Change } from './change'
 import { combine } from './overlay'
 import type { Parts } from './parts'
 import type { Proposal } from './proposals'
@@ -45,7 +45,7 @@ async function amendIn(
 ): Promise<void> {
   const { path, encoding, after: proposed } = shown
   if (!proposed) throw new UserError(`${path} is to be deleted, so it has no text to edit.`)
-  const { bytes, refusal } = await parts.differ.amend({ ...shown, after: proposed, amendment })
+  const { bytes, refusal } = await parts.differ.amend({ ...sidesOf(shown), after: proposed, amendment })
   if (!bytes) throw new UserError(refusal)
   const after = await withBytes(proposed, bytes)
   if (after.hash === proposed.hash) return

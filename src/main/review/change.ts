@@ -1,4 +1,5 @@
 import type { ChangeKind } from '../../shared/diff'
+import type { DiffInput } from '../text/diff/describe'
 import type { FileChange } from '../workspace/types'
 import type { DraftFile, FileContent } from './types'
 
@@ -42,6 +43,15 @@ export const fileChangesOf = (changes: Change[]): FileChange[] =>
     // A mode that the change leaves alone stays the file's own, even if that has changed since.
     next: after && { ...after, mode: after.mode === before?.mode ? undefined : after.mode },
   }))
+
+/** No more than a diff needs, since all of it may be copied to a worker. */
+export const sidesOf = ({ path, movedFrom, before, after, encoding }: Change): DiffInput => ({
+  path,
+  movedFrom,
+  before,
+  after,
+  encoding,
+})
 
 export const pathsOf = (changes: Change<unknown>[]): string[] =>
   changes.flatMap(({ path, movedFrom }) => (movedFrom === undefined ? [path] : [movedFrom, path]))

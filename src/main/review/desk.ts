@@ -51,10 +51,7 @@ export function createDesk(parts: Parts, conversation: string, mode: () => Revie
   }
 
   async function stage(proposal: Proposal, pending: Proposal[]): Promise<ProposalOutcome> {
-    const staged: Proposal = { ...proposal, status: 'staged' }
-    await proposals.hold(staged)
-    lane.turn.cards.set(staged.id, mode())
-    proposals.save(staged)
+    const staged = await proposals.offer({ ...proposal, status: 'staged' })
     settleIfCancelledOut(parts, [...pending, staged])
     newErrors.watch(conversation, staged.changes)
     return { kind: 'staged', files: draftFilesOf(staged.changes), altered: false, report: '' }
@@ -99,13 +96,11 @@ export function createDesk(parts: Parts, conversation: string, mode: () => Revie
     const proposal = await fit(drafted, overlay)
     const conflict = proposal.changes.find((change) => change.conflict)?.conflict
     if (conflict && !draft.needsDecision) return { outcome: { kind: 'failed', report: `${conflict} ${READ_AGAIN}` } }
+    lane.turn.cards.set(proposal.id, mode())
     if (!conflict && (restsOnOverlay || (mode() === 'batch' && !draft.needsDecision))) {
       return { outcome: await stage(proposal, pending) }
     }
-    await proposals.hold(proposal)
-    lane.turn.cards.set(proposal.id, mode())
-    proposals.save(proposal)
-    return { outcome: waitFor(proposal, signal) }
+    return { outcome: waitFor(await proposals.offer(proposal), signal) }
   }
 
   const staged = (): Promise<Tree> =>

@@ -7,6 +7,7 @@ import type { Lane } from './lane'
 import type { NewErrors } from './new-errors'
 import type { Notices } from './notices'
 import type { Proposals } from './proposals'
+import type { SecretScan } from './secret-scan'
 import type { WriteHooks } from './types'
 
 /** What the steps of a review work with. */
@@ -20,5 +21,6 @@ export interface Parts {
   proposals: Proposals
   notices: Notices
   newErrors: NewErrors
+  scanForSecrets: SecretScan
   laneOf(conversation: string): Lane
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
 import type { ProposalStatus, ProposalSummary } from '../../shared/review'
 import type { Database } from '../store/store'
@@ -26,6 +27,8 @@ export interface Proposal<Content = FileContent> {
   amendments: string[]
   /** It came after Stop, so the hooks before a write have yet to see it. */
   skippedHooks?: boolean
+  /** The name under which history spares its contents from pruning, for as long as it is pending. */
+  holder?: string
   remark?: string
   entry?: number
   /** It was written as part of a batch, so its entry holds other proposals too. */
@@ -53,9 +56,11 @@ export interface Proposals {
   pending(conversation?: string): StoredProposal[]
   /** Throws UserError when history has dropped the contents of a settled one. */
   load(proposal: StoredProposal): Promise<Proposal>
-  /** Puts its contents in history, spared from pruning until it is saved as settled. */
+  /** Stores and announces a pending one with new contents, and lets go of those of its last revision. */
+  offer(proposal: Proposal): Promise<Proposal>
+  /** Adds its contents to those that it holds, for a card that is about to be settled with others than it had. */
   hold(proposal: Proposal): Promise<void>
-  /** Stores and announces it. */
+  /** Stores and announces it. Once settled, it holds nothing. */
   save(proposal: StoredProposal): void
   forget(conversation: string): void
   onChange(listener: (conversation: string) => void): Unsubscribe
@@ -78,14 +83,39 @@ export function openProposals(options: { db: Database; contents: Workspace['cont
   const loaded = new Map<string, Map<ContentHash, Buffer>>()
   db.exec(SCHEMA)
 
-  const holderOf = (id: string): string => `proposal:${id}`
   const select = (where: string, ...parameters: string[]): StoredProposal[] =>
     db
       .all<{ body: string }>(`SELECT body FROM proposals WHERE ${where} ORDER BY position`, parameters)
       .map(({ body }) => JSON.parse(body) as StoredProposal)
 
-  function release(id: string): void {
-    if (loaded.delete(id)) contents.release(holderOf(id))
+  const contentsOf = ({ changes }: Proposal): FileContent[] =>
+    changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat())
+
+  async function holdAs(holder: string, all: FileContent[]): Promise<void> {
+    for (const { hash, bytes } of all) await contents.hold(holder, bytes, hash)
+  }
+
+  function release({ id, holder }: StoredProposal): void {
+    loaded.delete(id)
+    if (holder !== undefined) contents.release(holder)
+  }
+
+  function save(proposal: StoredProposal): void {
+    const { id, conversation } = proposal
+    const versionOf = (side: Version | null): Version | null => side && { hash: side.hash, mode: side.mode }
+    const stored = proposal.changes.map((each) => ({
+      ...each,
+      before: versionOf(each.before),
+      after: versionOf(each.after),
+    }))
+    db.run(
+      `INSERT INTO proposals (id, conversation, pending, body) VALUES (?, ?, ?, ?) ON CONFLICT (id)
+       DO UPDATE SET conversation = excluded.conversation, pending = excluded.pending, body = excluded.body`,
+      [id, conversation, Number(isPending(proposal)), JSON.stringify({ ...proposal, changes: stored })],
+    )
+    if (!isPending(proposal)) release(proposal)
+    publish({ type: 'review.proposal', proposal: summaryOf(proposal) })
+    changes.emit(conversation)
   }
 
   return {
@@ -120,36 +150,22 @@ export function openProposals(options: { db: Database; contents: Workspace['cont
       }
     },
 
-    async hold({ id, changes }) {
-      const known = loaded.get(id)
-      const sides = changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat())
-      for (const { hash, bytes } of sides) if (!known?.has(hash)) await contents.hold(holderOf(id), bytes, hash)
-      loaded.set(id, new Map(sides.map(({ hash, bytes }) => [hash, bytes])))
+    async offer(proposal) {
+      const held = { ...proposal, holder: `proposal:${randomUUID()}` }
+      await holdAs(held.holder, contentsOf(held))
+      loaded.set(held.id, new Map(contentsOf(held).map(({ hash, bytes }) => [hash, bytes])))
+      save(held)
+      if (proposal.holder !== undefined) contents.release(proposal.holder)
+      return held
     },
-
-    save(proposal) {
-      const { id, conversation } = proposal
-      const versionOf = (side: Version | null): Version | null => side && { hash: side.hash, mode: side.mode }
-      const stored = proposal.changes.map((each) => ({
-        ...each,
-        before: versionOf(each.before),
-        after: versionOf(each.after),
-      }))
-      db.run(
-        `INSERT INTO proposals (id, conversation, pending, body) VALUES (?, ?, ?, ?)
-         ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, pending = excluded.pending, body = excluded.body`,
-        [id, conversation, Number(isPending(proposal)), JSON.stringify({ ...proposal, changes: stored })],
-      )
-      if (!isPending(proposal)) release(id)
-      publish({ type: 'review.proposal', proposal: summaryOf(proposal) })
-      changes.emit(conversation)
+    async hold(proposal) {
+      const added = contentsOf(proposal).filter(({ hash }) => !loaded.get(proposal.id)?.has(hash))
+      if (proposal.holder !== undefined) await holdAs(proposal.holder, added)
     },
+    save,
 
     forget(conversation) {
-      for (const { id } of select('pending = 1 AND conversation = ?', conversation)) {
-        loaded.delete(id)
-        contents.release(holderOf(id))
-      }
+      select('pending = 1 AND conversation = ?', conversation).forEach(release)
       db.run('DELETE FROM proposals WHERE pending IN (0, 1) AND conversation = ?', [conversation])
       changes.emit(conversation)
     },

@@ -52,13 +52,13 @@ async function mergeOnto(change: Change, read: ReadFile, differ: Differ): Promis
   const source = movedFrom ?? path
   const present = await read(source)
   if (isSameContent(present, before)) return change
-  if (!present) throw new UserError(`${source} has been deleted.`)
+  if (!present) throw new UserError(`${source} does not exist any more.`)
   if (!after && present.hash === before?.hash) return { ...change, before: present }
   if (!after) throw new UserError(`${path} has changed, and deleting it would lose that change.`)
   if (!before) throw new UserError(`${path} now exists.`)
 
   const bytes = await differ.merge({ path, base: before.bytes, ours: after.bytes, theirs: present.bytes, encoding })
-  if (!bytes) throw new UserError(`${source} has changed in the same place as this edit.`)
+  if (!bytes) throw new UserError(`${source} is now different in the lines that this edit changes.`)
   const mode = after.mode === undefined || after.mode === before.mode ? present.mode : after.mode
   const merged = { ...change, before: present, after: await withBytes({ ...after, mode }, bytes) }
   if (changesNothing(merged)) throw new UserError(`${path} already holds this change.`)

@@ -11,12 +11,8 @@ export const isStaged = ({ status }: Proposal<unknown>): boolean => status === '
 export const loadPending = ({ proposals }: Pick<Parts, 'proposals'>, conversation: string): Promise<Proposal[]> =>
   Promise.all(proposals.pending(conversation).map(proposals.load))
 
-export async function revise(parts: Parts, proposal: Proposal, update: Partial<Proposal>): Promise<Proposal> {
-  const revised = { ...proposal, ...update, revision: proposal.revision + 1 }
-  await parts.proposals.hold(revised)
-  parts.proposals.save(revised)
-  return revised
-}
+export const revise = ({ proposals }: Parts, proposal: Proposal, update: Partial<Proposal>): Promise<Proposal> =>
+  proposals.offer({ ...proposal, ...update, revision: proposal.revision + 1 })
 
 /**
  * Fits a conversation's pending proposals to the present files, and gives them, oldest first.

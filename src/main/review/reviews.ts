@@ -25,6 +25,7 @@ import type { Parts } from './parts'
 import { openProposals, summaryOf } from './proposals'
 import { isStaged, loadPending, refresh } from './refresh'
 import { revert } from './revert'
+import { createSecretScan } from './secret-scan'
 import type { Desk } from './types'
 import { batchDiagnostics, batchView, cardDiagnostics, cardFiles } from './views'
 
@@ -69,6 +70,7 @@ export function createReviews({ store, publish, ...given }: ReviewsOptions): Rev
     ...given,
     proposals,
     differ: createDiffer(),
+    scanForSecrets: createSecretScan(report),
     notices: openNotices(store.db),
     newErrors: createNewErrors({
       root: workspace.root,

@@ -3,7 +3,7 @@ import type { Decision, LineComment } from '../../shared/review'
 import { UserError } from '../support/errors'
 import type { Differ } from '../text/diff/differ'
 import { formatHunk } from '../text/diff/hunks'
-import { changesNothing, type Change } from './change'
+import { changesNothing, sidesOf, type Change } from './change'
 import { withBytes } from './rebase'
 import { counted, listOf, paragraphs, quoted } from './wording'
 
@@ -34,7 +34,7 @@ export async function select(changes: Change[], decision: Decision, differ: Diff
   for (const change of changes) {
     const { path } = change
     const ownComments = comments.filter((comment) => comment.path === path)
-    const diff = unknownHunks.size > 0 || ownComments.length > 0 ? await differ.describe(change) : undefined
+    const diff = unknownHunks.size > 0 || ownComments.length > 0 ? await differ.describe(sidesOf(change)) : undefined
     said.push(...ownComments.map((comment) => commentInWords(comment, diff)))
     const hunks = diff ? hunksIn(diff) : []
     const rejected = hunks.filter(({ id }) => unknownHunks.delete(id))
@@ -62,7 +62,9 @@ export async function select(changes: Change[], decision: Decision, differ: Diff
     kept,
     isPartial: dropped.length > 0,
     report: paragraphs(...dropped, words && `The person said: ${words}`, ...said),
-    remark: [...remarks, words, ...comments.map(({ line, text }) => `Line ${line}: ${text}`)].filter(Boolean).join('\n'),
+    remark: [...remarks, words, ...comments.map(({ line, text }) => `Line ${line}: ${text}`)]
+      .filter(Boolean)
+      .join('\n'),
   }
 }
 
@@ -71,7 +73,10 @@ async function without(change: Change, rejected: Hunk[], total: number, differ: 
   const { before, after, movedFrom } = change
   if (rejected.length === total) return movedFrom === undefined ? undefined : { ...change, after: before }
   const model = after ?? before
-  const rest = { ...change, after: model && (await withBytes(model, await differ.subset({ ...change, rejected }))) }
+  const rest = {
+    ...change,
+    after: model && (await withBytes(model, await differ.subset({ ...sidesOf(change), rejected }))),
+  }
   return changesNothing(rest) ? undefined : rest
 }
 

@@ -84,7 +84,7 @@ describe.skipIf(isWindows)('real servers, in a project that is not trusted', () 
     expect(together).toMatchObject({ introduced: [] })
     // The proposed lib.ts is gone again.
     expect(await check({ 'new.ts': "export { two } from './lib'\n" })).toMatchObject({ introduced: [{ line: 1 }] })
-    expect(await check({ 'new.js': 'let a = (\n' })).toMatchObject({ introduced: [{ severity: 'error' }] })
+    expect(await check({ 'new.js': 'let a = ;\n' })).toMatchObject({ introduced: [{ severity: 'error' }] })
     expect(ran()).toBe('')
   })
 

@@ -75,7 +75,7 @@ test('when an edit is rejected, a later one is merged if it stands alone and fla
   await bench.reject(first)
 
   expect(bench.current(alone)).toMatchObject({ rebased: true, conflict: undefined })
-  expect(bench.current(builds).conflict).toContain('same place')
+  expect(bench.current(builds).conflict).toContain('different in the lines')
   expect(await bench.seen('a.txt')).toBe(numbered(30, { 25: 'alone\n' }))
   expect(bench.desk.takeNotices()).toEqual([expect.stringContaining('rejected'), expect.stringContaining('set aside')])
   expect((await bench.batch()).files).toMatchObject([{ conflict: expect.stringContaining('no longer fits') }])

@@ -2,6 +2,7 @@ import { chmodSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { hashSync } from '../../../src/main/support/hash'
 import { hunksIn } from '../../../src/shared/diff'
 import { playHunks, versions } from '../text/diff/arbitraries'
 import { CONVERSATION, numbered, openReviews, reopenReviews, replacing } from './harness'
@@ -197,4 +198,33 @@ test('cards follow an abandoned branch, and go with their conversation', async (
   await bench.reviews.forget(CONVERSATION)
   expect(bench.cards()).toEqual([])
   await expect(bench.accept(kept)).rejects.toThrow('no longer exists')
+})
+
+test('history spares the contents of only the present revision of a pending card', async () => {
+  const bench = await openReviews({ 'a.txt': 'a\n' })
+  const held = () =>
+    bench.store.db
+      .all<{ hash: string }>('SELECT hash FROM holds')
+      .map(({ hash }) => hash)
+      .sort()
+  const card = await bench.propose({ 'a.txt': 'b\n' })
+  await bench.amend(card, { kind: 'text', path: 'a.txt', text: 'c\n' })
+  expect(held()).toEqual(['a\n', 'c\n'].map(hashSync).sort())
+  await bench.reject(bench.current(card))
+  expect(held()).toEqual([])
+  await bench.propose({ 'a.txt': 'd\n' })
+  await bench.reviews.forget(CONVERSATION)
+  expect(held()).toEqual([])
+})
+
+test('a large file is merged, amended and decided by hunk like a small one', async () => {
+  const filler = `${'.'.repeat(99)}\r\n`.repeat(11_000)
+  const file = (top: string, middle: string, bottom: string) => [top, filler, middle, filler, bottom].join('')
+  const bench = await openReviews({ 'a.txt': file('a\r\n', 'b\r\n', 'c\r\n') })
+  const card = await bench.propose({ 'a.txt': file('A\r\n', 'b\r\n', 'C\r\n') })
+  bench.write({ 'a.txt': file('a\r\n', 'mine\r\n', 'c\r\n') })
+  await bench.reviews.refresh(CONVERSATION)
+  await bench.amend(bench.current(card), { kind: 'text', path: 'a.txt', text: file('typed\n', 'mine\n', 'C\n') })
+  await bench.accept(bench.current(card), { rejectedHunks: (await bench.hunks(card)).slice(1) })
+  expect(bench.text('a.txt') === file('typed\r\n', 'mine\r\n', 'c\r\n')).toBe(true)
 })

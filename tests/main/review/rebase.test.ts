@@ -31,7 +31,7 @@ test('a conflict cannot be accepted, and clears when the file is put back', asyn
   const bench = await openReviews({ 'a.txt': numbered(30) })
   const card = await bench.propose({ 'a.txt': PROPOSED })
   bench.write({ 'a.txt': numbered(30, { 25: 'mine\n' }) })
-  await expect(bench.accept(card)).rejects.toThrow('changed in the same place')
+  await expect(bench.accept(card)).rejects.toThrow('different in the lines')
   await expect(bench.accept(bench.current(card))).rejects.toThrow('cannot be accepted')
   expect(bench.text('a.txt')).toContain('mine')
 
@@ -59,7 +59,7 @@ test('every other way for a file to move on is a conflict that names it', async 
 
   const { files } = await bench.reviews.files(card.id)
   expect(files.map(({ conflict }) => conflict)).toEqual([
-    'deleted has been deleted.',
+    'deleted does not exist any more.',
     'changed has changed, and deleting it would lose that change.',
     'folder is now a folder.',
     'same already holds this change.',

@@ -1,7 +1,7 @@
 import type { FileDiff, LineCounts } from '../../../shared/diff'
 import { openThread } from '../../support/threads'
 import type { Amended, AmendInput } from './amend'
-import { bytesIn, withBuffers } from './crossing'
+import { bytesIn, forSending, receivedFromWorker } from './crossing'
 import type { DiffInput, Side } from './describe'
 import type { DiffWorkerJobs } from './diff-worker'
 import workerPath from './diff-worker?modulePath'
@@ -45,7 +45,7 @@ export function createDiffer({ milliseconds = EXACT_DIFF_MILLISECONDS } = {}): D
       const output = runJob(name, input, budget)
       if (!budget.overrun) return output
     }
-    return withBuffers((await thread.run('run', name, input, milliseconds)) as JobOutput<Name>)
+    return receivedFromWorker((await thread.run('run', name, await forSending(input), milliseconds)) as JobOutput<Name>)
   }
 
   return {

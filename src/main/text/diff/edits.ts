@@ -50,7 +50,28 @@ export function editsBetween(before: ByteLines, after: ByteLines, budget: Budget
   const tail = longestRun(most - head, (from, to) =>
     before.slice(before.count - to, before.count - from).equals(after.slice(after.count - to, after.count - from)),
   )
-  return editsOfKeys(before.keys(head, before.count - tail), after.keys(head, after.count - tail), budget, head)
+  const [oldKeys, newKeys] = [before.keys(head, before.count - tail), after.keys(head, after.count - tail)]
+  return slidDown(editsOfKeys(oldKeys, newKeys, budget, head), before, after)
+}
+
+/**
+ * Among repeated lines a block can be added or removed in several places to the same effect. Always taking the lowest
+ * makes two diffs agree on it, so that a merge sees one edit made twice, and not two.
+ */
+function slidDown(edits: LineEdit[], before: ByteLines, after: ByteLines): LineEdit[] {
+  const slid: LineEdit[] = []
+  edits.forEach((next, index) => {
+    const above = slid.at(-1)?.oldTo === next.oldFrom ? slid.pop() : undefined
+    const { oldFrom, newFrom } = above ?? next
+    const { oldTo, newTo } = next
+    const [side, from, to] = oldFrom === oldTo ? [after, newFrom, newTo] : [before, oldFrom, oldTo]
+    const room = oldFrom === oldTo || newFrom === newTo ? (edits[index + 1]?.oldFrom ?? before.count) - oldTo : 0
+    const by = longestRun(room, (start, end) =>
+      side.slice(from + start, from + end).equals(side.slice(to + start, to + end)),
+    )
+    slid.push({ oldFrom: oldFrom + by, oldTo: oldTo + by, newFrom: newFrom + by, newTo: newTo + by })
+  })
+  return slid
 }
 
 /** Bisects, so that the shared ends of a huge file cost a few memory comparisons. */

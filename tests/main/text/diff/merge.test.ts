@@ -41,6 +41,7 @@ test.each([
   ['a comment above a changed line', 'a\nb\n', 'a\nB\n', 'a\n# why\nb\n', 'a\n# why\nB\n'],
   ['neighbouring lines', 'a\nb\n', 'A\nb\n', 'a\nB\n', 'A\nB\n'],
   ['a BOM and a line', 'a\n', '\ufeffa\n', 'b\n', '\ufeffb\n'],
+  ['a function that both add', 'x\ny\n}\n', 'x\ny\n}\nf {\n}\n', 'X\ny\n}\nf {\n}\n', 'X\ny\n}\nf {\n}\n'],
   ['the same line', 'a\n', 'b\n', 'c\n', null],
   ['two additions in one place', 'a\n', 'a\nb\n', 'a\nc\n', null],
   ['an addition to a block that is removed', 'x\ndef\n  one\ny\n', 'x\ny\n', 'x\ndef\n  one\n  two\ny\n', null],
@@ -59,4 +60,17 @@ test('a merge that would break a notebook is a conflict', async () => {
   const [base, ours, theirs] = [notebook('', cell), notebook(`${cell},`, cell), notebook('', '')]
   expect(await merge(base, ours, theirs)).toBe(notebook(`${cell},`, ''))
   expect(await merge(base, ours, theirs, 'a.ipynb')).toBeNull()
+})
+
+test('an edit that both sides made among repeated lines is made once', () => {
+  const lines = fc.array(fc.constantFrom('}\n', '\n', 'a\n'), { maxLength: 5 }).map((each) => each.join(''))
+  return fc.assert(
+    fc.asyncProperty(lines, lines, lines, fc.boolean(), async (above, block, below, isAdded) => {
+      const [without, withBlock] = [`top\nfence\n${above}${below}`, `top\nfence\n${above}${block}${below}`]
+      const [base, ours] = isAdded ? [without, withBlock] : [withBlock, without]
+      const theirs = ours.replace('top', 'TOP')
+      expect([theirs, null]).toContain(await merge(base, ours, theirs))
+    }),
+    { numRuns: 500 },
+  )
 })
