@@ -48,6 +48,8 @@ export interface CallProgress {
   output?: string
   /** The timeline entry that a command made. */
   entry?: number
+  /** All its timeline entries: there are several when something else swept while it ran. */
+  entries?: number[]
   /** The terminal tab of a background command. */
   terminal?: string
   /** How a command ended. A number is its exit status. */
