@@ -12,6 +12,7 @@ const button = (page: Page, name: string) => page.getByRole('button', { name, ex
 async function pick(page: Page, picker: string, option: string) {
   await page.getByRole('combobox', { name: picker }).click()
   await page.getByRole('option', { name: option }).click()
+  await expect(boxOf(page)).toBeFocused()
 }
 
 function paste(page: Page, name: string, type: string) {
@@ -89,6 +90,8 @@ test('the prompt box takes choices, mentions, images and queued messages', async
   await pick(page, 'Model', 'Sonnet 5.6')
   await pick(page, 'Effort', 'Low effort')
   await pick(page, 'Review mode', 'Batch')
+  // A stray letter must not choose Auto-apply.
+  await page.getByRole('combobox', { name: 'Review mode' }).press('a')
 
   await test.step('a draft with a mention and an image survives a reload', async () => {
     await box.pressSequentially('See @mynot')

@@ -15,8 +15,12 @@ function runShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || isComposing(event) || isDialogOpen()) return
   if (isTyping(event) && !event.ctrlKey && !event.metaKey && !event.altKey) return
 
+  // On a layout without Latin letters, a letter stands for the key that has it on a US keyboard.
+  const isLatin = event.key.charCodeAt(0) < 0x250
   const matches = (binding: string): boolean =>
-    parseKeybinding(binding).every((press) => matchKeyBindingPress(event, press))
+    parseKeybinding(isLatin ? binding : binding.replace(/\+([A-Z])$/, '+Key$1')).every((press) =>
+      matchKeyBindingPress(event, press),
+    )
   const action = useRegistry.getState().actions.findLast((other) => other.enabled && bindingsOf(other).some(matches))
   if (!action) return
   event.preventDefault()

@@ -70,10 +70,8 @@ export function AppDialogs(): ReactNode {
       return <ShortcutSheet onClose={close} />
     case 'folder':
       return (
-        <Dialog title="Open a folder" onClose={close}>
-          <div className={styles.roomForSuggestions}>
-            <FolderForm onOpened={close} />
-          </div>
+        <Dialog className={styles.folder} title="Open a folder" onClose={close}>
+          <FolderForm onOpened={close} />
         </Dialog>
       )
     case 'key':

@@ -17,7 +17,10 @@ interface SplitProps {
 /** A side pane is remembered in pixels, and the terminal as a percentage of the height. */
 function wantedSize(pane: Pane, whole: number): number {
   if (pane === 'terminal') return (getPreference('pane.terminal.share', 27) * whole) / 100
-  return getPreference(`pane.${pane}.size`, Math.min(pane === 'timeline' ? 300 : 232, whole * 0.3))
+  return getPreference(
+    `pane.${pane}.size`,
+    pane === 'timeline' ? Math.min(300, whole * 0.24) : Math.min(232, whole * 0.18),
+  )
 }
 
 function rememberSize(pane: Pane, share: number, whole: number): void {

@@ -21,6 +21,8 @@ interface SelectProps<Value extends string> {
   variant?: 'field' | 'ghost'
   icon?: LucideIcon
   side?: 'top' | 'bottom'
+  /** Takes the focus when the list closes, in place of the button. */
+  onClosed?: () => void
   disabled?: boolean
   id?: string
   className?: string
@@ -34,6 +36,7 @@ export function Select<Value extends string>({
   variant = 'field',
   icon: Icon,
   side,
+  onClosed,
   className,
   ...rest
 }: SelectProps<Value>): ReactNode {
@@ -42,6 +45,8 @@ export function Select<Value extends string>({
       <Radix.Trigger
         aria-label={label}
         className={clsx(variant === 'field' ? fields.select : fields.ghostSelect, className)}
+        // A stray letter on the closed list would change the value unseen.
+        onKeyDown={(event) => /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey && event.preventDefault()}
         {...rest}
       >
         {Icon && <Icon />}
@@ -56,6 +61,11 @@ export function Select<Value extends string>({
           aria-label={label}
           position="popper"
           side={side}
+          onCloseAutoFocus={(event) => {
+            if (!onClosed) return
+            event.preventDefault()
+            onClosed()
+          }}
           sideOffset={4}
           collisionPadding={8}
         >

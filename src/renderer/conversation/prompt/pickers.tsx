@@ -1,7 +1,7 @@
 import { Eye, Layers, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Effort } from '../../../shared/settings-schema'
-import { useAction } from '../../actions'
+import { runAction, useAction } from '../../actions'
 import { Select, useCommand, useCoreEvent } from '../../ui'
 import { REVIEW_MODES } from './review-modes'
 import type { Composer } from './use-composer'
@@ -16,6 +16,8 @@ const EFFORTS: Record<Effort, string> = {
   xhigh: 'Extra high effort',
   max: 'Max effort',
 }
+
+const PICKER = { variant: 'ghost', side: 'top', onClosed: () => runAction('prompt.focus') } as const
 
 export function Pickers({ composer: { choices, choose } }: { composer: Composer }): ReactNode {
   const { data: models = [], reload } = useCommand('conversation.models', {})
@@ -40,8 +42,7 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
   return (
     <>
       <Select
-        variant="ghost"
-        side="top"
+        {...PICKER}
         label="Review mode"
         icon={MODE_ICONS[choices.mode]}
         value={choices.mode}
@@ -49,8 +50,7 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
         onChange={(mode) => choose({ mode })}
       />
       <Select
-        variant="ghost"
-        side="top"
+        {...PICKER}
         label="Model"
         value={choices.model}
         options={isListed ? listed : [{ value: choices.model, label: choices.model }, ...listed]}
@@ -58,8 +58,7 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
       />
       {efforts.length > 0 && (
         <Select<Effort | 'default'>
-          variant="ghost"
-          side="top"
+          {...PICKER}
           label="Effort"
           value={effort ?? 'default'}
           options={[

@@ -2,6 +2,7 @@ import { FoldVertical, GitBranch } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Item } from '../../../shared/conversation'
 import { runAction } from '../../actions'
+import { useAppState } from '../../app/app-state'
 import { call } from '../../core'
 import { Button, Callout, showError } from '../../ui'
 import { selectConversation, useConversations } from '../conversations'
@@ -48,10 +49,11 @@ interface StatusProps {
 }
 
 export function StatusMark({ conversation, item, isLatest }: StatusProps): ReactNode {
+  const hasKey = useAppState().key.source !== null
   const isError = item.tone === 'error'
   const actions = isLatest && (
     <>
-      {item.cause === 'key' && (
+      {item.cause === 'key' && hasKey && (
         <Button size="sm" onClick={() => runAction('key.open')}>
           Change the key
         </Button>
