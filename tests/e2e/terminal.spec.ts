@@ -16,7 +16,9 @@ async function run(page: Page, line: string) {
 
 /** Text in the terminal takes no pointer events of its own. */
 async function pointAt(page: Page, text: string) {
-  const row = screenOf(page).locator('> div').filter({ hasText: new RegExp(`^${text}`) })
+  const row = screenOf(page)
+    .locator('> div')
+    .filter({ hasText: new RegExp(`^${text}`) })
   const box = (await row.boundingBox())!
   await page.mouse.move(box.x + 10, box.y + box.height / 2)
   await page.mouse.move(box.x + 20, box.y + box.height / 2)
@@ -53,7 +55,7 @@ test('a change names its command, and output can be found, copied, followed and 
     await run(page, 'echo need""le 1; seq 200; echo need""le 2')
     await expect(screen).toContainText('needle 2')
     await page.keyboard.press('ControlOrMeta+Shift+F')
-    await page.getByRole('textbox', { name: 'Find in terminal' }).fill('needle')
+    await page.getByRole('textbox', { name: 'Find in terminal' }).pressSequentially('needle')
     await expect(paneOf(page).getByText('2 of 2')).toBeVisible()
     await page.keyboard.press('Enter')
     await expect(screen).toContainText('needle 1')
@@ -63,7 +65,9 @@ test('a change names its command, and output can be found, copied, followed and 
 
   await test.step('a selection is sent, copied and pasted', async () => {
     await message.fill('')
-    await paneOf(page).getByRole('button', { name: /^Send the selection/ }).click()
+    await paneOf(page)
+      .getByRole('button', { name: /^Send the selection/ })
+      .click()
     await expect(message).toHaveValue(/```\nneedle\n```/)
     await pointAt(page, 'needle 1')
     await page.mouse.down({ clickCount: 2 })

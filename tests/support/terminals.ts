@@ -17,7 +17,15 @@ export async function openTestTerminals(options: { shell?: string; files?: Files
   const settings = fixedSettings({ shell: options.shell ?? 'bash' })
   const resources = join(import.meta.dirname, '../../resources')
   const publish = (event: CoreEvent) => void events.push(event)
-  const terminals = createTerminals({ workspace, settings, resources, publish, report: failOnReport })
+  // Enter waits for the sweep however slow the machine is, so that causes never depend on its speed.
+  const terminals = createTerminals({
+    workspace,
+    settings,
+    resources,
+    publish,
+    report: failOnReport,
+    enterHoldMs: 20_000,
+  })
   onTestFinished(async () => {
     await terminals.close()
     vi.unstubAllEnvs()
@@ -45,7 +53,9 @@ export async function openTestTerminals(options: { shell?: string; files?: Files
   }
 
   const timeline = () =>
-    workspace.entriesAfter(0).map(({ author, label, files }) => ({ author, label, paths: files.map(({ path }) => path) }))
+    workspace
+      .entriesAfter(0)
+      .map(({ author, label, files }) => ({ author, label, paths: files.map(({ path }) => path) }))
 
   return { root, home, workspace, settings, terminals, events, openShell, timeline }
 }

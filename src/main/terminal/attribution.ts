@@ -10,6 +10,8 @@ const LONGEST_LABEL = 2000
 const ENTER_HOLD_MS = 150
 /** How long a command keeps its claim after it starts, or after the last key typed into it. */
 const ATTENDED_MS = 60_000
+/** An integrated shell that shows no marks for this long has none, like a bash that is too old. */
+const FIRST_PROMPT_MS = 5000
 /** A shell without marks counts as done when it is found at its prompt after this long. */
 const UNMARKED_MS = 700
 
@@ -28,9 +30,12 @@ export function attributeCommands(options: {
   workspace: Workspace
   claim: Claim
   hasForegroundJob: () => boolean
+  expectsMarks: boolean
+  enterHoldMs?: number
   report: Report
 }): Attribution {
-  const { workspace, claim, hasForegroundJob, report } = options
+  const { workspace, claim, hasForegroundJob, expectsMarks, enterHoldMs = ENTER_HOLD_MS, report } = options
+  const unmarkedFrom = Date.now() + (expectsMarks ? FIRST_PROMPT_MS : 0)
   let label = UNNAMED
   let attendedUntil = 0
   const join = (): Span => workspace.joinSpan({ author: 'terminal', label })
@@ -40,12 +45,12 @@ export function attributeCommands(options: {
       .release()
       .then(() => workspace.sweep())
       .catch((error: unknown) => report('look for changed files', error))
-    await Promise.race([swept, delay(ENTER_HOLD_MS, undefined, { ref: false })])
+    await Promise.race([swept, delay(enterHoldMs, undefined, { ref: false })])
   }
 
   return {
     started(command = UNNAMED) {
-      // What was typed ahead of the first prompt is claimed already, without its name.
+      // Pasted lines start one after another, with no prompt between them.
       void claim.release()
       label = command.slice(0, LONGEST_LABEL)
       claim.hold(join, ATTENDED_MS)
@@ -56,7 +61,8 @@ export function attributeCommands(options: {
       attendedUntil = Date.now() + ATTENDED_MS
       if (!/[\r\n]/.test(data)) return
       if (state === 'prompt' || !hasForegroundJob()) await recordEarlierChanges()
-      if (state === 'unknown') claim.hold(join, UNMARKED_MS, () => Date.now() < attendedUntil && hasForegroundJob())
+      if (state === 'unknown' && Date.now() >= unmarkedFrom)
+        claim.hold(join, UNMARKED_MS, () => Date.now() < attendedUntil && hasForegroundJob())
     },
   }
 }

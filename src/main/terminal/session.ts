@@ -11,7 +11,7 @@ export interface Session {
   readonly screen: Screen
   /** The exit status, once the last output is on the screen and nothing that the program started is left. */
   readonly finished: Promise<number>
-  attach(): TerminalSnapshot
+  attach(): Promise<TerminalSnapshot>
   acknowledge(offset: number): void
   resize(size: TerminalSize): void
   /** Ends every process in it. The screen stays. */
@@ -31,7 +31,7 @@ export async function openSession(options: {
   const pty = await openPty(launch, cwd, size)
   const flow = new OutputFlow({
     setPaused: pty.setPaused,
-    parse: (data, done) => terminal.write(data, done),
+    parse: screen.write,
     send: (data, offset) => publish({ type: 'terminal.output', id, data, offset }),
     detached: () => publish({ type: 'terminal.detached', id }),
   })
@@ -45,13 +45,17 @@ export async function openSession(options: {
     pty,
     screen,
     finished: pty.exited.then(async (exitCode) => {
-      await Promise.all([pty.end(), new Promise<void>((resolve) => terminal.write('', resolve))])
+      await Promise.all([pty.end(), new Promise<void>((resolve) => screen.write('', resolve))])
       return exitCode
     }),
-    attach: () => ({ offset: flow.attach(), data: screen.serialize(), cols: terminal.cols, rows: terminal.rows }),
+    attach: () =>
+      screen.holdStill(async () => {
+        const data = await screen.serialize()
+        return { data, offset: flow.attach(), cols: terminal.cols, rows: terminal.rows }
+      }),
     acknowledge: (offset) => flow.acknowledge(offset),
     resize(next) {
-      terminal.resize(next.cols, next.rows)
+      screen.resize(next)
       pty.resize(next)
     },
     end: pty.end,

@@ -9,6 +9,8 @@ export interface Launch {
   file: string
   args: string[]
   env: NodeJS.ProcessEnv
+  /** It is given the script that marks prompts and commands. */
+  isIntegrated?: boolean
 }
 
 function terminalEnvironment(): NodeJS.ProcessEnv {
@@ -42,6 +44,7 @@ export function shellLaunch(options: { shell?: string; resources: string; nonce:
         file,
         args: ['--init-file', join(resources, 'shell', 'integration.bash')],
         env: { ...env, STET_NONCE: nonce, STET_LOGIN: login.join() },
+        isIntegrated: true,
       }
     case 'zsh':
       return {
@@ -49,6 +52,7 @@ export function shellLaunch(options: { shell?: string; resources: string; nonce:
         file,
         args: login,
         env: { ...env, STET_NONCE: nonce, STET_ZDOTDIR: env.ZDOTDIR ?? '', ZDOTDIR: join(resources, 'shell', 'zsh') },
+        isIntegrated: true,
       }
     default:
       return { title, file, args: login, env }

@@ -51,6 +51,7 @@ export async function openShellTab(
     shell?: string
     resources: string
     size?: TerminalSize
+    enterHoldMs?: number
     onChange: () => void
   },
 ): Promise<Tab> {
@@ -60,7 +61,14 @@ export async function openShellTab(
   const session = await openSession({ id, launch, cwd: workspace.root, size, publish })
   const info: TerminalInfo = { id, title: launch.title, kind: 'shell' }
   const claim = new Claim(report)
-  const attribution = attributeCommands({ workspace, claim, hasForegroundJob: session.pty.hasForegroundJob, report })
+  const attribution = attributeCommands({
+    workspace,
+    claim,
+    hasForegroundJob: session.pty.hasForegroundJob,
+    expectsMarks: launch.isIntegrated ?? false,
+    enterHoldMs: options.enterHoldMs,
+    report,
+  })
 
   const marks = followShellMarks(session.screen, nonce, {
     started(command) {

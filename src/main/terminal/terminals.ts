@@ -32,8 +32,10 @@ export function createTerminals(options: {
   resources: string
   publish: Publish
   report: Report
+  /** The longest that Enter waits for earlier changes to be recorded. */
+  enterHoldMs?: number
 }): Terminals {
-  const { workspace, settings, resources, publish, report } = options
+  const { workspace, settings, resources, publish, report, enterHoldMs } = options
   const tabs = new Map<string, Tab>()
   const background = new Map<string, { tab: BackgroundTab; owner?: string }>()
   const underWay = new Set<Promise<unknown>>()
@@ -86,7 +88,7 @@ export function createTerminals(options: {
     find: (id) => tabs.get(id),
     openShell(size) {
       const { shell } = settings.current()
-      const shared = { workspace, publish, report, shell, resources, size, onChange }
+      const shared = { workspace, publish, report, shell, resources, size, enterHoldMs, onChange }
       return track(add(({ openShellTab }, id) => openShellTab({ id, ...shared })))
     },
     async startInBackground({ owner, ...start }) {

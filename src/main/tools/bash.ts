@@ -73,15 +73,19 @@ async function runToExit(input: Input, span: Span, context: ToolContext, termina
     live.end()
     // The command has run, so the agent must hear its result even if history fails.
     const entry = await span.end().catch((error: unknown) => context.report("record a command's changes", error))
-    if (entry) progress({ entry: entry.id })
+    const links = { entry: entry?.id, entries: span.entries().map(({ id }) => id) }
+    if (entry) progress(links)
   }
 }
 
 /** The first command waits for the baseline, which can take long enough for the person to press Stop. */
-async function beginSpanUnlessStopped({ command, run_in_background: background }: Input, context: ToolContext): Promise<Span | undefined> {
+async function beginSpanUnlessStopped(
+  { command, run_in_background: background }: Input,
+  context: ToolContext,
+): Promise<Span | undefined> {
   const { workspace, signal, report } = context
   if (signal.aborted) return undefined
-  const cause: Cause = { ...context.turn, author: "command", label: command }
+  const cause: Cause = { ...context.turn, author: 'command', label: command }
   const beginning = workspace.beginSpan(cause, { background })
   const listening = new AbortController()
   const stopped = once(signal, 'abort', { signal: listening.signal }).then(() => undefined)

@@ -5,10 +5,8 @@ import { call } from '../core'
 import { Button, isComposing, showError, TextField, Tooltip } from '../ui'
 import styles from './commands.module.css'
 import { ExactText } from './exact-text'
+import { QUESTION_KEYS } from './keys'
 import { useIsOnlyQuestion, useQuestion, useReasons } from './questions'
-
-const ALLOW_KEYS = '$mod+Shift+KeyY'
-const DECLINE_KEYS = '$mod+Shift+KeyD'
 
 const WORDING: Record<QuestionSubject['kind'], { title: string; allow: string }> = {
   command: { title: 'Run this command?', allow: 'Allow once' },
@@ -37,33 +35,14 @@ function Prompt({ question }: { question: Question }): ReactNode {
   const allow = (scope: 'once' | 'conversation' | 'always') => (): void => answer({ kind: 'allow', scope })
   const decline = (): void => answer({ kind: 'decline', reason: reason.trim() || undefined })
 
-  const shortcut = { group: 'Commands', enabled: useIsOnlyQuestion(question) }
-  useAction({ id: 'question.allow', title: allowLabel, keys: ALLOW_KEYS, ...shortcut, run: allow('once') })
-  useAction({
-    id: 'question.decline',
-    title: 'Decline, with a reason',
-    keys: DECLINE_KEYS,
-    ...shortcut,
-    run: () => reasonField.current?.focus(),
-  })
+  const enabled = useIsOnlyQuestion(question)
+  useAction({ id: 'question.allow', ...QUESTION_KEYS.allow, enabled, run: allow('once') })
+  useAction({ id: 'question.decline', ...QUESTION_KEYS.decline, enabled, run: () => reasonField.current?.focus() })
 
   return (
     <div ref={frame} className={styles.question} role="group" aria-label={title}>
-      <p className={styles.questionTitle}>{title}</p>
-      {subject.kind === 'outside-read' && (
-        <code className={styles.path}>
-          <ExactText text={subject.path} />
-        </code>
-      )}
       <div className={styles.choices}>
-        <Button
-          variant={subject.kind === 'staged-edits' ? 'secondary' : 'primary'}
-          size="sm"
-          keys={shortcut.enabled ? ALLOW_KEYS : undefined}
-          onClick={allow('once')}
-        >
-          {allowLabel}
-        </Button>
+        <p className={styles.questionTitle}>{title}</p>
         {subject.kind !== 'staged-edits' && (
           <Tooltip content={`Exactly this ${subject.kind === 'command' ? 'command' : 'path'}, until Stet closes`}>
             <Button size="sm" onClick={allow('conversation')}>
@@ -79,12 +58,17 @@ function Prompt({ question }: { question: Question }): ReactNode {
           </Tooltip>
         )}
       </div>
-      <div className={styles.declining}>
+      {subject.kind === 'outside-read' && (
+        <code className={styles.path}>
+          <ExactText text={subject.path} />
+        </code>
+      )}
+      <div className={styles.choices}>
         <TextField
           ref={reasonField}
           className={styles.reason}
           label="Reason for declining"
-          placeholder="Or say what to do instead"
+          placeholder="Say what to do instead"
           value={reason}
           onChange={(event) => useReasons.setState({ [id]: event.target.value })}
           onKeyDown={(event) => {
@@ -95,6 +79,13 @@ function Prompt({ question }: { question: Question }): ReactNode {
           }}
         />
         <Button onClick={decline}>Decline</Button>
+        <Button
+          variant={subject.kind === 'staged-edits' ? 'secondary' : 'primary'}
+          keys={enabled ? QUESTION_KEYS.allow.keys : undefined}
+          onClick={allow('once')}
+        >
+          {allowLabel}
+        </Button>
       </div>
     </div>
   )

@@ -46,12 +46,14 @@ export function FindBar({ emulator: { search, terminal }, focusRequests, onClose
 
   useEffect(() => {
     const listening = search.onDidChangeResults(setFound)
+    // A search goes on from the selection, so each letter typed would otherwise skip a match.
+    terminal.clearSelection()
     search.findPrevious(query, searchOptions(matchCase))
     return () => {
       listening.dispose()
       search.clearDecorations()
     }
-  }, [search, query, matchCase])
+  }, [search, terminal, query, matchCase])
 
   const step = (direction: 'findPrevious' | 'findNext'): void => void search[direction](query, searchOptions(matchCase))
 

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react'
 import type { TerminalInfo } from '../../shared/terminal'
 import { useAction, useKeyHints } from '../actions'
 import { useIsPaneOpen } from '../app/panes'
+import { QUESTION_KEYS } from '../commands/keys'
 import { call } from '../core'
 import { Button, Dialog, EmptyState, ErrorState, LoadingState, PaneHeader, showError } from '../ui'
 import { neighbourId, newTerminal, showTerminal, startShell } from './actions'
@@ -18,6 +19,8 @@ import { GROUP } from './use-emulator-actions'
 const KEY_HINTS = [
   { title: 'Copy', group: GROUP, keys: KEYS.copy },
   { title: 'Paste', group: GROUP, keys: KEYS.paste },
+  // This pane is always there, so it lists the keys of questions, which come and go.
+  ...Object.values(QUESTION_KEYS),
 ]
 
 const close = (id: string): void => void call('terminal.close', { id }).catch(showError)
@@ -35,10 +38,11 @@ function useFirstShell(isLoaded: boolean): void {
   const isOpen = useIsPaneOpen('terminal')
   const isDone = useRef(false)
   useEffect(() => {
-    if (!isLoaded || !isOpen || isDone.current) return
-    isDone.current = true
+    // Read afresh: the first render after a change of project still sees the last project's terminals.
     const { terminals, isStarting, error } = useTerminals.getState()
-    if (terminals?.length === 0 && !isStarting && !error) void startShell()
+    if (!terminals || !isOpen || isDone.current) return
+    isDone.current = true
+    if (terminals.length === 0 && !isStarting && !error) void startShell()
   }, [isLoaded, isOpen])
 }
 

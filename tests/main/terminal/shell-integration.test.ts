@@ -45,15 +45,20 @@ for (const shell of ['bash', 'zsh']) {
     })
 
     test('does not blame a command for what changed before it', async () => {
-      const { root, workspace, openShell, timeline } = await open()
+      const { root, openShell, timeline } = await open()
       const { run } = await openShell()
-      await (await workspace.beginSpan({ author: 'command', label: 'wait for the baseline' })).end()
       writeFileSync(join(root, 'a.txt'), 'saved in an editor\n')
       await run('echo b > b.txt')
       await expect.poll(timeline).toMatchObject([
         { author: 'outside', paths: ['a.txt'] },
         { author: 'terminal', paths: ['b.txt'] },
       ])
+    })
+
+    test('names a command that was typed before the first prompt', async () => {
+      const { terminals, timeline } = await open()
+      await (await terminals.openShell()).input('echo b > b.txt\r', false)
+      await expect.poll(timeline).toEqual([{ author: 'terminal', label: 'echo b > b.txt', paths: ['b.txt'] }])
     })
 
     test('keeps a command that starts with a space unnamed', async () => {
@@ -82,7 +87,7 @@ test('a claim lapses unless it is renewed, so a server is not blamed for later c
   vi.useFakeTimers()
   onTestFinished(() => void vi.useRealTimers())
   const end = vi.fn(async () => undefined)
-  const open = vi.fn(() => ({ end }))
+  const open = vi.fn(() => ({ end, entries: () => [] }))
   const claim = new Claim(failOnReport)
   claim.hold(open, 1000)
   vi.advanceTimersByTime(900)

@@ -28,19 +28,33 @@ describe.skipIf(process.platform === 'win32')('a terminal', () => {
     const { run, tab, text, atPrompt } = await (await openTestTerminals()).openShell()
     await run('seq 300; printf "\\e[31m漢字 😀 é\\e[0m\\n"')
     await atPrompt()
-    const copy = await redraw(tab.session.attach())
+    const copy = await redraw(await tab.session.attach())
     expect(copy.read(0, copy.lastLine)).toBe(text())
     expect(text()).toMatch(/^1\n2\n[^]*\n300\n漢字 😀 é\n/m)
     expect(copy.cursorLine).toBe(tab.session.screen.cursorLine)
   })
 
+  test('loses and repeats nothing when a window attaches in the middle of a stream', async () => {
+    const { openShell, events } = await openTestTerminals()
+    const { tab, type, shows, text } = await openShell()
+    await type('seq 2000; for i in $(seq 2000); do echo more $i; done; echo fin""ished\r')
+    await shows(/^2000$/m)
+    const [, snapshot] = await Promise.all([tab.session.attach(), tab.session.attach()])
+    await shows(/finished\n.*[$#]$/)
+    const later = events.map((event) =>
+      event.type === 'terminal.output' && event.offset > snapshot.offset ? event.data : '',
+    )
+    const copy = await redraw({ ...snapshot, data: snapshot.data + later.join('') })
+    expect(copy.read(0, copy.lastLine)).toBe(text())
+  })
+
   test('keeps the modes of a full-screen program in its snapshot', async () => {
     const { run, tab } = await (await openTestTerminals()).openShell()
     await run('printf "\\e[?1049h\\e[?25l\\e[?1002;1006h\\e[2;20r"')
-    const copy = await redraw(tab.session.attach())
+    const copy = await redraw(await tab.session.attach())
     expect(copy.terminal.buffer.active.type).toBe('alternate')
     expect(copy.terminal.modes.mouseTrackingMode).toBe('drag')
-    for (const mode of ['[?25l', '[?1006h', '[2;20r']) expect(copy.serialize()).toContain(`\x1b${mode}`)
+    for (const mode of ['[?25l', '[?1006h', '[2;20r']) expect(await copy.serialize()).toContain(`\x1b${mode}`)
   })
 
   test('answers a program that asks where the cursor is, with no window attached', async () => {
@@ -61,14 +75,15 @@ describe.skipIf(process.platform === 'win32')('a terminal', () => {
   test('holds a flood back for a window that lags, and Ctrl-C still gets through', async () => {
     const { openShell, events } = await openTestTerminals()
     const { tab, type } = await openShell()
-    const sent = () => events.reduce((sum, event) => sum + (event.type === 'terminal.output' ? event.data.length : 0), 0)
-    tab.session.attach()
+    const sent = () =>
+      events.reduce((sum, event) => sum + (event.type === 'terminal.output' ? event.data.length : 0), 0)
+    await tab.session.attach()
     await type(`bash -c 'echo $$ > pid; exec yes ${'flood'.repeat(10)}'\r`)
     await expect.poll(sent).toBeGreaterThan(200_000)
     await type('\x03')
     await expect.poll(() => tab.session.pty.hasForegroundJob()).toBe(false)
     expect(sent()).toBeLessThan(600_000)
-    tab.session.attach()
+    await tab.session.attach()
     await expect.poll(() => tab.lastCommand().exitCode).toBe(130)
   })
 

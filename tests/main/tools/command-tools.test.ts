@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import type { Verdict } from '../../../src/main/review/types'
@@ -40,8 +40,20 @@ test("a command's changes are one entry under its command line, also when it fai
   expect(await call('Bash', { command })).toEqual({ text: 'broke\n\nExit status 3', isError: true })
   const entries = workspace.entriesAfter(0)
   expect(entries).toMatchObject([{ author: 'command', label: command, conversation: 'one', fileCount: 2 }])
-  expect(updates).toEqual(expect.arrayContaining([{ ending: 3 }, { entry: entries[0]!.id }]))
+  expect(updates).toEqual(
+    expect.arrayContaining([{ ending: 3 }, expect.objectContaining({ entries: [entries[0]!.id] })]),
+  )
   expect(await call('Bash', { command: 'true' })).toEqual({ text: '(no output)', isError: false })
+})
+
+test('a sweep in the middle of a command hides none of its changes from its card', async () => {
+  const { call, live, updates, workspace, root } = await setUp()
+  const result = call('Bash', { command: 'touch one; echo ready; until [ -e two ]; do sleep 0.02; done' })
+  await expect.poll(live).toBe('ready\n')
+  await workspace.sweep()
+  writeFileSync(join(root, 'two'), '')
+  await result
+  expect(updates.at(-1)).toMatchObject({ entries: [1, 2] })
 })
 
 test('long output keeps its head and its tail', async () => {
