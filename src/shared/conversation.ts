@@ -102,7 +102,8 @@ export const conversationCommands = {
   'conversation.open': command<{ summary: ConversationSummary; items: Item[] }>()(byId),
   /** Starts a turn, or queues the prompt while one runs. It answers once the prompt is stored. */
   'conversation.send': command()(byId.extend({ prompt: promptSchema })),
-  'conversation.unqueue': command()(byId.extend({ queued: z.string() })),
+  /** Gives the prompt back, or null when it has already gone out. */
+  'conversation.unqueue': command<Prompt | null>()(byId.extend({ queued: z.string() })),
   'conversation.stop': command()(byId),
   'conversation.retry': command()(byId),
   'conversation.compact': command()(byId),

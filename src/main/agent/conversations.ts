@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import type { ConversationSummary, Item, ModelInfo, Prompt } from '../../shared/conversation'
-import { UserError } from '../support/errors'
 import { Conversation, summaryOf } from './conversation'
 import { exportMarkdown } from './export'
 import { createFileFinder } from './file-finder'
@@ -30,7 +29,8 @@ export interface Conversations {
 
   /** Starts a turn, or queues the prompt while one runs. Resolves once the prompt is stored. */
   send(id: string, prompt: Prompt): Promise<void>
-  unqueue(id: string, queued: string): Promise<void>
+  /** Gives the prompt back, or null when it has already gone out. */
+  unqueue(id: string, queued: string): Promise<Prompt | null>
   retry(id: string): Promise<void>
   compact(id: string): Promise<void>
   /** Resolves once the turn has ended. */
@@ -135,12 +135,13 @@ export function createConversations(options: ConversationsOptions): Conversation
     send: async (id, prompt) => load(id).turns.send(prompt),
     async unqueue(id, queued) {
       const { conversation, turns } = load(id)
-      await turns.asOwner(() => {
-        const isQueued = conversation.outbox.queued().some((prompt) => prompt.id === queued)
-        if (!isQueued) throw new UserError('That message has already been sent.')
+      return turns.asOwner(() => {
+        const prompt = conversation.outbox.all().find((each) => each.id === queued && !each.isShown)
+        if (!prompt) return null
         conversation.outbox.remove(queued)
+        conversation.publishSummary()
+        return { text: prompt.text, images: prompt.images }
       })
-      conversation.publishSummary()
     },
     retry: async (id) => load(id).turns.retry(),
     compact: async (id) => load(id).turns.compact(),

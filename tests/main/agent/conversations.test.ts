@@ -69,11 +69,13 @@ test('a message sent while the agent works rides after the next results, or star
   await s.send('Also this')
   await s.send('Not this')
   expect(s.summary().queued.map(({ text }) => text)).toEqual(['Also this', 'Not this'])
-  await s.conversations.unqueue(s.id, s.summary().queued[1].id)
+  const [sent, takenBack] = s.summary().queued
+  expect(await s.conversations.unqueue(s.id, takenBack.id)).toEqual({ text: 'Not this', images: [] })
   first.release()
   expect((await second.request).told).toMatch(/one\n*Also this$/)
   expect(s.summary().queued).toEqual([])
 
+  expect(await s.conversations.unqueue(s.id, sent.id)).toBeNull()
   await s.send('Late')
   second.release()
   await s.idle()

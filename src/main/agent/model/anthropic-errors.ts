@@ -43,8 +43,7 @@ function apiErrorOf(error: APIError, { origin, model }: Target): ModelError {
   const busy = (message: string): ModelError => new ModelError('busy', message, retryAfterOf(headers))
   const refused = (message: string): ModelError => new ModelError('refused', message)
 
-  if (status === 401)
-    return new ModelError('key', 'The API key was refused. Check it in the settings, or in ANTHROPIC_API_KEY.')
+  if (status === 401) return new ModelError('key', 'The API key was refused. Change it, or check ANTHROPIC_API_KEY.')
   if (status === 404)
     return refused(`${origin} does not know the model ${model}. Choose another, or check the endpoint.`)
   if (status === 413 || TOO_LONG.test(detail))

@@ -27,7 +27,7 @@ export function createAnthropicModel({ apiKey, baseUrl }: AnthropicOptions): Mod
     async reply(request, options) {
       const connection = await connect()
       if (connection) return connection.reply(request, options)
-      throw new ModelError('key', 'There is no API key. Enter one in the settings, or set ANTHROPIC_API_KEY.')
+      throw new ModelError('key', 'There is no API key. Add one, or set ANTHROPIC_API_KEY.')
     },
     list: async () => (await connect())?.list() ?? [],
   }
