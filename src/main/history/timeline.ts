@@ -68,6 +68,7 @@ interface ChangeColumns {
 }
 
 const NO_LIMIT = -1
+const CHANGES_PER_PAGE = 500
 
 const changeOf = (row: ChangeColumns): Change => ({
   path: row.path,
@@ -166,25 +167,25 @@ export class Timeline {
     return this.#db.get<{ head: string | null }>('SELECT head FROM entries WHERE id = ?', [id])?.head ?? undefined
   }
 
-  /** Oldest first, folders included. */
-  changes(filter: ChangeFilter): RecordedChange[] {
-    const [which, value] =
-      'from' in filter
-        ? ['entry >= ?', filter.from]
-        : ['entry IN (SELECT value FROM json_each(?))', JSON.stringify(filter.entries)]
+  /** Oldest first, folders included. They are read a page at a time, so a caller may pause in a long run. */
+  *changes(filter: ChangeFilter): Generator<RecordedChange> {
+    const ids = 'from' in filter ? [] : [JSON.stringify(filter.entries)]
     const paths = filter.path === undefined ? [] : [filter.path]
-    const rows = this.#db.all<ChangeColumns & Pick<EntryColumns, 'author' | 'ambiguous'>>(
-      `SELECT changes.*, author, ambiguous FROM changes JOIN entries ON id = entry
-       WHERE ${which} ${paths.length > 0 ? 'AND path = ?' : ''} ORDER BY entry`,
-      [value, ...paths],
-    )
-    return rows.map((row) => ({
-      ...changeOf(row),
-      entry: row.entry,
-      author: row.author,
-      ambiguous: Boolean(row.ambiguous),
-      movedFrom: row.moved_from ?? undefined,
-    }))
+    const sql = `SELECT changes.*, author, ambiguous FROM changes JOIN entries ON id = entry
+      WHERE (entry, path) > (?, ?)
+      ${ids.length > 0 ? 'AND entry IN (SELECT value FROM json_each(?))' : ''} ${paths.length > 0 ? 'AND path = ?' : ''}
+      ORDER BY entry, path LIMIT ${CHANGES_PER_PAGE}`
+    let last = { entry: 'from' in filter ? filter.from : 0, path: '' }
+    for (let count = CHANGES_PER_PAGE; count === CHANGES_PER_PAGE;) {
+      const values = [last.entry, last.path, ...ids, ...paths]
+      const rows = this.#db.all<ChangeColumns & Pick<EntryColumns, 'author' | 'ambiguous'>>(sql, values)
+      for (const row of rows) {
+        const { entry, author, ambiguous, moved_from: movedFrom } = row
+        last = row
+        yield { ...changeOf(row), entry, author, ambiguous: Boolean(ambiguous), movedFrom: movedFrom ?? undefined }
+      }
+      count = rows.length
+    }
   }
 
   #filesOf(id: number, { path, exact }: EntryFilter, limit: number): EntryFile[] {

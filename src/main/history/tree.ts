@@ -44,10 +44,6 @@ export class Tree {
     this.#db = db
   }
 
-  get(path: string): TreeRow | undefined {
-    return this.#select('folder = ? AND name = ?', parentOf(path), nameOf(path))[0]
-  }
-
   childrenOf(folder: string): TreeRow[] {
     return this.#select('folder = ?', folder)
   }
@@ -64,11 +60,14 @@ export class Tree {
     return this.#select('pinned AND folder NOT IN (SELECT path FROM folders)')
   }
 
-  /** Undefined when history cannot say what was there. */
-  stateAt(path: string): FileState | undefined {
-    const row = this.get(path)
-    if (row) return row.state
-    return this.isKnown(parentOf(path)) ? null : undefined
+  /** Leaves out a path of which history cannot say what was there. */
+  statesAt(paths: string[]): Map<string, FileState> {
+    const rows = this.#db.all<{ key: number; state: string | null }>(
+      `SELECT key, state FROM json_each(?) LEFT JOIN tree ON folder = value->>0 AND name = value->>1
+       WHERE name IS NOT NULL OR value->>0 IN (SELECT path FROM folders)`,
+      [JSON.stringify(paths.map((path) => [parentOf(path), nameOf(path)]))],
+    )
+    return new Map(rows.map(({ key, state }) => [paths[key] ?? '', parseState(state)]))
   }
 
   /** A row that was pinned stays so. */

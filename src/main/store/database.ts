@@ -1,4 +1,5 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs'
+import { closeSync, fdatasync, openSync, writeFileSync } from 'node:fs'
+import { promisify } from 'node:util'
 import Connection from 'libsql'
 import { codeOf, UserError } from '../support/errors'
 
@@ -12,8 +13,10 @@ export interface Database {
   run(sql: string, parameters?: SqlValue[]): { changes: number; lastInsertRowid: number }
   get<Row>(sql: string, parameters?: SqlValue[]): Row | undefined
   all<Row>(sql: string, parameters?: SqlValue[]): Row[]
-  /** All or nothing; inside another it joins that one. A `durable` one also survives a power cut. */
-  transaction<Result>(work: () => Result, options?: { durable?: boolean }): Result
+  /** All or nothing. Inside another it joins that one. */
+  transaction<Result>(work: () => Result): Result
+  /** What is committed survives a crash of the process. After this it survives a power cut too. */
+  flush(): Promise<void>
   close(): void
 }
 
@@ -75,9 +78,8 @@ export function openDatabase(file: string): Database {
       const { changes, lastInsertRowid } = guarded(() => prepared(sql).run(bound(parameters)))
       return { changes, lastInsertRowid: Number(lastInsertRowid) }
     },
-    transaction(work, { durable = false } = {}) {
+    transaction(work) {
       if (guarded(() => connection.inTransaction)) return work()
-      if (durable) exec('PRAGMA synchronous = FULL')
       try {
         exec('BEGIN IMMEDIATE')
         const result = work()
@@ -85,8 +87,12 @@ export function openDatabase(file: string): Database {
         return result
       } finally {
         if (connection.inTransaction) exec('ROLLBACK')
-        if (durable) exec('PRAGMA synchronous = NORMAL')
       }
+    },
+    async flush() {
+      // This is what `synchronous = FULL` would do, but off the thread. SQLite keeps no lock on the log.
+      const log = openSync(`${file}-wal`, 'r+')
+      await promisify(fdatasync)(log).finally(() => closeSync(log))
     },
     close() {
       statements.clear()

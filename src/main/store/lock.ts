@@ -1,5 +1,7 @@
+import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import { codeOf } from '../support/errors'
+import type Connection from 'libsql'
+import { codeOf, UserError } from '../support/errors'
 import { connect } from './database'
 
 export interface Lock {
@@ -8,21 +10,52 @@ export interface Lock {
 }
 
 const LONGEST_RETRY_MS = 50
+const OPENING_TIMEOUT_MS = 15_000
 
-/** An open write transaction on an empty SQLite file: a lock that every system frees when its process dies. */
-export function tryLockFile(file: string): Lock | undefined {
-  const connection = connect(file, 0)
-  try {
-    connection.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
-  } catch (error) {
-    connection.close()
-    if (codeOf(error) === 'SQLITE_BUSY') return undefined
-    throw error
+/** Each is an open write transaction on an empty SQLite file, which every system frees when its process dies. */
+export class Locks {
+  readonly #folder: string
+  /** Kept open, since connecting costs more than locking. */
+  readonly #connections = new Map<string, Connection.Database>()
+
+  constructor(folder: string) {
+    this.#folder = folder
   }
-  return {
-    release() {
-      if (connection.open) connection.close()
-    },
+
+  /** Blocks the thread for up to `timeoutMs`, as given at the first use of the name. */
+  tryLock(name: string, timeoutMs = 0): Lock | undefined {
+    const connection = this.#connections.get(name) ?? connect(join(this.#folder, encodeURIComponent(name)), timeoutMs)
+    this.#connections.set(name, connection)
+    if (connection.inTransaction) return undefined
+    try {
+      connection.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
+    } catch (error) {
+      if (codeOf(error) === 'SQLITE_BUSY') return undefined
+      throw error
+    }
+    let isHeld = true
+    return {
+      release() {
+        if (isHeld && connection.open) connection.exec('ROLLBACK')
+        isHeld = false
+      },
+    }
+  }
+
+  /** Two processes that start together must not both create the database, or both set it aside. */
+  whileOpening<Result>(work: () => Result): Result {
+    const lock = this.tryLock('opening', OPENING_TIMEOUT_MS)
+    if (!lock) throw new UserError('Another Stet process is stuck opening this project. End it, then try again.')
+    try {
+      return work()
+    } finally {
+      lock.release()
+    }
+  }
+
+  close(): void {
+    for (const connection of this.#connections.values()) connection.close()
+    this.#connections.clear()
   }
 }
 

@@ -3,9 +3,9 @@ import { basename, join, resolve } from 'node:path'
 import { messageOf, UserError } from '../support/errors'
 import { hashSync } from '../support/hash'
 import { setAsideIfDamaged } from './damage'
-import { connect, openDatabase, type Database } from './database'
+import { openDatabase, type Database } from './database'
 import { upgrade } from './format'
-import { tryLockFile, type Lock } from './lock'
+import { Locks, type Lock } from './lock'
 
 export type { Database, SqlValue } from './database'
 export type { Lock } from './lock'
@@ -25,22 +25,19 @@ export interface Store {
   close(): void
 }
 
-const OPENING_TIMEOUT_MS = 15_000
-
 /** `root` is absolute, with links resolved. Throws UserError for data of a newer format. */
 export function openStore({ home, root }: { home: string; root: string }): Store {
   const readableName = basename(root).replace(/[^\w-]+/g, '_')
   const folder = resolve(home, 'projects', `${readableName.slice(0, 40)}-${hashSync(root).slice(0, 16)}`)
   const file = join(folder, 'stet.db')
-  const lockFile = (name: string): string => join(folder, 'locks', encodeURIComponent(name))
   try {
     mkdirSync(join(folder, 'locks'), { recursive: true, mode: 0o700 })
   } catch (error) {
     throw new UserError(`Stet cannot keep its data in ${home}: ${messageOf(error)}. Set STET_HOME to another folder.`)
   }
 
-  const { db, aside } = whileAlone(lockFile('opening'), () => openChecked(file))
-  const held = new Set<Lock>()
+  const locks = new Locks(join(folder, 'locks'))
+  const { db, aside } = locks.whileOpening(() => openChecked(file))
   let isOpen = true
   return {
     db,
@@ -50,21 +47,11 @@ export function openStore({ home, root }: { home: string; root: string }): Store
     warnings: aside
       ? [`This project's history and conversations were damaged, so Stet began anew. The old data is kept in ${aside}.`]
       : [],
-    tryLock(name) {
-      const lock = tryLockFile(lockFile(name))
-      if (!lock) return undefined
-      held.add(lock)
-      return {
-        release() {
-          held.delete(lock)
-          lock.release()
-        },
-      }
-    },
+    tryLock: (name) => locks.tryLock(name),
     close() {
       if (!isOpen) return
       isOpen = false
-      for (const lock of held) lock.release()
+      locks.close()
       try {
         // libsql lets go of a connection only when it is collected, too late for SQLite's own last checkpoint.
         db.exec('PRAGMA busy_timeout = 0')
@@ -86,15 +73,4 @@ function openChecked(file: string): { db: Database; aside?: string } {
     throw error
   }
   return { db, aside }
-}
-
-/** Two processes that start together must not both create the database, or both set it aside. */
-function whileAlone<Result>(lockFile: string, work: () => Result): Result {
-  const connection = connect(lockFile, OPENING_TIMEOUT_MS)
-  try {
-    connection.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
-    return work()
-  } finally {
-    connection.close()
-  }
 }

@@ -22,13 +22,14 @@ interface UpkeepOptions {
   publish: Publish
 }
 
-const MB = 1024 * 1024
+const MB = 1_000_000
 /** When pruning could not get under the limit, history grows by this share of it before the next try. */
 const RETRY_SHARE = 0.05
 
 export function createUpkeep({ store, settings, sweeper, publish }: UpkeepOptions): Upkeep {
   const warnings = new Map<string, string>()
   const limit = (): number => Math.round(settings.current().historyLimitMb * MB)
+  /** The last try that did not get under its limit. */
   let stuck: { size: number; limit: number } | undefined
   let pruning: Promise<void> | undefined
 
@@ -37,7 +38,7 @@ export function createUpkeep({ store, settings, sweeper, publish }: UpkeepOption
     const all = [...store.warnings, ...warnings.values()]
     if (stuck?.limit === limitBytes && sizeBytes > limitBytes) {
       all.push(
-        `The present files and the latest change alone take more than history's limit of ${prettyBytes(limitBytes, { binary: true })}, so little of the past is kept. Raise historyLimitMb in the settings.`,
+        `The present files and the latest change alone take more than history's limit of ${prettyBytes(limitBytes)}, so little of the past is kept. Raise historyLimitMb in the settings.`,
       )
     }
     return { baseline: sweeper.baselineStatus(), sizeBytes, limitBytes, warnings: all }
@@ -46,11 +47,12 @@ export function createUpkeep({ store, settings, sweeper, publish }: UpkeepOption
   const publishStatus = (): void => publish({ type: 'timeline.status', status: status() })
 
   async function prune(limitBytes: number): Promise<void> {
-    await sweeper.prune(limitBytes)
-    const size = sizeOf(store.db)
-    stuck = size > limitBytes ? { size, limit: limitBytes } : undefined
-    publish({ type: 'timeline.pruned' })
-    publishStatus()
+    try {
+      await sweeper.prune(limitBytes)
+    } finally {
+      const size = sizeOf(store.db)
+      stuck = size > limitBytes ? { size, limit: limitBytes } : undefined
+    }
   }
 
   return {
@@ -65,8 +67,10 @@ export function createUpkeep({ store, settings, sweeper, publish }: UpkeepOption
     async keepUnderLimit() {
       const limitBytes = limit()
       const threshold = stuck?.limit === limitBytes ? stuck.size + limitBytes * RETRY_SHARE : limitBytes
-      if (sizeOf(store.db) > threshold) pruning ??= prune(limitBytes).finally(() => (pruning = undefined))
-      await pruning
+      if (pruning || sizeOf(store.db) <= threshold) return pruning
+      await (pruning = prune(limitBytes).finally(() => (pruning = undefined)))
+      publish({ type: 'timeline.pruned' })
+      publishStatus()
     },
   }
 }

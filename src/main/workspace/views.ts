@@ -77,7 +77,7 @@ export function createViews(site: Site, differ: Differ, queue: Queue): Views {
     async counts(id, path) {
       const { pruned, fileCount } = timeline.entry(id, 0)
       if (pruned || (path === undefined && fileCount > MOST_COUNTED_FILES)) return null
-      const changes = timeline.changes({ entries: [id], path })
+      const changes = [...timeline.changes({ entries: [id], path })]
       const bytes = changes.reduce((sum, { before, after }) => sum + sizeOf(before) + sizeOf(after), 0)
       if (bytes > MOST_COUNTED_BYTES) return null
 

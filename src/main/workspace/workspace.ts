@@ -6,8 +6,8 @@ import { openHistory } from '../history/history'
 import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
-import { Listeners } from '../support/listeners'
 import { createDiffer } from '../text/diff/differ'
+import { createAnnouncer } from './announcer'
 import { pathWithin } from './paths'
 import { prepareEdits } from './queue/edits'
 import { hasOpenIntent } from './queue/intents'
@@ -17,7 +17,7 @@ import { createRestorer } from './restore/restorer'
 import { createSpans } from './spans'
 import type { Scope } from './sweep/scan'
 import { createSweeper } from './sweep/sweeper'
-import { FILES_IN_A_SUMMARY, type Cause, type Span, type Workspace } from './types'
+import type { Cause, Span, Workspace } from './types'
 import { createUpkeep } from './upkeep'
 import { createViews } from './views'
 import { startWatcher } from './watch/watcher'
@@ -34,7 +34,7 @@ export interface WorkspaceOptions {
 }
 
 const QUEUE_PATIENCE_MS = 60_000
-/** How often a live timeline looks for the entries of another process. */
+/** How often a live timeline looks for the entries of another process, and for a lowered limit. */
 const LOOK_UP_MS = 1000
 
 /** Stet's data may lie inside a project, such as a home folder. It is no part of that project's history. */
@@ -62,9 +62,8 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     onProgress: () => upkeep.publishStatus(),
   })
   const upkeep = createUpkeep({ store, settings, sweeper, publish })
-  const listeners = new Listeners<EntrySummary>()
-  let announced = timeline.latestId()
-  let pruning = Promise.resolve()
+  const announcer = createAnnouncer(timeline, publish)
+  let catchingUp = Promise.resolve()
   let closing: Promise<void> | undefined
 
   const inBackground = (doing: string, work: Promise<unknown>): Promise<void> =>
@@ -73,20 +72,17 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       (error: unknown) => (error instanceof ClosedError ? undefined : report(doing, error)),
     )
 
-  /** Tells of every entry not yet told of, also those of another process. */
-  function announce(): void {
-    const entries = timeline.entries({ after: announced })
-    announced = entries.at(-1)?.id ?? announced
-    for (const entry of entries) {
-      listeners.emit(entry)
-      publish({ type: 'timeline.entry', entry: { ...entry, files: entry.files.slice(0, FILES_IN_A_SUMMARY) } })
-    }
-    if (entries.length === 0 || closing) return
-    if (options.watch) upkeep.publishStatus()
-    pruning = inBackground('prune history', upkeep.keepUnderLimit())
+  async function catchUp(): Promise<void> {
+    if (announcer.announce() && options.watch) upkeep.publishStatus()
+    await upkeep.keepUnderLimit()
   }
 
-  const announcing = <Result>(work: Promise<Result>): Promise<Result> => work.finally(announce)
+  /** A failure here must not make a change that was written look as if it was not. */
+  function catchUpInBackground(): void {
+    if (!closing) catchingUp = inBackground('keep the timeline up to date', catchUp())
+  }
+
+  const announcing = <Result>(work: Promise<Result>): Promise<Result> => work.finally(catchUpInBackground)
   const whenBaselined = (): Promise<void> => announcing(sweeper.baseline())
 
   async function sweepAfterBaseline(scope?: Scope): Promise<string[]> {
@@ -112,7 +108,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   async function close(): Promise<void> {
     clearInterval(lookingUp)
     await watcher?.close()
-    await pruning
+    await catchingUp
     await sweeper.close()
     await queue.close()
     spans.close()
@@ -125,9 +121,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const watcher = options.watch
     ? startWatcher({ bounds, sweep: sweepAfterBaseline, isGathering, warn: upkeep.warn })
     : undefined
-  const lookingUp = options.watch
-    ? setInterval(() => void inBackground('read the timeline', announcing(Promise.resolve())), LOOK_UP_MS).unref()
-    : undefined
+  const lookingUp = options.watch ? setInterval(catchUpInBackground, LOOK_UP_MS).unref() : undefined
 
   return {
     root,
@@ -156,7 +150,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     },
     latestEntryId: () => timeline.latestId(),
     entriesAfter: (after, filter) => timeline.entries({ ...filter, after }),
-    onEntry: listeners.add,
+    onEntry: announcer.onEntry,
     timeline,
     views: createViews(site, differ, queue),
     status: upkeep.status,

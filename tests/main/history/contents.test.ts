@@ -75,8 +75,8 @@ test('pruning empties the oldest entries, spares the present and what is held, a
   settings.values.historyLimitMb = 2
   await edit(workspace, { note: 'second' })
   await expect.poll(() => events).toContainEqual({ type: 'timeline.pruned' })
-  expect(workspace.status()).toMatchObject({ limitBytes: 2 * MB, warnings: [] })
-  expect(statSync(store.file).size).toBeLessThan(2 * MB)
+  expect(workspace.status()).toMatchObject({ limitBytes: 2e6, warnings: [] })
+  expect(statSync(store.file).size).toBeLessThan(2e6)
 
   const entries = workspace.entriesAfter(0)
   const kept = entries.findIndex(({ pruned }) => !pruned)

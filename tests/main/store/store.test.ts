@@ -33,7 +33,7 @@ test('a transaction that throws leaves nothing, nested work included', () => {
     db.transaction(() => db.run('DELETE FROM notes'))
     throw new Error('no')
   }
-  expect(() => db.transaction(work, { durable: true })).toThrow('no')
+  expect(() => db.transaction(work)).toThrow('no')
   expect(db.all('SELECT id FROM notes')).toHaveLength(50)
 })
 

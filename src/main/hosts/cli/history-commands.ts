@@ -96,16 +96,16 @@ async function restore(workspace: Workspace, request: RestoreRequest, dryRun: bo
     )
   }
 
-  const entry = dryRun ? null : await workspace.restore(request, { token: preview.token })
-  print(planLines(preview))
+  const entry = dryRun ? null : await workspace.restore(request)
+  print(planLines(entry?.files ?? preview.files, preview.leftAlone))
   const named = preview.leftAlone.find(({ path }) => request.paths?.includes(path))
   if (entry) print([`Done. To take this back: stet undo ${entry.id}`])
-  else if (preview.files.length > 0) print(['This was a dry run: nothing was changed.'])
+  else if (dryRun && preview.files.length > 0) print(['This was a dry run: nothing was changed.'])
   else if (!named) print(['Nothing to do.'])
   if (named) throw new UserError(`${printable(named.path)} cannot be restored. ${named.reason}`)
 }
 
-function planLines({ files, leftAlone }: RestorePreview): string[] {
+function planLines(files: EntryFile[], leftAlone: RestorePreview['leftAlone']): string[] {
   return [
     ...files.map((file) => `${VERBS[file.change].padEnd(7)}  ${nameOf(file)}`),
     ...leftAlone.map(({ path, reason }) => `${'leave'.padEnd(7)}  ${path}: ${reason}`),

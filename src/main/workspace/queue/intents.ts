@@ -19,7 +19,7 @@ export function addIntent(db: Database, { started, ...rest }: Omit<Intent, 'id'>
 }
 
 export function markStarted(db: Database, { id }: Intent): void {
-  db.transaction(() => db.run('UPDATE intents SET started = 1 WHERE id = ?', [id]), { durable: true })
+  db.run('UPDATE intents SET started = 1 WHERE id = ?', [id])
 }
 
 export function removeIntent(db: Database, { id }: Intent): void {

@@ -14,8 +14,9 @@ function asWritten(root: string, path: string, state: FileState): FileState {
 
 /** What changed at these paths since the last sweep. It comes first on the timeline, under its own cause. */
 function unsweptChanges({ history }: Site, changes: Change[]): Change[] {
+  const states = history.tree.statesAt(changes.map(({ path }) => path))
   return changes.flatMap(({ path, before, after }) => {
-    const known = history.tree.stateAt(path)
+    const known = states.get(path)
     // A baseline that runs alongside may have read the new state already.
     if (known === undefined || known?.kind === 'unstored' || isSameState(known, after)) return []
     return isSameState(known, before) || isFolder(known) ? [] : [{ path, before: known, after: before }]

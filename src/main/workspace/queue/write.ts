@@ -1,14 +1,16 @@
 import * as fs from 'node:fs'
 import { promisify } from 'node:util'
-import { isFolder, isLeaf, type FileState, type StoredFile } from '../../history/file-state'
+import { isFolder, isLeaf, type StoredFile } from '../../history/file-state'
 import { parentOf } from '../../history/project-path'
 import { codeOf } from '../../support/errors'
-import { locate, lookAt, modeOf, nativeOf, nearestRealFolder } from '../disk'
+import { locate, lookAt, modeOf, nativeOf, nearestRealFolder, type NativePath } from '../disk'
 import { StaleFileError } from '../errors'
 import { openPlain, SMALL_BYTES } from '../observe'
 import type { Site } from '../site'
 import { checkFor, OWNER_BITS } from './compare'
 import type { Step } from './steps'
+
+const MOST_DESCRIPTORS = 500
 
 const flush = promisify(fs.fsync)
 
@@ -46,7 +48,24 @@ export async function perform(site: Site, step: Step, bytesOf: BytesOf, onChangi
   if (!check() || nearestRealFolder(site.root, path) !== parentOf(path)) throw new StaleFileError(path)
   onChanging?.()
   if (bytes && after?.kind === 'file') await overwrite(site, path, bytes, after.mode)
+  else if (before?.kind === 'file') await holdingOpen(locate(site.root, path), () => replace(site.root, step))
   else replace(site.root, step)
+}
+
+/**
+ * Freeing a file's blocks takes far longer than a rename, and is done when its last name or descriptor goes. Holding
+ * it open moves that work to another thread. Windows would not let an open file be replaced.
+ */
+async function holdingOpen(path: NativePath, work: () => void): Promise<void> {
+  if (process.platform === 'win32') return work()
+  const file = openPlain(path)
+  try {
+    work()
+  } finally {
+    const closed = new Promise((resolve) => fs.close(file, resolve))
+    // The system gives the lowest free number, so a high one means that closing has fallen behind.
+    if (file > MOST_DESCRIPTORS) await closed
+  }
 }
 
 function replace(root: string, { path, temp, before, after }: Step): void {
@@ -81,8 +100,8 @@ export async function overwrite({ root }: Site, path: string, bytes: Buffer, mod
 }
 
 /** Gives read-only folders their exact mode, once nothing more is to be put in them. */
-export function sealFolders({ root }: Site, states: { path: string; state: FileState }[]): void {
-  for (const { path, state } of states.toReversed()) {
+export function sealFolders({ root }: Site, steps: Step[], side: 'before' | 'after'): void {
+  for (const { path, [side]: state } of steps.toReversed()) {
     if (state?.kind !== 'folder' || state.mode === undefined || (state.mode & OWNER_BITS) === OWNER_BITS) continue
     if (lookAt(root, path)?.isDirectory()) fs.chmodSync(locate(root, path), state.mode)
   }

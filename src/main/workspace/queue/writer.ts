@@ -30,7 +30,7 @@ export interface Writer {
 }
 
 /** Flushes that overlap share the disk's work. */
-const STAGED_AT_ONCE = 16
+const STAGED_AT_ONCE = 64
 
 export function createWriter(site: Site, inferOrigin: () => Origin, report: Report): Writer {
   const { db, contents } = site.history
@@ -39,43 +39,38 @@ export function createWriter(site: Site, inferOrigin: () => Origin, report: Repo
   async function write({ changes, origin, pins, fresh }: Writing): Promise<number> {
     const steps = await stepsFor(site, changes)
     const planned = { origin: { ...origin, head: readHead(site.root) }, steps, pins, started: steps.length === 1 }
-    const saveAll = (): Intent => {
+    const intent = db.transaction(() => {
       for (const { packed } of fresh) contents.save(packed)
       return addIntent(db, planned)
-    }
-    const intent = db.transaction(saveAll, { durable: true })
+    })
     const inMemory = new Map(fresh.map(({ packed, bytes }) => [packed.hash, bytes]))
     const bytesOf: BytesOf = async (file) => inMemory.get(file.hash) ?? stored(file)
 
     const touched: Step[] = []
     try {
-      await stageAll(steps, bytesOf)
-      if (!intent.started) markStarted(db, intent)
+      const limit = pLimit(STAGED_AT_ONCE)
+      const staging = steps.map((step) => limit(() => naming(step, stage(site, step, bytesOf))))
+      await allEnded([...staging, ...(intent.started ? [db.flush()] : [])])
+      if (!intent.started) {
+        markStarted(db, intent)
+        await db.flush()
+      }
+
       const pace = createPace()
       for (const step of steps) {
-        await naming(
-          step,
-          perform(site, step, bytesOf, () => touched.push(step)),
-        )
+        const touch = (): void => void touched.push(step)
+        await naming(step, perform(site, step, bytesOf, touch))
         await pace()
       }
-      sealFolders(
-        site,
-        steps.map(({ path, after }) => ({ path, state: after })),
-      )
-      return record(site, intent, steps, inferOrigin)
+      sealFolders(site, steps, 'after')
+      const id = record(site, intent, steps, inferOrigin)
+      await pace()
+      return id
     } catch (error) {
       for (const step of steps) removeTemp(site, step)
       await takeBack(intent, touched)
       throw error
     }
-  }
-
-  async function stageAll(steps: Step[], bytesOf: BytesOf): Promise<void> {
-    const limit = pLimit(STAGED_AT_ONCE)
-    // All must have ended before the temporary files can be removed.
-    const results = await Promise.allSettled(steps.map((step) => limit(() => naming(step, stage(site, step, bytesOf)))))
-    for (const result of results) if (result.status === 'rejected') throw result.reason
   }
 
   /** Puts back what the steps changed, but never over someone else's later change. */
@@ -89,10 +84,7 @@ export function createWriter(site: Site, inferOrigin: () => Origin, report: Repo
         if ((await progressOf(site, step)).is !== 'undone') stuck.push({ step, error })
       }
     }
-    sealFolders(
-      site,
-      steps.map(({ path, before }) => ({ path, state: before })),
-    )
+    sealFolders(site, steps, 'before')
     const [first] = stuck
     if (!first) return removeIntent(db, intent)
 
@@ -144,6 +136,11 @@ export function createWriter(site: Site, inferOrigin: () => Origin, report: Repo
       }
     },
   }
+}
+
+/** Fails only once all have ended, for only then can their temporary files be removed. */
+async function allEnded(jobs: Promise<void>[]): Promise<void> {
+  for (const result of await Promise.allSettled(jobs)) if (result.status === 'rejected') throw result.reason
 }
 
 const naming = (step: Step, work: Promise<void>): Promise<void> =>

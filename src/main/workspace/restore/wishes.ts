@@ -1,6 +1,6 @@
 import type { Author, RestoreRequest } from '../../../shared/timeline'
 import { isFolder, isLeaf, isSameState, type Change, type FileState, type StoredFile } from '../../history/file-state'
-import { createPace } from '../../history/pace'
+import { batchesOf, createPace } from '../../history/pace'
 import type { RecordedChange } from '../../history/timeline'
 import { UserError } from '../../support/errors'
 import { hash as hashOf } from '../../support/hash'
@@ -22,12 +22,14 @@ export interface Wish extends Change {
 
 type Outcome = { state: FileState; merged?: Buffer }
 
+const PATHS_PER_QUERY = 500
+
 export const entriesOf = (request: RestoreRequest): number[] =>
   request.kind === 'rewind' ? [request.entry] : [...new Set(request.entries)].sort((a, b) => a - b)
 
 /** Every path that the request would change, whatever its `paths`; or just the path `only`. Needs the queue's lock. */
 export async function wishesOf(site: Site, differ: Differ, request: RestoreRequest, only?: string): Promise<Wish[]> {
-  const { timeline } = site.history
+  const { timeline, tree } = site.history
   for (const id of entriesOf(request)) {
     if (timeline.entry(id, 0).pruned) {
       throw new UserError(
@@ -37,14 +39,22 @@ export async function wishesOf(site: Site, differ: Differ, request: RestoreReque
   }
   const which = request.kind === 'rewind' ? { from: request.entry } : { entries: request.entries }
   const pasts = new Map<string, RecordedChange[]>()
+  const pace = createPace()
   for (const change of timeline.changes({ ...which, path: only })) {
     if (!pasts.get(change.path)?.push(change)) pasts.set(change.path, [change])
+    await pace()
+  }
+
+  const states = new Map<string, FileState>()
+  for (const paths of batchesOf([...pasts.keys()], PATHS_PER_QUERY)) {
+    for (const [path, state] of tree.statesAt(paths)) states.set(path, state)
+    await pace()
   }
 
   const wishes: Wish[] = []
-  const pace = createPace()
   for (const [path, past] of pasts) {
-    const present = await presentState(site, path)
+    const known = states.get(path)
+    const present = known === undefined ? await storePresent(site, path) : known
     const outcome: Outcome | undefined =
       request.kind === 'rewind' ? { state: past[0]?.before ?? null } : await undoAll(site, differ, past, present)
     await pace()
@@ -63,10 +73,8 @@ export async function wishesOf(site: Site, differ: Differ, request: RestoreReque
   return wishes
 }
 
-/** The last sweep knows it, unless the path lies where sweeps do not look. Then it is stored now. */
-async function presentState(site: Site, path: string): Promise<FileState> {
-  const known = site.history.tree.stateAt(path)
-  if (known !== undefined) return known
+/** For a path that lies where sweeps do not look. */
+async function storePresent(site: Site, path: string): Promise<FileState> {
   const observation = await observe(site, path, lookAt(site.root, path), SIZE_LIMITS.ordinary)
   if (!observation) throw new StaleFileError(path)
   if (observation.packed) site.history.contents.save(observation.packed)
@@ -88,14 +96,14 @@ function joined(past: Change[]): Change[] {
 async function undoAll(site: Site, differ: Differ, past: Change[], present: FileState): Promise<Outcome | undefined> {
   const bytesOf = ({ hash }: StoredFile): Promise<Buffer> => site.history.contents.read(hash)
   let outcome: Outcome = { state: present }
-  for (const { before, after } of joined(past).reverse()) {
+  for (const { path, before, after } of joined(past).reverse()) {
     const now = outcome.state
     if (isSameState(before, after) || isSameState(now, before)) continue
     if (isSameState(now, after) || (isFolder(now) && isFolder(after) && !isFolder(before))) {
       outcome = { state: before }
     } else if (before?.kind === 'file' && after?.kind === 'file' && now?.kind === 'file') {
       const ours = outcome.merged ?? (await bytesOf(now))
-      const merged = await differ.merge({ base: await bytesOf(after), ours, theirs: await bytesOf(before) })
+      const merged = await differ.merge({ path, base: await bytesOf(after), ours, theirs: await bytesOf(before) })
       if (!merged) return undefined
       const mode = now.mode === after.mode ? before.mode : now.mode
       outcome = { state: { ...now, hash: await hashOf(merged), size: merged.length, mode }, merged }

@@ -31,6 +31,9 @@ export interface ScanControl {
   onListed?: (count: number) => void
 }
 
+/** Such a file is tried again at every sweep, since another program may only have been holding it. */
+const isUnreadable = (state: FileState): boolean => state?.kind === 'unstored' && state.reason === 'unreadable'
+
 const ROWS_PER_BATCH = 1000
 const BYTES_PER_BATCH = 2 * 1024 * 1024
 
@@ -85,6 +88,7 @@ export class Scan {
       const seen = await this.#look(path, stats, rows.get(path), ignored, lookedAt)
       if (seen && !isKnown && !rows.has(path)) this.#adopt(seen)
       else if (!seen || !this.#compare(rows.get(path), seen)) agrees = false
+      if (seen && isUnreadable(seen.state)) agrees = false
       if (stats) this.#control.onListed?.(1)
       await this.#breathe()
     }
@@ -131,7 +135,8 @@ export class Scan {
     if (observation.packed) this.#batch.contents.push(observation.packed)
     this.#batch.bytes += observation.packed?.data?.length ?? 0
 
-    const seen = { path, state: observation.state, stamp, ignored, pinned }
+    const { state } = observation
+    const seen = { path, state, stamp: isUnreadable(state) ? null : stamp, ignored, pinned }
     const wasSameButUnstored = row && stats?.isFile() && isSameState(row.state, unstoredFileOf(stats, 'large'))
     if (!wasSameButUnstored) return seen
     this.#batch.refreshed.push([row, seen])

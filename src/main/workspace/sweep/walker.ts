@@ -23,8 +23,19 @@ interface Remembered {
   paths: string[]
   /** The names that bear on ignore rules. */
   markers: string[]
+  outer: IgnoreRules
   rules?: IgnoreRules
 }
+
+/** A folder as its parent's listing saw it. */
+interface Sighting {
+  folder: string
+  outer: IgnoreRules
+  stamp: string | null
+}
+
+const settledStampOf = (stats: Stats, lookedAt: number): string | null =>
+  isSettled(stats, lookedAt) ? stampOf(stats) : null
 
 const isOutOfReach = (error: unknown): boolean =>
   isDenied(error) || isMissing(error) || codeOf(error) === 'ENAMETOOLONG'
@@ -42,21 +53,24 @@ export class Walker {
 
   /** A folder comes before those in it, and `enters` is asked about them only then. Unreadable ones are passed over. */
   *walk(enters: (folder: string) => boolean = () => true): Generator<Listing> {
-    const pending = [{ folder: '', outer: this.#noRules }]
+    const pending: Sighting[] = [{ folder: '', outer: this.#noRules, stamp: null }]
     for (let next = pending.pop(); next; next = pending.pop()) {
-      const listing = this.#tryToList(next.folder, next.outer)
+      const listing = this.#tryToList(next)
       if (!listing) continue
       yield listing
-      for (const [path, stats] of listing.children) {
-        if (!stats.isDirectory() || listing.ignoredFolders.has(path) || !enters(path)) continue
-        pending.push({ folder: path, outer: listing.rules })
+      for (const [folder, stats] of listing.children) {
+        if (!stats.isDirectory() || listing.ignoredFolders.has(folder) || !enters(folder)) continue
+        pending.push({ folder, outer: listing.rules, stamp: settledStampOf(stats, listing.lookedAt) })
       }
     }
   }
 
-  #tryToList(folder: string, outer: IgnoreRules): Listing | undefined {
+  #tryToList(sighting: Sighting): Listing | undefined {
+    const { folder } = sighting
+    const lookedAt = Date.now()
     try {
-      return this.#list(folder, outer)
+      const stamp = folder ? sighting.stamp : settledStampOf(statSync(this.#bounds.root), lookedAt)
+      return this.#list({ ...sighting, stamp }, lookedAt)
     } catch (error) {
       if (!folder) throw new UserError(`Stet cannot read the project's folder: ${messageOf(error)}`, { cause: error })
       if (isOutOfReach(error)) return undefined
@@ -64,12 +78,10 @@ export class Walker {
     }
   }
 
-  #list(folder: string, outer: IgnoreRules): Listing | undefined {
+  #list(sighting: Sighting, lookedAt: number): Listing {
     const { root } = this.#bounds
-    const lookedAt = Date.now()
-    const own = folder ? lookUp(locate(root, folder)) : statSync(root)
-    if (!own?.isDirectory()) return undefined
-    const remembered = this.#namesOf(folder, isSettled(own, lookedAt) ? stampOf(own) : null)
+    const { folder, outer } = sighting
+    const remembered = this.#unchanged(sighting) ?? this.#read(sighting)
     const rules = (remembered.rules = outer.inside(folder, remembered.markers, remembered.rules))
 
     const children = new Map<string, Stats>()
@@ -88,7 +100,8 @@ export class Walker {
       if (stats.isDirectory()) {
         // What is in a folder is the business of its own listing.
         stamps[at++] = stats.mode
-        if (rules.ignoresFolder(path)) ignoredFolders.add(path)
+        const wasEntered = this.#unchanged({ folder: path, outer: rules, stamp: settledStampOf(stats, lookedAt) })
+        if (!wasEntered && rules.ignoresFolder(path)) ignoredFolders.add(path)
       } else {
         stamps[at++] = stats.size
         stamps[at++] = stats.mtimeMs
@@ -101,15 +114,20 @@ export class Walker {
     return { folder, rules, children, ignoredFolders, lookedAt, digest: digest?.digest('base64') ?? null }
   }
 
-  #namesOf(folder: string, stamp: string | null): Remembered {
+  /** What is remembered of a folder, if it has the same names and lies under the same rules as then. */
+  #unchanged({ folder, outer, stamp }: Sighting): Remembered | undefined {
     const earlier = this.#remembered.get(folder)
-    if (stamp !== null && earlier?.stamp === stamp) return earlier
+    return stamp !== null && earlier?.stamp === stamp && earlier.outer.key === outer.key ? earlier : undefined
+  }
+
+  #read({ folder, outer, stamp }: Sighting): Remembered {
     const names = namesIn(locate(this.#bounds.root, folder))
     const remembered = {
       stamp,
       paths: names.filter((name) => !isOffLimits(this.#bounds, folder, name)).map((name) => childOf(folder, name)),
       markers: names.filter((name) => name.startsWith('.git')),
-      rules: earlier?.rules,
+      outer,
+      rules: this.#remembered.get(folder)?.rules,
     }
     this.#remembered.set(folder, remembered)
     return remembered
