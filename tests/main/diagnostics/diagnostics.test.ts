@@ -3,6 +3,8 @@ import { delimiter, dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { compareProblems } from '../../../src/main/diagnostics/compare'
 import { createDiagnostics } from '../../../src/main/diagnostics/diagnostics'
+import { PYRIGHT } from '../../../src/main/diagnostics/known-servers'
+import { planLaunch } from '../../../src/main/diagnostics/launch'
 import { projectPrograms } from '../../../src/main/diagnostics/project-programs'
 import type { Settings } from '../../../src/shared/settings-schema'
 import { failOnReport, fixedSettings, scratch } from '../../support/fixtures'
@@ -124,7 +126,18 @@ test.skipIf(isWindows)("a project's own server runs only once the project is tru
   }
 })
 
-test.each(['versions', 'no-versions'] as const)('a server from the settings that pushes, with %s', async (manner) => {
+test.skipIf(isWindows)("a server from PATH is given the project's Python once that is trusted", () => {
+  const { root, plant } = open({})
+  plant('.venv/bin/python')
+  setPath(INSTALLED)
+  expect(projectPrograms(root)).toEqual(['.venv/bin/python'])
+  expect(planLaunch(PYRIGHT, root, false).configuration).toEqual({})
+  expect(planLaunch(PYRIGHT, root, true).configuration).toEqual({
+    python: { pythonPath: join(root, '.venv/bin/python') },
+  })
+})
+
+test.each(['versions', 'no-versions', 'pull'] as const)('a server from the settings: %s', async (manner) => {
   const { languageServers, events } = toyServer(manner)
   const { check, diagnostics } = open({ 'a.toy': 'bad one\nfine\n' }, { languageServers })
   expect(await check({ 'a.txt': 'bad\n' })).toEqual({ state: 'unsupported' })

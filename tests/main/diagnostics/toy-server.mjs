@@ -1,5 +1,5 @@
-// A language server that pushes an error for each line that says "bad", and logs what it is sent.
-// Usage: toy-server.mjs LOG [versions | no-versions | silent]. A text that says "crash" ends it.
+// A language server that finds an error for each line that says "bad", and logs what it is sent.
+// Usage: toy-server.mjs LOG [versions | no-versions | pull | silent]. A text that says "crash" ends it.
 import { appendFileSync } from 'node:fs'
 import { createMessageConnection } from 'vscode-jsonrpc/node'
 
@@ -7,7 +7,15 @@ const [log, manner] = process.argv.slice(2)
 const record = (event) => appendFileSync(log, `${JSON.stringify({ pid: process.pid, ...event })}\n`)
 const connection = createMessageConnection(process.stdin, process.stdout)
 
-connection.onRequest((method) => (method === 'initialize' ? { capabilities: { textDocumentSync: 1 } } : null))
+const found = new Map()
+const diagnosticProvider = manner === 'pull' ? { interFileDependencies: false, workspaceDiagnostics: false } : undefined
+
+connection.onRequest('initialize', () => ({ capabilities: { textDocumentSync: 1, diagnosticProvider } }))
+connection.onRequest('textDocument/diagnostic', ({ textDocument }) => ({
+  kind: 'full',
+  items: found.get(textDocument.uri),
+}))
+connection.onRequest(() => null)
 connection.onNotification((method, { textDocument: document, contentChanges } = {}) => {
   const text = contentChanges?.[0].text ?? document?.text
   record({ method: method.split('/').at(-1), text })
@@ -20,6 +28,8 @@ connection.onNotification((method, { textDocument: document, contentChanges } = 
     const start = { line, character: 0 }
     return content.includes('bad') ? [{ range: { start, end: start }, message: content, severity: 1 }] : []
   })
+  found.set(document.uri, diagnostics)
+  if (diagnosticProvider) return
   const version = manner === 'versions' ? document.version : undefined
   // Real servers often send what is quick to find first.
   for (const list of [[], diagnostics]) {

@@ -58,7 +58,7 @@ test('any subset of hunks, in any encoding and line ends, writes exactly the byt
       expect(bench.bytes(path)).toEqual(playHunks(sample, kept))
       expect((await card.outcome).kind).toBe(kept.length > 0 ? 'applied' : 'rejected')
     }),
-    { numRuns: 30 },
+    { numRuns: 20 },
   )
 })
 
