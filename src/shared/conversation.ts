@@ -33,6 +33,8 @@ export interface ToolItem extends ItemBase {
   text: string
   /** The timeline entry that a command made. */
   entry?: number
+  /** The timeline entries that a command made: several when something else swept while it ran. */
+  entries?: number[]
   /** The terminal tab of a background command. */
   terminal?: string
   /** How a command ended. A number is its exit status. */

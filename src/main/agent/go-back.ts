@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
+import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import type { Prompt } from '../../shared/conversation'
 import type { EntrySummary, RestorePreview } from '../../shared/timeline'
 import { denyMatcher } from '../settings/path-rules'
 import { UserError } from '../support/errors'
 import { summaryOf, type Conversation } from './conversation'
 import { readConversation, writeConversation, type StoredConversation } from './log/state'
-import { branchLog, loadLog } from './log/stored-log'
+import { copyLog, cutLog, loadLog } from './log/stored-log'
 import type { Anchor } from './log/transcript'
 import { cappedList, firstLine } from './text'
 
@@ -54,12 +55,18 @@ async function branch(conversation: Conversation, { item, anchor }: Point): Prom
     updatedAt: new Date(Date.parse(updatedAt) - 1).toISOString(),
     state: { ...state, title, lastOwner: undefined },
   }
-  const tail = transcript.from(item).filter((each) => each.kind !== 'notice' || each.delivered)
-
   db.transaction(() => {
     writeConversation(db, abandoned)
-    branchLog(db, id, anchor.log, abandoned.id)
+    copyLog(db, id, abandoned.id)
     transcript.copyTo(abandoned.id)
+  })
+  // A long conversation is too much for one go. A crash in between leaves a spare copy, and loses nothing.
+  await yieldToOthers()
+  const tail = transcript.from(item).filter((each) => each.kind !== 'notice' || each.delivered)
+  await yieldToOthers()
+
+  db.transaction(() => {
+    cutLog(db, id, anchor.log)
     // Earlier ways back stay where they can be seen.
     transcript.remove(tail.flatMap((each) => (each.kind === 'branch' ? [] : [each.id])))
     transcript.put({ kind: 'branch', id: randomUUID(), abandoned: abandoned.id })

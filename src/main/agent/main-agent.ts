@@ -57,7 +57,7 @@ async function takeNotices(conversation: Conversation, agent: Agent): Promise<st
 function viewOf({ transcript, noticeItems }: Conversation): View {
   return {
     put(item) {
-      if (item.kind === 'tool' && item.entry !== undefined) noticeItems.shownOnCard(item.entry)
+      if (item.kind === 'tool') noticeItems.shownOnCard(item.entries ?? [])
       transcript.put(item)
     },
     draft: (item) => transcript.draft(item),

@@ -47,7 +47,7 @@ test.skipIf(process.platform === 'win32')(
       { type: 'tool_result' },
       { text: expect.stringMatching(/the command `echo two >> a\.txt`[^]*\+two/) },
     ])
-    expect((await s.itemsOf('tool')).at(-1)).toMatchObject({ entry: s.workspace.latestEntryId(), ending: 0 })
+    expect((await s.itemsOf('tool')).at(-1)).toMatchObject({ entries: [s.workspace.latestEntryId()], ending: 0 })
     expect(await s.itemsOf('notice')).toEqual([])
   },
 )

@@ -46,6 +46,13 @@ test('a sub-agent that fails is an error result, and the turn goes on', async ()
   ])
 })
 
+test('a deny rule turns sub-agents off', async () => {
+  const s = await startAgent({}, { permissions: { allow: [], deny: ['Agent'] } })
+  s.api.reply(delegate('Task'))
+  await s.turn()
+  expect(s.api.requests[1].results).toMatchObject([{ isError: true, text: expect.stringContaining('denies') }])
+})
+
 describe.skipIf(process.platform === 'win32')('in a worktree', () => {
   async function startInRepository(files: Files, mode: 'review' | 'acceptEdits' = 'review') {
     const s = await startAgent(files, { mode })
@@ -155,6 +162,7 @@ describe.skipIf(process.platform === 'win32')('in a worktree', () => {
     s.api.reply(bash('echo two >> a.txt'))
     await s.turn()
     expect(s.text('a.txt')).toBe('one\ntwo\n')
+    expect((await s.itemsOf('tool')).map(({ entries }) => entries)).toEqual([undefined, undefined])
   })
 
   test('without git, or without a commit, it is refused with the reason', async () => {

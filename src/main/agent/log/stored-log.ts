@@ -28,11 +28,14 @@ export async function loadLog(db: Database, id: string): Promise<MessageLog> {
   })
 }
 
-/** Copies the whole log to the conversation `copy`, and cuts off its tail, which leaves every thinking block valid. */
-export function branchLog(db: Database, id: string, position: number, copy: string): void {
+export function copyLog(db: Database, id: string, copy: string): void {
   db.run('INSERT INTO conversation_log SELECT ?, position, kind, record FROM conversation_log WHERE conversation = ?', [
     copy,
     id,
   ])
+}
+
+/** Cutting off the tail leaves every thinking block before it valid. */
+export function cutLog(db: Database, id: string, position: number): void {
   db.run('DELETE FROM conversation_log WHERE conversation = ? AND position >= ?', [id, position])
 }

@@ -32,9 +32,9 @@ export class NoticeItems {
     this.#withdraw(oldest)
   }
 
-  /** A command's card shows this entry already. */
-  shownOnCard(entry: number): void {
-    this.#onCards.add(entry)
+  /** A command's card shows these entries already. */
+  shownOnCard(entries: number[]): void {
+    for (const entry of entries) this.#onCards.add(entry)
   }
 
   /** Gives the drafts their place in the stored conversation, ahead of what comes next. */
