@@ -58,8 +58,10 @@ __stet_prompt() {
   return "$status"
 }
 
-if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) && [[ $(declare -p PROMPT_COMMAND 2>/dev/null) == 'declare -a'* ]]; then
-  PROMPT_COMMAND=(__stet_command_finished "${PROMPT_COMMAND[@]}" __stet_prompt)
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+  # Each element sees the command's own status. Loading ~/.bashrc again can only replace the first.
+  PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
+  PROMPT_COMMAND+=(__stet_command_finished __stet_prompt)
 else
   PROMPT_COMMAND=$'__stet_command_finished\n'${PROMPT_COMMAND-}$'\n__stet_prompt'
 fi

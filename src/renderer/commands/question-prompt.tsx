@@ -32,11 +32,11 @@ function Prompt({ question }: { question: Question }): ReactNode {
       showError(error)
     })
   }
-  const allow = (scope: 'once' | 'conversation' | 'always') => (): void => answer({ kind: 'allow', scope })
+  const allow = (scope: 'once' | 'conversation' | 'always'): void => answer({ kind: 'allow', scope })
   const decline = (): void => answer({ kind: 'decline', reason: reason.trim() || undefined })
 
   const enabled = useIsOnlyQuestion(question)
-  useAction({ id: 'question.allow', ...QUESTION_KEYS.allow, enabled, run: allow('once') })
+  useAction({ id: 'question.allow', ...QUESTION_KEYS.allow, enabled, run: () => allow('once') })
   useAction({ id: 'question.decline', ...QUESTION_KEYS.decline, enabled, run: () => reasonField.current?.focus() })
 
   return (
@@ -45,14 +45,14 @@ function Prompt({ question }: { question: Question }): ReactNode {
         <p className={styles.questionTitle}>{title}</p>
         {subject.kind !== 'staged-edits' && (
           <Tooltip content={`Exactly this ${subject.kind === 'command' ? 'command' : 'path'}, until Stet closes`}>
-            <Button size="sm" onClick={allow('conversation')}>
+            <Button size="sm" onClick={() => allow('conversation')}>
               Allow for this conversation
             </Button>
           </Tooltip>
         )}
         {subject.kind === 'command' && subject.suggestedRule && (
           <Tooltip content="Saves this rule in your settings, for every project">
-            <Button size="sm" className={styles.always} onClick={allow('always')}>
+            <Button size="sm" className={styles.always} onClick={() => allow('always')}>
               Always allow <code className="truncate">{subject.suggestedRule}</code>
             </Button>
           </Tooltip>
@@ -82,7 +82,7 @@ function Prompt({ question }: { question: Question }): ReactNode {
         <Button
           variant={subject.kind === 'staged-edits' ? 'secondary' : 'primary'}
           keys={enabled ? QUESTION_KEYS.allow.keys : undefined}
-          onClick={allow('once')}
+          onClick={() => allow('once')}
         >
           {allowLabel}
         </Button>

@@ -24,7 +24,8 @@ for (const shell of ['bash', 'zsh']) {
       const { run, shows } = await openShell()
       expect(await run('greet; (exit 3)')).toEqual({ command: 'greet; (exit 3)', output: 'hello', exitCode: 3 })
       await shows(/\[3\]>$/)
-      expect((await run('echo "[$ZDOTDIR]"')).output).toBe('[]')
+      await run(`set -u; . ~/.${shell}rc`)
+      expect((await run('echo "[${ZDOTDIR-}]"')).output).toBe('[]')
       for (const [name, text] of Object.entries(DOTFILES)) expect(readFileSync(join(home, name), 'utf8')).toBe(text)
     })
 
