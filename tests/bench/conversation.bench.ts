@@ -52,6 +52,11 @@ test('a conversation of 2,000 messages', async ({ onTestFinished }) => {
     api.reply(Array.from({ length: 50 }, (_, part) => answer(`Part ${part + 1}`)).join('\n\n')).slowly(1)
     return ask('Tell me all of it', 'Part 50')
   })
+  await page.getByRole('button', { name: 'New conversation' }).click()
+  await measure('open it at that reply', async () => {
+    await page.getByRole('button', { name: /^Question 1\b/ }).click()
+    await heading('Part 50').waitFor()
+  })
   await measure('scroll to its start', async () => {
     await transcript.hover()
     while (!(await heading('Answer 1').isVisible())) await page.mouse.wheel(0, -600)

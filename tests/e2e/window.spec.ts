@@ -187,3 +187,26 @@ test('conversations are listed, marked, searched, renamed, exported and deleted'
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('New conversation')
   })
 })
+
+test('a menu item runs its action, and a pane that fails leaves the others working', async ({ page, stet }) => {
+  let publish!: (event: object) => void
+  await page.routeWebSocket(/socket/, (socket) => {
+    socket.connectToServer()
+    publish = (event) => socket.send(JSON.stringify({ event }))
+  })
+  // The fault below is meant, and the fixture would fail the test for it.
+  await page.addInitScript(() => (window.reportError = () => {}))
+  await stet.start()
+  await expect(page.getByText('No conversations yet')).toBeVisible()
+
+  publish({ type: 'app.action', id: 'view.timeline' })
+  await expect(page.getByRole('region', { name: 'Timeline' })).toBeHidden()
+
+  publish({ type: 'conversation.changed', summary: { id: 'broken', title: 'Broken', waiting: 0 } })
+  const list = page.getByRole('region', { name: 'Conversations' })
+  await expect(list.getByRole('alert')).toContainText('This pane ran into a problem')
+  await expect(page.getByRole('textbox', { name: 'Message' })).toBeEditable()
+  publish({ type: 'conversation.deleted', id: 'broken' })
+  await list.getByRole('button', { name: 'Try again' }).click()
+  await expect(page.getByText('No conversations yet')).toBeVisible()
+})

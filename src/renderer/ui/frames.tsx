@@ -25,10 +25,6 @@ export function CardHeader({ className, ...rest }: ComponentProps<'div'>): React
   return <div className={clsx(styles.cardHeader, className)} {...rest} />
 }
 
-export function CardFooter({ className, ...rest }: ComponentProps<'div'>): ReactNode {
-  return <div className={clsx(styles.cardFooter, className)} {...rest} />
-}
-
 /** Pushes what follows it in a row to the far end. */
 export function Spacer(): ReactNode {
   return <span className={styles.spacer} />

@@ -30,8 +30,12 @@ const components: Components = {
   },
 }
 const plugins = [remarkGfm]
+/** The sections after these start as plain text, so that a long reply is parsed a slice at a time. */
+const URGENT_SECTIONS = 5
 
-const Section = memo(function Section({ text }: { text: string }): ReactNode {
+const Section = memo(function Section({ text, isUrgent }: { text: string; isUrgent: boolean }): ReactNode {
+  const isDue = useDeferredValue(true, isUrgent)
+  if (!isDue) return <p className={styles.unparsed}>{text}</p>
   return (
     <ReactMarkdown remarkPlugins={plugins} components={components}>
       {text}
@@ -44,7 +48,7 @@ export function Markdown({ text, className }: { text: string; className?: string
   return (
     <div className={clsx(styles.markdown, className)}>
       {sectionsOf(useDeferredValue(text)).map((section, index) => (
-        <Section key={index} text={section} />
+        <Section key={index} text={section} isUrgent={index < URGENT_SECTIONS} />
       ))}
     </div>
   )

@@ -7,6 +7,11 @@ import styles from './usage-meter.module.css'
 const count = new Intl.NumberFormat('en').format
 const percent = new Intl.NumberFormat('en', { style: 'percent' }).format
 
+function compact(): void {
+  runAction('conversation.compact')
+  runAction('prompt.focus')
+}
+
 export function UsageMeter({ summary: { usage, activity } }: { summary: ConversationSummary }): ReactNode {
   const sent = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens
   if (sent === 0) return null
@@ -46,7 +51,7 @@ export function UsageMeter({ summary: { usage, activity } }: { summary: Conversa
       </dl>
       <div className={styles.compact}>
         Stet compacts before the context fills.
-        <Button size="sm" disabled={activity.kind !== 'idle'} onClick={() => runAction('conversation.compact')}>
+        <Button size="sm" disabled={activity.kind !== 'idle'} onClick={compact}>
           Compact now
         </Button>
       </div>

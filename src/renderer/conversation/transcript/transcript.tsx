@@ -60,6 +60,7 @@ function Rows({ summary, items }: { summary: ConversationSummary; items: Item[] 
       {!isFollowing && (
         <Button className={styles.jump} size="sm" icon={ArrowDown} onClick={revealEnd}>
           Jump to the latest
+          {summary.waiting > 0 && <span className={styles.waiting} title="A decision waits" aria-hidden />}
         </Button>
       )}
     </div>
