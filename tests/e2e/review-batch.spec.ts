@@ -22,7 +22,7 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
 
   await button(page, 'Review batch').click()
   const view = page.getByRole('dialog', { name: 'Review the staged edits' })
-  const list = view.getByRole('navigation', { name: 'Staged files' })
+  const list = view.getByRole('navigation', { name: 'Files' })
   await expect(list).toContainText('0 of 4 files reviewed')
   await expect(row(view, 'second("5")').getByText('second')).toHaveCSS('color', 'rgb(39, 71, 154)')
   await expect(row(view, 'first("5")')).toHaveCount(0)
@@ -103,7 +103,12 @@ test('a change set is one card, whose files are decided one by one', async ({ pa
   await expect(row(card, 'in e.txt')).toBeInViewport()
   await press(page, 'Shift+X')
   await expect(card).toContainText('3 of 4 files')
-  await button(card, 'Accept').click()
+
+  await press(page, 'f')
+  const view = page.getByRole('dialog', { name: 'Change 4 files' })
+  await expect(row(view, 'in e.txt')).toHaveAttribute('data-struck')
+  await button(view, 'Accept').click()
+  await expect(cardOf(page, 'Change 3 files')).toBeFocused()
   expect((await last.request).told).toContain('e.txt')
   expect(paths.filter((path) => existsSync(join(stet.root, path)))).toEqual(paths.slice(0, 3))
 })

@@ -49,5 +49,11 @@ export function lineOn(side: Place['side'], { hunks }: TextDiff, place: Place): 
   return place.line + offset
 }
 
-export const linesOn = (side: Place['side'], text: TextDiff): string[] =>
-  (side === 'old' ? text.before : text.after).split('\n')
+const splitTexts = { old: new WeakMap<TextDiff, string[]>(), new: new WeakMap<TextDiff, string[]>() }
+
+/** Split once, since it is asked for at each keystroke of a comment. */
+export function linesOn(side: Place['side'], text: TextDiff): string[] {
+  const lines = splitTexts[side].get(text) ?? (side === 'old' ? text.before : text.after).split('\n')
+  splitTexts[side].set(text, lines)
+  return lines
+}

@@ -1,8 +1,9 @@
-import { CircleAlert, History } from 'lucide-react'
-import { useMemo, type KeyboardEvent, type ReactNode, type Ref } from 'react'
+import { CheckCheck, ChevronDown, CircleAlert, History } from 'lucide-react'
+import { useMemo, type KeyboardEvent, type ReactNode } from 'react'
 import { hunksIn } from '../../shared/diff'
 import { Strip } from '../diff/notes'
-import { Button, CopyButton, plural, TextField, Tooltip } from '../ui'
+import { Button, CopyButton, IconButton, Menu, MenuItem, plural, TextField, Tooltip } from '../ui'
+import { CursorAnnouncer } from './cursor-announcer'
 import { isRejected, lostRejections } from './draft'
 import { KeyLegend } from './key-legend'
 import { isPress, keysFor } from './keys'
@@ -11,17 +12,11 @@ import type { Review } from './use-review'
 
 const LEGEND = { nextHunk: 'Next', rejectHunk: 'Drop', comment: 'Comment', edit: 'Edit', accept: 'Accept' }
 
-interface DecisionBarProps {
-  review: Review
-  reasonField: Ref<HTMLInputElement>
-  isBatch?: boolean
-  /** Stands after Accept. */
-  children?: ReactNode
-}
-
-export function DecisionBar({ review, reasonField, isBatch, children }: DecisionBarProps): ReactNode {
-  const { draft, subject, obstacle, refusal, sending, isJustRevised } = review
+export function DecisionBar({ review }: { review: Review }): ReactNode {
+  const { draft, subject, obstacle, refusal, sending, isJustRevised, reasonField } = review
   const { editing } = draft
+  const isBatch = 'conversation' in subject.owner
+  const isBlocked = obstacle !== undefined || isJustRevised
   const lost = useMemo(() => lostRejections(draft, subject.files), [draft, subject])
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -38,6 +33,7 @@ export function DecisionBar({ review, reasonField, isBatch, children }: Decision
 
   return (
     <div className={styles.decision}>
+      <CursorAnnouncer review={review} />
       {review.isRevisionHeld && (
         <Strip icon={History} tone="warning" role="status">
           A new revision will be shown when you finish your comment.
@@ -104,13 +100,19 @@ export function DecisionBar({ review, reasonField, isBatch, children }: Decision
             <Button
               variant="primary"
               busy={sending === 'accept' || sending === 'accept-rest'}
-              disabled={obstacle !== undefined || isJustRevised}
+              disabled={isBlocked}
               onClick={() => review.decide('accept')}
             >
               {isBatch ? 'Accept batch' : 'Accept'}
             </Button>
           </Tooltip>
-          {children}
+          {subject.offersRestOfTurn && (
+            <Menu trigger={<IconButton icon={ChevronDown} label="More choices" size="md" disabled={isBlocked} />}>
+              <MenuItem icon={CheckCheck} keys={keysFor('acceptRest')} onSelect={() => review.decide('accept-rest')}>
+                Accept the rest of this turn
+              </MenuItem>
+            </Menu>
+          )}
         </div>
       </div>
     </div>

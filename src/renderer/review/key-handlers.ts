@@ -6,7 +6,7 @@ import type { KeyHandlers } from './keys'
 import type { Review } from './use-review'
 
 /** What the keys do on a card and in the batch view alike. With no cursor yet, they act on the first hunk. */
-export function reviewKeyHandlers(review: Review, own: KeyHandlers): KeyHandlers {
+export function reviewKeyHandlers(review: Review, own: KeyHandlers = {}): KeyHandlers {
   // What is typed before the field or the editor has the focus is no command.
   if (review.openComment !== undefined || review.draft.editing) return {}
   const { subject, cursor, cursorView, moveTo, update } = review
@@ -14,7 +14,13 @@ export function reviewKeyHandlers(review: Review, own: KeyHandlers): KeyHandlers
   const stops = stopsOf(files)
   const stop = (cursor && stopAt(files, stops, cursor)) ?? stops[0]
   const file = files.find(({ path }) => path === stop?.path)
-  if (!stop || !file) return own
+  const verdicts: KeyHandlers = {
+    accept: () => review.decide('accept'),
+    acceptRest: subject.offersRestOfTurn ? () => review.decide('accept-rest') : undefined,
+    reject: () => review.decide('reject'),
+    reason: () => review.reasonField.current?.focus(),
+  }
+  if (!stop || !file) return verdicts
   const here: Cursor = cursor?.place && sameSection(cursor, stop) ? cursor : stop
   const section: Section | undefined = sectionsOf(file).find((other) => sameSection(here, other))
 
@@ -38,8 +44,7 @@ export function reviewKeyHandlers(review: Review, own: KeyHandlers): KeyHandlers
 
   return {
     ...own,
-    accept: () => review.decide('accept'),
-    reject: () => review.decide('reject'),
+    ...verdicts,
     nextHunk: stepHunk(1),
     previousHunk: stepHunk(-1),
     nextLine: stepLine(1),

@@ -16,6 +16,8 @@ export interface Subject {
   files: ProposedFile[]
   /** What `review.diagnostics` or `review.batchDiagnostics` is asked about. */
   owner: { id: string } | { conversation: string }
+  /** A turn waits on it, whose later edits can be accepted along with it. */
+  offersRestOfTurn?: boolean
   amend(amendment: Amendment): Promise<void>
   decide(decision: Decision, acceptRestOfTurn: boolean): Promise<void>
 }
@@ -30,6 +32,7 @@ export interface Review {
   moveTo(cursor: Cursor | undefined): void
   /** The view that the cursor is in. */
   cursorView: RefObject<TextDiffHandle | null>
+  reasonField: RefObject<HTMLInputElement | null>
   /** The id of the comment that is being typed. */
   openComment: string | undefined
   setOpenComment(id: string | undefined): void
@@ -64,6 +67,7 @@ export function useReview({ draftId, latest, isLoading, refocus }: ReviewOptions
   const [draft, update] = useDraft(draftId)
   const [cursor, moveTo] = useState<Cursor>()
   const cursorView = useRef<TextDiffHandle>(null)
+  const reasonField = useRef<HTMLInputElement>(null)
   const [openComment, setOpenComment] = useState<string>()
   const editLine = useRef<number>(undefined)
   const [sending, setSending] = useState<Review['sending']>()
@@ -97,7 +101,7 @@ export function useReview({ draftId, latest, isLoading, refocus }: ReviewOptions
   }
 
   return {
-    ...{ subject, draft, update, cursor, moveTo, cursorView, openComment, setOpenComment },
+    ...{ subject, draft, update, cursor, moveTo, cursorView, reasonField, openComment, setOpenComment },
     ...{ sending, refusal, obstacle, isJustRevised, refocus },
     isRevisionHeld: subject.revision !== latest.revision,
     addComment({ path, cellId, text }, place) {

@@ -1,5 +1,8 @@
+import { processFile } from '@pierre/diffs'
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
+import { formatHunk } from '../../../src/main/text/diff/hunks'
+import { layOutHunks } from '../../../src/renderer/diff/code/large-diff'
 import { toMetadata } from '../../../src/renderer/diff/code/metadata'
 import { textDiffOf } from './text-diff'
 
@@ -40,6 +43,19 @@ test("the library is given exactly the core's hunks, whatever their lines hold",
       expect(hunks.map((hunk) => [hunk.deletionStart, hunk.additionStart])).toEqual(
         text.hunks.map((hunk) => [hunk.oldStart, hunk.newStart]),
       )
+    }),
+  )
+})
+
+test("a large diff is laid out as the library's parser would", async () => {
+  const kinds = fc.array(fc.constantFrom(...'========-+'), { maxLength: 80, size: 'max' })
+  await fc.assert(
+    fc.asyncProperty(kinds, async (signs) => {
+      const without = (sign: string) => signs.flatMap((other, index) => (other === sign ? [] : [`line ${index}`]))
+      const { hunks } = await textDiffOf(without('+'), without('-'))
+      fc.pre(hunks.length > 0)
+      const patch = `--- file\n+++ file\n${hunks.map(formatHunk).join('\n')}\n`
+      expect(processFile(patch, { isGitDiff: false, disableLineMatching: true })).toMatchObject(layOutHunks(hunks))
     }),
   )
 })

@@ -30,7 +30,7 @@ export const CODE_OPTIONS = {
 } satisfies BaseCodeOptions
 
 export const METRICS: VirtualFileMetrics = {
-  hunkLineCount: 20,
+  hunkLineCount: 10,
   lineHeight: LINE_HEIGHT,
   hunkSeparatorHeight: 24,
   diffHeaderHeight: 0,

@@ -6,7 +6,7 @@ import { highlighters } from './setup'
 
 /** A scrolling frame in which only the lines near the view are drawn. */
 export function Viewport({ fill, children, ...rest }: ComponentProps<'div'> & { fill?: boolean }): ReactNode {
-  const [virtualizer] = useState(() => new Virtualizer({ overscrollSize: 400 }))
+  const [virtualizer] = useState(() => new Virtualizer({ overscrollSize: 200 }))
   const attach = useCallback(
     (node: HTMLDivElement) => {
       virtualizer.setup(node)

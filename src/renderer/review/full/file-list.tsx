@@ -8,7 +8,7 @@ import { isRejected, isReviewed, totalCounts, type Draft } from '../draft'
 import { FileIcon } from '../file/file-title'
 import { KeyLegend } from '../key-legend'
 import type { Review } from '../use-review'
-import styles from './batch.module.css'
+import styles from './full.module.css'
 
 const LEGEND = {
   nextHunk: 'Next hunk',
@@ -28,7 +28,7 @@ export function FileList({ review, current }: { review: Review; current: Propose
   useEffect(() => void list.current?.scrollToIndex(index, { align: 'nearest' }), [index])
 
   return (
-    <nav className={styles.files} aria-label="Staged files">
+    <nav className={styles.files} aria-label="Files">
       <div className={styles.progress}>
         <span>
           {done} of {plural(files.length, 'file')} reviewed
