@@ -14,7 +14,21 @@ export interface SweepSetup extends Bounds {
   databaseFile: string
 }
 
-function createJobs(setup: SweepSetup) {
+export type SweepJobs = {
+  /** Gives `progress` its total. */
+  count(): void
+  progress(): { done: number; total: number }
+  /** Whether there is something to commit. */
+  scan(scope: Scope): Promise<boolean>
+  /** Needs the queue's lock. Gives the paths of the new entry. */
+  commit(origin: Origin): Promise<string[]>
+  prune(limitBytes: number): Promise<void>
+  /** Ends a scan early. What it has stored stays. */
+  stop(): void
+  close(): void
+}
+
+function createJobs(setup: SweepSetup): SweepJobs {
   const history = openHistory(openDatabase(setup.databaseFile))
   const { db, tree, timeline } = history
   const site = { root: setup.root, history }
@@ -31,16 +45,14 @@ function createJobs(setup: SweepSetup) {
   }
 
   return {
-    /** Gives `progress` its total. */
-    count(): void {
+    count() {
       Object.assign(progress, { done: 0, total: 0 })
       for (const { children } of walker.walk()) progress.total += children.size
     },
 
-    progress: (): typeof progress => ({ ...progress, done: Math.min(progress.done, progress.total) }),
+    progress: () => ({ ...progress, done: Math.min(progress.done, progress.total) }),
 
-    /** Whether there is something to commit. */
-    async scan(scope: Scope): Promise<boolean> {
+    async scan(scope) {
       const mark = queueMark(db)
       const findings = await find(scope)
       // A command that moves HEAD and changes files is taken back to before both.
@@ -50,8 +62,7 @@ function createJobs(setup: SweepSetup) {
       return findings.rows.size + findings.lostFolders.length > 0 || hasOpenIntent(db)
     },
 
-    /** Needs the queue's lock. Gives the paths of the new entry. */
-    async commit(origin: Origin): Promise<string[]> {
+    async commit(origin) {
       if (!pending) throw new Error('There is no scan to commit.')
       const { scope, mark, head } = pending
       let { findings } = pending
@@ -68,12 +79,10 @@ function createJobs(setup: SweepSetup) {
       return findings.changes.map(({ path }) => path)
     },
 
-    prune: (limitBytes: number): Promise<void> => prune(db, limitBytes),
-    stop: (): void => stopping.abort(),
-    close: (): void => db.close(),
+    prune: (limitBytes) => prune(db, limitBytes),
+    stop: () => stopping.abort(),
+    close: () => db.close(),
   }
 }
-
-export type SweepJobs = ReturnType<typeof createJobs>
 
 serveThread(createJobs(workerData as SweepSetup))

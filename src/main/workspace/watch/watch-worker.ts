@@ -17,6 +17,13 @@ export interface WatchNews {
   failure?: string
 }
 
+export type WatchJobs = {
+  /** Starts, or starts over under the present ignore rules. */
+  watch(): Promise<void>
+  /** Waits until there is some. */
+  news(): Promise<WatchNews>
+}
+
 const GATHER_MS = 20
 
 /** Gives the rules inside a folder, or null for a folder that is not swept. */
@@ -44,7 +51,7 @@ function rulesLookup(bounds: Bounds): (folder: string) => IgnoreRules | null {
   return rulesIn
 }
 
-function createJobs(bounds: Bounds) {
+function createJobs(bounds: Bounds): WatchJobs {
   const changed = new Set<string>()
   let failure: string | undefined
   let watcher: FSWatcher | undefined
@@ -56,8 +63,7 @@ function createJobs(bounds: Bounds) {
   }
 
   return {
-    /** Starts, or starts over under the present ignore rules. */
-    async watch(): Promise<void> {
+    async watch() {
       await watcher?.close()
       const rulesIn = rulesLookup(bounds)
       function heard(absolute: string): void {
@@ -90,8 +96,7 @@ function createJobs(bounds: Bounds) {
         })
     },
 
-    /** Waits until there is some. */
-    async news(): Promise<WatchNews> {
+    async news() {
       if (changed.size === 0) await new Promise<void>((resolve) => (wake = resolve))
       await delay(GATHER_MS)
       const paths = [...changed]
@@ -100,7 +105,5 @@ function createJobs(bounds: Bounds) {
     },
   }
 }
-
-export type WatchJobs = ReturnType<typeof createJobs>
 
 serveThread(createJobs(workerData as Bounds))
