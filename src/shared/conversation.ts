@@ -31,8 +31,6 @@ export interface ToolItem extends ItemBase {
   partial?: true
   /** Live output while it runs, then what the model was told. */
   text: string
-  /** The timeline entry that a command made. */
-  entry?: number
   /** The timeline entries that a command made: several when something else swept while it ran. */
   entries?: number[]
   /** The terminal tab of a background command. */

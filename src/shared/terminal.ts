@@ -10,7 +10,7 @@ export interface TerminalInfo {
   title: string
   /** A `background` terminal runs one command of the agent's. */
   kind: 'shell' | 'background'
-  /** The command line that the shell is running, where it says so. */
+  /** While a shell with integration runs a command: its line or, if that is hidden, the title. */
   running?: string
   exitCode?: number
 }

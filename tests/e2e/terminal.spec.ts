@@ -151,8 +151,17 @@ test('tabs survive a reload with vim open, resize, take a flood and leave nothin
     await expect.poll(() => pids.filter(isRunning)).toEqual([])
   })
 
-  await test.step('so does closing Stet', async () => {
+  await test.step('another project gets its own shell', async () => {
     await page.getByRole('button', { name: 'New terminal' }).click()
+    await atPrompt(page)
+    stet.write({ 'other/b.txt': '' })
+    await page.getByRole('textbox', { name: 'Message', exact: true }).press('ControlOrMeta+O')
+    await page.getByRole('textbox', { name: 'Project folder' }).fill(`${stet.root}/other`)
+    await page.keyboard.press('Enter')
+    await expect(screen).toContainText('other')
+  })
+
+  await test.step('closing Stet ends every job', async () => {
     await run(page, 'nohup sleep 600 &>/dev/null & echo pid=$! pid=$$')
     await expect(screen).toContainText(/pid=\d+ pid=\d+/)
     const left = pidsIn(await screen.innerText())

@@ -32,7 +32,7 @@ function nestedView(view: View, parentId: string, isIsolated: boolean): View {
   const nested = (item: Item): Item => ({
     ...item,
     parentId,
-    ...(isIsolated && item.kind === 'tool' && { entry: undefined, entries: undefined }),
+    ...(isIsolated && item.kind === 'tool' && { entries: undefined }),
   })
   return { ...view, put: (item) => view.put(nested(item)), draft: (item) => view.draft(nested(item)) }
 }

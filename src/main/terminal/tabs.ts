@@ -73,7 +73,7 @@ export async function openShellTab(
   const marks = followShellMarks(session.screen, nonce, {
     started(command) {
       attribution.started(command)
-      info.running = command
+      info.running = command ?? info.title
       onChange()
     },
     finished() {

@@ -72,9 +72,8 @@ async function runToExit(input: Input, span: Span, context: ToolContext, termina
   } finally {
     live.end()
     // The command has run, so the agent must hear its result even if history fails.
-    const entry = await span.end().catch((error: unknown) => context.report("record a command's changes", error))
-    const links = { entry: entry?.id, entries: span.entries().map(({ id }) => id) }
-    if (entry) progress(links)
+    const last = await span.end().catch((error: unknown) => context.report("record a command's changes", error))
+    if (last) progress({ entries: span.entries().map(({ id }) => id) })
   }
 }
 

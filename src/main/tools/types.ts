@@ -46,8 +46,6 @@ export interface AgentContext {
 export interface CallProgress {
   /** More live output. */
   output?: string
-  /** The timeline entry that a command made. */
-  entry?: number
   /** All its timeline entries: there are several when something else swept while it ran. */
   entries?: number[]
   /** The terminal tab of a background command. */

@@ -77,7 +77,9 @@ export function CommandCard({ item }: { conversation: string; item: ToolItem }):
       </pre>
       {output && (hasRun ? <CommandOutput text={output} /> : <p className={styles.refusal}>{output}</p>)}
       <QuestionPrompt callId={item.id} />
-      {item.entry !== undefined && <EntryChanges entry={item.entry} />}
+      {item.entries?.map((entry) => (
+        <EntryChanges key={entry} entry={entry} />
+      ))}
     </Card>
   )
 }

@@ -40,9 +40,7 @@ test("a command's changes are one entry under its command line, also when it fai
   expect(await call('Bash', { command })).toEqual({ text: 'broke\n\nExit status 3', isError: true })
   const entries = workspace.entriesAfter(0)
   expect(entries).toMatchObject([{ author: 'command', label: command, conversation: 'one', fileCount: 2 }])
-  expect(updates).toEqual(
-    expect.arrayContaining([{ ending: 3 }, expect.objectContaining({ entries: [entries[0]!.id] })]),
-  )
+  expect(updates).toEqual(expect.arrayContaining([{ ending: 3 }, { entries: [entries[0]!.id] }]))
   expect(await call('Bash', { command: 'true' })).toEqual({ text: '(no output)', isError: false })
 })
 
