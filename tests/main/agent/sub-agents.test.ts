@@ -124,6 +124,11 @@ describe.skipIf(process.platform === 'win32')('in a worktree', () => {
     expect([s.text('a.txt'), readFileSync(join(tree, 'link'), 'utf8')]).toEqual(['mine\n', 'sub\n'])
     expect(s.result().text).toMatch(/link: it is a link[^]*a\.txt/)
     expect(await s.itemsOf('status')).toMatchObject([{ text: expect.stringContaining(tree) }])
+
+    git(s.root, 'worktree', 'remove', '--force', tree)
+    s.api.reply(delegate('Another task', 'worktree'))
+    await s.turn()
+    expect(readdirSync(join(s.store.folder, 'worktrees'))).toEqual([])
   })
 
   test('a rejection clears the worktree away, unless nobody was there to look', async () => {

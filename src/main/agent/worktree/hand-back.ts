@@ -5,7 +5,7 @@ import { messageOf } from '../../support/errors'
 import type { Conversation } from '../conversation'
 import { cappedList } from '../text'
 import { changeSetOf } from './change-set'
-import { worktreesOf, type Worktree } from './worktree'
+import { listWorktrees, type Worktree } from './worktree'
 
 export interface HandBack {
   /** For the agent that asked for the work. */
@@ -102,7 +102,8 @@ export async function handBack(conversation: Conversation, worktree: Worktree, e
 /** After a crash: puts what sub-agents had done on cards, and clears away worktrees that hold nothing more. */
 export async function rescueWorktrees(conversation: Conversation): Promise<void> {
   const { id, services } = conversation
-  for (const worktree of await worktreesOf(services.store, id)) {
+  for (const worktree of await listWorktrees(services.store)) {
+    if (worktree.job.cause.conversation !== id) continue
     if (!existsSync(worktree.tree)) {
       await worktree.remove().catch((error: unknown) => services.report('remove a worktree', error))
     } else if (!worktree.job.isKept) {

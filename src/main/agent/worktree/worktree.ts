@@ -1,22 +1,11 @@
 import { constants, existsSync } from 'node:fs'
-import {
-  copyFile,
-  lstat,
-  mkdir,
-  mkdtemp,
-  readdir,
-  readFile,
-  readlink,
-  realpath,
-  rm,
-  symlink,
-  writeFile,
-} from 'node:fs/promises'
+import { copyFile, lstat, mkdir, mkdtemp, readdir, readlink, realpath, rm, symlink, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { writeFile as writeAtomically } from 'atomically'
 import pLimit from 'p-limit'
 import type { Store } from '../../store/store'
 import { isMissing, messageOf, UserError } from '../../support/errors'
+import { readOptional } from '../../support/read-optional'
 import type { Cause } from '../../workspace/types'
 import { git, gitFields, gitLine } from './git'
 
@@ -141,6 +130,8 @@ export async function createWorktree(
   signal: AbortSignal,
 ): Promise<Worktree> {
   const place = await locateRepository(root)
+  // When the person removes a kept worktree, what Stet stored beside it stays until now.
+  for (const old of await listWorktrees(store)) if (old.job.isKept && !existsSync(old.tree)) await old.remove()
   await mkdir(parentFolder(store), { recursive: true })
   const folder = await realpath(await mkdtemp(join(parentFolder(store), 'w')))
   const worktree = new Worktree(folder, { ...place, callId, cause, written: [] })
@@ -158,14 +149,14 @@ export async function createWorktree(
   }
 }
 
-export async function worktreesOf(store: Store, conversation: string): Promise<Worktree[]> {
+export async function listWorktrees(store: Store): Promise<Worktree[]> {
   if (!existsSync(parentFolder(store))) return []
   const parent = await realpath(parentFolder(store))
   const found: Worktree[] = []
   for (const name of await readdir(parent)) {
     const file = join(parent, name, 'job.json')
-    const job = existsSync(file) ? (JSON.parse(await readFile(file, 'utf8')) as Job) : undefined
-    if (job?.cause.conversation === conversation) found.push(new Worktree(join(parent, name), job))
+    const job = readOptional(file)
+    if (job) found.push(new Worktree(join(parent, name), JSON.parse(job.toString()) as Job))
   }
   return found
 }
