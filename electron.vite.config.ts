@@ -20,7 +20,8 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    worker: { format: 'es' },
+    // The flag keeps a second copy of every grammar out of the diff view's worker.
+    worker: { format: 'es', rolldownOptions: { transform: { define: { __DIFFS_WORKER__: 'true' } } } },
     // The content security policy allows no font in a data: URL.
     build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 4000 },
   },

@@ -8,7 +8,7 @@ export const DEFAULT_SETTINGS = {
   mode: 'review',
   theme: 'system',
   editorCommand: ['code', '--goto', '{file}:{line}'],
-  historyLimitMb: 2048,
+  historyLimitMb: 2000,
   staleEdits: 'refuse',
   trimTrailingWhitespace: false,
 } satisfies SettingsFile

@@ -21,6 +21,7 @@ test('in a real window, over IPC: accept, reject, a notice and a rewind', async 
   const app = await _electron.launch({
     args: [checkout, `--project=${stet.root}`],
     env: environmentFor(stet.home, api.env),
+    timeout: 30_000,
   })
   try {
     const page = await app.firstWindow()

@@ -67,6 +67,6 @@ function Screen({ view, onClose }: { view: SettingsView; onClose: () => void }):
 export function SettingsDialog(): ReactNode {
   const view = useSettingsView()
   const [isOpen, setOpen] = useState(false)
-  useAction({ id: 'settings.open', title: 'Settings', group: 'App', keys: '$mod+Comma', run: () => setOpen(true) })
+  useAction({ id: 'settings.open', title: 'Settings', group: 'View', keys: '$mod+Comma', run: () => setOpen(true) })
   return isOpen && view && <Screen view={view} onClose={() => setOpen(false)} />
 }

@@ -1,6 +1,7 @@
 import { Undo2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import schema from '../../../resources/settings.schema.json'
+import { REVIEW_MODES } from '../conversation/prompt/review-modes'
 import { IconButton, isComposing, messageOf, Select, showError, Switch, TextArea, TextField } from '../ui'
 import type { EditedFile } from './settings-store'
 import styles from './settings.module.css'
@@ -23,7 +24,7 @@ const TITLES: Record<ValueKey, string> = {
 const UNSET = 'unset'
 const CHOICE_LABELS: Record<string, string> = {
   [UNSET]: 'Default',
-  acceptEdits: 'Accept edits',
+  ...Object.fromEntries(REVIEW_MODES.map(({ value, label }) => [value, label])),
   'apply-if-unique': 'Apply if unique',
   xhigh: 'Extra high',
 }

@@ -2,11 +2,11 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { safeStorage } from 'electron'
 import { writePrivately } from '../../settings/home'
+import { messageOf } from '../../support/errors'
 import { readOptional } from '../../support/read-optional'
 import { fileVault, type Vault } from '../keys'
 
-const NO_SECRET_STORE =
-  'This system has no secret store, such as GNOME Keyring or KWallet. A key that you enter is kept unencrypted, in a file that only you can read.'
+const KEPT_IN_A_FILE = 'A key that you enter is kept unencrypted, in a file that only you can read.'
 
 function secretVault(home: string): Vault {
   const path = join(home, 'api-key.encrypted')
@@ -31,7 +31,14 @@ async function hasSecretStore(): Promise<boolean> {
   return safeStorage.isAsyncEncryptionAvailable()
 }
 
+/** A secret store that is absent or broken must not keep the app from starting. */
 export async function desktopVaults(home: string): Promise<[Vault, ...Vault[]]> {
   const file = fileVault(home)
-  return (await hasSecretStore()) ? [secretVault(home), file] : [{ ...file, warning: NO_SECRET_STORE }]
+  const inTheClear = (cause: string): [Vault] => [{ ...file, warning: `${cause} ${KEPT_IN_A_FILE}` }]
+  try {
+    if (await hasSecretStore()) return [secretVault(home), file]
+    return inTheClear('This system has no secret store, such as GNOME Keyring or KWallet.')
+  } catch (error) {
+    return inTheClear(`The system's secret store does not answer (${messageOf(error)}).`)
+  }
 }
