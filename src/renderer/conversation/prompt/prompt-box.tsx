@@ -136,8 +136,9 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
               variant="secondary"
               label="Stop"
               keys="$mod+Period"
-              onClick={() => {
-                runAction('conversation.stop')
+              onClick={({ detail: clicks }) => {
+                // Stop takes the place of Send, and so would get the second half of a double click.
+                if (clicks < 2) runAction('conversation.stop')
                 field.current?.focus()
               }}
             />

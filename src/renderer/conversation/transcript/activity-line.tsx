@@ -13,11 +13,11 @@ function Countdown({ until }: { until: number }): ReactNode {
   return <span aria-live="off">{seconds > 0 ? `in ${seconds} s` : 'now'}</span>
 }
 
-/** What the agent is doing. Its room is always kept, so the end of a turn moves nothing. */
+/** What the agent is doing. Its room is kept while it is idle, so the end of a turn moves nothing. */
 export function ActivityLine({ summary: { activity, waiting, mode } }: { summary: ConversationSummary }): ReactNode {
   const isWaiting = activity.kind === 'working' && waiting > 0 && mode !== 'batch'
   return (
-    <div className={styles.activity} role="status">
+    <div className={styles.activity} data-waiting={isWaiting || undefined} role="status">
       {activity.kind !== 'idle' && !isWaiting && <Spinner />}
       {activity.kind === 'working' &&
         (isWaiting ? <span className="visually-hidden">Waiting for you</span> : 'Working…')}
