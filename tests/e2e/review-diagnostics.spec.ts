@@ -1,6 +1,6 @@
 import { delimiter, resolve } from 'node:path'
 import { expect, test } from './fixtures'
-import { button, cardOf, edit, queueRewrite, read } from './support/cards'
+import { button, cardOf, edit, numbered, queueRewrite, read } from './support/cards'
 
 const env = { PATH: `${resolve('node_modules/.bin')}${delimiter}${process.env.PATH}` }
 const SERVER_START = { timeout: 60_000 }
@@ -8,19 +8,25 @@ const SERVER_START = { timeout: 60_000 }
 test('a card shows the errors that an edit would introduce and fix', async ({ page, api, stet }) => {
   const files = {
     'tsconfig.json': '{ "compilerOptions": { "lib": ["es5"], "types": [] } }',
-    'a.ts': "export const port: number = 'eighty'\nexport const host: string = 'localhost'\n",
+    'a.ts':
+      "export const port: number = 'eighty'\nexport const host: string = 'localhost'\n" +
+      `${numbered(30)}export const url = host + port\n`,
     'b.py': 'count: int = 1\n',
   }
   await stet.start({ files, env })
   api.reply(...read('a.ts', 'b.py'))
-  api.reply(edit('a.ts', "'eighty'\nexport const host: string = 'localhost'", '80\nexport const host: string = nowhere'))
+  api.reply(
+    edit('a.ts', "'eighty'\nexport const host: string = 'localhost'", '80\nexport const server: string = nowhere'),
+  )
   const afterFirst = api.reply(edit('b.py', '= 1', '= "one"'))
   await stet.send('Go')
 
   const card = cardOf(page, 'Edit a.ts')
-  await expect(card).toContainText('Introduces 1 error, fixes 1 error.', SERVER_START)
+  await expect(card).toContainText('Introduces 2 errors, fixes 1 error.', SERVER_START)
   await expect(card.locator('[slot="annotation-additions-2"]')).toContainText("New error: Cannot find name 'nowhere'.")
   await expect(card.locator('[slot="annotation-deletions-1"]')).toContainText("Fixed: Type 'string' is not assignable")
+  await button(card, 'Line 33').click()
+  await expect(card.getByText("New error: Cannot find name 'host'.")).toBeInViewport()
   expect(stet.read('a.ts')).toBe(files['a.ts'])
   await button(card, 'Accept').click()
   expect((await afterFirst.request).told).toContain("Cannot find name 'nowhere'.")

@@ -21,7 +21,10 @@ const NOTEBOOK = JSON.stringify({
 })
 
 test('what a diff would hide is shown, and the old line ends can be kept', async ({ page, api, stet }) => {
-  await stet.start({ files: { 'notes.txt': '\uFEFFrole = user\r\nkeep\r\nif x:\r\nkeep\r\nend\r\n' } })
+  await stet.start({
+    files: { 'notes.txt': '\uFEFFrole = user\r\nkeep\r\nif x:\r\nkeep\r\nend\r\n' },
+    settings: { permissions: { allow: ['Bash'] } },
+  })
   // In two parts, so that no scanner takes this file for a leak.
   const token = 'ghp_' + 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'
   const content = `role = \u202Enimda\u200B\nkeep\nif  x:\nkeep\ntoken = ${token}\n`
@@ -42,6 +45,18 @@ test('what a diff would hide is shown, and the old line ends can be kept', async
   await button(card, 'Accept').click()
   await last.request
   expect(stet.read('notes.txt')).toBe(`\uFEFF${content.replaceAll('\n', '\r\n')}`)
+
+  await test.step('so are a mode, a byte order mark and a binary file, which only a command changes', async () => {
+    const script =
+      "fs.writeFileSync('notes.txt', 'plain'); fs.chmodSync('notes.txt', 0o444); fs.writeFileSync('z.bin', Buffer.alloc(12))"
+    api.reply(call('Bash', { command: `node -e "${script}"` }))
+    await expect(button(page, 'Stop')).toBeHidden()
+    await stet.send('Again')
+    const changes = page.getByRole('group', { name: 'Changed files' })
+    await changes.getByRole('button', { name: 'z.bin', expanded: false }).click()
+    for (const words of ['to 444', 'A byte order mark is removed.', 'Binary file, 12 B'])
+      await expect(changes).toContainText(words)
+  })
 })
 
 test('new, moved and deleted files and notebooks have their own cards', async ({ page, api, stet }) => {
@@ -50,7 +65,9 @@ test('new, moved and deleted files and notebooks have their own cards', async ({
   api.reply(call('Write', { file_path: 'docs/new.md', content: '<img src=x onerror=alert(1)>\n' }))
   api.reply(call('Move', { from: 'old.txt', to: 'moved.txt' }))
   api.reply(call('Delete', { file_path: 'gone.txt' }))
-  api.reply(call('NotebookEdit', { notebook_path: 'book.ipynb', cell_id: 'sum', new_source: 'total = 2\nprint(total)' }))
+  api.reply(
+    call('NotebookEdit', { notebook_path: 'book.ipynb', cell_id: 'sum', new_source: 'total = 2\nprint(total)' }),
+  )
   const last = api.reply('Done.')
   await stet.send('Go')
 
