@@ -2,7 +2,6 @@ import pLimit from 'p-limit'
 import { hunksIn, type DiffNote, type FileDiff } from '../../shared/diff'
 import type { Report } from '../support/errors'
 import { hashSync } from '../support/hash'
-import { secretNotesOf } from '../text/secrets'
 
 const MOST_REMEMBERED = 2000
 
@@ -25,6 +24,7 @@ export function createSecretScan(report: Report): SecretScan {
     const due = [...asked].filter(([key]) => !known.has(key))
     asked.clear()
     if (due.length === 0) return
+    const { secretNotesOf } = await import('../text/secrets')
     const found = await secretNotesOf(due.map(([, diff]) => ({ path: diff.path, hunks: hunksIn(diff) })))
     due.forEach(([key, { body }], index) => {
       // In a notebook the line would be one of some cell.

@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import { createDiffer } from '../../../../src/main/text/diff/differ'
 
@@ -57,4 +58,21 @@ test('a flood of notes is cut short, and says so', async () => {
   const notes = await notesOf('', 'a\u200b\n'.repeat(500))
   expect(notes).toHaveLength(21)
   expect(notes.at(-1)).toContain('480')
+})
+
+test('keeping the old line ends gives the proposed text with those ends', () => {
+  const lines = fc.array(fc.constantFrom('', 'keep', 'if x:', 'if  x:', 'a = \u202eb'), { minLength: 1, maxLength: 8 })
+  return fc.assert(
+    fc.asyncProperty(lines, lines, fc.constantFrom('', '\ufeff'), async (old, proposed, bom) => {
+      const file = (texts: string[], end: string) => ({ bytes: Buffer.from(bom + texts.join(end) + end) })
+      const amendment = { kind: 'keep-line-ends', path: 'a' } as const
+      const { bytes } = await differ.amend({
+        path: 'a',
+        before: file(old, '\r\n'),
+        after: file(proposed, '\n'),
+        amendment,
+      })
+      expect(bytes?.toString()).toBe(file(proposed, '\r\n').bytes.toString())
+    }),
+  )
 })
