@@ -10,7 +10,12 @@ export default defineConfig({
       target: 'node20',
       rolldownOptions: {
         input: { desktop: 'src/main/hosts/desktop/main.ts', cli: 'src/main/hosts/cli/main.ts' },
-        output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+        output: {
+          format: 'cjs',
+          entryFileNames: '[name].cjs',
+          chunkFileNames: '[name]-[hash].cjs',
+          comments: { jsdoc: false, annotation: false },
+        },
       },
     },
   },

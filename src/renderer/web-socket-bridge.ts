@@ -3,7 +3,7 @@ import type { Bridge, CoreEvent, Reply } from '../shared/contract'
 type Incoming = { event: CoreEvent } | { id: number; reply: Reply }
 
 const DISCONNECTED =
-  'The connection to Stet is closed. Check that `stet serve` is running, then open the address it printed.'
+  'The connection to Stet is closed. Check that stet serve is running, then open the address it printed.'
 
 export function connectWebSocket(): Bridge {
   const token = new URLSearchParams(location.search).get('token') ?? ''

@@ -19,7 +19,7 @@ test.skip(!hasDisplay, 'There is no display.')
 test('in a real window, over IPC: accept, reject, a notice and a rewind', async ({ api, stet }) => {
   writeFiles(stet.root, { 'a.txt': 'one\ntwo\n' })
   const app = await _electron.launch({
-    args: [checkout, `--project=${stet.root}`],
+    args: ['-r', join(import.meta.dirname, 'support/older-electron.cjs'), checkout, `--project=${stet.root}`],
     env: environmentFor(stet.home, api.env),
     timeout: 30_000,
   })

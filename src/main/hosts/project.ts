@@ -18,8 +18,10 @@ export interface Project extends ProjectFiles {
 }
 
 /** Wires the features together for one open project. */
-export async function openProject(options: ProjectOptions & { model?: Model }): Promise<Project> {
-  const { profile, publish, report } = options
+export async function openProject(
+  options: ProjectOptions & { model?: Model; isUnattended?: boolean },
+): Promise<Project> {
+  const { profile, publish, report, isUnattended } = options
   const files = await openProjectFiles(options)
   const common = { ...files, publish, report }
 
@@ -33,7 +35,7 @@ export async function openProject(options: ProjectOptions & { model?: Model }): 
   const diagnostics = createDiagnostics(common)
   const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
   const permissions = createPermissions(common)
-  const conversations = createConversations({ ...common, reviews, permissions, terminals, model })
+  const conversations = createConversations({ ...common, reviews, permissions, terminals, model, isUnattended })
 
   /** From the top down, so that each part can still use those below it. */
   async function close(): Promise<void> {

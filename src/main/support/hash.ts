@@ -1,15 +1,20 @@
-import { createHash, webcrypto } from 'node:crypto'
+import { createHash } from 'node:crypto'
+import { setImmediate } from 'node:timers/promises'
 
 /** SHA-256, in hex. */
 export type ContentHash = string
 
-const LARGE_BYTES = 1024 * 1024
+const SLICE_BYTES = 8 * 1024 * 1024
 
 export const hashSync = (content: Uint8Array | string): ContentHash =>
   createHash('sha256').update(content).digest('hex')
 
-/** Large contents are hashed off the main thread. */
+/** Large contents are hashed in slices, with other work let in between. Another thread would need a copy first. */
 export async function hash(bytes: Uint8Array): Promise<ContentHash> {
-  if (bytes.length < LARGE_BYTES) return hashSync(bytes)
-  return Buffer.from(await webcrypto.subtle.digest('SHA-256', bytes)).toString('hex')
+  const digest = createHash('sha256')
+  for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
+    if (start > 0) await setImmediate()
+    digest.update(bytes.subarray(start, start + SLICE_BYTES))
+  }
+  return digest.digest('hex')
 }

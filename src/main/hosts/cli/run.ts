@@ -62,11 +62,12 @@ function decideWith(project: Project, conversation: string, asker: Asker): (even
 export async function runTurn(request: RunRequest, options: Omit<ProjectOptions, 'publish'>): Promise<number> {
   const events = new Listeners<CoreEvent>()
   const overrides = { permissions: { allow: request.allow } }
-  const project = await openProject({ ...options, overrides, publish: events.emit })
+  const isUnattended = !process.stdin.isTTY
+  const project = await openProject({ ...options, overrides, isUnattended, publish: events.emit })
   const output = request.json ? jsonOutput() : textOutput()
   const ending = new AbortController()
   const end = (): void => ending.abort()
-  const asker = process.stdin.isTTY ? terminalAsker(ending.signal, end) : nobody
+  const asker = isUnattended ? nobody : terminalAsker(ending.signal, end)
   let result: TurnResult
 
   try {
