@@ -11,7 +11,11 @@ const PRETTIER = join(import.meta.dirname, '../../node_modules/prettier/bin/pret
 const cardOf = (page: Page, text: string) =>
   page.getByRole('group', { name: 'Command', exact: true }).filter({ hasText: text }).last()
 
-test('a command asks, runs live, shows what it changed, and is remembered when allowed', async ({ page, stet, api }) => {
+test('a command asks, runs live, shows what it changed, and is remembered when allowed', async ({
+  page,
+  stet,
+  api,
+}) => {
   await stet.start({ files: { 'a.txt': 'old\n' }, settings: { permissions: { deny: ['Bash(git push *)'] } } })
   const message = page.getByRole('textbox', { name: 'Message', exact: true })
   const change = 'echo work""ing; until [ -e ../go ]; do sleep 0.05; done; echo new > a.txt; exit 3'
@@ -21,19 +25,24 @@ test('a command asks, runs live, shows what it changed, and is remembered when a
   const afterChange = api.reply('Finished.')
   await stet.send('Go')
 
-  await test.step('a question takes no keystroke, survives a reload and is declined from the keyboard', async () => {
+  await test.step('a question takes no keystroke or stray click, survives a reload and is declined from the keyboard', async () => {
     await message.pressSequentially('typing ')
     first.release()
     await expect(page.getByRole('button', { name: 'Allow once' })).toBeVisible()
     await page.keyboard.type('y a n')
     await expect(message).toHaveValue('typing y a n')
+    await page.getByRole('button', { name: 'Allow once' }).hover()
+    await page.mouse.down({ clickCount: 2 })
+    await page.mouse.up({ clickCount: 2 })
     await page.reload()
     await expect(cardOf(page, 'touch declined')).toContainText('U+202E')
     await expect(page.getByRole('button', { name: 'Allow once' })).toBeVisible()
     await expectAccessible(page)
     await page.keyboard.press('ControlOrMeta+Shift+D')
     await page.keyboard.type('not that file\n')
-    expect((await afterDecline.request).results).toMatchObject([{ isError: true, text: expect.stringContaining("not that file") }])
+    expect((await afterDecline.request).results).toMatchObject([
+      { isError: true, text: expect.stringContaining('not that file') },
+    ])
     expect(existsSync(join(stet.root, 'declined'))).toBe(false)
   })
 
@@ -47,7 +56,10 @@ test('a command asks, runs live, shows what it changed, and is remembered when a
     expect((await afterChange.request).results).toMatchObject([{ isError: true, text: 'working\n\nExit status 3' }])
     await expect(card.getByText('old', { exact: true })).toBeVisible()
     await card.getByRole('button', { name: 'Revert' }).click()
-    await page.getByRole('dialog').getByRole('button', { name: /^(Revert|Undo)/ }).click()
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^(Revert|Undo)/ })
+      .click()
     await expect.poll(() => stet.read('a.txt')).toBe('old\n')
   })
 
@@ -104,8 +116,15 @@ test('Stop, a background server, staged edits and a formatter', async ({ page, s
     await page.getByRole('button', { name: 'Run without them' }).click()
     expect((await without.request).results).toMatchObject([{ text: 'absent' }])
     await expect(cardOf(page, 'cat a.js').getByRole('button', { name: 'Run without them' })).toBeVisible()
-    await page.getByRole('button', { name: /^Review/ }).last().click()
-    await page.getByRole('dialog').getByRole('button', { name: /^(Accept|Apply)/ }).last().click()
+    await page
+      .getByRole('button', { name: /^Review/ })
+      .last()
+      .click()
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^(Accept|Apply)/ })
+      .last()
+      .click()
 
     // The formatter has run by the time the command does, and the next edit needs no new Read.
     expect((await after.request).results).toMatchObject([{ text: 'let a = 1;' }])

@@ -46,7 +46,7 @@ export interface AgentContext {
 export interface CallProgress {
   /** More live output. */
   output?: string
-  /** All its timeline entries: there are several when something else swept while it ran. */
+  /** The timeline entries that a command made: there are several when something else swept while it ran. */
   entries?: number[]
   /** The terminal tab of a background command. */
   terminal?: string

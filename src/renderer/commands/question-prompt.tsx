@@ -1,4 +1,4 @@
-import { useRef, useState, type ReactNode } from 'react'
+import { useRef, useState, type MouseEvent, type ReactNode } from 'react'
 import type { Answer, Question, QuestionSubject } from '../../shared/question'
 import { runAction, useAction } from '../actions'
 import { call } from '../core'
@@ -12,6 +12,11 @@ const WORDING: Record<QuestionSubject['kind'], { title: string; allow: string }>
   command: { title: 'Run this command?', allow: 'Allow once' },
   'outside-read': { title: 'Let the agent read outside the project?', allow: 'Allow once' },
   'staged-edits': { title: 'This command waits until you have reviewed the staged edits', allow: 'Run without them' },
+}
+
+/** A question can appear under the pointer between the two clicks of a double click on the card before it. */
+function ignoreRepeatedClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation()
 }
 
 /** It never takes the focus: a person who is typing elsewhere must not answer by accident. */
@@ -40,7 +45,7 @@ function Prompt({ question }: { question: Question }): ReactNode {
   useAction({ id: 'question.decline', ...QUESTION_KEYS.decline, enabled, run: () => reasonField.current?.focus() })
 
   return (
-    <div ref={frame} className={styles.question} role="group" aria-label={title}>
+    <div ref={frame} className={styles.question} role="group" aria-label={title} onClickCapture={ignoreRepeatedClick}>
       <div className={styles.choices}>
         <p className={styles.questionTitle}>{title}</p>
         {subject.kind !== 'staged-edits' && (
