@@ -1,5 +1,6 @@
 // The longest task in the window and the longest stall of the core's main thread, under four heavy loads.
 // With STET_BENCH_PROFILES set to a folder, each step also leaves a CPU profile of both there.
+import { setTimeout } from 'node:timers/promises'
 import { expect as expectOnPage, type Locator, type Page } from '@playwright/test'
 import { expect, onTestFinished, test } from 'vitest'
 import { runInTerminal, sendPrompt } from '../e2e/fixtures'
@@ -7,6 +8,7 @@ import { seedTimeline } from '../e2e/support/seed-timeline'
 import { entriesOf, expectBaseline, timelineOf } from '../e2e/support/timeline'
 import { makeScratch, type Files } from '../support/scratch'
 import { call, thinking } from '../support/scripted-api'
+import { connectToCore } from './window/core-client'
 import { openMeasuredApp } from './window/measured-app'
 
 const eventually = expectOnPage.configure({ timeout: 180_000 })
@@ -34,27 +36,40 @@ const answer = (turn: number) =>
 
 test('a conversation of 2,000 messages', async () => {
   const scratch = project({ 'state.ts': `${source(10, 'kept')}export const turn = 0\n` })
-  const { page, api, measure } = await openMeasuredApp(scratch, { mode: 'acceptEdits' })
+  const { page, api, measure, url } = await openMeasuredApp(scratch, { mode: 'acceptEdits' })
   const transcript = page.getByRole('region', { name: 'Transcript' })
   const turns = 250
 
   /** Eight rows: the prompt, reasoning, two remarks, two reads, an edit and the answer. */
-  async function playTurn(turn: number, msPerWord = 0) {
+  function script(turn: number) {
     const read = () => call('Read', { file_path: 'state.ts', limit: 20 })
     const edit = call('Edit', { file_path: 'state.ts', old_string: `turn = ${turn - 1}`, new_string: `turn = ${turn}` })
     api.reply(thinking('The file comes first.'), 'Reading it.', read(), 'Changing it.', edit, read())
-    api.reply(answer(turn)).slowly(msPerWord)
-    await sendPrompt(page, `Go on with step ${turn}`)
-    await transcript.getByText(`Finished ${turn}.`).waitFor()
+    return api.reply(answer(turn))
+  }
+  await page.goto('about:blank')
+  const core = await connectToCore(url)
+  const { id } = await core.call('conversation.create', {})
+  for (let turn = 1; turn <= turns; turn++) {
+    const { request } = script(turn)
+    await core.call('conversation.send', { id, prompt: { text: `Go on with step ${turn}` } })
+    await request
+    while ((await core.call('conversation.list', {}))[0].activity.kind !== 'idle') await setTimeout(5)
     api.requests.length = 0
   }
-  for (let turn = 1; turn <= turns; turn++) await playTurn(turn)
+  expect((await core.call('conversation.open', { id })).items.length).toBeGreaterThanOrEqual(2000)
+  core.close()
 
   await measure('conversation: open', async () => {
-    await page.reload()
+    await page.goto(url)
+    await page.getByRole('region', { name: 'Conversations' }).getByText('Go on with step 1').click()
     await transcript.getByText(`Finished ${turns}.`).waitFor()
   })
-  await measure('conversation: one more turn', () => playTurn(turns + 1, 10))
+  await measure('conversation: one more turn', async () => {
+    script(turns + 1).slowly(10)
+    await sendPrompt(page, 'One more')
+    await transcript.getByText(`Finished ${turns + 1}.`).waitFor()
+  })
   await measure('conversation: scroll', () => scroll(page, transcript, -400, 100))
   expect(api.refusals).toEqual([])
 })

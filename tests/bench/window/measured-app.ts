@@ -73,5 +73,5 @@ export async function openMeasuredApp({ root, home }: { root: string; home: stri
     }
   }
 
-  return { page, api, measure }
+  return { page, api, measure, url: server.url }
 }

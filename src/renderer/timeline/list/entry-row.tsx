@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { History, MessageSquare, Undo2 } from 'lucide-react'
-import { useEffect, type ReactNode } from 'react'
+import { useEffect, useState, type ReactNode } from 'react'
 import { useStore, type StoreApi } from 'zustand'
 import type { EntrySummary } from '../../../shared/timeline'
 import { Counts } from '../../diff/line-counts'
@@ -9,6 +9,12 @@ import { AuthorIcon, Cause } from '../marks'
 import { AMBIGUOUS, AUTHOR_NAMES, formatClock, formatDay, PRUNED, summarizeFiles, UNSTORED } from '../wording'
 import type { CountsCache } from './line-counts'
 import styles from './rows.module.css'
+
+/** A row's controls cost more to mount than all the rest of it, so they exist only under the pointer. */
+function useHover(): [isHovered: boolean, handlers: { onMouseMove: () => void; onMouseLeave: () => void }] {
+  const [isHovered, setIsHovered] = useState(false)
+  return [isHovered, { onMouseMove: () => setIsHovered(true), onMouseLeave: () => setIsHovered(false) }]
+}
 
 interface EntryRowProps {
   entry: EntrySummary
@@ -23,14 +29,15 @@ export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUnd
   const { id, author, pruned } = entry
   const counts = useStore(countsCache, (cache) => cache.counts[id])
   useEffect(() => countsCache.getState().want(id), [countsCache, id])
+  const [isHovered, pointer] = useHover()
   const files = summarizeFiles(entry)
   const hasCause = author !== 'outside'
 
   return (
-    <div className={clsx(styles.entry, entry.turn && styles.inTurn, isTicked && styles.ticked)}>
+    <div className={clsx(styles.entry, entry.turn && styles.inTurn, isTicked && styles.ticked)} {...pointer}>
       <span className={styles.gutter}>
         <AuthorIcon author={author} />
-        {!pruned && (
+        {!pruned && (isHovered || isTicked) && (
           <Checkbox
             className={styles.tick}
             label={`Select #${id}`}
@@ -54,7 +61,7 @@ export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUnd
           <time dateTime={entry.time}>{formatClock(entry.time)}</time>
         </div>
       </div>
-      {!pruned && (
+      {!pruned && isHovered && (
         <div className={styles.actions}>
           <IconButton icon={Undo2} label={`Undo #${id}`} keys="U" tabIndex={-1} onClick={onUndo} />
           <IconButton icon={History} label={`Rewind to before #${id}`} keys="R" tabIndex={-1} onClick={onRewind} />
@@ -72,13 +79,14 @@ function Flag({ entry }: { entry: EntrySummary }): ReactNode {
 }
 
 export function TurnRow({ title, size, onUndo }: { title: string; size: number; onUndo: () => void }): ReactNode {
+  const [isHovered, pointer] = useHover()
   return (
-    <div className={styles.turn}>
+    <div className={styles.turn} {...pointer}>
       <MessageSquare role="img" aria-label="Turn" />
       <span className="truncate" title={title}>
         {title}
       </span>
-      {size > 1 && (
+      {size > 1 && isHovered && (
         <div className={styles.actions}>
           <IconButton icon={Undo2} label={`Undo these ${plural(size, 'change')}`} tabIndex={-1} onClick={onUndo} />
         </div>
