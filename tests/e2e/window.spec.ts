@@ -75,6 +75,17 @@ test('panes, theme and shortcuts follow the person, also across a restart', asyn
     await expect(box).toBeFocused()
   })
 
+  await test.step('a held shortcut runs once', async () => {
+    await page.keyboard.down('ControlOrMeta')
+    await page.keyboard.down('b')
+    await page.keyboard.down('b')
+    await page.keyboard.up('b')
+    await expect(pane('Conversations')).toBeHidden()
+    await page.keyboard.press('b')
+    await page.keyboard.up('ControlOrMeta')
+    await expect(pane('Conversations')).toBeVisible()
+  })
+
   await test.step('the terminal keeps its Ctrl keys', async () => {
     await runInTerminal(page, 'echo ready-$((1 + 1))')
     await expect(pane('Terminal')).toContainText('ready-2')
@@ -86,11 +97,11 @@ test('panes, theme and shortcuts follow the person, also across a restart', asyn
     await expect(box).toBeFocused()
   })
 
-  await test.step('a small window shows one side pane at a time', async () => {
+  await test.step('a small window shows only the side pane that was opened last', async () => {
     await page.setViewportSize({ width: 760, height: 520 })
-    await expect(pane('Conversations')).toBeHidden()
-    await page.getByRole('button', { name: 'Show the conversations' }).click()
     await expect(pane('Timeline')).toBeHidden()
+    await page.getByRole('button', { name: 'Show the timeline' }).click()
+    await expect(pane('Conversations')).toBeHidden()
     await expect(page.getByRole('button', { name: 'Send', exact: true })).toBeInViewport({ ratio: 1 })
     await page.setViewportSize({ width: 1440, height: 900 })
     await expect.poll(() => widthOf(pane('Timeline'))).toBe(300)

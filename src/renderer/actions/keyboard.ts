@@ -25,7 +25,8 @@ function runShortcut(event: KeyboardEvent): void {
   if (!action) return
   event.preventDefault()
   event.stopPropagation()
-  runAction(action.id)
+  // A held key would allow one command after another unseen.
+  if (!event.repeat) runAction(action.id)
 }
 
 /** Runs actions from the keyboard and from the native menus, and gives the function that stops it. */
