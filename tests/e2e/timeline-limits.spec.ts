@@ -46,7 +46,7 @@ test('marks unclear causes and pruned entries, and reports the baseline and a da
   test.skip(process.platform === 'win32', 'It types a POSIX command.')
   await stet.start({ settings: { historyLimitMb: 1, permissions: { allow: ['Bash'] } } })
   const [timeline, entries, dialog] = [timelineOf(page), entriesOf(page), page.getByRole('dialog')]
-  await expect(timeline).toContainText('of 1 MiB')
+  await expect(timeline).toContainText('of 1 MB')
 
   await runInTerminal(page, 'echo started-$((6 * 7)); read')
   await expect(page.getByText('started-42')).toBeVisible()

@@ -4,8 +4,6 @@ import type { HistoryStatus as Status } from '../../../shared/timeline'
 import { Callout, plural, useCommand, useCoreEvent } from '../../ui'
 import styles from './pane.module.css'
 
-const formatSize = (bytes: number): string => prettyBytes(bytes, { binary: true })
-
 /** The foot of the pane: warnings, and the baseline's progress or the size of history. */
 export function HistoryStatus(): ReactNode {
   const { data, error } = useCommand('timeline.status', {})
@@ -26,7 +24,7 @@ export function HistoryStatus(): ReactNode {
       </div>
       {baseline === 'ready' ? (
         <div className={styles.footer} title="Past the limit, the contents of the oldest changes are dropped.">
-          History uses {formatSize(sizeBytes)} of {formatSize(limitBytes)}
+          History uses {prettyBytes(sizeBytes)} of {prettyBytes(limitBytes)}
         </div>
       ) : (
         <div className={styles.footer} title="Stet keeps a first copy of each file, so that a command can be rewound.">
