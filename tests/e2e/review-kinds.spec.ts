@@ -33,6 +33,7 @@ test('what a diff would hide is shown, and the old line ends can be kept', async
   const card = cardOf(page, 'Edit notes.txt')
 
   await expect(card).toContainText('CRLF to LF')
+  await expect(row(card, 'nimda')).toBeVisible()
   await button(card, 'Keep the old line ends').click()
   await expect(card).not.toContainText('CRLF to LF')
   await expect(card).toContainText('Hidden characters on line 1.')
@@ -81,6 +82,8 @@ test('new, moved and deleted files and notebooks have their own cards', async ({
 
   const deleted = cardOf(page, 'Delete gone.txt')
   await expect(row(deleted, 'goodbye')).toHaveAttribute('data-line-type', 'change-deletion')
+  // The second half of a double click on the card before.
+  await button(deleted, 'Accept').dispatchEvent('click', { detail: 2 })
   await button(deleted, 'Reject').click()
 
   const notebook = cardOf(page, 'Edit book.ipynb')

@@ -7,6 +7,7 @@ import type { Place } from './places'
 const CodeDiff = lazy(() => import('./code/code-diff'))
 
 export const LINE_HEIGHT = 20
+const ANNOTATION_HEIGHT = 28
 
 export interface TextSource {
   path: string
@@ -47,13 +48,14 @@ function identityOf(text: TextDiff): string {
 }
 
 /** Close to the real height, so that a list does not jump when the lines arrive. */
-function estimateHeight({ hunks }: TextDiff): number {
-  return hunks.reduce((rows, hunk) => rows + hunk.lines.length + 1, 0) * LINE_HEIGHT
+function estimateHeight({ text, notes, annotated = [] }: TextDiffProps): number {
+  const lines = text.hunks.reduce((rows, hunk) => rows + hunk.lines.length + (hunk.oldStart > 1 ? 1 : 0), 0)
+  return lines * LINE_HEIGHT + (notes.length + annotated.length) * ANNOTATION_HEIGHT
 }
 
 export function TextDiffView(props: TextDiffProps): ReactNode {
   const identity = identityOf(props.text)
-  const height = estimateHeight(props.text)
+  const height = estimateHeight(props)
   const { notes, annotated, renderBelow } = props
   const places = useMemo(
     () => [...notes.map(({ line }): Place => ({ side: 'new', line })), ...(annotated ?? [])],
@@ -68,7 +70,7 @@ export function TextDiffView(props: TextDiffProps): ReactNode {
   return (
     <Suspense fallback={<div className={styles.viewport} style={{ height }} aria-busy />}>
       {/* A reused view would go on showing the old lines until the new ones are coloured. */}
-      <CodeDiff key={identity} identity={identity} {...props} annotated={places} renderBelow={below} />
+      <CodeDiff key={identity} identity={identity} estimatedHeight={height} {...props} annotated={places} renderBelow={below} />
     </Suspense>
   )
 }

@@ -1,5 +1,5 @@
 import { CheckCheck, ChevronDown, CircleAlert, History } from 'lucide-react'
-import { useMemo, type KeyboardEvent, type ReactNode } from 'react'
+import { useMemo, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react'
 import { hunksIn } from '../../shared/diff'
 import { Strip } from '../diff/notes'
 import { Button, CopyButton, IconButton, Menu, MenuItem, plural, TextField, Tooltip } from '../ui'
@@ -8,7 +8,7 @@ import { isRejected, lostRejections } from './draft'
 import { KeyLegend } from './key-legend'
 import { isPress, keysFor } from './keys'
 import styles from './review.module.css'
-import type { Review } from './use-review'
+import type { Choice, Review } from './use-review'
 
 const LEGEND = { nextHunk: 'Next', rejectHunk: 'Drop', comment: 'Comment', edit: 'Edit', accept: 'Accept' }
 
@@ -25,6 +25,9 @@ export function DecisionBar({ review }: { review: Review }): ReactNode {
     else return
     event.preventDefault()
   }
+
+  // The next card's buttons land where this one's were, so the second half of a double click must not count.
+  const onClick = (choice: Choice) => (event: MouseEvent) => event.detail <= 1 && review.decide(choice)
 
   function dismissLost(): void {
     review.refocus()
@@ -92,7 +95,7 @@ export function DecisionBar({ review }: { review: Review }): ReactNode {
         </span>
         <div className={styles.verdicts}>
           <Tooltip content="Write nothing" keys={keysFor('reject')}>
-            <Button busy={sending === 'reject'} onClick={() => review.decide('reject')}>
+            <Button busy={sending === 'reject'} onClick={onClick('reject')}>
               {isBatch ? 'Reject batch' : 'Reject'}
             </Button>
           </Tooltip>
@@ -101,7 +104,7 @@ export function DecisionBar({ review }: { review: Review }): ReactNode {
               variant="primary"
               busy={sending === 'accept' || sending === 'accept-rest'}
               disabled={isBlocked}
-              onClick={() => review.decide('accept')}
+              onClick={onClick('accept')}
             >
               {isBatch ? 'Accept batch' : 'Accept'}
             </Button>

@@ -9,14 +9,14 @@ import { useLayout } from '../layout'
 import { hunkHolds, placeId, type Place } from '../places'
 import type { TextDiffProps } from '../text-diff-view'
 import { filesOf, toMetadata } from './metadata'
-import { addOldNumbers, drawnRows, drawnSlots, dressRows, placeOf, rowShows } from './rows'
+import { addOldNumbers, drawnRows, drawnSlots, dressRows, hasRows, placeOf, rowShows } from './rows'
 import { CODE_OPTIONS, languageOf, METRICS } from './setup'
 import { Viewport } from './viewport'
 
 const CONTEXT_STEP = 20
 const sideOf = ({ side }: Place): SelectionSide => (side === 'old' ? 'deletions' : 'additions')
 
-export default function CodeDiff(props: TextDiffProps & { identity: string }): ReactNode {
+export default function CodeDiff(props: TextDiffProps & { identity: string; estimatedHeight: number }): ReactNode {
   const { ref, identity, path, cell, text, fill, annotated, renderBelow, pinned, struck, cursor, onPick, onComment } =
     props
   const [layout] = useLayout()
@@ -41,7 +41,7 @@ export default function CodeDiff(props: TextDiffProps & { identity: string }): R
   })
 
   const onPostRender = useStableCallback((host: HTMLElement, view: FileDiff, phase: string) => {
-    if (phase === 'unmount') return
+    if (phase === 'unmount' || !hasRows(host)) return
     drawn.current = { host, view }
     dressRows(host, struck ?? [])
     if (metadata.type === 'change') addOldNumbers(host)
@@ -123,7 +123,7 @@ export default function CodeDiff(props: TextDiffProps & { identity: string }): R
 
   const name = cell ? `cell ${cell.index + 1} of ${path}` : path
   return (
-    <Viewport fill={fill} role="group" aria-label={`Changes to ${name}`} tabIndex={0}>
+    <Viewport fill={fill} reserve={isDrawn ? undefined : props.estimatedHeight} role="group" aria-label={`Changes to ${name}`} tabIndex={0}>
       <FileDiffElement
         fileDiff={metadata}
         options={options}

@@ -7,6 +7,8 @@ const select = (host: HTMLElement, selector: string): HTMLElement[] => [
   ...(host.shadowRoot?.querySelectorAll<HTMLElement>(selector) ?? []),
 ]
 
+export const hasRows = (host: HTMLElement): boolean => Boolean(host.shadowRoot?.querySelector('[data-line]'))
+
 export function placeOf(row: HTMLElement): Place {
   const { line, columnNumber, altLine, lineType } = row.dataset
   const number = Number(line ?? columnNumber)

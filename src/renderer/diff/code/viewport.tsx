@@ -4,8 +4,14 @@ import { useCallback, useState, type ComponentProps, type ReactNode } from 'reac
 import styles from '../diff-view.module.css'
 import { highlighters } from './setup'
 
+interface ViewportProps extends ComponentProps<'div'> {
+  fill?: boolean
+  /** The height to hold until the lines are drawn. */
+  reserve?: number
+}
+
 /** A scrolling frame in which only the lines near the view are drawn. */
-export function Viewport({ fill, children, ...rest }: ComponentProps<'div'> & { fill?: boolean }): ReactNode {
+export function Viewport({ fill, reserve, children, ...rest }: ViewportProps): ReactNode {
   const [virtualizer] = useState(() => new Virtualizer({ overscrollSize: 200 }))
   const attach = useCallback(
     (node: HTMLDivElement) => {
@@ -18,7 +24,7 @@ export function Viewport({ fill, children, ...rest }: ComponentProps<'div'> & { 
     <WorkerPoolContext value={highlighters}>
       <VirtualizerContext value={virtualizer}>
         <div ref={attach} className={styles.viewport} data-fill={fill || undefined} {...rest}>
-          <div>{children}</div>
+          <div style={{ minHeight: reserve }}>{children}</div>
         </div>
       </VirtualizerContext>
     </WorkerPoolContext>

@@ -1,5 +1,5 @@
 import { CircleCheck, CircleDashed, CircleHelp, CircleX, TriangleAlert } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useEffect, useState, type ReactNode } from 'react'
 import type { FileDiagnostics, Problem } from '../../../shared/review'
 import { Strip } from '../../diff/notes'
 import type { Place } from '../../diff/places'
@@ -8,6 +8,8 @@ import type { Subject } from '../use-review'
 import styles from './file.module.css'
 
 const MOST_LINES_LISTED = 8
+/** A file with no server is answered for within this time, and its card then never changes height. */
+const QUIET_MS = 400
 
 /** Undefined while the server is at work. An answer for an earlier revision is never given. */
 export function useDiagnostics({ owner, revision }: Subject, path: string): FileDiagnostics | undefined {
@@ -64,7 +66,15 @@ interface SummaryProps {
 }
 
 export function DiagnosticsSummary({ diagnostics, isPartial, onShow }: SummaryProps): ReactNode {
-  if (diagnostics?.state === 'unsupported') return null
+  const [isQuiet, setIsQuiet] = useState(true)
+  useEffect(() => {
+    const timer = setTimeout(() => setIsQuiet(false), QUIET_MS)
+    return () => clearTimeout(timer)
+  }, [])
+  const [isUnsupported, setIsUnsupported] = useState(false)
+  if (diagnostics && isUnsupported !== (diagnostics.state === 'unsupported')) setIsUnsupported(!isUnsupported)
+
+  if (diagnostics?.state === 'unsupported' || (!diagnostics && (isQuiet || isUnsupported))) return null
   if (!diagnostics) {
     return (
       <Strip icon={CircleDashed} role="status">
