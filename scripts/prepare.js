@@ -12,10 +12,11 @@ process.chdir(join(import.meta.dirname, '..'))
 const readJson = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {})
 
 function isInstalled() {
-  return Object.entries(readJson('package-lock.json').packages).every(
-    ([path, { version, optional }]) =>
-      path === '' || optional || readJson(join(path, 'package.json')).version === version,
-  )
+  const { dependencies, devDependencies } = readJson('package.json')
+  const { packages } = readJson('package-lock.json')
+  return Object.keys({ ...dependencies, ...devDependencies })
+    .map((name) => `node_modules/${name}`)
+    .every((folder) => readJson(`${folder}/package.json`).version === packages[folder]?.version)
 }
 
 function filesOf(path) {
@@ -38,7 +39,9 @@ const run = (command) =>
 
 // The install below runs this script again.
 if (!process.env.STET_PREPARING) {
-  if (!isInstalled()) run('npm ci --include=dev --location=project --prefix=.')
+  // The clone that a global install makes is only built, so it needs no native module compiled.
+  const scripts = process.env.npm_config_global === 'true' ? '--ignore-scripts' : ''
+  if (!isInstalled()) run(`npm ci --include=dev --location=project --prefix=. ${scripts}`)
   const inputs = hashOfInputs()
   if (!existsSync(BUILD_STAMP) || readFileSync(BUILD_STAMP, 'utf8') !== inputs) {
     run('npm run build')

@@ -41,6 +41,8 @@ export const appCommands = {
   'app.forgetProject': command()(z.object({ root: z.string() })),
   'app.saveKey': command()(z.object({ key: z.string().trim().min(1).max(1000) })),
   'app.removeKey': command()(z.object({})),
+  /** Logs an error that was thrown in the window. */
+  'app.logError': command()(z.object({ name: z.string().max(100), stack: z.string().max(100_000) })),
   /** What the window remembers between runs: pane sizes, view choices, drafts. */
   'app.preferences': command<Record<string, unknown>>()(z.object({})),
   /** A null value forgets the preference. */

@@ -95,6 +95,7 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
     announce,
     memory,
     keys: profile.keys,
+    log: profile.log,
     chooseFolder,
     open,
     openDemo: () => oneAtATime(async () => show({ project: await openDemo(common), isDemo: true })),

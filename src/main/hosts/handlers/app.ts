@@ -1,6 +1,6 @@
 import type { appCommands, AppState } from '../../../shared/app'
 import type { Handlers } from '../../../shared/command'
-import { UserError } from '../../support/errors'
+import { UserError, type Report } from '../../support/errors'
 import type { Keys } from '../keys'
 import type { Memory } from '../memory'
 import { completeFolder } from '../project-folder'
@@ -11,6 +11,7 @@ interface Parts {
   announce(): Promise<void>
   memory: Memory
   keys: Keys
+  log: Report
   chooseFolder?: () => Promise<string | undefined>
   open(folder: string): Promise<void>
   openDemo(): Promise<void>
@@ -42,6 +43,7 @@ export function appHandlers(parts: Parts): Handlers<typeof appCommands> {
       keys.remove()
       await announce()
     },
+    'app.logError': (thrown) => parts.log('draw the window', Object.assign(new Error(), thrown)),
     'app.preferences': memory.preferences,
     'app.setPreference': ({ name, value }) => memory.setPreference(name, value),
   }
