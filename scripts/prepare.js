@@ -1,15 +1,14 @@
 // Installs and builds whatever is out of date, so that `npm start` and `npm test` work on a fresh clone.
-import { execSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { reclaimGlobalFolder, restoreDependencies } from './global-git-install.js'
+import { npm, readJson } from './npm.js'
 
 const BUILD_INPUTS = ['src', 'resources', 'electron.vite.config.ts', 'package.json', 'package-lock.json']
 const BUILD_STAMP = 'out/main/inputs.sha256'
 
 process.chdir(join(import.meta.dirname, '..'))
-
-const readJson = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {})
 
 function isInstalled() {
   const { dependencies, devDependencies } = readJson('package.json')
@@ -30,21 +29,15 @@ function hashOfInputs() {
   return hash.digest('hex')
 }
 
-// Standard output stays clean for `npm pack`. During `npm install -g` of a git URL, npm would install globally here too.
-const run = (command) =>
-  execSync(command, {
-    stdio: ['ignore', 2, 2],
-    env: { ...process.env, npm_config_global: 'false', STET_PREPARING: '1' },
-  })
-
 // The install below runs this script again.
 if (!process.env.STET_PREPARING) {
-  // The clone that a global install makes is only built, so it needs no native module compiled.
-  const scripts = process.env.npm_config_global === 'true' ? '--ignore-scripts' : ''
-  if (!isInstalled()) run(`npm ci --include=dev --location=project --prefix=. ${scripts}`)
+  const globalFolder = reclaimGlobalFolder()
+  // The clone of a global install is only built, so it needs no native module compiled.
+  if (!isInstalled()) npm(`ci --include=dev ${globalFolder ? '--ignore-scripts' : ''}`)
   const inputs = hashOfInputs()
   if (!existsSync(BUILD_STAMP) || readFileSync(BUILD_STAMP, 'utf8') !== inputs) {
-    run('npm run build')
+    npm('run build')
     writeFileSync(BUILD_STAMP, inputs)
   }
+  if (globalFolder) restoreDependencies(globalFolder)
 }
