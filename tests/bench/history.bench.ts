@@ -3,15 +3,15 @@ import { appendFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as delay } from 'node:timers/promises'
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { AGENT, edit, rewind } from '../main/workspace/helpers'
-import { scratch } from '../support/fixtures'
-import { writeFiles } from '../support/scratch'
+import { makeScratch, writeFiles } from '../support/scratch'
 import { openTestWorkspace, reopenWorkspace } from '../support/workspace'
 
 /** Below 1 for a quick look. The targets are for 1. */
 const SCALE = Number(process.env.STET_BENCH_SCALE ?? 1)
 const MB = 1e6
+const REMOVAL_MS = 600_000
 
 const rows: Record<string, { measured: string; target: string }> = {}
 afterAll(() => console.table(rows))
@@ -34,7 +34,8 @@ async function timed(work: () => unknown) {
 
 /** Flushed, so that writing it out is not counted against whoever is measured first. */
 function project(fullCount: number, lines = 40) {
-  const place = scratch()
+  const place = makeScratch()
+  onTestFinished(place.remove, REMOVAL_MS)
   const count = Math.round(fullCount * SCALE)
   for (let index = 0; index < count; index++) writeFiles(place.root, { [pathOf(index)]: source(lines, index) })
   const flush = () => process.platform === 'win32' || execFileSync('sync')
