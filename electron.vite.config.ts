@@ -8,10 +8,14 @@ export default defineConfig({
     build: {
       // The command line runs on the person's own Node, which may be older than Electron's.
       target: 'node20',
+      // It is a dependency for its program. Its few lines of code are an ES module.
+      externalizeDeps: { exclude: ['@vscode/ripgrep'] },
       rolldownOptions: {
         input: { desktop: 'src/main/hosts/desktop/main.ts', cli: 'src/main/hosts/cli/main.ts' },
         output: {
           format: 'cjs',
+          // Loading with require alone spares every start the ES module loader.
+          dynamicImportInCjs: false,
           entryFileNames: '[name].cjs',
           chunkFileNames: '[name]-[hash].cjs',
           comments: { jsdoc: false, annotation: false },
