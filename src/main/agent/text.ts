@@ -1,8 +1,20 @@
-import type { MediaBlock, TextBlock } from './model/model'
+import type { AssistantBlock, MediaBlock, TextBlock } from './model/model'
 import type { PromptImage } from '../../shared/conversation'
 
 /** The service refuses a lone surrogate, which cutting a string can leave behind. */
 export const textBlock = (text: string): TextBlock => ({ type: 'text', text: text.toWellFormed() })
+
+/** Gives a value of JSON with each of its strings changed. */
+export function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === 'string') return change(value)
+  if (typeof value !== 'object' || value === null) return value
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change))
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [change(key), mapStrings(inner, change)]))
+}
+
+/** A model can write a lone surrogate too. Its thinking is signed, and has to stay as it is. */
+export const wellFormedBlock = (block: AssistantBlock): AssistantBlock =>
+  block.type === 'thinking' ? block : (mapStrings(block, (text) => text.toWellFormed()) as AssistantBlock)
 
 export const imageBlock = ({ mediaType, data }: PromptImage): MediaBlock => ({
   type: 'image',

@@ -58,7 +58,7 @@ async function amendIn(
       ? `The person kept the line ends that ${path} had.`
       : `The person edited the text that you proposed for ${path}:\n` +
         quoted(await parts.differ.unified({ path, before: proposed, after, encoding }))
-  const changes = proposal.changes.map((each) => (each === change ? { ...change, after, notes: undefined } : each))
+  const changes = proposal.changes.map((each) => (each === change ? { ...change, after } : each))
   await revise(parts, proposal, { changes, amendments: [...proposal.amendments, words] })
   if (!isStaged(proposal)) return
   parts.laneOf(proposal.conversation).alterations += 1

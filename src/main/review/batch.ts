@@ -1,6 +1,7 @@
 import type { Decision } from '../../shared/review'
 import { UserError } from '../support/errors'
 import type { Differ } from '../text/diff/differ'
+import { counted, paragraphs } from '../text/words'
 import { StaleFileError } from '../workspace/errors'
 import type { Cause } from '../workspace/types'
 import { changesNothing, fileChangesOf, pathsOf, type Change } from './change'
@@ -12,7 +13,7 @@ import { withBytes } from './rebase'
 import { isStaged, refresh } from './refresh'
 import { select, type Selection } from './selection'
 import type { FileContent } from './types'
-import { counted, listOf, paragraphs } from './wording'
+import { listOf } from './wording'
 import { assertWritable, isAsChecked, runAfterHooks } from './write'
 
 export interface BatchRevision {
@@ -83,18 +84,34 @@ function causeOf(staged: Proposal[], changes: Change[]): Cause {
 async function fateOf(proposal: Proposal, files: Combined[], selection: Selection, differ: Differ): Promise<Proposal> {
   const written: Change[] = []
   for (const change of proposal.changes) {
-    const own = files.filter(({ members }) => members.includes(change))
-    const file = own.find((each) => selection.kept.has(each))
-    const rest = file && selection.kept.get(file)
-    // A change that later ones cancelled is in no file, and goes the way of the batch.
-    if (own.length === 0 ? selection.kept.size === 0 : !rest) continue
-    const left = file && rest && rest !== file ? await narrowed(change, file, rest, differ) : change
-    if (!changesNothing(left)) written.push(left)
+    const left = await writtenPart(change, files, selection, differ)
+    if (left && !changesNothing(left)) written.push(left)
   }
   if (written.length === 0) return { ...proposal, status: 'rejected', remark: selection.remark || undefined }
   const isWhole = proposal.changes.every((change) => written.includes(change))
   if (isWhole) return { ...proposal, status: 'applied' }
   return { ...proposal, status: 'applied', changes: written, revision: proposal.revision + 1, remark: selection.remark }
+}
+
+/** The same object when all of the change is written, and undefined when none is. */
+async function writtenPart(
+  change: Change,
+  files: Combined[],
+  { kept }: Selection,
+  differ: Differ,
+): Promise<Change | undefined> {
+  const own = files.filter(({ members }) => members.includes(change))
+  // A change that later ones cancelled is in no file, and goes the way of the batch.
+  if (own.length === 0) return kept.size > 0 ? change : undefined
+
+  // Where another file takes or leaves one of its two places, a move is shown as two files, and one may be dropped.
+  const { movedFrom, ...asAdded } = change
+  const source = own.length > 1 ? own.find(({ path }) => path === movedFrom) : undefined
+  const file = own.find((each) => each !== source && kept.has(each))
+  const rest = file && kept.get(file)
+  if (!file || !rest) return source && kept.has(source) ? { ...asAdded, path: source.path, after: null } : undefined
+  const whole = rest === file ? change : await narrowed(change, file, rest, differ)
+  return source && !kept.has(source) ? { ...asAdded, before: null, after: whole.after } : whole
 }
 
 /** Drops from both sides of one change the hunks that were dropped from its file. */

@@ -1,5 +1,6 @@
 import type { Decision } from '../../shared/review'
 import { UserError } from '../support/errors'
+import { paragraphs } from '../text/words'
 import { StaleFileError } from '../workspace/errors'
 import { draftFilesOf, fileChangesOf, pathsOf, type Change } from './change'
 import { fittingChanges } from './overlay'
@@ -8,7 +9,7 @@ import type { Proposal } from './proposals'
 import { claim, isStaged, refresh } from './refresh'
 import { select, type Selection } from './selection'
 import type { ProposalOutcome } from './types'
-import { nameOf, paragraphs } from './wording'
+import { nameOf } from './wording'
 import { assertWritable, isAsChecked, runAfterHooks } from './write'
 
 export interface CardDecision {

@@ -90,7 +90,8 @@ export function createDesk(parts: Parts, conversation: string, mode: () => Revie
     const restsOnOverlay = draft.files.some(({ path }) => overlay.has(path))
     const isAutomatic = needsNoDecision(draft) && !restsOnOverlay && !signal.aborted
     const drafted = { ...proposalOf(draft, conversation, !isAutomatic), skippedHooks }
-    if (isDuplicate(drafted, pending)) return { outcome: { kind: 'duplicate' } }
+    const twin = twinOf(drafted, pending)
+    if (twin) return { outcome: { kind: 'duplicate', isStaged: isStaged(twin) } }
     if (isAutomatic) return { outcome: await applyAtOnce(drafted) }
 
     const proposal = await fit(drafted, overlay)
@@ -162,8 +163,7 @@ function proposalOf({ callId, tool, cause, files, input }: Draft, conversation: 
 }
 
 /** A repeat of a waiting proposal ends in the same bytes. One of a staged proposal would be applied on top of it. */
-function isDuplicate({ changes, signature }: Proposal, pending: Proposal[]): boolean {
-  if (pending.length === 0) return false
+function twinOf({ changes, signature }: Proposal, pending: Proposal[]): Proposal | undefined {
   const effectOf = (of: Change[]): string =>
     JSON.stringify(draftFilesOf(of).map(({ path, after }) => [path, after?.hash]))
   const paths = new Set(pathsOf(changes))
@@ -172,7 +172,7 @@ function isDuplicate({ changes, signature }: Proposal, pending: Proposal[]): boo
       other.changes.every(({ conflict }) => !conflict) && pathsOf(other.changes).some((path) => paths.has(path)),
   )
   const lastStaged = related.findLast(isStaged)
-  return related.some((other) =>
+  return related.find((other) =>
     isStaged(other)
       ? other === lastStaged &&
         signature !== undefined &&

@@ -29,8 +29,7 @@ export function combine(staged: Proposal[]): Combined[] {
   function record(path: string, after: Change['after'], members: Change[]): void {
     const all = [...new Set([...(files.get(path)?.members ?? []), ...members])]
     const encoding = all.findLast((member) => member.encoding)?.encoding
-    const notes = all.flatMap((member) => member.notes ?? [])
-    files.set(path, { path, before: disk.get(path) ?? null, after, encoding, notes, members: all })
+    files.set(path, { path, before: disk.get(path) ?? null, after, encoding, members: all })
   }
 
   for (const change of changes) {

@@ -4,9 +4,8 @@ import { hash } from '../support/hash'
 import type { Differ } from '../text/diff/differ'
 import { locate, lookAt, modeOf } from '../workspace/disk'
 import { changesNothing, isSameContent, type Change, type Tree } from './change'
+import { MAX_FILE_BYTES } from './limits'
 import type { FileContent } from './types'
-
-const MOST_FILE_BYTES = 256 * 1024 * 1024
 
 /** Null: no file. Throws UserError for what is there but is no readable file. */
 export type ReadFile = (path: string) => Promise<FileContent | null>
@@ -20,7 +19,7 @@ export const readerOf =
       const stats = lookAt(root, path)
       if (!stats) return null
       if (!stats.isFile()) throw new UserError(`${path} is now a ${stats.isDirectory() ? 'folder' : 'link or device'}.`)
-      if (stats.size > MOST_FILE_BYTES) throw new UserError(`${path} has grown too large to change.`)
+      if (stats.size > MAX_FILE_BYTES) throw new UserError(`${path} has grown too large to change.`)
       const bytes = await readFile(locate(root, path))
       return { bytes, hash: await hash(bytes), mode: modeOf(stats) }
     } catch (error) {

@@ -3,9 +3,10 @@ import type { Decision, LineComment } from '../../shared/review'
 import { UserError } from '../support/errors'
 import type { Differ } from '../text/diff/differ'
 import { formatHunk } from '../text/diff/hunks'
+import { counted, paragraphs } from '../text/words'
 import { changesNothing, sidesOf, type Change } from './change'
 import { withBytes } from './rebase'
-import { counted, listOf, paragraphs, quoted } from './wording'
+import { listOf, quoted } from './wording'
 
 /** What a decision makes of the changes that were shown. */
 export interface Selection {

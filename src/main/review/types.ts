@@ -1,4 +1,3 @@
-import type { DiffNote } from '../../shared/diff'
 import type { ContentHash } from '../support/hash'
 import type { Cause } from '../workspace/types'
 
@@ -20,8 +19,6 @@ export interface DraftFile {
   movedFrom?: string
   /** The encoding that Read was given for this file. */
   encoding?: string
-  /** Warnings for the card, such as a likely secret. */
-  notes?: DiffNote[]
 }
 
 /** A change that a tool computed. */
@@ -43,7 +40,7 @@ export type ProposalOutcome =
   /** The turn was stopped. The card stays. */
   | { kind: 'awaiting' }
   /** A pending proposal has the same effect. */
-  | { kind: 'duplicate' }
+  | { kind: 'duplicate'; isStaged: boolean }
   /** A hook refused it, or the write failed. Nothing changed. */
   | { kind: 'failed'; report: string }
 

@@ -17,11 +17,11 @@ async function describeAll(parts: Parts, changes: Change[], isOpen: boolean): Pr
   }
   const secrets = await parts.scanForSecrets(diffs)
   return diffs.map((diff, index) => {
-    const { before, notes = [], conflict } = changes[index] ?? {}
+    const { before, conflict } = changes[index] ?? {}
     const changesLineEnds = diff.notes.some(({ kind }) => kind === 'line-ends')
     return {
       ...diff,
-      notes: [...(secrets[index] ?? []), ...notes, ...diff.notes],
+      notes: [...(secrets[index] ?? []), ...diff.notes],
       canKeepLineEnds: isOpen && changesLineEnds && Boolean(before?.bytes.length),
       conflict: isOpen ? conflict : undefined,
     }

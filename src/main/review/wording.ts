@@ -1,13 +1,10 @@
 import type { Problem } from '../../shared/review'
+import { counted } from '../text/words'
 import type { Proposal } from './proposals'
 
 const MOST_NAMED_FILES = 10
 const MOST_LISTED_ERRORS = 10
 const MOST_QUOTED_CHARACTERS = 8000
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
-
-export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n')
 
 export function listOf(files: { path: string }[]): string {
   const named = files.slice(0, MOST_NAMED_FILES).map(({ path }) => path)

@@ -18,6 +18,7 @@ const MARKED: readonly Encoding[] = [
 ]
 const UTF32LE_BOM = Buffer.from([0xff, 0xfe, 0, 0])
 const WIDE_ENCODING = /^(utf.?(16|32)|ucs)/i
+const OPEN_BYTE_ORDER = /^(utf.?(16|32)|ucs.?4)$/i
 const SNIFFED_BYTES = 8192
 
 const startsWith = (bytes: Buffer, prefix: Buffer): boolean => prefix.equals(bytes.subarray(0, prefix.length))
@@ -28,8 +29,9 @@ export function encodingOf(bytes: Buffer, named?: string): Encoding {
   return MARKED.find(({ bom }) => startsWith(bytes, bom)) ?? { name, bom: Buffer.alloc(0) }
 }
 
-/** iconv-lite also knows `hex` and `base64`, which hold no lines of text. */
-export const isKnownEncoding = (name: string): boolean => iconv.encodingExists(name) && canHold('a\n', name)
+/** iconv-lite also knows `hex` and `base64`, which hold no lines of text, and guesses a byte order that is not named. */
+export const isKnownEncoding = (name: string): boolean =>
+  iconv.encodingExists(name) && !OPEN_BYTE_ORDER.test(name) && canHold('a\n', name)
 
 /** A NUL near the start, in an encoding whose text has none. */
 export function isBinary(bytes: Buffer, named?: string): boolean {

@@ -17,8 +17,7 @@ export function countLineEnds(view: Buffer, start = 0, end = view.length): numbe
   return count
 }
 
-export const lineStart = (view: Buffer, offset: number): number =>
-  offset === 0 ? 0 : view.lastIndexOf(LF, offset - 1) + 1
+const lineStart = (view: Buffer, offset: number): number => (offset === 0 ? 0 : view.lastIndexOf(LF, offset - 1) + 1)
 
 export function lineEnd(view: Buffer, offset: number): number {
   const end = view.indexOf(LF, offset)

@@ -48,6 +48,3 @@ export async function secretNotesOf(files: { path: string; hunks: Hunk[] }[]): P
     }),
   )
 }
-
-export const secretNotes = async (path: string, hunks: Hunk[]): Promise<DiffNote[]> =>
-  (await secretNotesOf([{ path, hunks }])).flat()

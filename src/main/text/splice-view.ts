@@ -1,6 +1,6 @@
 import { UserError } from '../support/errors'
 import { unfitCharacter } from './edit/apply-edits'
-import { differences } from './edit/differences'
+import { byteOffsets, differences } from './edit/differences'
 import { toSplices } from './edit/line-ends'
 import { foldLineEnds, isInvalidUtf8 } from './encoding'
 import { LF, viewOf } from './folded'
@@ -55,4 +55,20 @@ export function spliceView(bytes: Buffer, newView: string, encoding?: string): B
   const result = spliceSource(source, toSplices(source.utf8, view, replacements))
   if (!result) throw new UserError(`This file is not valid ${name}, so it cannot be changed safely here.`)
   return result.bytes
+}
+
+/**
+ * Gives a file this text, line ends included, and copies the bytes of all that stays. Undefined when the file is not
+ * valid in its encoding.
+ */
+export function spliceText(bytes: Buffer, newText: string, encoding?: string): Buffer | undefined {
+  const source = sourceOf(bytes, encoding)
+  const oldText = source.utf8.toString()
+  const place = byteOffsets(oldText)
+  const splices = differences(oldText, newText).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
+    start: place(oldStart),
+    end: place(oldEnd),
+    bytes: Buffer.from(newText.slice(newStart, newEnd)),
+  }))
+  return spliceSource(source, splices)?.bytes
 }

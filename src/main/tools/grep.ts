@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { counted } from './refusals'
+import { counted } from '../text/words'
 import { findHits, matchingLines } from './search/find-text'
 import { capped, globMatcher, openScope } from './search/scope'
 import type { Tool, ToolContext, ToolResult } from './types'

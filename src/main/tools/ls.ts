@@ -2,8 +2,8 @@ import type { Dirent } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { z } from 'zod'
-import { denyMatcher } from '../settings/path-rules'
 import { codeOf } from '../support/errors'
+import { denialsOf } from './files/denied'
 import { pathField } from './files/path-field'
 import { below, visibleFiles } from './search/project-files'
 import { capped, openFolder } from './search/scope'
@@ -29,7 +29,7 @@ async function list({ path }: z.infer<typeof input>, context: ToolContext): Prom
   const rows = new Set(files.map((file) => (below(name, file) ?? file).replace(/\/[^]*/, '/')))
 
   // ripgrep lists neither links nor empty folders.
-  const denyingRule = denyMatcher(context.settings.current(), 'read')
+  const denyingRule = denialsOf(context.settings)
   const overlay = await context.desk.staged()
   let leftOut = 0
   for (const entry of (await entriesOf(absolute)) ?? []) {

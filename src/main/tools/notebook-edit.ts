@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { CellEdit } from '../text/notebook/edit'
+import type { FileContent } from '../review/types'
+import type { CellEdit, CellOutcome } from '../text/notebook/edit'
 import { isNotebookPath } from '../text/notebook/notebook'
 import { checkIsFresh, checkIsText, checkWasRead, checkWellFormed } from './files/checks'
 import { missing } from './files/missing'
@@ -44,14 +45,21 @@ async function editNotebook(sent: z.infer<typeof input>, context: ToolContext): 
   const { path, content } = target
   checkIsText(target, context)
   const call = JSON.stringify(request)
-  const repeat = await answerRepeat(target, { call }, context)
+  const encoding = context.reads.viewOf(path)?.encoding
+  const edited = ({ bytes }: FileContent): Promise<CellOutcome> =>
+    runTextJob('editCell', { ...request, bytes, encoding })
+  const isUndone = async (): Promise<boolean> => {
+    const outcome = request.mode === 'replace' && content ? await edited(content) : undefined
+    return outcome !== undefined && !outcome.fault && !content?.bytes.equals(outcome.bytes)
+  }
+  const repeat = await answerRepeat(target, { call, isUndone }, context)
   if (repeat) return repeat
   if (!content) throw await missing(target, context)
   if (![path, target.given].some(isNotebookPath)) throw new Refusal(path, { kind: 'not-a-notebook' })
-  const { encoding } = checkWasRead(target, context)
+  checkWasRead(target, context)
   await checkIsFresh(target, context)
 
-  const outcome = await runTextJob('editCell', { ...request, bytes: content.bytes, encoding })
+  const outcome = await edited(content)
   if (outcome.fault) throw new Refusal(path, outcome.fault)
   return offerFile(
     target,

@@ -5,6 +5,7 @@ import { encodingOf, isBinary, isInvalidUtf8, isKnownEncoding, UTF8 } from '../t
 import { MAX_LINE_CHARACTERS } from '../text/lines'
 import { isNotebookPath } from '../text/notebook/notebook'
 import type { PageJob } from '../text/read-lines'
+import { counted } from '../text/words'
 import { mediaBlockOf } from './files/media'
 import { missing } from './files/missing'
 import { pathField } from './files/path-field'
@@ -12,7 +13,7 @@ import { contentAt, readablePlace } from './files/target'
 import { runReadLines, runTextJob } from './files/text-work'
 import { ALL_LINES, without, type LineRange } from './reads/line-ranges'
 import type { View } from './reads/views'
-import { counted, Refusal } from './refusals'
+import { Refusal } from './refusals'
 import type { Tool, ToolContext, ToolResult } from './types'
 
 const MAX_LINES = 2000
@@ -81,8 +82,6 @@ async function read(
   { file_path, offset, limit, encoding: named }: z.infer<typeof input>,
   context: ToolContext,
 ): Promise<ToolResult> {
-  if (named !== undefined && !isKnownEncoding(named))
-    throw new Refusal(file_path, { kind: 'unknown-encoding', encoding: named })
   const place = await readablePlace(file_path, context)
   const { name, path } = place
   const content = await contentAt(place, 'read', context)
@@ -93,6 +92,9 @@ async function read(
   const media = mediaBlockOf(name, bytes)
   if (media && path !== undefined) context.reads.noteRead(path, { content, seen: [] })
   if (media) return { content: [media] }
+  if (named !== undefined && !isKnownEncoding(encodingOf(bytes, named).name)) {
+    throw new Refusal(name, { kind: 'unknown-encoding', encoding: named })
+  }
   const encoding = named ?? heldEncoding(context.reads.nextViewOf(name), content)
   if (isBinary(bytes, encoding)) throw new Refusal(name, { kind: 'binary' })
 

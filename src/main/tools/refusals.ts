@@ -3,6 +3,7 @@ import type { EditFault } from '../text/edit/apply-edits'
 import type { Diagnosis, MissCause } from '../text/edit/diagnose'
 import { MAX_COUNTED } from '../text/edit/match'
 import type { CellFault } from '../text/notebook/edit'
+import { counted } from '../text/words'
 import type { Secret } from '../text/secrets'
 import type { LineRange } from './reads/line-ranges'
 
@@ -28,8 +29,6 @@ export type Reason =
   | { kind: 'unknown-encoding'; encoding: string }
   | { kind: 'past-the-end'; total: number; unit: 'line' | 'cell' }
   | { kind: 'bad-search'; problem: string }
-
-export const counted = (count: number, unit: string): string => `${count} ${unit}${count === 1 ? '' : 's'}`
 
 const MAX_LISTED = 20
 const listed = (items: (string | number)[]): string =>
@@ -140,7 +139,7 @@ function explain(reason: Reason, path: string): string {
     case 'wrong-encoding':
       return `${path} is not valid ${reason.encoding}, so it cannot be changed safely. Read it again with the right encoding.`
     case 'unknown-encoding':
-      return `${JSON.stringify(reason.encoding)} is not a known encoding. Use a name such as "windows-1252", "shift_jis", "gbk" or "utf-16le".`
+      return `${JSON.stringify(reason.encoding)} is not a known encoding, or leaves the byte order open. Use a name such as "windows-1252", "shift_jis", "gbk" or "utf-16le".`
     case 'invalid-settings':
       return `This would leave ${path} invalid: ${reason.problem}. Correct that and send the call again.`
     case 'not-a-notebook':

@@ -11,9 +11,6 @@ export interface Setbacks {
 
 const PATH_KEYS = ['file_path', 'notebook_path', 'from', 'to']
 
-/** These name the text that they change, so they are still safe on a file that is not as the model expects. */
-const PARTIAL_WRITES = ['Edit', 'MultiEdit', 'NotebookEdit']
-
 const WHAT_HAPPENED = { failed: 'failed', rejected: 'was rejected', altered: 'was altered by the person' }
 
 function realName(root: string, spelled: string): string {
@@ -33,6 +30,12 @@ function pathsOf(root: string, { input }: ToolCall): string[] {
   )
 }
 
+/** It names the text or the cell that it changes, so it is still safe on a file that is not as the model expects. */
+function namesItsPlace({ name, input }: ToolCall): boolean {
+  if (name !== 'NotebookEdit') return name === 'Edit' || name === 'MultiEdit'
+  return !/^cell-\d+$/.test(String((input as { cell_id?: unknown } | null)?.cell_id))
+}
+
 export function trackSetbacks(root: string): Setbacks {
   const setbacks: { tool: string; paths: string[]; kind: keyof typeof WHAT_HAPPENED }[] = []
   return {
@@ -47,8 +50,7 @@ export function trackSetbacks(root: string): Setbacks {
       const cause = setbacks.find(
         (setback) =>
           tool.kind === 'command' ||
-          (setback.paths.some((path) => paths.includes(path)) &&
-            (setback.kind === 'failed' || !PARTIAL_WRITES.includes(tool.name))),
+          (setback.paths.some((path) => paths.includes(path)) && (setback.kind === 'failed' || !namesItsPlace(call))),
       )
       if (!cause) return undefined
       const earlier = [cause.tool, ...cause.paths.slice(0, 1)].join(' of ')

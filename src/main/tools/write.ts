@@ -2,8 +2,10 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 import { unfitCharacter } from '../text/edit/apply-edits'
 import { trimNewLines } from '../text/edit/trim'
-import { encode, encodingOf, foldLineEnds, isInvalidUtf8, lineEndsOf, textOf } from '../text/encoding'
+import { encode, encodingOf, foldLineEnds, isInvalidUtf8, lineEndsOf, textOf, UTF8 } from '../text/encoding'
 import { isNotebookPath, parseNotebook } from '../text/notebook/notebook'
+import { spliceText } from '../text/splice-view'
+import { counted } from '../text/words'
 import { pathWithin } from '../workspace/paths'
 import { checkIsFresh, checkIsText, checkSecrets, checkWasRead, checkWellFormed } from './files/checks'
 import { offerFile } from './files/offer'
@@ -11,7 +13,7 @@ import { pathField } from './files/path-field'
 import { answerRepeat } from './files/repeats'
 import { openTarget, type Target } from './files/target'
 import { wantsTrimming } from './files/trimming'
-import { counted, Refusal } from './refusals'
+import { Refusal } from './refusals'
 import type { Tool, ToolContext, ToolResult } from './types'
 
 const input = z.strictObject({
@@ -27,14 +29,20 @@ function checkWasAllSeen(target: Target, context: ToolContext): void {
 }
 
 /** The text in the file's own encoding, after the file's own BOM. */
-function encoded({ path, content }: Target, text: string, named: string | undefined): Buffer {
+function encoded({ path, content }: Target, oldText: string, text: string, named: string | undefined): Buffer {
   if (!content) return Buffer.from(text)
   if (isInvalidUtf8(content.bytes, named)) throw new Refusal(path, { kind: 'needs-encoding' })
   const { name: encoding, bom } = encodingOf(content.bytes, named)
   const body = bom.length > 0 ? text.replace(/^\ufeff/, '') : text
   const character = unfitCharacter(body, encoding)
   if (character !== undefined) throw new Refusal(path, { kind: 'cannot-hold', encoding, character })
-  return Buffer.concat([bom, encode(body, encoding)])
+  const bytesOf = (whole: string): Buffer => Buffer.concat([bom, encode(whole, encoding)])
+  if (encoding === UTF8 || bytesOf(oldText).equals(content.bytes)) return bytesOf(body)
+
+  // Shift-JIS and its like have two ways to write some characters, and the file's way has to stay.
+  const spliced = spliceText(content.bytes, body, named)
+  if (!spliced) throw new Refusal(path, { kind: 'wrong-encoding', encoding })
+  return spliced
 }
 
 function summaryOf({ path, content }: Target, oldText: string, text: string): string {
@@ -63,7 +71,7 @@ async function write({ file_path, content: sent }: z.infer<typeof input>, contex
   if (isNotebookPath(path) && parseNotebook(oldText) && !parseNotebook(text.replace(/^\ufeff/, ''))) {
     throw new Refusal(path, { kind: 'breaks-notebook' })
   }
-  const bytes = encoded(target, text, encoding)
+  const bytes = encoded(target, oldText, text, encoding)
   const call = JSON.stringify({ content: sent })
   // Writing the same text after another change is no repeat: it takes that change back.
   const mayRepeat = content?.bytes.equals(bytes)

@@ -57,6 +57,7 @@ test('a compaction that is stopped or fails leaves the conversation whole', asyn
 test.each([
   ['too long', { message: 'prompt is too long: 1000001 tokens' }],
   ['holding a broken image', { errorCode: 'media_processing_failed' }],
+  ['holding what no code names', { message: 'messages.2.content.0: a PDF may have 100 pages' }],
   ['holding stale thinking', { message: 'The block is bound to a different conversation' }],
 ])('a conversation that is refused as %s goes on from a summary of its plain text', async (_, failure) => {
   const s = await startAgent({ 'a.txt': 'needle\n' })
@@ -65,7 +66,7 @@ test.each([
   const summary = s.api.reply('Summary')
   expect(await s.turn()).toEqual({ outcome: 'done' })
   expect((await summary.request).told).toMatch(/<transcript>[^]*called Read[^]*needle/)
-  expect(s.told()).toContain('Summary')
+  expect(s.told()).toMatch(/Summary[^]*refused your last request/)
 })
 
 test('a reply that overflows the window runs nothing and is asked for again after a summary', async () => {

@@ -226,3 +226,10 @@ describe('Stop', () => {
     expect(await s.turn()).toEqual({ outcome: 'done' })
   })
 })
+
+test('half a character in a reply is refused as input, and does not spoil the conversation', async () => {
+  const s = await startAgent()
+  s.api.reply('Half \ud83d', call('Write', { file_path: 'a.txt', content: '\ud83d' }))
+  expect(await s.turn()).toEqual({ outcome: 'done' })
+  expect(s.told()).toContain('half of a surrogate pair')
+})

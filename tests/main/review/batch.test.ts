@@ -170,3 +170,22 @@ test('the same call is not staged twice, and edits that cancel out need no decis
   expect([bench.reviews.waitingCount(CONVERSATION), bench.workspace.latestEntryId()]).toEqual([0, 0])
   expect((await append()).kind).toBe('staged')
 })
+
+test.each([
+  ['a', { a: 'A\n', b: 'A\n' }, ['applied', 'applied'], { path: 'b', change: 'added' }],
+  ['b', { a: null, b: 'B\n' }, ['rejected', 'applied'], { path: 'a', change: 'deleted' }],
+])(
+  'a move onto a deleted file, with %s rejected, shows and reverts the half that was written',
+  async (dropped, disk, statuses, half) => {
+    const bench = await openBatch({ a: 'A\n', b: 'B\n' })
+    await bench.propose({ b: null })
+    const move = await bench.propose({ b: { from: 'a' } })
+    await bench.decideBatch('accept', { rejectedFiles: [dropped] })
+    expect({ a: bench.text('a'), b: bench.text('b') }).toEqual(disk)
+    expect(bench.cards().map(({ status }) => status)).toEqual(statuses)
+    expect(bench.current(move).files).toEqual([half])
+
+    for (const { id, status } of bench.cards().reverse()) if (status === 'applied') await bench.reviews.revert(id)
+    expect(['a', 'b'].map(bench.text)).toEqual(['A\n', 'B\n'])
+  },
+)

@@ -151,7 +151,7 @@ test('a card survives Stop and a restart, is not made twice, and its decision is
   const [card, other] = [await first.propose({ 'a.txt': TWO_HUNKS }), await first.propose({ 'b.txt': null })]
   card.stop()
   expect(await card.outcome).toEqual({ kind: 'awaiting' })
-  expect(await first.call({ 'a.txt': TWO_HUNKS })).toEqual({ kind: 'duplicate' })
+  expect(await first.call({ 'a.txt': TWO_HUNKS })).toEqual({ kind: 'duplicate', isStaged: false })
   await first.reject(other, { reason: 'Keep it' })
   await first.close()
 

@@ -24,6 +24,7 @@ describe('line ends', () => {
     ['CR', 'a\rb\r', 'a\nb', 'x\ny\nz', 'x\ry\rz\r'],
     ['CRLF sent for an LF file', 'a\nb\n', 'a\r\n', 'a\r\nc\r\n', 'a\nc\nb\n'],
     ['mixed, every line changed', 'a\r\nb\nc\rd', 'a\nb\nc\nd', 'A\nB\nC\nD', 'A\r\nB\nC\rD'],
+    ['mixed, lines rewritten', 'a\n(b\r\n', 'a\n(b', '(x\ny', '(x\ny\r\n'],
     ['mixed, a line dropped', 'a\r\nb\nc\r\nd\n', 'a\nb\nc\nd', 'A\nc\nD', 'A\r\nc\r\nD\n'],
     ['a line added below', 'a\r\nb\n', 'a\n', 'a\nx\n', 'a\r\nx\r\nb\n'],
     ['a line added above', 'a\r\nb\n', 'b', 'x\nb', 'a\r\nx\nb\n'],
@@ -192,4 +193,12 @@ test('the snippet has true line numbers around each change', () => {
     ...['7\tn7', '8\tn8', '9\tn9', '10\tnew', '11\tmore', '12\tn11', '13\tn12', '14\tn13', '...'],
     ...['28\tn27', '29\tn28', '30\tn29', '31\tnew', '32\tmore', '33\tn31', '34\tn32', '35\tn33'],
   ])
+})
+
+test('a quote that the edit itself curls is changed, also where the match took quotes as equal', () => {
+  expect(edited('"a" it’s x', `"a" it's x`, `“a” it's y`)).toBe('“a” it’s y')
+})
+
+test('an empty old_string cannot replace the blanks that an earlier edit wrote', () => {
+  expect(several('', ['', ' '], ['', 'x'])).toEqual([1, 'own-text'])
 })

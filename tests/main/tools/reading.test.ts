@@ -124,3 +124,44 @@ test('what is merged in while a card waits reaches the agent as a notice', async
   expect((await result).isError).toBeUndefined()
   expect(await agent.reads.takeNotices()).toEqual([{ path: 'a.txt', text: expect.stringContaining('+zero') }])
 })
+
+test('an image with a side that the model does not take is refused, in every format', async () => {
+  const images = (side) => {
+    const number = (method, value, length) => {
+      const bytes = Buffer.alloc(length)
+      bytes[method](value, 0, length)
+      return bytes.toString('latin1')
+    }
+    const [big, little] = ['writeUIntBE', 'writeUIntLE'].map((method) => number.bind(null, method))
+    const thumbnail = '\xff\xe1\0\x0b\xff\xc0\0\x11\x08\xff\xff\xff\xff'
+    return [
+      `${PNG.toString('latin1', 0, 20)}${big(side, 4)}IEND`,
+      `\xff\xd8${thumbnail}\xff\xff\xc4\0\x02\xff\xc2\0\x11\x08\0\x01${big(side, 2)}`,
+      `GIF89a\x01\0${little(side, 2)}`,
+      `RIFF\0\0\0\0WEBPVP8 \0\0\0\0\0\0\0\x9d\x01\x2a\x01\0${little(side | 0xc000, 2)}`,
+      `RIFF\0\0\0\0WEBPVP8L\0\0\0\0\x2f${little((side - 1) * 2 ** 14 + 2 ** 28, 4)}`,
+      `RIFF\0\0\0\0WEBPVP8X\0\0\0\0\0\0\0\0\0\0\0${little(side - 1, 3)}`,
+    ].map((text) => Buffer.from(text, 'latin1'))
+  }
+  const files = [...images(8000), ...images(8001), Buffer.from('ffd8ffe00010', 'hex')]
+  const agent = await agentAtWork({ ...files })
+  const results = await agent.reply(...Object.keys(files).map((name) => read(name)))
+  expect(results.map(({ refusal, content }) => refusal ?? content[0].type)).toEqual([
+    ...Array(6).fill('image'),
+    ...Array(7).fill('unusable-media'),
+  ])
+})
+
+test('an encoding that leaves the byte order open is taken only where a BOM settles it', async () => {
+  const marked = Buffer.from('\ufeffab\n', 'utf16le').swap16()
+  const agent = await agentAtWork({ marked, bare: marked.subarray(2) })
+  expect((await agent.call(read('marked', { encoding: 'utf-16' }))).content).toContain('1\tab')
+  expect((await agent.call(read('bare', { encoding: 'utf-16' }))).refusal).toBe('unknown-encoding')
+})
+
+test('Write leaves the bytes of an unchanged line, where the encoding has two ways to write a character', async () => {
+  const withLast = (line) => Buffer.from(`\x87\x90\r\n\x81\xe0\r\n${line}`, 'latin1')
+  const agent = await agentAtWork({ a: withLast('old\r\n') })
+  await agent.call(read('a', { encoding: 'shift_jis' }), write('a', '≒\r\n≒\r\nnew\n'))
+  expect(agent.bytes('a')).toEqual(withLast('new\n'))
+})

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { fileTools } from '../../../src/main/tools/file-tools'
-import { agentAtWork, command, edit, read, write } from './agent-at-work'
+import { agentAtWork, command, edit, move, read, remove, write } from './agent-at-work'
 
 const outcomes = (results) =>
   results.map(({ isError, content }) => (content.startsWith('Skipped') ? 'skipped' : isError ? 'error' : 'ok'))
@@ -89,4 +89,44 @@ test('every call is answered: unknown, malformed, or cut short by Stop', async (
 test('each input can be told to the model as a JSON Schema', () => {
   for (const { input } of fileTools)
     expect(z.toJSONSchema(input)).toMatchObject({ type: 'object', additionalProperties: false })
+})
+
+const notebook = JSON.stringify({
+  cells: ['a', 'b'].map((source) => ({ cell_type: 'markdown', metadata: {}, source })),
+})
+const editCell = (cell_id, new_source, more = {}) => ({
+  name: 'NotebookEdit',
+  input: { notebook_path: 'n.ipynb', cell_id, new_source, ...more },
+})
+
+test('a call is no repeat once a later call has taken its effect away', async () => {
+  const agent = await agentAtWork({ a: 'old', b: 'b', 'n.ipynb': notebook })
+  await agent.reply(read('a'), read('n.ipynb'))
+  await agent.reply(remove('a'), write('a', 'new'), remove('a'))
+  expect(() => agent.text('a')).toThrow('ENOENT')
+  await agent.reply(move('b', 'c'), move('c', 'd'), write('b', 'second'), move('b', 'c'))
+  expect(['c', 'd'].map(agent.text)).toEqual(['second', 'b'])
+  await agent.reply(editCell('cell-0', 'x'), editCell('cell-0', 'y'), editCell('cell-0', 'x'))
+  expect(agent.text('n.ipynb')).toBe(notebook.replace('"a"', '"x"'))
+})
+
+test('a cell named by its position is not touched after an insert that was rejected', async () => {
+  const agent = await agentAtWork({ 'n.ipynb': notebook }, { mode: 'review' })
+  await agent.call(read('n.ipynb'))
+  const results = agent.reply(editCell('', 'new', { edit_mode: 'insert', cell_type: 'code' }), editCell('cell-1', 'A'))
+  await agent.decide(await agent.card(), 'reject')
+  expect(outcomes(await results)).toEqual(['error', 'skipped'])
+})
+
+test('a command does not run on the strength of an edit that still waits on an earlier card', async () => {
+  const agent = await agentAtWork({}, { mode: 'review' })
+  void agent.reply(write('a', '1'))
+  await agent.card()
+  expect(outcomes(await agent.reply(write('a', '1'), command))).toEqual(['error', 'skipped'])
+})
+
+test('a file is not staged where a staged folder stands, nor under a staged file', async () => {
+  const agent = await agentAtWork({}, { mode: 'batch' })
+  const results = await agent.reply(write('a', '1'), write('a/b', '1'), write('c/d', '1'), write('c', '1'))
+  expect(results.map(({ refusal }) => refusal)).toEqual([undefined, 'under-a-file', undefined, 'folder'])
 })

@@ -28,14 +28,23 @@ async function searching(files, options = {}) {
 }
 
 test.each([{}, { '.git/HEAD': 'needle' }])('ignore files and deny rules hold, with git files %j', async (git) => {
-  const { root, settings, glob, grep, ls } = await searching({ ...FILES, ...git })
+  const { root, settings, glob, grep, ls } = await searching({
+    ...FILES,
+    ...git,
+    'docs/b.md': 'text',
+    'docs/c.log': 'text',
+  })
   mkdirSync(join(root, 'empty'))
-  const visible = ['.github/ci.yml', '.gitignore', 'a.md', 'src/-a.txt', 'src/i.bin']
+  const visible = ['.github/ci.yml', '.gitignore', 'a.md', 'docs/b.md', 'src/-a.txt', 'src/i.bin']
   expect((await listProjectFiles({ root, settings })).sort()).toEqual(visible)
   expect(await glob({ pattern: '**' })).toBe(visible.join('\n'))
   expect(await glob({ pattern: '*.log', path: 'src' })).toBe('No files match.')
   expect(await grep({ pattern: 'needle', glob: '*' })).toBe('.github/ci.yml\nsrc/-a.txt')
-  expect(await ls({ path: '.' })).toMatch(/^\.github\/\n\.gitignore\na\.md\nempty\/\nsrc\/\n\n\[\d ignored or denied/)
+  expect(await ls({ path: '.' })).toMatch(
+    /^\.github\/\n\.gitignore\na\.md\ndocs\/\nempty\/\nsrc\/\n\n\[\d ignored or denied/,
+  )
+  expect(await glob({ pattern: '*.md', path: 'docs' })).toBe('docs/b.md')
+  expect(await grep({ pattern: 'text', path: 'docs' })).toBe('docs/b.md')
   expect(await grep({ pattern: 'needle', path: 'dist' })).toBe('dist/out.txt')
   expect(await glob({ pattern: '*', path: 'node_modules/x' })).toBe('node_modules/x/i.txt')
   expect(await grep({ pattern: 'needle', path: '.env' })).toContain('denied')
@@ -87,4 +96,15 @@ test('staged edits are seen by every tool, and stay off the disk', async () => {
   expect([await ls({ path: '.' }), await ls({ path: 'dir' })]).toEqual(['a\nc\ndir/', 'd'])
   expect(await grep({ pattern: 'new|old', output_mode: 'content' })).toBe('a:1:newer\nc:1:old\ndir/d:2:new')
   expect([text('a'), text('b'), await reads.takeNotices()]).toEqual(['old\n', 'old\n', []])
+})
+
+test('a search from above the project, or in a copy of it, obeys the rules that are tied to its root', async () => {
+  const settings = { permissions: { allow: [], deny: ['Read(config/key.txt)'] } }
+  const files = { 'config/key.txt': 'needle', 'config/open.txt': 'needle', '../copy/config/key.txt': 'needle' }
+  const { root, glob, grep, ls, call } = await searching(files, { settings })
+  const open = join(root, 'config/open.txt')
+  expect(await grep({ pattern: 'needle', path: '..', glob: '*.txt', output_mode: 'content' })).toBe(`${open}:1:needle`)
+  expect(await glob({ pattern: '*.txt', path: '..' })).toBe(open)
+  expect(await ls({ path: '../copy/config' })).not.toContain('key.txt')
+  expect((await call(read('../copy/config/key.txt'))).refusal).toBe('denied')
 })

@@ -2,7 +2,7 @@ import type { ToolItem } from '../../../shared/conversation'
 import { runCalls } from '../../tools/run-calls'
 import type { ResultBlock, ToolResult } from '../../tools/types'
 import type { MediaBlock, TextBlock, ToolResultBlock, ToolUseBlock } from '../model/model'
-import { cutMiddle, imageBlock, textBlock } from '../text'
+import { cutMiddle, imageBlock, mapStrings, textBlock } from '../text'
 import type { Agent } from './agent'
 
 // An item is for the eye. These keep a long conversation quick to open; the log holds everything.
@@ -11,15 +11,9 @@ const OUTPUT_CHARACTERS = 32_000
 const LOOKUP_CHARACTERS = 2000
 const LOOKUPS = ['Read', 'Glob', 'Grep', 'LS', 'Skill']
 
-function shortened(value: unknown): unknown {
-  if (typeof value === 'string') return cutMiddle(value, INPUT_CHARACTERS)
-  if (typeof value !== 'object' || value === null) return value
-  if (Array.isArray(value)) return value.map(shortened)
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, shortened(inner)]))
-}
-
 export function toolItemOf({ id, name, input }: ToolUseBlock): ToolItem {
-  return { kind: 'tool', id, name, input: shortened(input) as Record<string, unknown>, status: 'running', text: '' }
+  const shortened = mapStrings(input, (text) => cutMiddle(text, INPUT_CHARACTERS)) as Record<string, unknown>
+  return { kind: 'tool', id, name, input: shortened, status: 'running', text: '' }
 }
 
 export function finishedItem(item: ToolItem, { content, isError }: ToolResult): ToolItem {

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { UserError } from '../../support/errors'
+import { paragraphs } from '../../text/words'
 import { callsIn } from '../log/message-log'
 import type { AssistantBlock, ModelReply } from '../model/model'
-import { reminder } from '../text'
+import { reminder, wellFormedBlock } from '../text'
 import type { Agent } from './agent'
 import { ask } from './ask'
 import { startLog, tell } from './briefing'
@@ -31,16 +32,18 @@ const canBeSentBack = (block: AssistantBlock): boolean =>
   block.type === 'text' ? block.text.trim() !== '' : block.type !== 'thinking' || block.signature !== ''
 
 function keep(agent: Agent, reply: ModelReply, view: ReplyView): void {
-  const content = reply.content.filter(canBeSentBack)
+  const content = reply.content.filter(canBeSentBack).map(wellFormedBlock)
   const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = reply.tokens
   const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
   if (content.length > 0) agent.log.append({ kind: 'message', message: { role: 'assistant', content }, tokens })
   view.keep(reply.content, toolItemOf)
 }
 
-async function compactAndGoOn(agent: Agent, options?: { wasRefused: boolean }): Promise<void> {
-  await compact(agent, options)
-  if (!agent.hasPrompts()) await tell(agent, [reminder(GO_ON)])
+/** The model is told of a `refusal`, or it would ask for the same image or the same flood of text again. */
+async function compactAndGoOn(agent: Agent, refusal?: string): Promise<void> {
+  await compact(agent, { wasRefused: refusal !== undefined })
+  const cause = refusal && `The service refused your last request, so do not repeat what led to that. ${refusal}`
+  if (!agent.hasPrompts()) await tell(agent, [reminder(paragraphs(cause, GO_ON))])
 }
 
 /** For a reply that is thrown away: nothing in it runs, and the log stays as it was. */
@@ -94,7 +97,7 @@ async function step(agent: Agent): Promise<Step> {
     // A lone prompt that is refused has to be changed by the person: a summary would only mangle it.
     if (!isCuredBySummary(error) || agent.log.messages.length < 2) throw error
     say(agent, `${error.message} Stet goes on from a summary.`)
-    await compactAndGoOn(agent, { wasRefused: true })
+    await compactAndGoOn(agent, error.message)
     return { kind: 'setback', problem: error.message }
   }
   const isKept = KEPT_STOP_REASONS.includes(reply.stopReason)

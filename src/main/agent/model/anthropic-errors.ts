@@ -13,9 +13,9 @@ const DROPPED_CODES = ['ECONNRESET', 'EPIPE']
 const UNUSABLE_MEDIA_CODES = ['image_dimensions_too_large', 'media_processing_failed', 'document_text_limit_exceeded']
 const MAX_DETAIL_LENGTH = 400
 
-// These two have no error code, so their words are all there is to go by.
+// These have no error code, so their words are all there is to go by.
 const TOO_LONG = /prompt is too long|exceed context limit/i
-const STALE_THINKING = /bound to a different conversation/i
+const UNUSABLE_HISTORY = /bound to a different conversation|^messages\.\d+|\b(images?|PDF)\b/i
 
 function systemCodeOf(error: unknown): string | undefined {
   return codeOf(error) ?? (error instanceof Error ? systemCodeOf(error.cause) : undefined)
@@ -48,7 +48,7 @@ function apiErrorOf(error: APIError, { origin, model }: Target): ModelError {
     return refused(`${origin} does not know the model ${model}. Choose another, or check the endpoint.`)
   if (status === 413 || TOO_LONG.test(detail))
     return new ModelError('too-long', 'The request is too long for the model.')
-  if (UNUSABLE_MEDIA_CODES.includes(errorCode ?? '') || STALE_THINKING.test(detail)) {
+  if (UNUSABLE_MEDIA_CODES.includes(errorCode ?? '') || (status === 400 && UNUSABLE_HISTORY.test(detail))) {
     return new ModelError('unusable-history', `The model cannot take part of this conversation: ${detail}`)
   }
   if (headers?.get('x-should-retry') !== 'false' && !errorCode?.endsWith('spend_limit_reached')) {

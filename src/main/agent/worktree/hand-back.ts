@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { ProposalSummary } from '../../../shared/review'
+import { alwaysNeedsDecision } from '../../review/limits'
 import type { Draft, DraftFile, ProposalOutcome } from '../../review/types'
 import { messageOf } from '../../support/errors'
 import type { Conversation } from '../conversation'
@@ -47,7 +48,8 @@ async function propose(
   const { reviews, isUnattended } = services
   const card = (): ProposalSummary | undefined => reviews.list(id).findLast(({ callId }) => callId === draft.callId)
   const beforeCrash = card()
-  if (beforeCrash) return { outcome: { kind: 'duplicate' }, obstacle: beforeCrash.conflict }
+  if (beforeCrash)
+    return { outcome: { kind: 'duplicate', isStaged: beforeCrash.status === 'staged' }, obstacle: beforeCrash.conflict }
 
   let conflict: string | undefined
   const stopWatching = reviews.onChange(() => {
@@ -68,7 +70,7 @@ async function offer(
   if (!base) return { report: '', isError: false, leftOver: [] }
   const { files, leftOver, isBehind } = await changeSetOf(conversation, worktree, base)
   if (files.length === 0) return { report: leftOver.length > 0 ? '' : 'It changed no file.', isError: false, leftOver }
-  const needsDecision = !isFinished || isBehind || files.some(({ path }) => /^\.stet\//i.test(path))
+  const needsDecision = !isFinished || isBehind || files.some(({ path }) => alwaysNeedsDecision(path))
   const { outcome, obstacle } = await propose(
     conversation,
     { callId, tool: 'Agent', files, cause, needsDecision },

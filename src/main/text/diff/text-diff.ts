@@ -5,7 +5,7 @@ import { hunksOf } from './hunks'
 import { textNotes } from './notes'
 
 /** More than this would stall the window on its way there. */
-export const MOST_BYTES_DRAWN = 8 * 1024 * 1024
+const MOST_BYTES_DRAWN = 8 * 1024 * 1024
 
 export interface Comparison {
   /** Undefined when the changed lines alone are too much to draw. */

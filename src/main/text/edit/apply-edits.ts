@@ -99,7 +99,8 @@ function locate(
   { isLegacy, exactOnly }: { isLegacy: boolean; exactOnly?: boolean },
 ): Found | EditFault {
   if (isLegacy && !isAscii(edit.oldText + edit.newText)) return { kind: 'needs-encoding' }
-  if (edit.oldText === '') return matchBlankFile(view, edit)
+  if (edit.oldText === '')
+    return written.length > 0 && view.length > 0 ? { kind: 'own-text' } : matchBlankFile(view, edit)
   const found = findMatches(view, edit, exactOnly ? ['exact'] : isLegacy ? ['exact', 'tags'] : ALL_RUNGS)
   if (!found) return { kind: 'not-found', ...(!exactOnly && diagnose(view, edit.oldText)) }
 

@@ -11,6 +11,7 @@ export interface Difference {
 const LINES = /[^\n]*\n|[^\n]+/g
 // An escape is never split, since it may stand for one character of the file.
 const WORDS = /\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\u[\da-f]{4}|\w+|[ \t]+|[^]/giu
+const FILLER = /[\s()[\]{},;:.=]/g
 
 /** Past this, a stretch counts as rewritten whole. The cost of a diff grows with its square. */
 const MAX_EDIT_LENGTH = 1000
@@ -50,11 +51,37 @@ function differencesBy(pattern: RegExp, oldText: string, newText: string, within
   return found
 }
 
+/** The pairs of lines in a stretch that has as many before as after. */
+function pairedLines(oldText: string, newText: string, within: Difference): Difference[] | undefined {
+  const before = oldText.slice(within.oldStart, within.oldEnd).match(LINES) ?? []
+  const after = newText.slice(within.newStart, within.newEnd).match(LINES) ?? []
+  if (before.length !== after.length) return undefined
+  let [oldAt, newAt] = [within.oldStart, within.newStart]
+  return before.map((line, index) => ({
+    oldStart: oldAt,
+    oldEnd: (oldAt += line.length),
+    newStart: newAt,
+    newEnd: (newAt += after[index]?.length ?? 0),
+  }))
+}
+
+/** Blanks and brackets recur in any text. Lines that were rewritten in place must not give up their ends for those. */
+function changedWords(oldText: string, newText: string, lines: Difference): Difference[] {
+  const removedBy = (parts: Difference[]): string =>
+    parts.map(({ oldStart, oldEnd }) => oldText.slice(oldStart, oldEnd)).join('')
+  const lossOf = (parts: Difference[]): number => removedBy(parts).replace(FILLER, '').length
+
+  const acrossLines = differencesBy(WORDS, oldText, newText, lines)
+  if (!removedBy(acrossLines).includes('\n')) return acrossLines
+  const inPlace = pairedLines(oldText, newText, lines)?.flatMap((pair) => differencesBy(WORDS, oldText, newText, pair))
+  return inPlace && lossOf(inPlace) <= lossOf(acrossLines) ? inPlace : acrossLines
+}
+
 /** What two texts do not share. Lines are compared first, so that a line that stays keeps its own end. */
 export function differences(oldText: string, newText: string): Difference[] {
   if (oldText === newText) return []
   const whole = { oldStart: 0, oldEnd: oldText.length, newStart: 0, newEnd: newText.length }
-  return differencesBy(LINES, oldText, newText, whole).flatMap((lines) => differencesBy(WORDS, oldText, newText, lines))
+  return differencesBy(LINES, oldText, newText, whole).flatMap((lines) => changedWords(oldText, newText, lines))
 }
 
 /** Turns rising string offsets of `text` into offsets of its UTF-8 bytes. */

@@ -22,6 +22,14 @@ export function curl(text: string, kinds: string, previous = ' '): string {
   })
 }
 
+const STAND_INS: Partial<Record<string, string>> = { '‘': '\uf018', '’': '\uf019', '“': '\uf01c', '”': '\uf01d' }
+
+/** For comparing: each straight quote says whether it opens or closes, and still differs from a curly one. */
+export const withDirections = (text: string): string =>
+  curl(text, `'"`).replace(/[‘’“”]/g, (quote, index: number) =>
+    text[index] === quote ? quote : (STAND_INS[quote] ?? quote),
+  )
+
 /** The straight quotes whose kind occurs in `match`, and only curled. */
 export function curledKinds(match: string): string {
   const single = /[‘’]/.test(match) && !match.includes("'")

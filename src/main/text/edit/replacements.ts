@@ -3,7 +3,7 @@ import type { Range } from '../lines'
 import { byteOffsets, differences } from './differences'
 import { inFormOf } from './escapes'
 import type { Found, Match } from './match'
-import { curl, curledKinds } from './quotes'
+import { curl, curledKinds, withDirections } from './quotes'
 
 /** A range of the view and its new text, with LF for every line end. */
 export interface Replacement extends Range {
@@ -11,8 +11,6 @@ export interface Replacement extends Range {
   /** An offset in the line whose end the text's new lines take. */
   joins: number
 }
-
-const BOTH_QUOTES = `'"`
 
 /** Gives each part of the new text in the form that the file has at this match. */
 function stylist(view: Buffer, { rung, edit }: Found, match: Match): (start: number, end: number) => string {
@@ -38,8 +36,8 @@ export function replacementsOf(view: Buffer, found: Found): Replacement[] {
   const { rung, edit, matches } = found
   if (edit.newText === '') return matches.map((match, index) => deletion(view, match, matches[index + 1]))
 
-  // Curled for comparing, so that a closing quote of the file is never kept as an opening one.
-  const compared = (text: string): string => (rung === 'quotes' ? curl(text, BOTH_QUOTES) : text)
+  // A closing quote of the file is never kept as an opening one.
+  const compared = (text: string): string => (rung === 'quotes' ? withDirections(text) : text)
   const inBytes = byteOffsets(edit.oldText)
   const parts = differences(compared(edit.oldText), compared(edit.newText)).map((part) => ({
     ...part,

@@ -1,18 +1,18 @@
 // The checks that several writing tools share. Each throws a Refusal.
 import { lstatSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { MAX_FILE_BYTES } from '../../review/limits'
 import type { FileContent } from '../../review/types'
 import { PROJECT_SETTINGS_PATH, parseSettings } from '../../settings/parse'
 import { isBinary, textViewOf } from '../../text/encoding'
 import type { View } from '../reads/views'
 import { Refusal } from '../refusals'
 import type { ToolContext } from '../types'
-import { MAX_FILE_BYTES } from './content'
 import type { Target } from './target'
 
 const INSTRUCTION_FILE = /(^|[\\/])(AGENTS|CLAUDE|SKILL)\.md$/i
 
-export const isInstructionFile = (path: string): boolean => INSTRUCTION_FILE.test(path)
+const isInstructionFile = (path: string): boolean => INSTRUCTION_FILE.test(path)
 
 /** A secret that an instruction file has already does not block other changes to it. */
 export async function checkSecrets(path: string, oldText: string, newText: string): Promise<void> {

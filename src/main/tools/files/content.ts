@@ -3,9 +3,6 @@ import { readFile } from 'node:fs/promises'
 import type { FileContent } from '../../review/types'
 import { hash } from '../../support/hash'
 
-/** V8's strings end near twice this. */
-export const MAX_FILE_BYTES = 256 * 1024 * 1024
-
 /** Up to these sizes, doing the work at once is quicker than handing it to another thread. */
 const READ_AT_ONCE_BYTES = 256 * 1024
 const COMPARE_AT_ONCE_BYTES = 8 * 1024 * 1024

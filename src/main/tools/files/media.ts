@@ -1,6 +1,7 @@
 import { isBinary } from '../../text/encoding'
 import { Refusal } from '../refusals'
 import type { ResultBlock } from '../types'
+import { imageSizeOf } from './image-size'
 
 type ImageType = Extract<ResultBlock, { type: 'image' }>['mediaType']
 
@@ -11,20 +12,19 @@ const IMAGE_SIGNATURES: readonly [ImageType, RegExp][] = [
   ['image/webp', /^52494646.{8}57454250/],
 ]
 
-// What the model's API takes, less a quarter for base64. A block that it refuses would spoil the conversation for good.
+// What the model's API takes, less a quarter for base64. A block that it refuses costs the conversation a summary.
 const MAX_IMAGE_BYTES = 3.75 * 1024 * 1024
 const MAX_PDF_BYTES = 20 * 1024 * 1024
 const MAX_IMAGE_SIDE = 8000
-const PNG_HEADER_BYTES = 24
 
 function checkSize(name: string, { length: size }: Buffer, limit: number): void {
   if (size > limit) throw new Refusal(name, { kind: 'too-large', size, limit })
 }
 
-function pngProblem(bytes: Buffer): string | undefined {
-  if (bytes.length < PNG_HEADER_BYTES || !bytes.includes('IEND')) return 'the image is cut short'
-  const side = Math.max(bytes.readUInt32BE(16), bytes.readUInt32BE(20))
-  return side > MAX_IMAGE_SIDE ? `a side of it is over ${MAX_IMAGE_SIDE} pixels` : undefined
+function imageProblem(mediaType: ImageType, bytes: Buffer): string | undefined {
+  const size = imageSizeOf(mediaType, bytes)
+  if (!size) return 'the image is cut short'
+  return Math.max(...size) > MAX_IMAGE_SIDE ? `a side of it is over ${MAX_IMAGE_SIDE} pixels` : undefined
 }
 
 /** An image or a PDF as the model takes it. Its content decides, since names often lie. */
@@ -38,7 +38,7 @@ export function mediaBlockOf(name: string, bytes: Buffer): ResultBlock | undefin
   const [mediaType] = IMAGE_SIGNATURES.find(([, signature]) => signature.test(head)) ?? []
   if (!mediaType || !isBinary(bytes)) return undefined
   checkSize(name, bytes, MAX_IMAGE_BYTES)
-  const problem = mediaType === 'image/png' ? pngProblem(bytes) : undefined
+  const problem = imageProblem(mediaType, bytes)
   if (problem !== undefined) throw new Refusal(name, { kind: 'unusable-media', problem })
   return { type: 'image', mediaType, data: bytes.toString('base64') }
 }

@@ -1,5 +1,7 @@
+import { alwaysNeedsDecision } from '../../review/limits'
 import type { DraftFile, FileContent, ProposalOutcome } from '../../review/types'
 import type { ChangedLines } from '../../text/edit/apply-edits'
+import { paragraphs } from '../../text/words'
 import type { ToolContext, ToolResult } from '../types'
 import { checkResult } from './checks'
 import { contentOf } from './content'
@@ -16,10 +18,6 @@ interface Offer {
 }
 
 type Accepted = Extract<ProposalOutcome, { files: DraftFile[] }>
-
-const STET_FOLDER = /^\.stet(\/|$)/i
-
-const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n')
 
 const wasRebased = (proposed: DraftFile[], { files }: Accepted): boolean =>
   files.some(({ path, before }) => proposed.find((file) => file.path === path)?.before?.hash !== before?.hash)
@@ -39,7 +37,9 @@ function resultOf(outcome: ProposalOutcome, { summary, snippet }: Offer, files: 
     case 'awaiting':
       return { content: 'Not applied, awaiting review. You will be told what the person decides.', isError: true }
     case 'duplicate':
-      return { content: 'The same change is already waiting for review, so it was not proposed twice.' }
+      return outcome.isStaged
+        ? { content: 'The same change is already staged for review, so it was not staged twice.' }
+        : { content: 'Not applied: the same change is already waiting for review on an earlier card.', isError: true }
     case 'failed':
       return { content: outcome.report, isError: true }
   }
@@ -59,7 +59,7 @@ export async function offerFiles(
       input: { paths, call },
       files,
       cause: { ...turn, author: 'agent', label: `${tool} ${paths.join(' to ')}` },
-      needsDecision: targets.some(({ path, given }) => STET_FOLDER.test(path) || STET_FOLDER.test(given)),
+      needsDecision: targets.some(({ path, given }) => [path, given].some(alwaysNeedsDecision)),
     },
     signal,
   )

@@ -9,6 +9,8 @@ interface Call {
   call: string
   /** The bytes that the call would make of an earlier content. */
   effectOn?(before: FileContent | null): Promise<Buffer | undefined>
+  /** For a call that sets a text whatever was there: whether the file now has another. */
+  isUndone?(): Promise<boolean>
 }
 
 async function isSame({ call, effectOn }: Call, past: PastWrite): Promise<boolean> {
@@ -24,9 +26,10 @@ export async function answerRepeat(
   { reads }: ToolContext,
 ): Promise<ToolResult | undefined> {
   for (const past of reads.writesOfReply.filter(({ path }) => path === target.path)) {
-    const wasUndone = !past.wasRejected && past.before?.hash === target.content?.hash
-    if (wasUndone || !(await isSame(call, past))) continue
+    if (!(await isSame(call, past))) continue
     if (past.wasRejected) throw new Refusal(target.path, { kind: 'repeat-of-rejected' })
+    const isBack = past.before?.hash === target.content?.hash || (past.after === null && target.content !== null)
+    if (isBack || (await call.isUndone?.())) continue
     return {
       content: `An earlier call of this reply made the same change to ${target.path}, so it was not applied twice.`,
     }

@@ -1,13 +1,15 @@
 // From a path as the model spelled it to the file behind it, with the checks on the way.
 import { statSync, type Stats } from 'node:fs'
 import { sep } from 'node:path'
+import { MAX_FILE_BYTES } from '../../review/limits'
 import type { FileContent } from '../../review/types'
-import { denyMatcher, type Access } from '../../settings/path-rules'
+import type { Access } from '../../settings/path-rules'
 import { codeOf } from '../../support/errors'
 import { isUncPath, resolvePath, type ResolvedPath } from '../../workspace/paths'
 import { Refusal } from '../refusals'
 import type { ToolContext } from '../types'
-import { loadContent, MAX_FILE_BYTES } from './content'
+import { loadContent } from './content'
+import { denialsOf } from './denied'
 
 export interface Place extends ResolvedPath {
   /** For messages and rules: `path` inside the project, else the absolute path, with `/`. */
@@ -27,7 +29,7 @@ function placeOf(input: string, access: Access, { workspace, settings }: ToolCon
   const resolved = resolvePath(workspace.root, input)
   if (access === 'write' && resolved.path === undefined) throw new Refusal(input, { kind: 'outside' })
   const name = resolved.path ?? resolved.absolute.replaceAll(sep, '/')
-  const denyingRule = denyMatcher(settings.current(), access)
+  const denyingRule = denialsOf(settings, access)
   const rule = denyingRule(name) ?? denyingRule(resolved.given)
   if (rule !== undefined) throw new Refusal(input, { kind: 'denied', rule })
   return { ...resolved, name: name || '.' }
@@ -74,10 +76,19 @@ export async function contentAt(
   }
 }
 
+/** The disk does not show yet that a staged file, or its folder, stands in the way. */
+async function checkIsFreeOfStaged({ name }: Place, { desk }: ToolContext): Promise<void> {
+  for (const [path, staged] of await desk.staged()) {
+    if (staged && name.startsWith(`${path}/`)) throw new Refusal(name, { kind: 'under-a-file' })
+    if (staged && path.startsWith(`${name}/`)) throw new Refusal(name, { kind: 'folder' })
+  }
+}
+
 export async function openTarget(input: string, context: ToolContext): Promise<Target> {
   const place = placeOf(input, 'write', context)
   if (input.endsWith('/') || input.endsWith(sep)) throw new Refusal(input, { kind: 'folder' })
   const content = await contentAt(place, 'write', context)
+  if (!content) await checkIsFreeOfStaged(place, context)
   context.touched(place.name)
   return { ...place, path: place.name, content }
 }

@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer'
 import { lstatSync, type BigIntStats } from 'node:fs'
 import { join } from 'node:path'
+import { MAX_FILE_BYTES } from '../../review/limits'
 import type { FileContent } from '../../review/types'
 import { codeOf, isMissing, UserError } from '../../support/errors'
 import { createDiffer } from '../../text/diff/differ'
 import { isBinary } from '../../text/encoding'
 import { resolvePath } from '../../workspace/paths'
-import { loadContent, MAX_FILE_BYTES } from '../files/content'
+import { loadContent } from '../files/content'
 import type { View } from './views'
 
 const MAX_DIFF_CHARACTERS = 8000

@@ -1,7 +1,8 @@
-import { denyMatcher } from '../../settings/path-rules'
+import { denialsOf } from '../files/denied'
 import type { ToolContext } from '../types'
 import { stagedFiles } from './project-files'
-import { nameOf, ripgrep, walkFlags } from './ripgrep'
+import { nameOf, ripgrep } from './ripgrep'
+import { walk } from './walk'
 
 export interface Query {
   pattern: string
@@ -39,16 +40,14 @@ export async function findHits(
   const { workspace, settings, desk, signal } = context
   const search = { root: workspace.root, signal, record: /([^\0]*)\0(\d+)\r?\n/ }
   const flags = ['--count', ...flagsOf(query)]
-  const denyingRule = denyMatcher(settings.current(), 'read')
+  const denyingRule = denialsOf(settings)
   const overlay = await desk.staged()
   const hits: Hit[] = []
 
-  await ripgrep({
+  await walk(start, {
     ...search,
-    flags: [...flags, ...walkFlags(workspace.root, start)],
-    paths: [start],
-    onRecord([printed = '', count]) {
-      const name = nameOf(printed)
+    flags,
+    onFile(name, [count]) {
       if (!overlay.has(name) && wanted(name) && !denyingRule(name)) hits.push({ name, count: Number(count) })
     },
   })

@@ -1,7 +1,7 @@
-import { denyMatcher } from '../../settings/path-rules'
 import type { ProjectSettings } from '../../settings/types'
+import { denialsOf } from '../files/denied'
 import type { ToolContext } from '../types'
-import { nameOf, ripgrep, walkFlags } from './ripgrep'
+import { NAME_RECORD, walk } from './walk'
 
 interface Listing {
   root: string
@@ -14,16 +14,14 @@ interface Listing {
 
 /** The files on disk that are neither ignored nor denied, in no set order. */
 export async function listProjectFiles({ root, settings, start = '.', wanted, signal }: Listing): Promise<string[]> {
-  const denyingRule = denyMatcher(settings.current(), 'read')
+  const denyingRule = denialsOf(settings)
   const names: string[] = []
-  await ripgrep({
+  await walk(start, {
     root,
     signal,
-    flags: ['--files', ...walkFlags(root, start)],
-    paths: [start],
-    record: /([^\0]*)\0/,
-    onRecord([printed = '']) {
-      const name = nameOf(printed)
+    flags: ['--files'],
+    record: NAME_RECORD,
+    onFile(name) {
       if ((wanted?.(name) ?? true) && !denyingRule(name)) names.push(name)
     },
   })
@@ -40,7 +38,7 @@ export function below(start: string, name: string): string | undefined {
 
 /** The files that the overlay adds or changes at or under `start`, but for denied ones. */
 export async function stagedFiles(start: string, { desk, settings }: ToolContext): Promise<Map<string, Buffer>> {
-  const denyingRule = denyMatcher(settings.current(), 'read')
+  const denyingRule = denialsOf(settings)
   const files = new Map<string, Buffer>()
   for (const [name, content] of await desk.staged()) {
     if (content && below(start, name) !== undefined && !denyingRule(name)) files.set(name, content.bytes)

@@ -1,12 +1,11 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
-import { isAbsolute, join } from 'node:path'
+import { isAbsolute } from 'node:path'
 import { codeOf } from '../../support/errors'
 import { onDisk } from '../../support/on-disk'
 import { Refusal } from '../refusals'
 
-interface Search {
+export interface Search {
   root: string
   /** Stet's own. Text from the model may only follow an `=` here. */
   flags: string[]
@@ -23,14 +22,6 @@ interface Search {
 const TIMEOUT_SECONDS = 60
 const MAX_ERROR_CHARACTERS = 2000
 const STATUS_ERROR = 2
-
-/** Which files a walk from `start` visits. */
-export function walkFlags(root: string, start: string): string[] {
-  const flags = ['--hidden', '--glob=!.git', '--glob=!node_modules/']
-  if (existsSync(join(root, '.git'))) return flags
-  // With no repository to stop at, ripgrep would also obey the ignore files of the folders above the project.
-  return [...flags, '--no-require-git', ...(start === '.' ? ['--no-ignore-parent'] : [])]
-}
 
 /** The name of a file as ripgrep prints it, without the `./` that it was given. */
 export const nameOf = (printed: string): string => printed.replace(/^(\.\/)+/, '')
