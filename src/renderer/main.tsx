@@ -2,9 +2,12 @@ import './styles/base.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/app'
 import { loadAppState } from './app/app-state'
+import { logUncaughtErrors } from './app/error-log'
 import { Failure } from './app/failure'
 import { loadPreferences } from './ui/preferences'
 import { followTheme } from './ui/theme'
+
+logUncaughtErrors()
 
 const container = document.getElementById('root')
 if (!container) throw new Error('The page has no root element.')

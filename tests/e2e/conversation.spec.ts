@@ -188,6 +188,13 @@ test('streaming follows the end, but never moves what the person scrolled to', a
   await stet.send('Talk')
   await expect(paragraph('early-59.')).toBeInViewport()
   await expect(paragraph('early-0.')).toHaveCount(0)
+  // A list that has just scrolled by itself must still take a click.
+  const pointerEvents = await transcript.evaluate(async (scroller) => {
+    scroller.scrollTop -= 1
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame)
+    return getComputedStyle(scroller.querySelector('[data-item]')!).pointerEvents
+  })
+  expect(pointerEvents).toBe('auto')
 
   await transcript.hover()
   await page.mouse.wheel(0, -600)

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { Locator } from '@playwright/test'
 import { call, expect, expectAccessible, runInTerminal, test } from './fixtures'
@@ -45,13 +45,21 @@ test('the first screen opens a folder, takes a key, and offers the demo', async 
     await stet.send('Hello')
     await page.getByRole('button', { name: 'Change the key' }).click()
     await enterKey(api.key)
-    api.reply('Hello to you.')
+    api.reply('Hello to you.').held()
     await page.getByRole('button', { name: 'Retry' }).click()
     await expect(page.getByText('Hello to you.')).toBeVisible()
   })
 
-  await test.step('the project is among the recent ones until it is removed', async () => {
+  await test.step('leaving in mid-turn asks first', async () => {
     await leaveBy('Close the project')
+    await expect(page.getByRole('dialog')).toContainText('The agent: Hello')
+    await page.getByRole('button', { name: 'Stay' }).click()
+    await expect(page.getByRole('button', { name: 'Stop', exact: true })).toBeVisible()
+    await leaveBy('Close the project')
+    await page.getByRole('button', { name: 'Stop and leave' }).click()
+  })
+
+  await test.step('the project is among the recent ones until it is removed', async () => {
     const recent = page.getByRole('list', { name: 'Recent projects' }).getByRole('listitem')
     await expect(recent).toContainText([stet.root])
     await recent.getByRole('button', { name: /^Remove/ }).click()
@@ -199,17 +207,22 @@ test('conversations are listed, marked, searched, renamed, exported and deleted'
   })
 })
 
-test('a menu item runs its action, and a pane that fails leaves the others working', async ({ page, stet }) => {
+test('a menu item runs its action, and a pane that fails is logged and leaves the others working', async ({
+  page,
+  stet,
+}) => {
   let publish!: (event: object) => void
   await page.routeWebSocket(/socket/, (socket) => {
     socket.connectToServer()
     publish = (event) => socket.send(JSON.stringify({ event }))
   })
   // The fault below is meant, and the fixture would fail the test for it.
-  await page.addInitScript(() => (window.reportError = () => {}))
+  await page.addInitScript(() => (window.reportError = (error) => dispatchEvent(new ErrorEvent('error', { error }))))
   await stet.start()
   await expect(page.getByText('No conversations yet')).toBeVisible()
 
+  publish({ type: 'app.action', id: 'view.timeline' })
+  await expect(page.getByRole('region', { name: 'Timeline' }).locator(':focus')).toBeVisible()
   publish({ type: 'app.action', id: 'view.timeline' })
   await expect(page.getByRole('region', { name: 'Timeline' })).toBeHidden()
 
@@ -217,6 +230,8 @@ test('a menu item runs its action, and a pane that fails leaves the others worki
   const list = page.getByRole('region', { name: 'Conversations' })
   await expect(list.getByRole('alert')).toContainText('This pane ran into a problem')
   await expect(page.getByRole('textbox', { name: 'Message' })).toBeEditable()
+  const log = join(stet.home, 'stet.log')
+  await expect.poll(() => existsSync(log) && readFileSync(log, 'utf8')).toMatch(/TypeError\n {4}at /)
   publish({ type: 'conversation.deleted', id: 'broken' })
   await list.getByRole('button', { name: 'Try again' }).click()
   await expect(page.getByText('No conversations yet')).toBeVisible()

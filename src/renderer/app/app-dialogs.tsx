@@ -2,13 +2,13 @@ import { useState, type ReactNode } from 'react'
 import { useAction, type Action } from '../actions'
 import { Palette } from '../actions/palette'
 import { ShortcutSheet } from '../actions/shortcut-sheet'
-import { call } from '../core'
 import { selectConversation, useSummaries } from '../conversation/conversations'
 import { Dialog } from '../ui'
 import { FolderForm } from '../welcome/folder-form'
 import { KeyForm } from '../welcome/key-form'
 import { useAppState } from './app-state'
 import styles from './app-dialogs.module.css'
+import { chooseProject, openProject } from './leave-project'
 
 const MOST_CONVERSATIONS = 50
 
@@ -28,7 +28,7 @@ function PaletteWithPlaces({ onClose }: { onClose: () => void }): ReactNode {
         id: root,
         title: name,
         group: 'Recent projects',
-        run: () => call('app.openProject', { path: root }),
+        run: () => openProject(root),
       })),
   ]
   return <Palette places={places} onClose={onClose} />
@@ -59,7 +59,7 @@ export function AppDialogs(): ReactNode {
     title: 'Open a folder…',
     group: 'Project',
     keys: '$mod+O',
-    run: () => (host === 'desktop' ? call('app.chooseProject', {}) : setOpen('folder')),
+    run: () => (host === 'desktop' ? chooseProject() : setOpen('folder')),
   })
   useAction({ id: 'key.open', title: 'Set the API key…', group: 'Project', run: () => setOpen('key') })
 

@@ -9,6 +9,8 @@ export async function loadAppState(): Promise<void> {
   useStore.setState({ state: await call('app.state', {}) })
 }
 
+export const isDemoOpen = (): boolean => useStore.getState().state?.project?.isDemo ?? false
+
 export function useAppState(): AppState {
   const { state } = useStore()
   if (!state) throw new Error('The window was drawn before the state of the app was loaded.')

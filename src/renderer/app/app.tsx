@@ -11,6 +11,7 @@ import { useAppState } from './app-state'
 import styles from './app.module.css'
 import { ErrorBoundary } from './error-boundary'
 import { Failure } from './failure'
+import { LeaveProjectDialog } from './leave-project'
 import { Workbench } from './workbench'
 
 function Disconnected(): ReactNode {
@@ -49,6 +50,7 @@ export function App(): ReactNode {
         </div>
         <AppDialogs />
         <SettingsDialog />
+        <LeaveProjectDialog />
       </ErrorBoundary>
       <Toasts />
     </Tooltip.Provider>

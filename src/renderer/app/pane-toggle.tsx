@@ -30,12 +30,14 @@ export function PaneToggle({ pane, icon, keys }: { pane: Pane; icon: LucideIcon;
     focusPane(pane)
   }
 
+  // The conversations have shortcuts of their own, so theirs only shows and hides.
+  const isEnteredFirst = pane !== 'conversations'
   useAction({
     id: `view.${pane}`,
-    title: pane === 'terminal' ? 'Go to or hide the terminal' : `Show or hide the ${pane}`,
+    title: `${isEnteredFirst ? 'Go to' : 'Show'} or hide the ${pane}`,
     group: 'View',
     keys,
-    run: () => (isOpen && (pane !== 'terminal' || hasFocus(pane)) ? hide() : enter()),
+    run: () => (isOpen && (!isEnteredFirst || hasFocus(pane)) ? hide() : enter()),
   })
 
   return (

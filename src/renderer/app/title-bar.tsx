@@ -14,11 +14,11 @@ import {
 import type { ReactNode } from 'react'
 import type { ProjectInfo } from '../../shared/app'
 import { runAction, useAction } from '../actions'
-import { call } from '../core'
 import { ConversationMenu } from '../conversation/list/conversation-menu'
 import { useCurrentSummary } from '../conversation/conversations'
 import { Badge, Button, IconButton, Menu, MenuItem, MenuSeparator, showError, Spacer } from '../ui'
 import { useAppState } from './app-state'
+import { closeProject, openProject } from './leave-project'
 import { PaneToggle } from './pane-toggle'
 import styles from './title-bar.module.css'
 
@@ -27,7 +27,7 @@ const MOST_RECENT = 6
 function ProjectMenu({ project }: { project: ProjectInfo }): ReactNode {
   const others = useAppState().recentProjects.filter(({ root }) => root !== project.root)
   const closeTitle = project.isDemo ? 'Leave the demo' : 'Close the project'
-  useAction({ id: 'project.close', title: closeTitle, group: 'Project', run: () => call('app.closeProject', {}) })
+  useAction({ id: 'project.close', title: closeTitle, group: 'Project', run: closeProject })
 
   const trigger = (
     <Button className={styles.project} variant="ghost" aria-label={`Project ${project.name}`} title={project.root}>
@@ -41,11 +41,7 @@ function ProjectMenu({ project }: { project: ProjectInfo }): ReactNode {
         Open a folder…
       </MenuItem>
       {others.slice(0, MOST_RECENT).map(({ root, name }) => (
-        <MenuItem
-          key={root}
-          icon={Folder}
-          onSelect={() => void call('app.openProject', { path: root }).catch(showError)}
-        >
+        <MenuItem key={root} icon={Folder} onSelect={() => void openProject(root).catch(showError)}>
           {name}
         </MenuItem>
       ))}

@@ -34,12 +34,12 @@ function BackgroundStatus({ id }: { id: string }): ReactNode {
   )
 }
 
-function Status({ item: { status, ending, terminal } }: { item: ToolItem }): ReactNode {
+function Status({ item: { status, ending, terminal, text } }: { item: ToolItem }): ReactNode {
   if (terminal) return <BackgroundStatus id={terminal} />
   if (typeof ending === 'number') return <ExitStatus code={ending} />
   if (ending === 'timed-out') return <Badge tone="danger">Timed out</Badge>
   if (ending === 'stopped') return <Badge>Stopped</Badge>
-  if (status !== 'running') return <Badge>No result</Badge>
+  if (status !== 'running') return <Badge>{text ? 'Not done' : 'No result'}</Badge>
   return (
     <Badge>
       <Spinner /> Running

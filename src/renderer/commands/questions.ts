@@ -26,6 +26,11 @@ export function useQuestion(callId: string): Question | undefined {
   return useQuestions((open) => open.find((question) => question.callId === callId))
 }
 
+export function useHasQuestion(conversation: string): boolean {
+  useEffect(followQuestions, [])
+  return useQuestions((open) => open.some((question) => question.conversation === conversation))
+}
+
 /** Shortcuts answer a question only while it is the only one, so that there is no doubt which. */
 export function useIsOnlyQuestion({ conversation }: Question): boolean {
   return useQuestions((open) => open.filter((question) => question.conversation === conversation).length === 1)

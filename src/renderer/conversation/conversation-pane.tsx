@@ -18,6 +18,11 @@ import { useConversationActions } from './use-conversation-actions'
 const DEMO_PROMPT = 'Raise the production timeout to 60 seconds.'
 
 function Opening({ project, composer }: { project: ProjectInfo; composer: Composer }): ReactNode {
+  function startDemo(): void {
+    composer.sendText(DEMO_PROMPT)
+    runAction('prompt.focus')
+  }
+
   return (
     <div className={styles.opening}>
       <div className={styles.logo} aria-hidden>
@@ -27,7 +32,7 @@ function Opening({ project, composer }: { project: ProjectInfo; composer: Compos
         <>
           <h2>Watch one edit from start to finish</h2>
           <p>The replies follow a script. The files, the terminal and the timeline are real.</p>
-          <Button className={styles.suggestion} onClick={() => composer.sendText(DEMO_PROMPT)}>
+          <Button className={styles.suggestion} onClick={startDemo}>
             {DEMO_PROMPT}
             <ArrowRight />
           </Button>

@@ -21,6 +21,9 @@ export const useTerminals = create<TerminalState>(() => ({ isStarting: false }))
 export const activeOf = ({ terminals, activeId }: TerminalState): TerminalInfo | undefined =>
   terminals?.find(({ id }) => id === activeId)
 
+export const isBusy = ({ kind, running, exitCode }: TerminalInfo): boolean =>
+  exitCode === undefined && (kind === 'background' || running !== undefined)
+
 export function activate(id: string): void {
   useTerminals.setState({ activeId: id })
   setPreference(ACTIVE_PREFERENCE, id)

@@ -9,7 +9,7 @@ import { Button, Dialog, EmptyState, ErrorState, LoadingState, PaneHeader, showE
 import { neighbourId, newTerminal, showTerminal, startShell } from './actions'
 import { KEYS } from './keys'
 import { PANEL_ID } from './metrics'
-import { activeOf, followTerminals, useTerminals } from './store'
+import { activeOf, followTerminals, isBusy, useTerminals } from './store'
 import { tabIdOf, TabStrip } from './tab-strip'
 import { TerminalView } from './terminal-view'
 import styles from './terminal.module.css'
@@ -24,9 +24,6 @@ const KEY_HINTS = [
 ]
 
 const close = (id: string): void => void call('terminal.close', { id }).catch(showError)
-
-const isBusy = ({ kind, running, exitCode }: TerminalInfo): boolean =>
-  exitCode === undefined && (kind === 'background' || running !== undefined)
 
 function switchTab(step: number): void {
   const id = neighbourId(step)

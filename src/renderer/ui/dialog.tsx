@@ -25,7 +25,8 @@ export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
             }}
             onCloseAutoFocus={(event) => {
               event.preventDefault()
-              if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus()
+              // The focus has fallen to the page, or to the dialog below this one, unless something has taken it.
+              if (opener instanceof HTMLElement && document.activeElement?.contains(opener)) opener.focus()
             }}
             {...rest}
           />

@@ -1,6 +1,6 @@
 import { Folder } from 'lucide-react'
 import { useState, type FormEvent, type ReactNode } from 'react'
-import { call } from '../core'
+import { openProject } from '../app/leave-project'
 import { Button, TextField, useAttempt, useCommand, useSuggestions } from '../ui'
 import styles from './forms.module.css'
 
@@ -30,7 +30,7 @@ export function FolderForm({ onOpened }: { onOpened?: () => void }): ReactNode {
   function open(event: FormEvent): void {
     event.preventDefault()
     setCompleting(false)
-    attempt(() => call('app.openProject', { path }).then(onOpened))
+    attempt(() => openProject(path).then((isOpened) => isOpened && onOpened?.()))
   }
 
   return (

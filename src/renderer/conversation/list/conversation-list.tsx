@@ -112,7 +112,7 @@ export function ConversationList(): ReactNode {
       )
     }
     return (
-      <div className={styles.rows}>
+      <div className={styles.rows} data-virtual-rows>
         <Virtualizer as="ul" item="li" data={shown} keepMounted={tabStop && [shown.indexOf(tabStop)]}>
           {(summary) => (
             <Row

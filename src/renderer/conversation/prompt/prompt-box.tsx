@@ -85,7 +85,11 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
   return (
     <>
       {composer.error && <Callout tone="error">{composer.error}</Callout>}
-      <div className={styles.box} onDrop={({ dataTransfer }) => addImages(dataTransfer.files)}>
+      <div
+        className={styles.box}
+        data-yields={(isEmpty && Boolean(summary?.waiting)) || undefined}
+        onDrop={({ dataTransfer }) => addImages(dataTransfer.files)}
+      >
         {suggestions.list}
         {images.length > 0 && (
           <ul className={styles.images}>

@@ -1,5 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react'
 import type { ConversationSummary } from '../../../shared/conversation'
+import { useHasQuestion } from '../../commands/questions'
+import { useProposals } from '../../review/proposals'
 import { Spinner } from '../../ui'
 import styles from './transcript.module.css'
 
@@ -14,8 +16,10 @@ function Countdown({ until }: { until: number }): ReactNode {
 }
 
 /** What the agent is doing. Its room is kept while it is idle, so the end of a turn moves nothing. */
-export function ActivityLine({ summary: { activity, waiting, mode } }: { summary: ConversationSummary }): ReactNode {
-  const isWaiting = activity.kind === 'working' && waiting > 0 && mode !== 'batch'
+export function ActivityLine({ summary: { id, activity } }: { summary: ConversationSummary }): ReactNode {
+  const hasQuestion = useHasQuestion(id)
+  const cards = useProposals(id, ({ status }) => status === 'waiting')
+  const isWaiting = activity.kind === 'working' && (hasQuestion || cards.length > 0)
   return (
     <div className={styles.activity} data-waiting={isWaiting || undefined} role="status">
       {activity.kind !== 'idle' && !isWaiting && <Spinner />}

@@ -7,6 +7,7 @@ import { revealEnd } from '../reveal'
 import { ActivityLine } from './activity-line'
 import { ItemRow } from './item-row'
 import { rowsOf } from './items'
+import { keepClick } from './keep-click'
 import { useToggled } from './toggled'
 import styles from './transcript.module.css'
 import { useItems } from './use-items'
@@ -34,7 +35,7 @@ function Rows({ summary, items }: { summary: ConversationSummary; items: Item[] 
   return (
     <div className={styles.transcript}>
       <div ref={scroller} className={styles.scroller} role="region" aria-label="Transcript" tabIndex={0}>
-        <div className={styles.content}>
+        <div className={styles.content} data-virtual-rows onPointerDown={keepClick}>
           <Virtualizer
             ref={list}
             scrollRef={scroller}
