@@ -1,4 +1,5 @@
 import type { Item, ToolItem } from '../../shared/conversation'
+import { counted } from '../text/words'
 import { firstLine } from './text'
 
 const SUBJECT_FIELDS = ['command', 'file_path', 'notebook_path', 'from', 'pattern', 'path', 'skill', 'description']
@@ -28,9 +29,9 @@ function paragraphOf(item: Item): string | undefined {
       return item.text
     case 'notice': {
       const { author, label, fileCount } = item.entry
-      return quote(
-        `${fileCount} ${fileCount === 1 ? 'file' : 'files'} changed (${author}): ${code(firstLine(label, 200))}`,
-      )
+      // A command line can spell out what it wrote to a denied file.
+      const cause = author === 'terminal' ? '.' : `: ${code(firstLine(label, 200))}`
+      return quote(`${counted(fileCount, 'file')} changed (${author})${cause}`)
     }
     case 'compaction':
       return quote('The conversation was compacted here.')

@@ -9,7 +9,8 @@ import type { UserBlock } from './model/model'
 import { reminder } from './text'
 
 const MENTION = /(?<![^\s([])@(?:"([^"\n]+)"|(\S+))/g
-const TRAILING_PUNCTUATION = /[.,;:!?)\]'"`]{1,5}$/
+/** A line number, and punctuation. */
+const AFTER_THE_PATH = /(:\d+([-:]\d+)?)?[.,;:!?)\]'"`]{0,5}$/
 const MOST_CANDIDATES = 200
 const MOST_MENTIONS = 20
 
@@ -35,7 +36,7 @@ function callFor(root: string, spelled: string): Mention | undefined {
 export async function attachMentions({ tools, context }: Agent, text: string): Promise<UserBlock[]> {
   const { root } = context.workspace
   const found = [...text.matchAll(MENTION)].slice(0, MOST_CANDIDATES).flatMap(([, quoted, bare = '']) => {
-    return callFor(root, quoted ?? bare) ?? callFor(root, bare.replace(TRAILING_PUNCTUATION, '')) ?? []
+    return callFor(root, quoted ?? bare) ?? callFor(root, bare.replace(AFTER_THE_PATH, '')) ?? []
   })
   const calls = [...new Map(found.map((call) => [call.path, call])).values()].slice(0, MOST_MENTIONS)
   if (calls.length === 0) return []

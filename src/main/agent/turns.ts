@@ -1,5 +1,6 @@
-import type { Prompt } from '../../shared/conversation'
+import type { Prompt, PromptImage } from '../../shared/conversation'
 import { messageOf, UserError } from '../support/errors'
+import { inspectImage } from '../tools/files/media'
 import type { Conversation } from './conversation'
 import { logEnd, loadLog } from './log/stored-log'
 import type { Agent } from './loop/agent'
@@ -19,6 +20,14 @@ export interface TurnResult {
 interface Job {
   activity: 'working' | 'compacting'
   run(agent: Agent): Promise<unknown>
+}
+
+/** The window knows an image's type only by its name, and the service refuses one that is not what it is said to be. */
+function checkedImage({ data }: PromptImage, index: number): PromptImage {
+  const image = inspectImage(Buffer.from(data, 'base64'))
+  if (image && image.problem === undefined) return { mediaType: image.mediaType, data }
+  const problem = image?.problem ?? 'it is no PNG, JPEG, GIF or WebP'
+  throw new UserError(`Image ${index + 1} cannot be sent: ${problem}. Remove it, or attach another.`)
 }
 
 /** Runs the turns of one conversation, one at a time. */
@@ -64,7 +73,7 @@ export class Turns {
     return this.asOwner(() => {
       if (!prompt.text.trim() && prompt.images.length === 0) throw new UserError('The message is empty.')
       this.#conversation.services.settings.assertValid()
-      this.#conversation.outbox.add(prompt)
+      this.#conversation.outbox.add({ ...prompt, images: prompt.images.map(checkedImage) })
       if (this.#running) this.#conversation.publishSummary()
       else this.#startTurn()
     })

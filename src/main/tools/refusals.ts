@@ -13,7 +13,7 @@ export type Reason =
   | CellFault
   | { kind: 'secret'; secrets: Secret[] }
   | { kind: 'same-text' | 'no-change' | 'lone-surrogate' | 'repeat-of-rejected' }
-  | { kind: 'unc' | 'outside' }
+  | { kind: 'unc' | 'tilde' | 'outside' }
   | { kind: 'denied'; rule: string }
   | { kind: 'declined'; report: string }
   | { kind: 'folder' | 'special-file' | 'under-a-file' | 'binary' | 'read-only' | 'no-permission' }
@@ -76,6 +76,8 @@ function explain(reason: Reason, path: string): string {
       return `This has the same effect on ${path} as an earlier call that the person rejected. Follow what they said there.`
     case 'unc':
       return `${path} is a UNC network path, which is never opened. Use a path inside the project.`
+    case 'tilde':
+      return `${path} starts with ~, which only a shell takes for the home folder. Give an absolute path, or start with ./~ for a folder of that name.`
     case 'outside':
       return `${path} is outside the project, once its links are resolved. Only files inside the project can be changed.`
     case 'denied':

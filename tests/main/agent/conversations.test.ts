@@ -126,11 +126,16 @@ test('completion is fuzzy, and leaves out ignored and denied files', async () =>
   expect(await s.conversations.findFiles('')).toHaveLength(3)
 })
 
-test('a pasted image is sent, with or without words', async () => {
+test('a pasted image is sent as what it is, also without words, unless the model cannot take it', async () => {
   const s = await startAgent()
-  await s.conversations.send(s.id, { text: '', images: [{ mediaType: 'image/png', data: PIXEL }] })
+  const send = (data: string) => s.conversations.send(s.id, { text: '', images: [{ mediaType: 'image/jpeg', data }] })
+  await expect(send(btoa('GIF89a\x01\0\xff\xff'))).rejects.toThrow('over 8000 pixels')
+  await expect(send(btoa('<svg/>'))).rejects.toThrow('no PNG')
+  await send(PIXEL)
   expect(await s.idle()).toEqual({ outcome: 'done' })
-  expect(s.api.requests[0].body.messages[0].content).toMatchObject([{ type: 'image', source: { data: PIXEL } }])
+  expect(s.api.requests[0].body.messages[0].content).toMatchObject([
+    { type: 'image', source: { media_type: 'image/png', data: PIXEL } },
+  ])
 })
 
 test.skipIf(process.platform === 'win32')(
@@ -166,4 +171,17 @@ test('models come from the endpoint, and an endpoint with no list still works', 
   expect(await bare.turn()).toEqual({ outcome: 'done' })
   await bare.conversations.configure(bare.id, { model: 'claude-nope-9' })
   expect((await bare.turn()).error).toContain('does not know the model claude-nope-9')
+})
+
+test('the known models are offered while the endpoint is down', async () => {
+  const s = await startAgent()
+  await s.api.close()
+  const [first] = await s.conversations.models()
+  expect(first).toMatchObject({ name: 'Claude Opus 5.6', efforts: expect.arrayContaining(['high']) })
+})
+
+test('a mention may name a line', async () => {
+  const s = await startAgent({ 'a.txt': 'needle\n' })
+  await s.turn('What about @a.txt:12?')
+  expect(s.told()).toContain('needle')
 })

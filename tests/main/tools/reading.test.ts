@@ -165,3 +165,18 @@ test('Write leaves the bytes of an unchanged line, where the encoding has two wa
   await agent.call(read('a', { encoding: 'shift_jis' }), write('a', '≒\r\n≒\r\nnew\n'))
   expect(agent.bytes('a')).toEqual(withLast('new\n'))
 })
+
+test('a named encoding lapses when another hand adds UTF-8 to a file that was all ASCII', async () => {
+  const agent = await agentAtWork({ a: 'cafe\n' })
+  await agent.call(read('a', { encoding: 'latin1' }))
+  agent.change({ a: 'café\n' })
+  expect(await agent.reads.takeNotices()).toEqual([{ path: 'a', text: expect.stringContaining('Read the file again') }])
+  await agent.call(read('a'), edit('a', 'caf', 'là caf'))
+  expect(agent.text('a')).toBe('là café\n')
+})
+
+test('a path that starts with ~ makes no folder of that name by mistake', async () => {
+  const agent = await agentAtWork()
+  expect((await agent.call(write('~/.bashrc', 'x'))).refusal).toBe('tilde')
+  expect((await agent.call(write('./~/a', 'x'))).content).toContain('Created ~/a')
+})

@@ -3,7 +3,7 @@ import { BaseAnthropic } from '@anthropic-ai/sdk/client'
 import { NotFoundError } from '@anthropic-ai/sdk/core/error'
 import { Messages } from '@anthropic-ai/sdk/resources/messages/messages'
 import { Models } from '@anthropic-ai/sdk/resources/models'
-import { effortSchema } from '../../../shared/settings-schema'
+import { effortSchema, settingsFileSchema } from '../../../shared/settings-schema'
 import { modelErrorOf } from './anthropic-errors'
 import { readReply } from './anthropic-stream'
 import { httpFetch } from './http-fetch'
@@ -60,7 +60,7 @@ export function openConnection(apiKey: string, baseURL: string): Model {
   if (/[^\x20-\x7e]/.test(apiKey)) {
     throw new ModelError('key', 'The API key holds a character that no key has. Enter it again.')
   }
-  if (!URL.canParse(baseURL) || !/^https?:\/\//i.test(baseURL)) {
+  if (!settingsFileSchema.shape.baseUrl.safeParse(baseURL).success) {
     throw new ModelError('refused', 'The endpoint is not an http or https URL. Check ANTHROPIC_BASE_URL.')
   }
   const { origin } = new URL(baseURL)

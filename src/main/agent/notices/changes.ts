@@ -36,7 +36,8 @@ export async function takeChanges(
     read: found.filter(({ path }) => !denyingRule(path)),
     entries: entries.filter(({ author, conversation }) => author !== 'agent' || conversation !== turn.conversation),
     conversation: turn.conversation,
-    isLeftOut: (path) => reads.has(path) || denyingRule(path) !== undefined,
+    isDenied: (path) => denyingRule(path) !== undefined,
+    isKnown: reads.has,
   })
   const latest = entries.at(-1)?.id ?? seen
   if (latest - seen > MOST_ENTRIES) notices.push('Much has changed in the project since you last worked on it.')

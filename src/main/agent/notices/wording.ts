@@ -11,8 +11,9 @@ export interface Changes {
   /** What the timeline recorded since the agent last heard, oldest first, without the agent's own edits. */
   entries: EntrySummary[]
   conversation: string | undefined
-  /** Whether a changed file goes without mention: it is denied, or the agent has a current view of it. */
-  isLeftOut(path: string): boolean
+  isDenied(path: string): boolean
+  /** The agent has a current view of it. */
+  isKnown(path: string): boolean
 }
 
 function causeOf({ author, label, ambiguous, conversation }: EntrySummary, own: string | undefined): string {
@@ -35,10 +36,12 @@ function causeOf({ author, label, ambiguous, conversation }: EntrySummary, own: 
 }
 
 /** One notice for each file that the agent has read, and one list of the rest. */
-export function wordNotices({ read, entries, conversation, isLeftOut }: Changes): string[] {
+export function wordNotices({ read, entries, conversation, isDenied, isKnown }: Changes): string[] {
   const causesByPath = new Map<string, { causes: Set<string>; change: string }>()
   for (const entry of entries) {
-    const cause = causeOf(entry, conversation)
+    // A command line can spell out what it wrote.
+    const isWithheld = entry.author === 'terminal' && entry.files.some(({ path }) => isDenied(path))
+    const cause = isWithheld ? 'the person, in their terminal' : causeOf(entry, conversation)
     for (const { path, change } of entry.files) {
       const earlier = causesByPath.get(path)
       const isStillNew = earlier?.change === 'added' && change === 'modified'
@@ -58,7 +61,7 @@ export function wordNotices({ read, entries, conversation, isLeftOut }: Changes)
     return `${path} ${news}:\n${text}`
   })
   const told = new Set(read.map(({ path }) => path))
-  const others = [...causesByPath].filter(([path]) => !told.has(path) && !isLeftOut(path))
+  const others = [...causesByPath].filter(([path]) => !told.has(path) && !isKnown(path) && !isDenied(path))
   if (others.length === 0) return notices
   const list = cappedList(others.map(([path, { change }]) => `${path}: ${change}${by(path)}`))
   return [...notices, `${read.length > 0 ? 'Other files' : 'Files'} that changed:\n${list}`]

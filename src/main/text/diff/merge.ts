@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from 'node:buffer'
 import { textOf } from '../encoding'
 import { isNotebookPath, parseNotebook } from '../notebook/notebook'
 import { ByteLines } from './byte-lines'
@@ -34,6 +35,8 @@ export function mergeBytes(input: MergeInput, budget: Budget): Buffer | null {
     .flatMap((side) => editsBetween(base, side, budget).map((edit): SideEdit => ({ ...edit, side })))
     .sort((a, b) => a.oldFrom - b.oldFrom || a.oldTo - b.oldTo)
 
+  if (mixesEncodings(edits, ours, theirs) || mixesEncodings(edits, theirs, ours)) return null
+
   const runs: Run[] = []
   let previous: SideEdit | undefined
   for (const edit of edits) {
@@ -69,6 +72,13 @@ function collide(first: SideEdit, second: SideEdit): boolean {
   if (!isLineForLine(first) && !isLineForLine(second)) return true
   const added = new Set(addedLines(first))
   return addedLines(second).some((line) => added.has(line))
+}
+
+/** One side adds UTF-8 and the other bytes of a legacy encoding, as when the file was converted meanwhile. */
+function mixesEncodings(edits: SideEdit[], modern: ByteLines, legacy: ByteLines): boolean {
+  const adds = (side: ByteLines, isOrdinary: (bytes: Buffer) => boolean): boolean =>
+    edits.some((edit) => edit.side === side && !isOrdinary(addedBytes(edit)))
+  return isUtf8(modern.bytes) && adds(modern, isAscii) && adds(legacy, isUtf8)
 }
 
 function wouldJoinLines(run: Run, next: Run | undefined): boolean {

@@ -23,8 +23,15 @@ function checkSize(name: string, { length: size }: Buffer, limit: number): void 
 
 function imageProblem(mediaType: ImageType, bytes: Buffer): string | undefined {
   const size = imageSizeOf(mediaType, bytes)
-  if (!size) return 'the image is cut short'
+  if (!size) return 'it is cut short'
   return Math.max(...size) > MAX_IMAGE_SIDE ? `a side of it is over ${MAX_IMAGE_SIDE} pixels` : undefined
+}
+
+/** Undefined for what is no image. `problem` says why the model cannot take it. */
+export function inspectImage(bytes: Buffer): { mediaType: ImageType; problem?: string } | undefined {
+  const head = bytes.toString('hex', 0, 12)
+  const [mediaType] = IMAGE_SIGNATURES.find(([, signature]) => signature.test(head)) ?? []
+  return mediaType && isBinary(bytes) ? { mediaType, problem: imageProblem(mediaType, bytes) } : undefined
 }
 
 /** An image or a PDF as the model takes it. Its content decides, since names often lie. */
@@ -34,11 +41,10 @@ export function mediaBlockOf(name: string, bytes: Buffer): ResultBlock | undefin
     if (bytes.includes('/Encrypt ')) throw new Refusal(name, { kind: 'unusable-media', problem: 'it is encrypted' })
     return { type: 'pdf', data: bytes.toString('base64') }
   }
-  const head = bytes.toString('hex', 0, 12)
-  const [mediaType] = IMAGE_SIGNATURES.find(([, signature]) => signature.test(head)) ?? []
-  if (!mediaType || !isBinary(bytes)) return undefined
+  const image = inspectImage(bytes)
+  if (!image) return undefined
   checkSize(name, bytes, MAX_IMAGE_BYTES)
-  const problem = imageProblem(mediaType, bytes)
+  const { mediaType, problem } = image
   if (problem !== undefined) throw new Refusal(name, { kind: 'unusable-media', problem })
   return { type: 'image', mediaType, data: bytes.toString('base64') }
 }

@@ -26,6 +26,7 @@ export interface Target extends Place {
 function placeOf(input: string, access: Access, { workspace, settings }: ToolContext): Place {
   if (!input.isWellFormed()) throw new Refusal(input, { kind: 'lone-surrogate' })
   if (isUncPath(input)) throw new Refusal(input, { kind: 'unc' })
+  if (/^~[\\/]/.test(input)) throw new Refusal(input, { kind: 'tilde' })
   const resolved = resolvePath(workspace.root, input)
   if (access === 'write' && resolved.path === undefined) throw new Refusal(input, { kind: 'outside' })
   const name = resolved.path ?? resolved.absolute.replaceAll(sep, '/')

@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer'
+import { isAscii, isUtf8 } from 'node:buffer'
 import { lstatSync, type BigIntStats } from 'node:fs'
 import { join } from 'node:path'
 import { MAX_FILE_BYTES } from '../../review/limits'
@@ -51,7 +51,7 @@ export async function diffSince(path: string, { content, encoding }: View, now: 
   if (!content || isBinary(now, encoding)) return undefined
   if (Math.abs(now.length - content.bytes.length) > MAX_DIFF_CHARACTERS * 4) return undefined
   // The file may have been converted, and the encoding that was named for it no longer hold.
-  if (encoding !== undefined && isUtf8(now) && !isUtf8(content.bytes)) return undefined
+  if (encoding !== undefined && isUtf8(now) && !(isAscii(now) && isUtf8(content.bytes))) return undefined
   const differ = createDiffer()
   try {
     const diff = await differ.unified({ path, before: content.bytes, after: now, encoding })

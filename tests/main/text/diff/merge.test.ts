@@ -74,3 +74,10 @@ test('an edit that both sides made among repeated lines is made once', () => {
     { numRuns: 500 },
   )
 })
+
+test('an edit does not merge into a file that was converted to another encoding meanwhile', async () => {
+  const [base, ours] = ['café\n\na\n', 'café\n\nà\n'].map((text) => Buffer.from(text, 'latin1'))
+  const theirs = Buffer.from('café\n\na\n')
+  expect(await differ.merge({ base, ours, theirs, encoding: 'latin1' })).toBeNull()
+  expect(await differ.merge({ base: theirs, ours: Buffer.from('café\n\nà\n'), theirs: base })).toBeNull()
+})
