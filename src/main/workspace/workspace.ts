@@ -98,7 +98,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     const entries = (): EntrySummary[] =>
       timeline.entries({ after, before }).filter(({ ambiguous, label }) => ambiguous || label === cause.label)
     async function end(): Promise<EntrySummary | undefined> {
-      await sweepAfterBaseline().finally(closeSpan)
+      await sweepAfterBaseline({ touched: true }).finally(closeSpan)
       before = timeline.latestId() + 1
       return entries().at(-1)
     }
@@ -135,7 +135,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     },
     whenBaselined,
     async beginSpan(cause, { background = false } = {}) {
-      await sweepAfterBaseline()
+      await sweepAfterBaseline({ touched: true })
       return openSpan(cause, background)
     },
     joinSpan: (cause) => openSpan(cause, true),

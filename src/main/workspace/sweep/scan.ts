@@ -13,6 +13,8 @@ import type { Listing, Walker } from './walker'
 export interface Scope {
   paths?: string[]
   postponed?: string[]
+  /** In place of `paths`: those known to be touched since the last such sweep, or all when that is not known. */
+  touched?: boolean
 }
 
 /** How the disk differs from the tree. It is committed under the queue's lock. */
@@ -61,7 +63,7 @@ export class Scan {
     this.#known = site.history.tree.knownFolders()
   }
 
-  async run(walker: Walker): Promise<Findings> {
+  async run(walker: Pick<Walker, 'walk'>): Promise<Findings> {
     const enters = (folder: string): boolean => !this.#scope || this.#scope.has(folder) || !this.#known.has(folder)
     for (const listing of walker.walk(enters)) {
       if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)

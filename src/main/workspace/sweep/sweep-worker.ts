@@ -8,6 +8,7 @@ import { readHead } from '../git-head'
 import { hasOpenIntent, queueMark } from '../queue/intents'
 import type { Bounds } from './ignore-rules'
 import { Scan, type Findings, type Scope } from './scan'
+import { Touches } from './touches'
 import { Walker } from './walker'
 
 export interface SweepSetup extends Bounds {
@@ -22,6 +23,8 @@ export type SweepJobs = {
   scan(scope: Scope): Promise<boolean>
   /** Needs the queue's lock. Gives the paths of the new entry. */
   commit(origin: Origin): Promise<string[]>
+  /** After a sweep that failed, so that the next one does not pass over what it left. */
+  forgetTouches(): void
   prune(limitBytes: number): Promise<void>
   /** Ends a scan early. What it has stored stays. */
   stop(): void
@@ -33,13 +36,14 @@ function createJobs(setup: SweepSetup): SweepJobs {
   const { db, tree, timeline } = history
   const site = { root: setup.root, history }
   const walker = new Walker(setup)
+  const touches = new Touches(setup.root)
   const stopping = new AbortController()
   const progress = { done: 0, total: 0 }
   let pending: { findings: Findings; scope: Scope; mark: string; head: string | undefined } | undefined
 
-  async function find(scope: Scope): Promise<Findings> {
+  async function find(scope: Scope, through: Pick<Walker, 'walk'> = walker): Promise<Findings> {
     const onListed = (count: number): void => void (progress.done += count)
-    const findings = await new Scan(site, scope, { signal: stopping.signal, onListed }).run(walker)
+    const findings = await new Scan(site, scope, { signal: stopping.signal, onListed }).run(through)
     history.contents.forgetRecent()
     return findings
   }
@@ -54,7 +58,9 @@ function createJobs(setup: SweepSetup): SweepJobs {
 
     async scan(scope) {
       const mark = queueMark(db)
-      const findings = await find(scope)
+      const findings = await (scope.touched
+        ? touches.narrow(walker, (through, paths) => find({ paths }, through))
+        : find(scope))
       // A command that moves HEAD and changes files is taken back to before both.
       const [head, headNow] = [history.fact('head'), readHead(site.root)]
       if (head !== headNow) history.setFact('head', headNow)
@@ -79,6 +85,7 @@ function createJobs(setup: SweepSetup): SweepJobs {
       return findings.changes.map(({ path }) => path)
     },
 
+    forgetTouches: () => touches.forget(),
     prune: (limitBytes) => prune(db, limitBytes),
     stop: () => stopping.abort(),
     close: () => db.close(),

@@ -54,7 +54,12 @@ export function createSweeper({ bounds, store, history, queue, inferOrigin, onPr
   }
 
   async function sweepNow(scope: Scope): Promise<string[]> {
-    return (await run('scan', scope)) ? queue.run(() => run('commit', inferOrigin())) : []
+    try {
+      return (await run('scan', scope)) ? await queue.run(() => run('commit', inferOrigin())) : []
+    } catch (error) {
+      await run('forgetTouches')
+      throw error
+    }
   }
 
   async function takeBaseline(): Promise<void> {
