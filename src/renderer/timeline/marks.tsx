@@ -15,6 +15,7 @@ import type { ReactNode } from 'react'
 import type { ChangeKind } from '../../shared/diff'
 import type { Author, EntrySummary } from '../../shared/timeline'
 import styles from './marks.module.css'
+import { briefLabel } from './wording'
 
 const AUTHOR_ICONS: Record<Author, LucideIcon> = {
   agent: PenLine,
@@ -42,7 +43,7 @@ export function Cause({ entry }: { entry: EntrySummary }): ReactNode {
   const isCommand = entry.author === 'command' || entry.author === 'terminal'
   return (
     <span className={clsx('truncate', isCommand && styles.command)} title={entry.label}>
-      {entry.label}
+      {briefLabel(entry)}
     </span>
   )
 }

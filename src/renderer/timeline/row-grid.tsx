@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useId, useRef, useState } from 'react'
-import type { KeyboardEvent, MouseEvent, ReactNode } from 'react'
+import type { FocusEvent, KeyboardEvent, MouseEvent, ReactNode } from 'react'
 import { VList, type VListHandle } from 'virtua'
 import styles from './row-grid.module.css'
 
@@ -49,6 +49,14 @@ export function RowGrid<Item>(props: RowGridProps<Item>): ReactNode {
     } else if (direction === -1) moveTo(0, 1)
   }
 
+  /** Entered by keyboard, the list starts on its first row in view, so that Enter has something to open. */
+  function onFocus({ target, currentTarget }: FocusEvent): void {
+    if (active >= 0 || target !== currentTarget || !target.matches(':focus-visible')) return
+    const top = list.current?.findItemIndex(list.current.scrollOffset) ?? 0
+    const first = items.find((item, index) => index >= top && !isHeading?.(item))
+    if (first !== undefined) onActivate(first)
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey) return
     const page = Math.floor((list.current?.viewportSize ?? 0) / rowHeight)
@@ -87,6 +95,8 @@ export function RowGrid<Item>(props: RowGridProps<Item>): ReactNode {
       itemSize={rowHeight}
       keepMounted={active >= 0 ? [active] : undefined}
       shift={props.grewAtTop && isScrolled}
+      data-virtual-rows
+      onFocus={onFocus}
       onKeyDown={onKeyDown}
       onScroll={onScroll}
     >

@@ -26,10 +26,12 @@ export function formatDay(time: string, now: Date): string {
 
 export const shownPath = ({ path, folder }: { path: string; folder?: boolean }): string => (folder ? `${path}/` : path)
 
+const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
+
 /** Such as `config.py` or `config.py and 4 more`. */
 export function summarizeFiles({ files, fileCount }: Pick<EntrySummary, 'files' | 'fileCount'>): string {
-  const name = files[0]?.path.split('/').at(-1)
-  if (name === undefined) return plural(fileCount, 'file')
+  if (!files[0]) return plural(fileCount, 'file')
+  const name = nameOf(files[0].path)
   return fileCount === 1 ? name : `${name} and ${(fileCount - 1).toLocaleString('en')} more`
 }
 
@@ -39,3 +41,11 @@ export const AMBIGUOUS = 'Several commands ran at once, so it is not certain whi
 
 /** A command line can be a whole script. */
 export const shorten = (label: string): string => (label.length > 300 ? `${label.slice(0, 300)}…` : label)
+
+/** An agent's edit, in the room of one row: its files by name alone, and no tool's name for what is simply an edit. */
+export function briefLabel({ author, label, files }: Pick<EntrySummary, 'author' | 'label' | 'files'>): string {
+  if (author !== 'agent') return label
+  return files
+    .reduce((brief, { path }) => brief.replace(` ${path}`, () => ` ${nameOf(path)}`), label)
+    .replace(/^(Multi|Notebook)Edit /, 'Edit ')
+}

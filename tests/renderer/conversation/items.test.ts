@@ -33,6 +33,13 @@ test('the interleaved work of sub-agents is sorted under their calls, and blank 
   expect(shown('p')).toEqual(['p:0', 'q:0', 'q1:1', 'z:0'])
 })
 
+test('a notice stands above a call for as long as that runs', () => {
+  const notice = { kind: 'notice', id: 'n' } as Item
+  const order = (call: Item) => rowsOf([reply('a', '.'), call, notice], () => false).map(({ item }) => item.id)
+  expect(order(agent('p'))).toEqual(['a', 'n', 'p'])
+  expect(order({ ...agent('p'), status: 'done' } as Item)).toEqual(['a', 'p', 'n'])
+})
+
 test.each([
   [
     'Read',

@@ -27,10 +27,19 @@ export interface Row {
 
 const isBlank = (item: Item): boolean => (item.kind === 'reply' || item.kind === 'thinking') && !/\S/.test(item.text)
 
+/** Notices that come during a call stand above it until it ends, so that they push no waiting card out of view. */
+function withRunningCallsLast(items: Item[]): Item[] {
+  const running = items.findIndex((item) => item.kind === 'tool' && item.status === 'running')
+  if (running < 0) return items
+  const since = items.slice(running)
+  const isNotice = ({ kind }: Item): boolean => kind === 'notice'
+  return [...items.slice(0, running), ...since.filter(isNotice), ...since.filter((item) => !isNotice(item))]
+}
+
 /** In reading order: a sub-agent's items follow its call, however they were interleaved, unless that is folded. */
 export function rowsOf(items: Item[], isFolded: (id: string) => boolean): Row[] {
   const children = new Map<string | undefined, Item[]>()
-  for (const item of items) {
+  for (const item of withRunningCallsLast(items)) {
     if (isBlank(item)) continue
     const siblings = children.get(item.parentId) ?? []
     children.set(item.parentId, siblings)

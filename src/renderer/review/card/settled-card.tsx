@@ -4,6 +4,7 @@ import type { ProposalSummary } from '../../../shared/review'
 import { call } from '../../core'
 import { DiffView } from '../../diff/diff-view'
 import { Strip } from '../../diff/notes'
+import { useEntrySummary } from '../../timeline/use-entry-summary'
 import { Badge, Button, CardHeader, LoadingState, Spacer, useAttempt } from '../../ui'
 import { FileTools } from '../file/file-tools'
 import { CardTitle, Fold } from './card-title'
@@ -33,7 +34,10 @@ interface SettledCardProps {
 
 /** A card that takes no decision: one that is settled, folded or still loading. */
 export function SettledCard({ proposal, loading, isOpen, setIsOpen, refocus }: SettledCardProps): ReactNode {
-  const { id, status, remark, conflict } = proposal
+  const { id, remark, conflict } = proposal
+  // The timeline can undo an edit as well as its card can.
+  const { entry } = useEntrySummary(proposal.status === 'applied' ? proposal.entry : undefined)
+  const status = entry?.undoneBy ? 'reverted' : proposal.status
   const revert = useAttempt()
   const files = loading.files?.files
   const onDisk = status === 'applied' ? 'new' : 'old'

@@ -36,7 +36,7 @@ export function FileList({ review, current }: { review: Review; current: Propose
         <Counts counts={totalCounts(files)} />
         <progress aria-label="Files reviewed" value={done} max={files.length} />
       </div>
-      <VList ref={list} className={styles.list} data={files}>
+      <VList ref={list} className={styles.list} data={files} data-virtual-rows>
         {(file) => (
           <button
             key={file.path}

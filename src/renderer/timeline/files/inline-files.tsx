@@ -3,12 +3,13 @@ import type { ReactNode } from 'react'
 import type { EntryFile, EntrySummary } from '../../../shared/timeline'
 import { useToggle } from '../../conversation/transcript/toggled'
 import { Counts } from '../../diff/line-counts'
-import { Badge, Button, FilePath, IconButton, plural, useCommand } from '../../ui'
+import { Badge, Button, FilePath, IconButton, plural } from '../../ui'
 import { viewEntry } from '../dialog-store'
 import { ChangeIcon } from '../marks'
 import { PRUNED, shownPath, UNSTORED } from '../wording'
 import styles from './inline-files.module.css'
 import { LoadedDiff } from './loaded-diff'
+import { useKeptAnswer } from './use-kept-answer'
 
 const MOST_LISTED = 8
 const MOST_OPENED = 3
@@ -21,7 +22,7 @@ export function InlineFiles({ entry }: { entry: EntrySummary }): ReactNode {
   return (
     <ul>
       {listed.map((file) => (
-        <InlineFile key={file.path} id={entry.id} file={file} isOneOfFew={entry.fileCount <= MOST_OPENED} />
+        <InlineFile key={file.path} entry={entry} file={file} />
       ))}
       {entry.fileCount > listed.length && (
         <li className={styles.more}>
@@ -34,13 +35,17 @@ export function InlineFiles({ entry }: { entry: EntrySummary }): ReactNode {
   )
 }
 
-function InlineFile({ id, file, isOneOfFew }: { id: number; file: EntryFile; isOneOfFew: boolean }): ReactNode {
+function InlineFile({ entry, file }: { entry: EntrySummary; file: EntryFile }): ReactNode {
+  const { id } = entry
   const { path } = file
   const [isToggled, toggle] = useToggle(`entry ${id} ${path}`)
-  const counts = useCommand('timeline.counts', { ids: [id], path }).data?.[id]
-  const startsOpen = isOneOfFew && !!counts && counts.added + counts.removed <= MOST_LINES_OPENED
+  const counts = useKeptAnswer(entry, 'timeline.counts', { ids: [id], path }).data?.[id]
+  // A way back was seen in its preview, and a deleted file's lines say no more than its name.
+  const isNews = entry.author !== 'rewind' && file.change !== 'deleted'
+  const startsOpen =
+    isNews && entry.fileCount <= MOST_OPENED && !!counts && counts.added + counts.removed <= MOST_LINES_OPENED
   const isOpen = startsOpen !== isToggled
-  const diff = useCommand('timeline.diff', isOpen ? { id, path } : null)
+  const diff = useKeptAnswer(entry, 'timeline.diff', isOpen ? { id, path } : null)
 
   return (
     <li className={styles.file}>
