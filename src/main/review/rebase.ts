@@ -4,7 +4,7 @@ import { hash } from '../support/hash'
 import type { Differ } from '../text/diff/differ'
 import { locate, lookAt, modeOf } from '../workspace/disk'
 import { changesNothing, isSameContent, type Change, type Tree } from './change'
-import { MAX_FILE_BYTES } from './limits'
+import { MAX_FILE_BYTES } from './file-rules'
 import type { FileContent } from './types'
 
 /** Null: no file. Throws UserError for what is there but is no readable file. */

@@ -2,6 +2,7 @@ import { denyMatcher } from '../settings/path-rules'
 import { messageOf, UserError } from '../support/errors'
 import type { Cause } from '../workspace/types'
 import { draftFilesOf, pathsOf, type Change } from './change'
+import { settingsProblem } from './file-rules'
 import type { Parts } from './parts'
 import type { Proposal } from './proposals'
 
@@ -18,6 +19,10 @@ export async function assertWritable(
   for (const path of pathsOf(changes)) {
     const rule = denyingRule(path)
     if (rule) throw new UserError(`The rule ${rule} now denies changes to ${path}, so nothing was written.`)
+  }
+  for (const { path, after } of changes) {
+    const problem = after && settingsProblem(path, after.bytes)
+    if (problem) throw new UserError(`This would leave ${path} invalid, so nothing was written: ${problem}`)
   }
   const refusal = isAsProposed ? undefined : await hooks.before(draftFilesOf(changes))
   if (refusal) throw new UserError(refusal)

@@ -228,3 +228,11 @@ test('a large file is merged, amended and decided by hunk like a small one', asy
   await bench.accept(bench.current(card), { rejectedHunks: (await bench.hunks(card)).slice(1) })
   expect(bench.text('a.txt') === file('typed\r\n', 'mine\r\n', 'c\r\n')).toBe(true)
 })
+
+test("an amendment cannot leave the project's settings invalid", async () => {
+  const [bench, path] = [await openReviews({}), '.stet/settings.json']
+  const card = await bench.propose({ [path]: '{}\n' })
+  await bench.amend(card, { kind: 'text', path, text: '{\n' })
+  await expect(bench.accept(bench.current(card))).rejects.toThrow('invalid, so nothing was written')
+  expect(bench.text(path)).toBeNull()
+})

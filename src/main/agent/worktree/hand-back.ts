@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { ProposalSummary } from '../../../shared/review'
-import { alwaysNeedsDecision } from '../../review/limits'
+import { alwaysNeedsDecision } from '../../review/file-rules'
 import type { Draft, DraftFile, ProposalOutcome } from '../../review/types'
 import { messageOf } from '../../support/errors'
 import type { Conversation } from '../conversation'

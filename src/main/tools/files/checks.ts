@@ -1,9 +1,8 @@
 // The checks that several writing tools share. Each throws a Refusal.
 import { lstatSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { MAX_FILE_BYTES } from '../../review/limits'
+import { MAX_FILE_BYTES, settingsProblem } from '../../review/file-rules'
 import type { FileContent } from '../../review/types'
-import { PROJECT_SETTINGS_PATH, parseSettings } from '../../settings/parse'
 import { isBinary, textViewOf } from '../../text/encoding'
 import type { View } from '../reads/views'
 import { Refusal } from '../refusals'
@@ -68,8 +67,6 @@ export async function checkResult(
     const before = content ? textViewOf(content.bytes, encoding) : ''
     await checkSecrets(instructions, before, textViewOf(after.bytes, encoding))
   }
-  if ([path, given].some((name) => name.toLowerCase() === PROJECT_SETTINGS_PATH)) {
-    const { problem } = parseSettings(textViewOf(after.bytes), 'project')
-    if (problem !== undefined) throw new Refusal(path, { kind: 'invalid-settings', problem })
-  }
+  const problem = settingsProblem(path, after.bytes) ?? settingsProblem(given, after.bytes)
+  if (problem !== undefined) throw new Refusal(path, { kind: 'invalid-settings', problem })
 }

@@ -1,4 +1,4 @@
-import { alwaysNeedsDecision } from '../../review/limits'
+import { alwaysNeedsDecision } from '../../review/file-rules'
 import type { DraftFile, FileContent, ProposalOutcome } from '../../review/types'
 import type { ChangedLines } from '../../text/edit/apply-edits'
 import { paragraphs } from '../../text/words'

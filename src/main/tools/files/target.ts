@@ -1,7 +1,7 @@
 // From a path as the model spelled it to the file behind it, with the checks on the way.
 import { statSync, type Stats } from 'node:fs'
 import { sep } from 'node:path'
-import { MAX_FILE_BYTES } from '../../review/limits'
+import { MAX_FILE_BYTES } from '../../review/file-rules'
 import type { FileContent } from '../../review/types'
 import type { Access } from '../../settings/path-rules'
 import { codeOf } from '../../support/errors'

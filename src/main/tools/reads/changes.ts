@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer'
 import { lstatSync, type BigIntStats } from 'node:fs'
 import { join } from 'node:path'
-import { MAX_FILE_BYTES } from '../../review/limits'
+import { MAX_FILE_BYTES } from '../../review/file-rules'
 import type { FileContent } from '../../review/types'
 import { codeOf, isMissing, UserError } from '../../support/errors'
 import { createDiffer } from '../../text/diff/differ'

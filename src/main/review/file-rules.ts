@@ -1,0 +1,12 @@
+import { PROJECT_SETTINGS_PATH, parseSettings } from '../settings/parse'
+import { textViewOf } from '../text/encoding'
+
+/** V8's strings end near twice this. */
+export const MAX_FILE_BYTES = 256 * 1024 * 1024
+
+/** Stet's own settings and skills are changed only on the person's word, in every mode. */
+export const alwaysNeedsDecision = (path: string): boolean => /^\.stet(\/|$)/i.test(path)
+
+/** Why these bytes may not stand at this path, if it is that of the project's settings. */
+export const settingsProblem = (path: string, bytes: Buffer): string | undefined =>
+  path.toLowerCase() === PROJECT_SETTINGS_PATH ? parseSettings(textViewOf(bytes), 'project').problem : undefined
