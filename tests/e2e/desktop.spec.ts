@@ -24,6 +24,8 @@ test('in a real window, over IPC: accept, reject, a notice and a rewind', async 
     timeout: 30_000,
   })
   try {
+    // A native question cannot be clicked from here, and would keep a failed run from ending.
+    await app.evaluate(({ dialog }) => void (dialog.showMessageBoxSync = () => 0))
     const page = await app.firstWindow()
     await expectBaseline(page)
 
@@ -57,6 +59,21 @@ test('in a real window, over IPC: accept, reject, a notice and a rewind', async 
 
     await rewindToStart(page, ['a.txt'])
     expect(stet.read('a.txt')).toBe('one\ntwo\n')
+
+    await test.step('closing in the middle of a turn asks first', async () => {
+      const held = api.reply('Still at it').held()
+      await sendPrompt(page, 'Go on')
+      await held.request
+      const asked = await app.evaluate(({ BrowserWindow, dialog }) => {
+        const messages: string[] = []
+        dialog.showMessageBoxSync = (_window, { message, cancelId }) => messages.push(message) && cancelId
+        BrowserWindow.getAllWindows()[0].close()
+        dialog.showMessageBoxSync = () => 0
+        return messages
+      })
+      expect(asked).toEqual(['The agent is still working.'])
+      await button(page, 'Stop').click()
+    })
 
     const wasRefused = app.evaluate(({ BrowserWindow }, url) => {
       const { webContents } = BrowserWindow.getAllWindows()[0]

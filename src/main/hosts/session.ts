@@ -23,6 +23,8 @@ export interface Session extends Bridge {
   /** Like `open`, but a failure is shown on the first screen. */
   openAtStart(folder: string): Promise<void>
   root(): string | undefined
+  /** The agent is in the middle of a turn. */
+  isWorking(): boolean
   report: Report
   close(): Promise<void>
 }
@@ -114,6 +116,7 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
         return announce()
       }),
     root: () => shown?.project.root,
+    isWorking: () => shown?.project.conversations.list().some(({ activity }) => activity.kind !== 'idle') ?? false,
     report,
     close: () =>
       oneAtATime(async () => {

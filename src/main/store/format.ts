@@ -20,8 +20,10 @@ export function upgrade(db: Database, file: string, migrations = MIGRATIONS): vo
   }
 
   const found = checkedVersion()
+  if (found === 0) db.exec('PRAGMA auto_vacuum = INCREMENTAL')
+  // One that was brought back from a dump has its version, but not this.
+  db.exec('PRAGMA journal_mode = WAL')
   if (found === present) return
-  if (found === 0) db.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL')
   db.transaction(() => {
     // Another process may have got here first.
     const version = checkedVersion()

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { scratch } from '../../support/fixtures'
+import { writeFiles } from '../../support/scratch'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
 import { command, edit, GIT, isWindows, listed, rewind, shell, story, survey, textOf } from './helpers'
 
@@ -171,4 +172,15 @@ describe.skipIf(isWindows)('the sweep', () => {
     await workspace.sweep()
     expect(story(workspace)).toEqual([])
   })
+})
+
+test("an editor's swap and lock files stay off the timeline, and out of a rewind", async () => {
+  const { workspace, root } = await openTestWorkspace({ 'a.txt': 'a\n' })
+  writeFiles(root, { '.a.txt.swp': 'swap', '.#a.txt': 'lock' })
+  await workspace.sweep()
+  expect(workspace.latestEntryId()).toBe(0)
+  writeFiles(root, { 'a.txt': 'b\n', '.a.txt.swp': 'more swap' })
+  await workspace.sweep()
+  await rewind(workspace, { id: 1 })
+  expect([textOf(workspace, 'a.txt'), textOf(workspace, '.a.txt.swp')]).toEqual(['a\n', 'more swap'])
 })

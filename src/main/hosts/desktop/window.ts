@@ -20,6 +20,17 @@ export interface StetWindow {
   closed: Promise<void>
 }
 
+function confirmStop(window: BrowserWindow): boolean {
+  const choice = dialog.showMessageBoxSync(window, {
+    type: 'question',
+    message: 'The agent is still working.',
+    detail: 'Closing stops it. The conversation and the edits that wait for you are kept.',
+    buttons: ['Stop and Close', 'Cancel'],
+    cancelId: 1,
+  })
+  return choice === 0
+}
+
 export function openWindow(profile: Profile, folder: string | undefined): StetWindow {
   const place = lastWindowPlace(profile.home, profile.log)
   nativeTheme.themeSource = profile.userSettings.view().values.theme ?? 'system'
@@ -74,7 +85,10 @@ export function openWindow(profile: Profile, folder: string | undefined): StetWi
     if (place.isMaximized) window.maximize()
     window.show()
   })
-  window.on('close', () => place.remember(window))
+  window.on('close', (event) => {
+    if (session.isWorking() && !confirmStop(window)) event.preventDefault()
+    else place.remember(window)
+  })
   const closed = new Promise<void>((resolve) => window.once('closed', () => resolve())).then(session.close)
 
   const opened = folder === undefined ? undefined : session.openAtStart(folder)

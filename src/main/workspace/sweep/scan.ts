@@ -36,6 +36,9 @@ export interface ScanControl {
 /** Such a file is tried again at every sweep, since another program may only have been holding it. */
 const isUnreadable = (state: FileState): boolean => state?.kind === 'unstored' && state.reason === 'unreadable'
 
+/** Vim's swap files and Emacs's locks. They come and go with an editor, and a rewind must not pull one from under it. */
+const EDITOR_SCRATCH = /(^|\/)\.([^/]+\.sw[m-px]|#[^/]+)$/
+
 const ROWS_PER_BATCH = 1000
 const BYTES_PER_BATCH = 2 * 1024 * 1024
 
@@ -171,6 +174,7 @@ export class Scan {
     const { path, state: after } = seen
     if (this.#findings.rows.has(path)) return
     this.#findings.rows.set(path, seen)
+    if (EDITOR_SCRATCH.test(path) && !seen.pinned && !isFolder(seen.state) && !isFolder(row?.state ?? null)) return
 
     const before = row?.state ?? null
     const wasIgnored = row?.ignored ?? true
