@@ -1,7 +1,8 @@
 import type { LaunchOptions } from '@playwright/test'
 import which from 'which'
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
+// The headless shell has no browser interface to draw, so it starts much sooner.
+const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
 
 /** The browser named by STET_TEST_BROWSER, else Chromium on PATH, else an installed Chrome. */
 export function browserOptions(): LaunchOptions {
