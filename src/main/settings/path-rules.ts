@@ -1,3 +1,5 @@
+import { homedir } from 'node:os'
+import { sep } from 'node:path'
 import ignore from 'ignore'
 import { RULE_SYNTAX, type Settings } from '../../shared/settings-schema'
 
@@ -18,6 +20,16 @@ export interface Rule {
 export function parseRule(rule: string): Rule {
   const [, tool = rule, pattern] = RULE_SYNTAX.exec(rule) ?? []
   return { tool, pattern }
+}
+
+/** Spells a path rule the way that paths are matched: with `~` expanded, and from the project's top when it lies there. */
+export function anchorRule(rule: string, root: string): string {
+  const { tool, pattern } = parseRule(rule)
+  if (pattern === undefined || ![...READ_TOOLS, ...WRITE_TOOLS].includes(tool)) return rule
+  const slashed = (path: string): string => path.replaceAll(sep, '/')
+  const expanded = slashed(pattern).replace(/^~(?=\/)/, () => slashed(homedir()))
+  const top = slashed(root)
+  return `${tool}(${expanded.startsWith(`${top}/`) ? expanded.slice(top.length) : expanded.replace(/^[A-Za-z]:(?=\/)/, '')})`
 }
 
 /** Patterns read as in `.gitignore`. A path outside the project is matched without its root. */

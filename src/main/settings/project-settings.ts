@@ -3,6 +3,7 @@ import type { SettingsView } from '../../shared/settings'
 import type { Settings, SettingsFile } from '../../shared/settings-schema'
 import { UserError, type Report } from '../support/errors'
 import { PROJECT_SETTINGS_PATH } from './parse'
+import { anchorRule } from './path-rules'
 import { describeProblem, openSettingsSource, type SettingsSource } from './settings-file'
 import { openTrust, withoutPowers } from './trust'
 import type { ProjectSettings } from './types'
@@ -34,7 +35,10 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
     const { values } = projectSource.view()
     const needsTrust = values.hooks ?? values.languageServers ?? values.permissions?.allow
     const counts = needsTrust && trust.view(values).status === 'trusted' ? values : withoutPowers(values)
-    return combineSettings(user.view().values, counts, overrides)
+    const settings = combineSettings(user.view().values, counts, overrides)
+    const anchored = (list: 'allow' | 'deny'): string[] =>
+      settings.permissions[list].map((rule) => anchorRule(rule, root))
+    return { ...settings, permissions: { allow: anchored('allow'), deny: anchored('deny') } }
   }
 
   return {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { homedir } from 'node:os'
+import { join, sep } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { z } from 'zod'
 import { parseSettings } from '../../../src/main/settings/parse'
@@ -143,6 +144,15 @@ describe('path rules', () => {
   ])('%s of %s is allowed: %s', (tool, path, allowed) => {
     expect(isAllowedByRule(values, tool, path)).toBe(allowed)
   })
+})
+
+test('a path rule may be absolute, or start at the home folder', () => {
+  const { root, userSettings, settings } = open()
+  userSettings.set(['permissions', 'deny'], [`Read(${join(root, 'secrets')}/**)`, 'Read(~/.ssh/**)', 'Bash(~/bin/x *)'])
+  const denies = denyMatcher(settings.current(), 'read')
+  const paths = ['secrets/a', join(homedir(), '.ssh/id').replaceAll(sep, '/'), 'docs/secrets/a']
+  expect(paths.map((path) => denies(path) !== undefined)).toEqual([true, true, false])
+  expect(settings.current().permissions.deny).toContain('Bash(~/bin/x *)')
 })
 
 describe('a state file', () => {
