@@ -58,8 +58,21 @@ test('a card shows the change, and writes the hunks that were kept', async ({ pa
     await expect(card).toContainText('2 of 3 hunks · 1 comment')
   })
 
+  await test.step('the card fits a small window, where the second half of a double click does nothing', async () => {
+    await page.setViewportSize({ width: 760, height: 520 })
+    for (const name of ['Open in editor', 'Accept']) await expect(button(card, name)).toBeInViewport({ ratio: 1 })
+    await button(card, 'Reject').hover()
+    await page.mouse.down({ clickCount: 2 })
+    await page.mouse.up({ clickCount: 2 })
+  })
+
   expect(stet.read('src/values.c')).toBe(numbered(90))
-  await button(card, 'Accept').click()
+  await test.step('Accept keeps its click when it slides from under the pointer', async () => {
+    await button(card, 'Accept').hover()
+    await page.mouse.down()
+    await page.getByRole('region', { name: 'Transcript' }).evaluate((scroller) => scroller.scrollBy(0, -40))
+    await page.mouse.up()
+  })
   const { told } = await last.request
   expect(stet.read('src/values.c')).toBe(numbered(90, { 5: CHANGES[5], 75: CHANGES[75] }))
   expect(told).toContain('Why a string?')

@@ -47,8 +47,11 @@ test('a change names its command, and output can be found, copied, followed and 
     await run(page, 'cat a.txt; false')
     await expect(screen).toContainText('漢字 😀')
     await atPrompt(page)
-    await page.keyboard.press('ControlOrMeta+Shift+L')
+    // Released only once the focus has left, after which the terminal must still take text.
+    const keys = ['ControlOrMeta', 'Shift', 'L']
+    for (const key of keys) await page.keyboard.down(key)
     await expect(message).toHaveValue(/exit status 1[^]*\$ cat a\.txt; false\none\n漢字 😀\n/)
+    for (const key of keys) await page.keyboard.up(key)
   })
 
   await test.step('find reaches into the scrollback', async () => {

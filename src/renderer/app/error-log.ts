@@ -9,6 +9,8 @@ function log(thrown: unknown): void {
 
 export function logUncaughtErrors(): void {
   // The browser's own notes, such as one on a late ResizeObserver, carry no error.
-  window.addEventListener('error', ({ error }) => error && log(error))
+  window.addEventListener('error', ({ error }) => {
+    if (error) log(error)
+  })
   window.addEventListener('unhandledrejection', ({ reason }) => log(reason))
 }

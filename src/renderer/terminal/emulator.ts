@@ -62,6 +62,9 @@ export function mountEmulator(id: string, host: HTMLElement, onReady: (emulator:
   terminal.loadAddon(fit)
   terminal.loadAddon(search)
   terminal.open(host)
+  // A shortcut that takes the focus away is released elsewhere. xterm would take its keys for held, and drop text that
+  // comes without a key, such as dictation or an emoji.
+  terminal.textarea?.addEventListener('focus', () => terminal.textarea?.dispatchEvent(new KeyboardEvent('keyup')))
 
   function fitToHost(): void {
     const { cols = 0, rows = 0 } = fit.proposeDimensions() ?? {}
