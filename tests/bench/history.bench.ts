@@ -4,9 +4,11 @@ import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as delay } from 'node:timers/promises'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { expectBaseline } from '../e2e/support/timeline'
 import { AGENT, edit, rewind } from '../main/workspace/helpers'
 import { makeScratch, writeFiles } from '../support/scratch'
 import { openTestWorkspace, reopenWorkspace } from '../support/workspace'
+import { openMeasuredApp } from './window/measured-app'
 
 /** Below 1 for a quick look. The targets are for 1. */
 const SCALE = Number(process.env.STET_BENCH_SCALE ?? 1)
@@ -30,6 +32,17 @@ async function timed(work: () => unknown) {
   const start = performance.now()
   await work()
   return performance.now() - start
+}
+
+async function shareOfACore(cpuMs: () => Promise<number>, milliseconds: number) {
+  const before = await cpuMs()
+  await delay(milliseconds)
+  return ((await cpuMs()) - before) / milliseconds
+}
+
+/** The watcher's start is over once a second has passed quietly. */
+async function untilQuiet(cpuMs: () => Promise<number>) {
+  for (let tries = 0; tries < 60 && (await shareOfACore(cpuMs, 1000)) > 0.05; tries++);
 }
 
 /** Flushed, so that writing it out is not counted against whoever is measured first. */
@@ -132,17 +145,8 @@ test('the main thread while 5,000 files are recorded and rewound', async () => {
 
 test('a large project, watched', async () => {
   const place = project(100_000, 2)
-  const { workspace } = await reopenWorkspace(place, { watch: true })
-  async function shareOfACore(milliseconds: number) {
-    const before = process.cpuUsage()
-    await delay(milliseconds)
-    const { user, system } = process.cpuUsage(before)
-    return (user + system) / 1000 / milliseconds
-  }
-  // The watcher's start is over once the process has been quiet for a second.
-  for (let tries = 0; tries < 60 && (await shareOfACore(1000)) > 0.05; tries++);
-  const idle = await shareOfACore(20_000 * SCALE)
-  rows[`idle on ${place.count} files`] = { measured: `${(idle * 100).toFixed(2)} % of a core`, target: '1 %' }
+  const { workspace, close } = await reopenWorkspace(place, { watch: true })
+  await untilQuiet(async () => Object.values(process.cpuUsage()).reduce((sum, part) => sum + part) / 1000)
 
   const shown = new Promise((resolve) => workspace.onEntry(resolve))
   appendFileSync(join(place.root, pathOf(1)), '\n')
@@ -153,4 +157,11 @@ test('a large project, watched', async () => {
     edits.push(await timed(() => edit(workspace, { [pathOf(0)]: `${index}` }, AGENT)))
   rows['writing an edit there'] = { measured: `${median(edits).toFixed(1)} ms`, target: '' }
   expect(workspace.latestEntryId()).toBe(22)
+  await close()
+
+  const { page, cpuMs } = await openMeasuredApp(place)
+  await expectBaseline(page)
+  await untilQuiet(cpuMs)
+  const idle = await shareOfACore(cpuMs, 30_000 * SCALE)
+  rows['the idle app there, core and browser'] = { measured: `${(idle * 100).toFixed(2)} % of a core`, target: '1 %' }
 })

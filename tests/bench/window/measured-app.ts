@@ -46,7 +46,7 @@ export async function openMeasuredApp({ root, home }: { root: string; home: stri
     await browser.close()
     await server.stop()
     await api.close()
-    console.table(results)
+    if (Object.keys(results).length > 0) console.table(results)
   })
 
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } })
@@ -73,5 +73,12 @@ export async function openMeasuredApp({ root, home }: { root: string; home: stri
     }
   }
 
-  return { page, api, measure, url: server.url }
+  /** The processor time that the core and all of the browser's processes have used so far. */
+  async function cpuMs() {
+    const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo')
+    const { user, system } = await (await fetch(`${probe}/cpu`)).json()
+    return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * 1000, (user + system) / 1000)
+  }
+
+  return { page, api, measure, cpuMs, url: server.url }
 }

@@ -39,6 +39,7 @@ if (isMainThread) {
   let stopWatching, saveProfile
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1')
+    if (pathname === '/cpu') return response.end(JSON.stringify(process.cpuUsage()))
     if (pathname === '/start') {
       saveProfile = searchParams.has('profile') ? await startProfile(searchParams.get('profile')) : undefined
       stopWatching = watchStalls()
