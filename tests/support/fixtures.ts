@@ -22,6 +22,7 @@ export function fixedSettings(overrides: Partial<Settings> = {}, { trusted = tru
   }
   const settings: ProjectSettings = {
     current: () => values,
+    problem: () => undefined,
     assertValid: () => undefined,
     isTrusted: () => trusted,
     saveAllowRule: async (rule) => void values.permissions.allow.push(rule),

@@ -4,6 +4,7 @@ import { UserError } from '../support/errors'
 import { entryFileOf, parseState, type Change } from './file-state'
 import { listFiles } from './listing'
 import { undoneBy, type Reversal } from './reversals'
+import { within } from './tree'
 
 /** What an entry says beside its files. */
 export interface Origin {
@@ -159,8 +160,9 @@ export class Timeline {
     })
   }
 
+  /** Whether the path, or anything beneath it, has ever changed. */
   hasSeen(path: string): boolean {
-    return this.#db.get('SELECT 1 FROM changes WHERE path = ? LIMIT 1', [path]) !== undefined
+    return this.#db.get(`SELECT 1 FROM changes WHERE ${within('path')} LIMIT 1`, [path]) !== undefined
   }
 
   headBefore(id: number): string | undefined {

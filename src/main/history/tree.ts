@@ -30,8 +30,9 @@ const jsonOf = (rows: TreeRow[]): string =>
     rows.map((row) => [parentOf(row.path), nameOf(row.path), row.state, row.stamp, row.ignored, row.pinned]),
   )
 
-/** `0` is the character after `/`. */
-const within = (column: string): string => `(${column} = ?1 OR (${column} > ?1 || '/' AND ${column} < ?1 || '0'))`
+/** SQL for a path that is the first parameter or lies beneath it. `0` is the character after `/`. */
+export const within = (column: string): string =>
+  `(${column} = ?1 OR (${column} > ?1 || '/' AND ${column} < ?1 || '0'))`
 
 /**
  * The stat cache. A folder is *known* once all of it has been listed, and only in a known folder does a missing row
@@ -68,6 +69,15 @@ export class Tree {
       [JSON.stringify(paths.map((path) => [parentOf(path), nameOf(path)]))],
     )
     return new Map(rows.map(({ key, state }) => [paths[key] ?? '', parseState(state)]))
+  }
+
+  /** Those of the paths that ignore rules excluded when they were last seen. */
+  ignoredAmong(paths: string[]): string[] {
+    const rows = this.#db.all<{ key: number }>(
+      'SELECT key FROM json_each(?) CROSS JOIN tree ON folder = value->>0 AND name = value->>1 WHERE ignored',
+      [JSON.stringify(paths.map((path) => [parentOf(path), nameOf(path)]))],
+    )
+    return rows.map(({ key }) => paths[key] ?? '')
   }
 
   /** A row that was pinned stays so. */

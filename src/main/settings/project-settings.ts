@@ -41,6 +41,11 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
     return { ...settings, permissions: { allow: anchored('allow'), deny: anchored('deny') } }
   }
 
+  function problem(): string | undefined {
+    const invalid = [user.view(), projectSource.view()].find((file) => file.problem)
+    return invalid?.problem && describeProblem(invalid.path, invalid.problem)
+  }
+
   return {
     projectSource,
     current,
@@ -49,10 +54,10 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
       const project = projectSource.view()
       return { effective: current(), user: user.view(), project, trust: trust.view(project.values) }
     },
+    problem,
     assertValid() {
-      for (const { path, problem } of [user.view(), projectSource.view()]) {
-        if (problem) throw new UserError(describeProblem(path, problem))
-      }
+      const found = problem()
+      if (found) throw new UserError(found)
     },
     answerTrust: (fingerprint, trusted) => trust.answer(projectSource.view().values, fingerprint, trusted),
     saveAllowRule(rule) {

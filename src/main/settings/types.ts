@@ -4,6 +4,8 @@ import type { Settings } from '../../shared/settings-schema'
 export interface ProjectSettings {
   /** What is in force now. A file that became invalid keeps its last good values. */
   current(): Settings
+  /** What is wrong with the settings files, naming the key. Undefined while they are valid. */
+  problem(): string | undefined
   /** Throws UserError, naming the key, while a settings file is invalid. */
   assertValid(): void
   /** The person trusts the project, so programs installed in it may run. */

@@ -68,6 +68,8 @@ export function createUpkeep({ store, settings, sweeper, publish }: UpkeepOption
       const limitBytes = limit()
       const threshold = stuck?.limit === limitBytes ? stuck.size + limitBytes * RETRY_SHARE : limitBytes
       if (pruning || sizeOf(store.db) <= threshold) return pruning
+      // A file that cannot be read may set a far higher limit, and what is pruned is gone for good.
+      if (settings.problem()) return
       await (pruning = prune(limitBytes).finally(() => (pruning = undefined)))
       publish({ type: 'timeline.pruned' })
       publishStatus()

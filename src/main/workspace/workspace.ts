@@ -60,6 +60,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     queue,
     inferOrigin,
     onProgress: () => upkeep.publishStatus(),
+    report,
   })
   const upkeep = createUpkeep({ store, settings, sweeper, publish })
   const announcer = createAnnouncer(timeline, publish)

@@ -90,6 +90,17 @@ test('pruning empties the oldest entries, spares the present and what is held, a
   expect(textOf(workspace, 'note')).toBe('second')
 })
 
+test('nothing is pruned while the settings, and so the limit, cannot be read', async () => {
+  const { workspace, settings, close, events } = await openTestWorkspace({ a: 'a' })
+  settings.problem = () => 'settings.json is not valid.'
+  settings.values.historyLimitMb = 0.001
+  for (const round of [1, 2, 3]) await edit(workspace, { a: noise(KB, round) })
+  await workspace.sweep()
+  expect(workspace.entriesAfter(0).map(({ pruned }) => pruned)).toEqual([false, false, false])
+  await close()
+  expect(events).not.toContainEqual({ type: 'timeline.pruned' })
+})
+
 test('a limit below the present files warns, and the latest change can still be taken back', async () => {
   const { workspace, events } = await openTestWorkspace({ large: noise(MB) }, { settings: { historyLimitMb: 0.5 } })
   const entry = await edit(workspace, { large: noise(MB, 1) })

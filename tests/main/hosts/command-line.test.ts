@@ -41,6 +41,8 @@ describe('usage', () => {
     ['history --dry-run', 'does not take --dry-run'],
     ['rewind', "needs an entry's ID"],
     ['rewind 1 2', 'does not take "2"'],
+    ['rewind 1 --file=', '--file needs a path'],
+    ['undo 1 --project=', '--project needs a folder'],
     ['undo 1 x', '"x" is not'],
     ['serve --port 70000', '--port takes'],
     ['serve a --project b', 'Name the folder once'],
@@ -129,6 +131,8 @@ describe('stet run', () => {
     api.reply(edit('two', 'three'))
     const afterRejection = api.reply(command())
     api.reply(command())
+    api.reply(edit('two', 'four'))
+    const afterRefusal = api.reply('Done.')
 
     const pty = spawnPty(process.execPath, [STET_BIN, 'run', 'go'], { cwd: root, env: environmentFor(home, api.env) })
     let screen = ''
@@ -145,7 +149,13 @@ describe('stet run', () => {
       pty.write(`${answer}\r`)
     }
 
+    // An edit that is accepted but may no longer be written must not leave the turn waiting.
+    await expect.poll(() => screen).toMatch(/\+four[^]*Accept this edit/)
+    writeFiles(home, { 'settings.json': '{ "permissions": { "deny": ["Edit(a.txt)"] } }' })
+    pty.write('y\r')
+
     expect(await exited).toBe(0)
+    expect((await afterRefusal.request).told).toContain('could not be applied')
     expect((await afterRejection.request).told).toContain('two is enough')
     expect([text('a.txt'), text('ran.txt').match(/x/g)]).toEqual(['two\n', ['x', 'x']])
   })
@@ -170,6 +180,14 @@ describe('stet run', () => {
     ])
     expect(api.requests).toEqual([])
   })
+})
+
+test('a settings file that was broken can be rewound', async () => {
+  const { stet, root, read: text } = await setUp({ '.stet/settings.json': '{}' })
+  await stet(['history'])
+  writeFiles(root, { '.stet/settings.json': '<<<<<<< HEAD' })
+  expect(await stet(['undo', '1'])).toMatchObject({ status: 0, stderr: expect.stringContaining('is not valid') })
+  expect(text('.stet/settings.json')).toBe('{}')
 })
 
 describe('the key', () => {

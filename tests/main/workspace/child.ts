@@ -29,7 +29,7 @@ export interface Errand {
 
 async function run(errand: Errand) {
   const { root, home } = errand
-  const settings = { current: () => ({ historyLimitMb: 100 }) } as never
+  const settings = { current: () => ({ historyLimitMb: 100 }), problem: () => undefined } as never
   const report = (doing: string) => console.error(`Could not ${doing}`)
   const store = openStore({ home, root })
   const watch = Boolean(errand.whenWarned)

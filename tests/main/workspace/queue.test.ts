@@ -1,6 +1,7 @@
 import { closeSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { createQueue } from '../../../src/main/workspace/queue/queue'
 import { hashSync } from '../../../src/main/support/hash'
 import { StaleFileError } from '../../../src/main/workspace/errors'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
@@ -133,4 +134,16 @@ describe.skipIf(isWindows)('on POSIX', () => {
     expect(shell(workspace, 'test a -ef b; cat b')).toBe('a longer text')
     expect(workspace.latestEntryId()).toBe(3)
   })
+})
+
+test('a long wait for another process is told once, and goes on', async () => {
+  const { store } = await openTestWorkspace()
+  const lock = store.tryLock('held')!
+  const onLongWait = vi.fn()
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const job = createQueue({ store, lockName: 'held', patienceMs: Infinity, onLongWait }).run(async () => 'ran')
+  await vi.advanceTimersByTimeAsync(60_000)
+  lock.release()
+  expect([await job, onLongWait.mock.calls.length]).toEqual(['ran', 1])
 })

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { stepsFor } from '../../../src/main/workspace/queue/steps'
 import { scratch } from '../../support/fixtures'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
 import { command, edit, GIT, isWindows, listed, numbered, rewind, shell, story, survey, textOf, undo } from './helpers'
@@ -46,6 +47,42 @@ describe.skipIf(isWindows)('a rewind', () => {
     const after = survey(workspace)
     shell(workspace, 'chmod 755 d')
     expect(after).toEqual(before)
+  })
+
+  test('changes and removes what is in folders that were made read-only, and can be undone', async () => {
+    const { workspace, store } = await openTestWorkspace({ 'd/e/a': 'a' })
+    const before = survey(workspace)
+    const entry = await command(workspace, 'echo > d/e/a; mkdir new; echo > new/b; chmod -R a-w d new')
+    const locked = survey(workspace)
+    const rewound = await rewind(workspace, entry)
+    expect(survey(workspace)).toEqual(before)
+    await undo(workspace, rewound)
+    store.db.run('DELETE FROM contents WHERE id = 1')
+    await expect(rewind(workspace, entry)).rejects.toThrow('does not hold')
+    const after = survey(workspace)
+    shell(workspace, 'chmod -R u+w .')
+    expect(after).toEqual(locked)
+  })
+
+  test('leaves an ignored file alone also after it was once restored by name', async () => {
+    const { workspace } = await openTestWorkspace({ '.gitignore': '.env', '.env': 'old', a: 'a' })
+    const entry = await command(workspace, 'rm .env; echo > a')
+    await rewind(workspace, entry, ['.env'])
+    shell(workspace, 'echo more >> .env')
+    await undo(workspace, await rewind(workspace, entry, ['.env']))
+    expect(textOf(workspace, '.env')).toBe('oldmore\n')
+    shell(workspace, 'printf "my new key" > .env')
+    expect(listed(await rewind(workspace, entry))).toEqual(['modified a'])
+    expect(textOf(workspace, '.env')).toBe('my new key')
+  })
+
+  test('stages nothing in a folder that it is to make, which may be there in another case', async () => {
+    const { root } = scratch({ 'src/Lib/a': 'a' })
+    const steps = await stepsFor({ root } as never, [
+      { path: 'src/Lib', before: null, after: { kind: 'folder' } },
+      { path: 'src/Lib/a', before: null, after: { kind: 'link', target: 'b' } },
+    ])
+    expect(steps.map(({ temp }) => dirname(temp))).toEqual(['src', 'src'])
   })
 
   test('never writes through a link, symbolic or hard, that leads out of the project', async () => {

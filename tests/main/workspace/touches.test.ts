@@ -4,6 +4,7 @@ import { Touches } from '../../../src/main/workspace/sweep/touches'
 import { Walker } from '../../../src/main/workspace/sweep/walker'
 import { scratch } from '../../support/fixtures'
 import { openTestWorkspace } from '../../support/workspace'
+import { command, edit, listed, shell } from './helpers'
 
 const FILES = { 'a/deep/x.txt': 'x\n', 'b/y.txt': 'y\n' }
 const onLinux = test.skipIf(process.platform !== 'linux')
@@ -52,4 +53,14 @@ onLinux('commands and the changes between them each get their own entry, whateve
     'command c/d/z.txt',
     'command b/y.txt,c/twin',
   ])
+})
+
+onLinux('a command is seen in folders that an edit or another sweep made known', async () => {
+  const { workspace } = await openTestWorkspace(FILES)
+  await command(workspace, 'true')
+  await edit(workspace, { 'made/deep/er/x': 'x' })
+  shell(workspace, 'mkdir -p swept/deep; echo > swept/deep/y')
+  await workspace.sweep()
+  const entry = await command(workspace, 'echo more | tee -a made/deep/er/x swept/deep/y')
+  expect(listed(entry)).toEqual(['modified made/deep/er/x', 'modified swept/deep/y'])
 })

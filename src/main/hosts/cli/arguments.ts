@@ -108,6 +108,10 @@ export function parseInvocation(args: string[]): Invocation {
   if (words.length > 1 && command !== 'run' && command !== 'undo')
     throw new UsageError(`${name} does not take "${words[1]}".`)
 
+  // A shell variable that is not set must not come to mean the whole project, or the current folder.
+  if (values.file?.includes('')) throw new UsageError('--file needs a path.')
+  if (values.project === '') throw new UsageError('--project needs a folder.')
+
   const [word] = words
   const folder = values.project ?? '.'
   const dryRun = values['dry-run'] ?? false

@@ -3,7 +3,8 @@ import type { EntryFile, EntrySummary, RestorePreview, RestoreRequest } from '..
 import { childOf } from '../../history/project-path'
 import { UserError } from '../../support/errors'
 import { lookAt } from '../../workspace/disk'
-import { resolvePath } from '../../workspace/paths'
+import { pathWithin, resolvePath } from '../../workspace/paths'
+import { entriesOf } from '../../workspace/restore/wishes'
 import type { Workspace } from '../../workspace/types'
 
 const FILES_SHOWN = 20
@@ -20,10 +21,15 @@ const print = (lines: string[]): void => void process.stdout.write(linesOf(lines
 const warn = (warnings: string[]): void =>
   void process.stderr.write(linesOf(warnings.map((text) => `Warning: ${text}`)))
 
-/** A link is a file of history like any other, so the last part of the path is not followed. */
-function projectPathOf({ root }: Workspace, input: string): string {
-  if (resolvePath(root, input).path === '') return ''
+/**
+ * A path that history knows means itself, whatever link now stands on the way to it. And a link is a file of history
+ * like any other, so the last part of a path is not followed.
+ */
+function projectPathOf({ root, timeline }: Workspace, input: string): string {
   const spelled = resolve(root, input)
+  const literal = pathWithin(root, spelled)
+  if (literal !== undefined && (timeline.hasSeen(literal) || lookAt(root, literal))) return literal
+  if (resolvePath(root, input).path === '') return ''
   const folder = resolvePath(root, dirname(spelled)).path
   if (folder === undefined) throw new UserError(`${input} is outside the project.`)
   return childOf(folder, basename(spelled))
@@ -45,9 +51,9 @@ function describe({ id, time, author, label, pruned, files }: EntrySummary): str
 }
 
 export async function printHistory(workspace: Workspace, options: { file?: string; json: boolean }): Promise<void> {
-  const chosen = projectPathOf(workspace, options.file ?? '.')
   await workspace.whenBaselined()
   await workspace.sweep()
+  const chosen = projectPathOf(workspace, options.file ?? '.')
   warn(workspace.status().warnings)
 
   const isChosen = ({ path }: EntryFile): boolean => isAtOrUnder(path, chosen)
@@ -101,7 +107,10 @@ async function restore(workspace: Workspace, request: RestoreRequest, dryRun: bo
   const named = preview.leftAlone.find(({ path }) => request.paths?.includes(path))
   if (entry) print([`Done. To take this back: stet undo ${entry.id}`])
   else if (dryRun && preview.files.length > 0) print(['This was a dry run: nothing was changed.'])
-  else if (!named) print(['Nothing to do.'])
+  else if (!named) print([preview.leftAlone.length > 0 ? 'Nothing was changed.' : 'Nothing to do.'])
+  if (preview.leftAlone.some(({ selectable }) => selectable)) {
+    print([`To restore an ignored file: stet rewind ${entriesOf(request)[0]} --file PATH`])
+  }
   if (named) throw new UserError(`${printable(named.path)} cannot be restored. ${named.reason}`)
 }
 

@@ -31,7 +31,9 @@ async function useHistory(
   const { printHistory, rewindFiles, undoEntries } = await import('./history-commands')
   const { workspace, settings, close } = await openProjectFiles({ ...options, publish: () => undefined })
   try {
-    settings.assertValid()
+    // The way back must stay open when it is a settings file that was broken.
+    const problem = settings.problem()
+    if (problem) complain(problem)
     if (invocation.command === 'history') await printHistory(workspace, invocation)
     else if (invocation.command === 'rewind') await rewindFiles(workspace, invocation)
     else await undoEntries(workspace, invocation)

@@ -1,6 +1,6 @@
 import type { CoreEvent } from '../../../shared/contract'
 import type { Decision, ProposalSummary } from '../../../shared/review'
-import { UserError } from '../../support/errors'
+import { messageOf, UserError } from '../../support/errors'
 import { Listeners } from '../../support/listeners'
 import { conversationHandlers } from '../handlers/conversation'
 import { reviewHandlers } from '../handlers/review'
@@ -8,7 +8,7 @@ import { untilAskedToEnd } from '../process-events'
 import { openProject, type Project } from '../project'
 import type { ProjectOptions } from '../project-files'
 import type { RunRequest } from './arguments'
-import { nobody, terminalAsker, type Asker } from './asker'
+import { nobody, terminalAsker, type Asker, type Choice } from './asker'
 import { jsonOutput, textOutput, type TurnResult } from './run-output'
 
 async function settleTrust({ settings }: Project, asker: Asker): Promise<void> {
@@ -31,14 +31,33 @@ async function chooseConversation(project: Project, request: RunRequest): Promis
 }
 
 /** Puts each waiting edit and each question of a conversation to the asker. */
-function decideWith(project: Project, conversation: string, asker: Asker): (event: CoreEvent) => Promise<void> {
+function decideWith(
+  project: Project,
+  conversation: string,
+  asker: Asker,
+  ending: AbortSignal,
+): (event: CoreEvent) => Promise<void> {
   const review = reviewHandlers(project)
   const asked = new Set<string>()
 
-  async function decide({ id, revision, conflict }: ProposalSummary): Promise<void> {
-    const choice = conflict
-      ? { accepted: false, reason: conflict }
-      : await asker.edit(async () => (await review['review.files']({ id })).files)
+  async function decide(proposal: ProposalSummary): Promise<void> {
+    const { id, revision, conflict } = proposal
+    try {
+      const choice = conflict
+        ? { accepted: false, reason: conflict }
+        : await asker.edit(async () => (await review['review.files']({ id })).files)
+      await submit(proposal, choice)
+    } catch (error) {
+      // There is no card to try again on, so the turn would wait for ever. A new revision is asked about anew.
+      const now = ending.aborted ? undefined : project.reviews.list(conversation).find((other) => other.id === id)
+      if (now?.status === 'waiting' && now.revision === revision) {
+        await submit(proposal, { accepted: false, reason: `It could not be applied. ${messageOf(error)}` })
+      }
+      throw error
+    }
+  }
+
+  async function submit({ id, revision }: ProposalSummary, choice: Choice): Promise<void> {
     const verdict = choice.accepted ? 'accept' : 'reject'
     const reason = choice.accepted ? undefined : choice.reason
     const decision: Decision = { verdict, reason, rejectedHunks: [], rejectedFiles: [], comments: [] }
@@ -75,7 +94,7 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
     await settleTrust(project, asker)
     const id = await chooseConversation(project, request)
     const handlers = conversationHandlers(project)
-    const decide = decideWith(project, id, asker)
+    const decide = decideWith(project, id, asker, ending.signal)
     let usage: TurnResult['usage']
 
     events.add((event) => {

@@ -21,20 +21,25 @@ interface QueueOptions {
   lockName: string
   /** How long to wait for another process. */
   patienceMs: number
+  /** Called once for a job that has waited long for another process, and goes on waiting. */
+  onLongWait?: () => void
   /** Runs under the lock before each job. */
   prepare?: () => Promise<void>
 }
 
-export function createQueue({ store, lockName, patienceMs, prepare }: QueueOptions): Queue {
+const LONG_WAIT_MS = 10_000
+
+export function createQueue({ store, lockName, patienceMs, onLongWait, prepare }: QueueOptions): Queue {
   const oneAtATime = pLimit(1)
   let isClosed = false
 
   async function runLocked<Result>(job: () => Promise<Result>): Promise<Result> {
     const deadline = Date.now() + patienceMs
+    const telling = onLongWait && setTimeout(onLongWait, LONG_WAIT_MS)
     const lock = await waitForLock(
       () => (isClosed ? undefined : store.tryLock(lockName)),
       () => isClosed || Date.now() > deadline,
-    )
+    ).finally(() => clearTimeout(telling))
     if (!lock && isClosed) throw new ClosedError()
     if (!lock) throw new UserError('Another Stet process is holding this project. Resume or end it, then try again.')
     try {

@@ -27,6 +27,9 @@ function unsweptChanges({ history }: Site, changes: Change[]): Change[] {
 export function record(site: Site, intent: Intent, done: Change[], inferOrigin: () => Origin): number {
   const { db, tree, timeline } = site.history
   const changes = done.map(({ path, before, after }) => ({ path, before, after: asWritten(site.root, path, after) }))
+  // A restore leaves an ignored file ignored, or the person's next change to it would count as an ordinary one.
+  const ignored = new Set(intent.pins ? [] : tree.ignoredAmong(done.map(({ path }) => path)))
+  for (const change of done) if (change.ignored) ignored.add(change.path)
   const folders = new Set(changes.map(({ path }) => parentOf(path)))
   return db.transaction(() => {
     // A restore starts from a sweep, and so from the tree's own states.
@@ -40,7 +43,7 @@ export function record(site: Site, intent: Intent, done: Change[], inferOrigin: 
     tree.put(
       changes.map(({ path, before, after }) => {
         const pinned = (isLeaf(before) || isLeaf(after)) && (intent.pins || unknown.has(parentOf(path)))
-        return { path, state: after, stamp: null, ignored: false, pinned }
+        return { path, state: after, stamp: null, ignored: ignored.has(path), pinned }
       }),
     )
     for (const { path, before, after } of changes) {

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import type { Stats } from 'node:fs'
-import { isLeaf, signatureOf, type Change } from '../../history/file-state'
+import { isFolder, isLeaf, signatureOf, type Change } from '../../history/file-state'
 import { createPace } from '../../history/pace'
-import { byPath, childOf, parentOf } from '../../history/project-path'
+import { ancestorsOf, byPath, childOf, parentOf } from '../../history/project-path'
 import { locate, lookAt, lookUp, nearestRealFolder } from '../disk'
 import type { Site } from '../site'
 
@@ -24,11 +24,15 @@ export async function stepsFor(site: Site, changes: Change[]): Promise<Step[]> {
   const linked = new Map<number, Step[]>()
   const steps: Step[] = []
   const pace = createPace()
+  const made = new Set(
+    changes.filter(({ before, after }) => isFolder(after) && !isFolder(before)).map(({ path }) => path),
+  )
 
   for (const change of ordered) {
     const { path, before, after } = change
     // A folder that is yet to be made is not needed for staging, so nothing changes until all is staged.
-    const folder = nearestRealFolder(site.root, path)
+    // Where names ignore case it may seem to be there, as the folder that is to be removed first.
+    const folder = nearestRealFolder(site.root, ancestorsOf(path).find((above) => made.has(above)) ?? path)
     const step: Step = {
       ...change,
       temp: childOf(folder, `.stet-${nonce}-${steps.length.toString(36)}.tmp`),

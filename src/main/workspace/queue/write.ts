@@ -1,10 +1,10 @@
 import * as fs from 'node:fs'
 import { promisify } from 'node:util'
 import { isFolder, isLeaf, type StoredFile } from '../../history/file-state'
-import { parentOf } from '../../history/project-path'
+import { byPath, parentOf } from '../../history/project-path'
 import { codeOf } from '../../support/errors'
 import { locate, lookAt, modeOf, nativeOf, nearestRealFolder, type NativePath } from '../disk'
-import { StaleFileError } from '../errors'
+import { StaleFileError, writeFailure } from '../errors'
 import { openPlain, SMALL_BYTES } from '../observe'
 import type { Site } from '../site'
 import { checkFor, OWNER_BITS } from './compare'
@@ -99,11 +99,40 @@ export async function overwrite({ root }: Site, path: string, bytes: Buffer, mod
   }
 }
 
+type Side = 'before' | 'after'
+
+/** Outermost first. */
+function readOnlyFolders(steps: Step[], side: Side): { path: string; mode: number }[] {
+  return steps
+    .flatMap(({ path, [side]: state }) =>
+      state?.kind === 'folder' && state.mode !== undefined && ~state.mode & OWNER_BITS
+        ? { path, mode: state.mode }
+        : [],
+    )
+    .sort(byPath)
+}
+
+/** A folder whose mode someone else has changed keeps it. */
+function changeFolderMode(root: string, path: string, from: number, to: number): void {
+  const stats = lookAt(root, path)
+  if (stats?.isDirectory() && ((stats.mode ^ from) & 0o777) === 0) fs.chmodSync(locate(root, path), to)
+}
+
+/** Opens the read-only folders that the steps change or remove, so that what is in them can be changed first. */
+export function unsealFolders({ root }: Site, steps: Step[]): void {
+  for (const { path, mode } of readOnlyFolders(steps, 'before')) {
+    try {
+      changeFolderMode(root, path, mode, mode | OWNER_BITS)
+    } catch (error) {
+      throw writeFailure(path, error)
+    }
+  }
+}
+
 /** Gives read-only folders their exact mode, once nothing more is to be put in them. */
-export function sealFolders({ root }: Site, steps: Step[], side: 'before' | 'after'): void {
-  for (const { path, [side]: state } of steps.toReversed()) {
-    if (state?.kind !== 'folder' || state.mode === undefined || (state.mode & OWNER_BITS) === OWNER_BITS) continue
-    if (lookAt(root, path)?.isDirectory()) fs.chmodSync(locate(root, path), state.mode)
+export function sealFolders({ root }: Site, steps: Step[], side: Side): void {
+  for (const { path, mode } of readOnlyFolders(steps, side).reverse()) {
+    changeFolderMode(root, path, mode | OWNER_BITS, mode)
   }
 }
 

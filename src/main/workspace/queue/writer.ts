@@ -11,7 +11,7 @@ import { progressOf, type Progress } from './compare'
 import { addIntent, markStarted, openIntents, removeIntent, type Intent } from './intents'
 import { record } from './record'
 import { stepsFor, type Step } from './steps'
-import { overwrite, perform, removeTemp, sealFolders, stage, type BytesOf } from './write'
+import { overwrite, perform, removeTemp, sealFolders, stage, unsealFolders, type BytesOf } from './write'
 
 export interface Writing {
   changes: Change[]
@@ -48,6 +48,7 @@ export function createWriter(site: Site, inferOrigin: () => Origin, report: Repo
 
     const touched: Step[] = []
     try {
+      unsealFolders(site, steps)
       const limit = pLimit(STAGED_AT_ONCE)
       const staging = steps.map((step) => limit(() => naming(step, stage(site, step, bytesOf))))
       await allEnded([...staging, ...(intent.started ? [db.flush()] : [])])
@@ -84,7 +85,7 @@ export function createWriter(site: Site, inferOrigin: () => Origin, report: Repo
         if ((await progressOf(site, step)).is !== 'undone') stuck.push({ step, error })
       }
     }
-    sealFolders(site, steps, 'before')
+    sealFolders(site, intent.steps, 'before')
     const [first] = stuck
     if (!first) return removeIntent(db, intent)
 
@@ -110,7 +111,7 @@ export function createWriter(site: Site, inferOrigin: () => Origin, report: Repo
 
   async function settle(intent: Intent): Promise<void> {
     const hadTemps = intent.steps.filter((step) => removeTemp(site, step)).length > 0
-    if (!intent.started) return removeIntent(db, intent)
+    if (!intent.started) return takeBack(intent, [])
 
     const progress: Progress['is'][] = []
     for (const step of intent.steps) progress.push((await progressOf(site, step)).is)

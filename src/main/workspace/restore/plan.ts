@@ -87,5 +87,6 @@ export async function planOf({ root }: Site, wishes: Wish[], chosen: string[] | 
     }
   })
 
-  return { ...plan, changes: [...changes.values()].map(({ path, before, after }) => ({ path, before, after })) }
+  const bare = ({ path, before, after, ignored }: Change): Change => ({ path, before, after, ignored })
+  return { ...plan, changes: [...changes.values()].map(bare) }
 }

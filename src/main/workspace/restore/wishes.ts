@@ -65,13 +65,17 @@ export async function wishesOf(site: Site, differ: Differ, request: RestoreReque
       after: outcome ? outcome.state : present,
       merged: outcome?.merged,
       conflict: !outcome,
-      ignored: past.every(({ ignored }) => ignored),
+      ignored: isIgnored(past),
       authors: [...new Set(past.map(({ author }) => author))],
       ambiguous: past.some(({ ambiguous }) => ambiguous),
     })
   }
   return wishes
 }
+
+/** Restoring an ignored file by name can be taken back like any change, but does not make the file an ordinary one. */
+const isIgnored = (past: RecordedChange[]): boolean =>
+  past.some(({ ignored }) => ignored) && past.every(({ ignored, author }) => ignored || author === 'rewind')
 
 /** For a path that lies where sweeps do not look. */
 async function storePresent(site: Site, path: string): Promise<FileState> {

@@ -3,7 +3,7 @@ import type { HistoryStatus } from '../../../shared/timeline'
 import type { History } from '../../history/history'
 import type { Origin } from '../../history/timeline'
 import type { Store } from '../../store/store'
-import { messageOf, UserError } from '../../support/errors'
+import { messageOf, UserError, type Report } from '../../support/errors'
 import { openThread, type Thread } from '../../support/threads'
 import { ClosedError, createQueue, type Queue } from '../queue/queue'
 import type { Bounds } from './ignore-rules'
@@ -29,16 +29,21 @@ interface SweeperOptions {
   queue: Queue
   inferOrigin: () => Origin
   onProgress: () => void
+  report: Report
 }
 
+const WAITING = 'It is waiting for another Stet process on this project. If that one is suspended, resume or end it.'
 const PROGRESS_MS = 250
 /** A small project gets its whole baseline even from the shortest run. A large one resumes at the next start. */
 const BASELINE_GRACE_MS = 1000
 
-export function createSweeper({ bounds, store, history, queue, inferOrigin, onProgress }: SweeperOptions): Sweeper {
+export function createSweeper(options: SweeperOptions): Sweeper {
+  const { bounds, store, history, queue, inferOrigin, onProgress, report } = options
+  // Another process's baseline may rightly take minutes, so the wait has no end. But it must not look like a hang.
+  const onLongWait = (): void => report('look at the files yet', new UserError(WAITING))
   const workerData: SweepSetup = { ...bounds, databaseFile: store.file }
   const thread = openThread<SweepJobs>(sweepWorker, { workerData, resourceLimits: { maxYoungGenerationSizeMb: 3 } })
-  const sweeps = createQueue({ store, lockName: 'sweep', patienceMs: Infinity })
+  const sweeps = createQueue({ store, lockName: 'sweep', patienceMs: Infinity, onLongWait })
   let status: HistoryStatus['baseline'] = history.fact('baseline') ? 'ready' : { done: 0, total: 0 }
   let baseline: Promise<void> | undefined
   let hasStarted = false

@@ -62,10 +62,13 @@ export class Touches {
     this.#trustedUntil = 0
   }
 
-  /** Watches each folder before the walker lists it. */
+  /**
+   * Watches each folder before the walker lists it. One that is not watched yet is always entered: an edit or another
+   * sweep may have made it known to history, and then nothing else would lead here.
+   */
   *#walk(walker: Walker, enters: (folder: string) => boolean): Generator<Listing> {
     const entersWatching = (folder: string): boolean => {
-      const isEntered = enters(folder)
+      const isEntered = !this.#watchers.has(folder) || enters(folder)
       if (isEntered) this.#watch(folder)
       return isEntered
     }

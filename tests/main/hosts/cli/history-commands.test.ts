@@ -52,6 +52,22 @@ describe.skipIf(isWindows)('the command line', () => {
     expect(await rewind(['src'])).toBe('Nothing to do.\n')
   })
 
+  test('rewind takes a path as history knows it, whatever link stands there now', async () => {
+    const { workspace } = await openTestWorkspace({ 'd/a': 'a' })
+    const { id } = await command(workspace, 'mv d e; ln -s e d; ln -s . self; ln -s loop loop')
+    const rewind = (...files: string[]) => printed(() => rewindFiles(workspace, { id, files, dryRun: false }))
+    await expect(rewind('d/a')).rejects.toThrow('d is no longer a folder')
+    await rewind('self', 'loop')
+    expect(Object.keys(survey(workspace))).toEqual(['/d', '/e', '/e/a'])
+  })
+
+  test('undo says how to restore an ignored file', async () => {
+    const { workspace } = await openTestWorkspace({ '.gitignore': '.env', '.env': 'old' })
+    await command(workspace, 'rm .env')
+    const text = await printed(() => undoEntries(workspace, { ids: [1], dryRun: false }))
+    expect(text).toContain('Nothing was changed.\nTo restore an ignored file: stet rewind 1 --file PATH')
+  })
+
   test('undo names its conflicts, also in a dry run', async () => {
     const { workspace } = await openTestWorkspace({ a: 'a\n' })
     await command(workspace, 'echo one > a')
