@@ -20,7 +20,9 @@ export async function openInEditor(
   const [name = '', ...template] = settings.current().editorCommand
   const program = settings.isTrusted() ? which.sync(name, { nothrow: true }) : findOutside(root, name)
   if (!program) throw new UserError(`The editor "${name}" was not found. Set "editorCommand" in the settings.`)
-  const filled = template.map((word) => word.replace(/\{(file|line)\}/g, (_, key) => (key === 'file' ? absolute : `${line}`)))
+  const filled = template.map((word) =>
+    word.replace(/\{(file|line)\}/g, (_, key) => (key === 'file' ? absolute : `${line}`)),
+  )
   const args = template.some((word) => word.includes('{file}')) ? filled : [...filled, absolute]
 
   const editor = spawn(program, args, { cwd: homedir(), detached: true, stdio: 'ignore' })

@@ -54,7 +54,13 @@ export function createNewErrors(options: {
   async function checkAll(conversation: string, { files }: Watch): Promise<void> {
     const due = [...files.values()].filter(({ report }) => report === undefined)
     const overlay = await options.overlayOf(conversation)
-    const before = new Map([...overlay, ...treeOf(due.map(({ change }) => change), 'before')])
+    const before = new Map([
+      ...overlay,
+      ...treeOf(
+        due.map(({ change }) => change),
+        'before',
+      ),
+    ])
     // A hook may have formatted the files since.
     const after = new Map(overlay)
     for (const path of before.keys()) after.set(path, await readerOf(root, overlay)(path).catch(asNoFile))
@@ -94,7 +100,10 @@ export function createNewErrors(options: {
     drop,
     take(conversation) {
       const found = [...(watches.get(conversation)?.files.values() ?? [])].filter(({ report }) => report)
-      drop(conversation, found.map(({ change }) => change.path))
+      drop(
+        conversation,
+        found.map(({ change }) => change.path),
+      )
       return found.flatMap(({ report }) => report ?? [])
     },
     shown(conversation, change, result) {

@@ -17,7 +17,11 @@ export async function revert(parts: Parts, id: string): Promise<void> {
 }
 
 /** Undoing the entry would take back the whole batch. */
-async function revertShare({ proposals, workspace, differ }: Parts, stored: StoredProposal, label: string): Promise<void> {
+async function revertShare(
+  { proposals, workspace, differ }: Parts,
+  stored: StoredProposal,
+  label: string,
+): Promise<void> {
   const changes: Change[] = []
   for (const change of (await proposals.load(stored)).changes) {
     const back = await rebase(reversed(change), readerOf(workspace.root), differ)

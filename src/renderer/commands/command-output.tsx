@@ -24,7 +24,8 @@ export function CommandOutput({ text }: { text: string }): ReactNode {
           variant="ghost"
           size="sm"
           className={styles.unfold}
-          aria-expanded={isUnfolded} data-disclosure
+          aria-expanded={isUnfolded}
+          data-disclosure
           onClick={() => setIsUnfolded(!isUnfolded)}
         >
           {isUnfolded ? 'Show less' : `Show ${plural(folded, 'earlier line')}`}

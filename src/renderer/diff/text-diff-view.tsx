@@ -70,7 +70,14 @@ export function TextDiffView(props: TextDiffProps): ReactNode {
   return (
     <Suspense fallback={<div className={styles.viewport} style={{ height }} aria-busy />}>
       {/* A reused view would go on showing the old lines until the new ones are coloured. */}
-      <CodeDiff key={identity} identity={identity} estimatedHeight={height} {...props} annotated={places} renderBelow={below} />
+      <CodeDiff
+        key={identity}
+        identity={identity}
+        estimatedHeight={height}
+        {...props}
+        annotated={places}
+        renderBelow={below}
+      />
     </Suspense>
   )
 }

@@ -1,6 +1,7 @@
 import { Undo2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import schema from '../../../resources/settings.schema.json'
+import type { SettingsFile } from '../../shared/settings-schema'
 import { REVIEW_MODES } from '../conversation/prompt/review-modes'
 import { IconButton, isComposing, messageOf, Select, showError, Switch, TextArea, TextField } from '../ui'
 import type { EditedFile } from './settings-store'
@@ -30,7 +31,7 @@ const CHOICE_LABELS: Record<string, string> = {
 }
 
 const labelOf = (choice: string): string => CHOICE_LABELS[choice] ?? choice.charAt(0).toUpperCase() + choice.slice(1)
-const textOf = (value: unknown): string => [value ?? []].flat().join('\n')
+const textOf = (value: SettingsFile[ValueKey]): string => [value ?? []].flat().join('\n')
 
 interface Props {
   name: ValueKey

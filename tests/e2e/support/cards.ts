@@ -14,7 +14,10 @@ export const edit = (file_path: string, old_string: string, new_string: string) 
 
 /** `const v1 = 1`, and so on. `changes` replaces the lines with those numbers. */
 export function numbered(count: number, changes: Record<number, string> = {}) {
-  return Array.from({ length: count }, (_, index) => `${changes[index + 1] ?? `const v${index + 1} = ${index + 1}`}\n`).join('')
+  return Array.from(
+    { length: count },
+    (_, index) => `${changes[index + 1] ?? `const v${index + 1} = ${index + 1}`}\n`,
+  ).join('')
 }
 
 /** Queues a read of the file and then a write of it. Gives the reply whose request holds what the agent was told. */

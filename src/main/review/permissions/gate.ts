@@ -14,7 +14,8 @@ export interface Grants {
 
 const ALLOWED: Verdict = { allowed: true }
 const refused = (report: string): Verdict => ({ allowed: false, report })
-const denied = (rule: string): Verdict => refused(`The rule ${rule} denies this command. Do not try it another way; tell the person.`)
+const denied = (rule: string): Verdict =>
+  refused(`The rule ${rule} denies this command. Do not try it another way; tell the person.`)
 
 function verdictOf(answer: Answer | undefined, what: string): Verdict {
   if (!answer) return refused(`The turn was stopped before the person allowed ${what}.`)

@@ -42,7 +42,8 @@ export function compareNotebooks(input: DiffInput, budget: Budget): NotebookComp
 const contentOf = (cell?: PlacedCell): unknown => cell && [cell.type, cell.source, cell.outputs]
 
 /** A source rarely ends in a newline. Without one added here, appending a line would change the line above it too. */
-const linesOfCell = (cell?: PlacedCell): ByteLines | null => ByteLines.ofText(Buffer.from(cell ? `${cell.source}\n` : ''))
+const linesOfCell = (cell?: PlacedCell): ByteLines | null =>
+  ByteLines.ofText(Buffer.from(cell ? `${cell.source}\n` : ''))
 
 function compareCell(
   pair: CellPair,

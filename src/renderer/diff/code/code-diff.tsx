@@ -123,7 +123,13 @@ export default function CodeDiff(props: TextDiffProps & { identity: string; esti
 
   const name = cell ? `cell ${cell.index + 1} of ${path}` : path
   return (
-    <Viewport fill={fill} reserve={isDrawn ? undefined : props.estimatedHeight} role="group" aria-label={`Changes to ${name}`} tabIndex={0}>
+    <Viewport
+      fill={fill}
+      reserve={isDrawn ? undefined : props.estimatedHeight}
+      role="group"
+      aria-label={`Changes to ${name}`}
+      tabIndex={0}
+    >
       <FileDiffElement
         fileDiff={metadata}
         options={options}

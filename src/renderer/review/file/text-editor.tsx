@@ -30,7 +30,8 @@ export function TextEditor({ review, editing, proposed, cell, fill }: TextEditor
   }
 
   async function save(merge: boolean): Promise<void> {
-    if (text === base || (await review.amend({ kind: 'text', path, cellId, text, base: merge ? base : undefined }))) close()
+    if (text === base || (await review.amend({ kind: 'text', path, cellId, text, base: merge ? base : undefined })))
+      close()
     else setMergeFailed(isBehind)
   }
 
@@ -47,7 +48,13 @@ export function TextEditor({ review, editing, proposed, cell, fill }: TextEditor
 
   const buttons = (
     <div className={styles.buttons}>
-      <Button size="sm" keys="$mod+Enter" variant="primary" busy={review.sending === 'amend'} onClick={() => void save(true)}>
+      <Button
+        size="sm"
+        keys="$mod+Enter"
+        variant="primary"
+        busy={review.sending === 'amend'}
+        onClick={() => void save(true)}
+      >
         Save
       </Button>
       {mergeFailed && (
@@ -72,7 +79,9 @@ export function TextEditor({ review, editing, proposed, cell, fill }: TextEditor
           {...{ path, cell, fill }}
           initialText={text}
           focusLine={review.takeEditLine}
-          onChange={(typed) => review.update((draft) => ({ editing: draft.editing && { ...draft.editing, text: typed } }))}
+          onChange={(typed) =>
+            review.update((draft) => ({ editing: draft.editing && { ...draft.editing, text: typed } }))
+          }
         />
       </Suspense>
     </div>

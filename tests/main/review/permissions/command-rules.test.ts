@@ -95,6 +95,9 @@ test.each([
   expect((await rule(command, [suggestedRule])).kind).toBe('allow')
 })
 
-test.each(['rm *.tmp', "rm $'\\x2a'", 'npm test; ls', 'npm test > out'])('for %j it suggests no rule', async (command) => {
-  expect(await rule(command, [])).toEqual({ kind: 'ask' })
-})
+test.each(['rm *.tmp', "rm $'\\x2a'", 'npm test; ls', 'npm test > out'])(
+  'for %j it suggests no rule',
+  async (command) => {
+    expect(await rule(command, [])).toEqual({ kind: 'ask' })
+  },
+)

@@ -13,7 +13,10 @@ function setUp() {
   const events: CoreEvent[] = []
   const permissions = createPermissions({ settings, publish: (event) => events.push(event) })
   const stop = new AbortController()
-  const batch = { staged: new Map<string, null>(), settle: undefined as ((how: { altered: boolean }) => void) | undefined }
+  const batch = {
+    staged: new Map<string, null>(),
+    settle: undefined as ((how: { altered: boolean }) => void) | undefined,
+  }
   const desk = {
     staged: async () => batch.staged,
     whenSettled: (signal) =>
