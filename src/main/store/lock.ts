@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type Connection from 'libsql'
 import { codeOf, UserError } from '../support/errors'
-import { connect } from './database'
+import { connect, isDamage } from './database'
 
 export interface Lock {
   /** May be called more than once. */
@@ -24,13 +24,15 @@ export class Locks {
 
   /** Blocks the thread for up to `timeoutMs`, as given at the first use of the name. */
   tryLock(name: string, timeoutMs = 0): Lock | undefined {
-    const connection = this.#connections.get(name) ?? connect(join(this.#folder, encodeURIComponent(name)), timeoutMs)
+    const file = join(this.#folder, encodeURIComponent(name))
+    const connection = this.#connections.get(name) ?? connect(file, timeoutMs)
     this.#connections.set(name, connection)
     if (connection.inTransaction) return undefined
     try {
       connection.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
     } catch (error) {
       if (codeOf(error) === 'SQLITE_BUSY') return undefined
+      if (isDamage(error)) throw new UserError(`The lock file ${file} is damaged. It holds no data: delete it.`)
       throw error
     }
     let isHeld = true

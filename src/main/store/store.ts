@@ -30,14 +30,21 @@ export function openStore({ home, root }: { home: string; root: string }): Store
   const readableName = basename(root).replace(/[^\w-]+/g, '_')
   const folder = resolve(home, 'projects', `${readableName.slice(0, 40)}-${hashSync(root).slice(0, 16)}`)
   const file = join(folder, 'stet.db')
+  const locks = new Locks(join(folder, 'locks'))
+  let opened: ReturnType<typeof openChecked>
   try {
     mkdirSync(join(folder, 'locks'), { recursive: true, mode: 0o700 })
+    opened = locks.whileOpening(() => openChecked(file))
   } catch (error) {
-    throw new UserError(`Stet cannot keep its data in ${home}: ${messageOf(error)}. Set STET_HOME to another folder.`)
+    locks.close()
+    if (error instanceof UserError) throw error
+    throw new UserError(
+      `Stet cannot keep its data in ${folder}: ${messageOf(error)}. Check that you may write there, or set STET_HOME to another folder.`,
+      { cause: error },
+    )
   }
 
-  const locks = new Locks(join(folder, 'locks'))
-  const { db, aside } = locks.whileOpening(() => openChecked(file))
+  const { db, aside } = opened
   let isOpen = true
   return {
     db,

@@ -1,8 +1,10 @@
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { spawn as spawnPty } from 'node-pty'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { parseInvocation } from '../../../src/main/hosts/cli/arguments'
+import { damageMarkOf } from '../../../src/main/store/database'
+import { openStore } from '../../../src/main/store/store'
 import { scratch } from '../../support/fixtures'
 import { writeFiles, type Files } from '../../support/scratch'
 import { call, startScriptedApi } from '../../support/scripted-api'
@@ -188,6 +190,14 @@ test('a settings file that was broken can be rewound', async () => {
   writeFiles(root, { '.stet/settings.json': '<<<<<<< HEAD' })
   expect(await stet(['undo', '1'])).toMatchObject({ status: 0, stderr: expect.stringContaining('is not valid') })
   expect(text('.stet/settings.json')).toBe('{}')
+})
+
+test.each(['run go', 'undo 1'])('stet %s tells of a database that it set aside', async (line) => {
+  const { stet, root, home } = await setUp()
+  const store = openStore({ home, root })
+  store.close()
+  writeFileSync(damageMarkOf(store.file), '')
+  expect((await stet(line.split(' '))).stderr).toContain('The old data is kept in')
 })
 
 describe('the key', () => {

@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { upgrade } from '../../../src/main/store/format'
 import { openStore } from '../../../src/main/store/store'
@@ -117,4 +117,17 @@ test('a lock has one holder, and is freed by release or by closing', () => {
   expect(second.tryLock('a/b')).toBeDefined()
   second.close()
   expect(first.tryLock('a/b')).toBeDefined()
+})
+
+test('data that cannot be opened, or a damaged lock, gets a message that names the place', () => {
+  const place = scratch()
+  const store = openStore(place)
+  writeFileSync(join(store.folder, 'locks/queue'), 'not a database at all')
+  expect(() => store.tryLock('queue')).toThrow(/locks.queue is damaged/)
+  store.close()
+
+  const other = scratch()
+  const blocked = join(other.home, 'projects', basename(store.folder), 'locks/opening')
+  mkdirSync(blocked, { recursive: true })
+  expect(() => openStore({ home: other.home, root: place.root })).toThrow(/cannot keep its data in .*STET_HOME/s)
 })

@@ -138,6 +138,15 @@ describe.skipIf(isWindows)('a write that fails leaves the old bytes and no tempo
     expect(error).toBe('Could not write locked/b: permission was denied. Nothing was changed.')
   })
 
+  test('but a rewind gets into folders that were made read-only', async () => {
+    const opened = await unprivileged({ 'd/e/a': 'a' })
+    const before = survey(opened)
+    shell(opened, 'echo > d/e/a; chmod -R a-w d')
+    await opened.workspace.sweep()
+    expect((await inChild(opened, { user, rewind: 1 })).error).toBeUndefined()
+    expect(survey(opened)).toEqual(before)
+  })
+
   test('and an unreadable folder or file is never taken for deleted', async () => {
     const opened = await unprivileged({ 'shut/a': 'a', 'blind/a': 'a', secret: 's' })
     const outcome = await inChild(opened, { user, shell: 'chmod 000 shut secret; chmod 400 blind' })

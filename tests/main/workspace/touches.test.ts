@@ -21,7 +21,11 @@ onLinux.each([
   const touches = new Touches(root)
   onTestFinished(() => touches.forget())
   const walker = new Walker({ root, ownFolders: [] })
-  const scope = () => touches.narrow(walker, async (through, paths) => [...through.walk()] && (paths ?? 'all'))
+  const scope = () =>
+    touches.narrow(walker, async (through, paths) => {
+      Array.from(through.walk())
+      return paths ?? 'all'
+    })
   expect(await scope()).toBe('all')
   execSync(command, { cwd: root })
   expect(await scope()).toEqual(expected)

@@ -53,8 +53,8 @@ function describe({ id, time, author, label, pruned, files }: EntrySummary): str
 export async function printHistory(workspace: Workspace, options: { file?: string; json: boolean }): Promise<void> {
   await workspace.whenBaselined()
   await workspace.sweep()
-  const chosen = projectPathOf(workspace, options.file ?? '.')
   warn(workspace.status().warnings)
+  const chosen = projectPathOf(workspace, options.file ?? '.')
 
   const isChosen = ({ path }: EntryFile): boolean => isAtOrUnder(path, chosen)
   const entries = workspace.timeline.entries({ path: chosen || undefined }).filter(({ files }) => files.some(isChosen))
@@ -72,6 +72,7 @@ export async function rewindFiles(
   workspace: Workspace,
   { id, files, dryRun }: { id: number; files: string[]; dryRun: boolean },
 ): Promise<void> {
+  warn(workspace.status().warnings)
   const request: RestoreRequest = { kind: 'rewind', entry: id }
   if (files.length > 0) {
     const whole = await workspace.previewRestore(request)
@@ -89,12 +90,13 @@ export async function rewindFiles(
 }
 
 export function undoEntries(workspace: Workspace, { ids, dryRun }: { ids: number[]; dryRun: boolean }): Promise<void> {
+  warn(workspace.status().warnings)
   return restore(workspace, { kind: 'undo', entries: ids }, dryRun)
 }
 
 async function restore(workspace: Workspace, request: RestoreRequest, dryRun: boolean): Promise<void> {
   const preview = await workspace.previewRestore(request)
-  warn([...workspace.status().warnings, ...preview.warnings])
+  warn(preview.warnings)
   if (preview.conflicts.length > 0) {
     const names = linesOf(preview.conflicts.map((path) => `    ${path}`))
     throw new UserError(

@@ -66,7 +66,7 @@ function decideWith(
 
   return async (event) => {
     if (event.type === 'question.asked') {
-      project.permissions.answer(event.question.id, await asker.permission(event.question.subject))
+      await project.permissions.answer(event.question.id, await asker.permission(event.question.subject))
     } else if (event.type === 'review.proposal') {
       const { proposal } = event
       const key = `${proposal.id} ${proposal.revision}`
@@ -90,6 +90,7 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
   let result: TurnResult
 
   try {
+    for (const warning of project.store.warnings) process.stderr.write(`Warning: ${warning}\n`)
     project.settings.assertValid()
     await settleTrust(project, asker)
     const id = await chooseConversation(project, request)
