@@ -33,7 +33,7 @@ export interface EntrySummary {
   pruned: boolean
   /** On an undo: the entries that it reversed whole. */
   undid?: number[]
-  /** The undo that reversed this entry whole, unless that was itself undone or rewound. */
+  /** The undo or rewind that took this entry back whole, unless that was itself undone or rewound. */
   undoneBy?: number
   fileCount: number
   /** The first few of `fileCount`. */

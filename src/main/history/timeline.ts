@@ -153,7 +153,7 @@ export class Timeline {
         ambiguous: Boolean(row.ambiguous),
         pruned: Boolean(row.pruned),
         undid: reversal.undid,
-        undoneBy: undone.get(row.id),
+        undoneBy: undone(row.id),
         fileCount: row.file_count,
         files: this.#filesOf(row.id, filter, fileLimit),
       }
@@ -200,7 +200,7 @@ export class Timeline {
     return rows.map((row) => entryFileOf(changeOf(row), row.moved_from))
   }
 
-  #undone(after: number): Map<number, number> {
+  #undone(after: number): ReturnType<typeof undoneBy> {
     const rows = this.#db.all<{ id: number; reversal: string }>(
       'SELECT id, reversal FROM entries WHERE reversal IS NOT NULL AND id > ? ORDER BY id DESC',
       [after],

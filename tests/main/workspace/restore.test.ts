@@ -189,6 +189,16 @@ describe.skipIf(isWindows)('an undo', () => {
     await rewind(workspace, redone!)
     expect(undoneBy()).toBe(2)
   })
+
+  test('so does a rewind, for every entry that it took back', async () => {
+    const { workspace } = await openTestWorkspace({ a: 'a' })
+    for (const text of ['b', 'c', 'd']) await edit(workspace, { a: text })
+    const marks = () => workspace.entriesAfter(0).map(({ undoneBy }) => undoneBy)
+    const rewound = await rewind(workspace, { id: 2 })
+    expect(marks()).toEqual([undefined, 4, 4, undefined])
+    await undo(workspace, rewound)
+    expect(marks()).toEqual([undefined, undefined, undefined, 5, undefined])
+  })
 })
 
 describe.skipIf(isWindows)('an author is inferred from timing', () => {
