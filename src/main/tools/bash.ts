@@ -40,7 +40,7 @@ const DESCRIPTION = `Runs a command in bash and gives its output and errors toge
 - For anything that keeps running, set run_in_background instead of using &. It goes on in a terminal tab; read it with BashOutput and end it with KillShell.`
 
 function describeEnding(ending: Ending, timeoutMs: number): string {
-  if (ending === 'stopped') return 'The person stopped the command, and its processes were ended.'
+  if (ending === 'stopped') return 'The turn was stopped, which ended the command and its processes.'
   if (ending === 'timed-out') {
     const next = 'Give it a longer timeout, or use run_in_background.'
     return `The command timed out after ${timeoutMs / 1000} s, and its processes were ended. ${next}`
@@ -105,7 +105,7 @@ export function bashTool(terminals: Terminals): Tool<Input> {
       if (!verdict.allowed) return { content: verdict.report, isError: true }
 
       const span = await beginSpanUnlessStopped(input, context)
-      if (!span) return { content: 'The person stopped the turn before the command ran.', isError: true }
+      if (!span) return { content: 'The turn was stopped before the command ran.', isError: true }
       if (!input.run_in_background) return runToExit(input, span, context, terminals)
 
       const { workspace, turn } = context

@@ -24,7 +24,7 @@ async function runCall(call: ToolCall, tool: Tool, context: AgentContext, listen
     })
   } catch (error) {
     if (error instanceof Refusal) return { ...failure(error.message), refusal: error.reason.kind }
-    if (context.signal.aborted) return failure('The person stopped the turn before this call finished.')
+    if (context.signal.aborted) return failure('The turn was stopped before this call finished.')
     if (error instanceof UserError) return failure(error.message)
     // A system error is the file's or the machine's. Anything else is a fault of Stet's.
     if (codeOf(error) === undefined) context.report(`run ${tool.name}`, error)
@@ -45,7 +45,7 @@ export async function runCalls(
   const setbacks = trackSetbacks(context.workspace.root)
 
   async function resultOf(call: ToolCall, tool: Tool | undefined): Promise<ToolResult> {
-    if (context.signal.aborted) return failure('Not run, because the person stopped the turn.')
+    if (context.signal.aborted) return failure('Not run, because the turn was stopped.')
     if (!tool)
       return failure(`There is no tool named ${call.name}. Use one of: ${tools.map(({ name }) => name).join(', ')}.`)
     const skipped = setbacks.reasonToSkip(call, tool)

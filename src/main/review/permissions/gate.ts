@@ -15,13 +15,13 @@ export interface Grants {
 const ALLOWED: Verdict = { allowed: true }
 const refused = (report: string): Verdict => ({ allowed: false, report })
 const denied = (rule: string): Verdict =>
-  refused(`The rule ${rule} denies this command. Do not try it another way; tell the person.`)
+  refused(`The rule ${rule} denies this command. It must not be tried another way.`)
 
 function verdictOf(answer: Answer | undefined, what: string): Verdict {
-  if (!answer) return refused(`The turn was stopped before the person allowed ${what}.`)
+  if (!answer) return refused(`The turn was stopped before ${what} was allowed.`)
   if (answer.kind === 'allow') return ALLOWED
   const reason = answer.reason?.trim()
-  const next = reason ? `Reason: ${reason}` : 'Do not try it another way; ask what they would like instead.'
+  const next = reason ? `Reason: ${reason}` : 'It must not be tried another way without asking.'
   return refused(`Permission for ${what} was declined. ${next}`)
 }
 
@@ -48,7 +48,7 @@ export function createGate(options: {
         answered.then((answer) => verdictOf(answer, 'this command')),
         settled.then(({ altered }) =>
           altered
-            ? refused('Not run: the person rejected or changed staged edits. Run it again if it still makes sense.')
+            ? refused('Not run: staged edits were rejected or changed in review. Run it again if it still makes sense.')
             : ALLOWED,
         ),
       ])
