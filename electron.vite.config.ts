@@ -1,9 +1,23 @@
+import { parse } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
+
+/** Ships the licences of what is bundled. Each worker is a build of its own, and needs its own file. */
+const licenses = (): Plugin => ({
+  name: 'licenses',
+  config({ build }) {
+    const input = build?.rolldownOptions?.input
+    return {
+      build: { license: { fileName: `licenses/${typeof input === 'string' ? parse(input).name : 'index'}.md` } },
+    }
+  },
+})
 
 // Everything in devDependencies is bundled: one file loads much faster than a package's hundreds.
 export default defineConfig({
   main: {
+    plugins: [licenses()],
     resolve: { mainFields: ['module', 'main'] },
     build: {
       // The command line runs on the person's own Node, which may be older than Electron's.
@@ -28,7 +42,7 @@ export default defineConfig({
     build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
   renderer: {
-    plugins: [react()],
+    plugins: [react(), licenses()],
     // The flag keeps a second copy of every grammar out of the diff view's worker.
     worker: { format: 'es', rolldownOptions: { transform: { define: { __DIFFS_WORKER__: 'true' } } } },
     // The content security policy allows no font in a data: URL.

@@ -10,9 +10,7 @@ export type Effort = z.infer<typeof effortSchema>
 /** A tool's name, alone or with a pattern in brackets. */
 export const RULE_SYNTAX = /^([A-Z][A-Za-z]*)(?:\(([\s\S]+)\))?$/
 
-export const ruleSchema = z
-  .string()
-  .regex(RULE_SYNTAX, 'expected a rule such as Bash, Bash(npm test *) or Edit(src/**)')
+const ruleSchema = z.string().regex(RULE_SYNTAX, 'expected a rule such as Bash, Bash(npm test *) or Edit(src/**)')
 
 const hookSchema = z.strictObject({
   command: z.string().min(1).describe('A shell command. $STET_FILE holds the path of the file.'),

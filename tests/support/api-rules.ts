@@ -41,7 +41,7 @@ export const blocksOf = (content: string | Block[] = []): Block[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content
 
 /** Moving a cache mark changes nothing. */
-export const canonical = (value: unknown) =>
+const canonical = (value: unknown) =>
   JSON.stringify(value, (key, inner) => (key === 'cache_control' ? undefined : inner))
 
 /** A digest of tools and system, then one more for each message, each covering all that came before. */
