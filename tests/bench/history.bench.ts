@@ -161,7 +161,8 @@ test('a large project, watched', async () => {
 
   const { page, cpuMs } = await openMeasuredApp(place)
   await expectBaseline(page)
-  await untilQuiet(cpuMs)
+  // The collections that tidy up after a start go on for about half a minute.
+  await delay(45_000 * SCALE)
   const idle = await shareOfACore(cpuMs, 30_000 * SCALE)
   rows['the idle app there, core and browser'] = { measured: `${(idle * 100).toFixed(2)} % of a core`, target: '1 %' }
 })

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { call, expect, expectAccessible, test, thinking } from './fixtures'
 
@@ -199,7 +197,7 @@ test('streaming follows the end, but never moves what the person scrolled to', a
   await transcript.hover()
   await page.mouse.wheel(0, -600)
   await expect(button(page, 'Jump to the latest')).toBeVisible()
-  await expect.poll(() => readFileSync(join(stet.home, 'preferences.json'), 'utf8')).toContain('"scroll.')
+  await expect.poll(stet.preferences).toContain('"scroll.')
   const before = await topOf('early-33.')
   first.release()
   await expect(button(page, 'Stop')).toBeHidden()

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
 import { test as base, expect, type Page } from '@playwright/test'
+import { readOptional } from '../../src/main/support/read-optional'
 import type { SettingsFile } from '../../src/shared/settings-schema'
 import { makeScratch, writeFiles, type Files } from '../support/scratch'
 import { startScriptedApi, type ScriptedApi } from '../support/scripted-api'
@@ -78,6 +79,8 @@ function createStet(page: Page, api: ScriptedApi) {
     },
     send: (text: string) => sendPrompt(page, text),
     read: (path: string) => readFileSync(join(root, path), 'utf8'),
+    /** What the core has stored of the window's preferences so far. */
+    preferences: () => readOptional(join(home, 'preferences.json'))?.toString() ?? '',
     bytes: (path: string) => readFileSync(join(root, path)),
     /** Changes files as another program would. */
     write: (files: Files) => writeFiles(root, files),

@@ -124,7 +124,7 @@ test('from the first screen to a rewind', async ({ page, api, stet }) => {
     await button(page, 'Hide the conversations').click()
     await page.emulateMedia({ colorScheme: 'dark' })
     await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark')
-    await expect.poll(() => readdirSync(stet.home)).toContain('preferences.json')
+    await expect.poll(stet.preferences).toContain('"pane.conversations.open":false')
     await expect(entriesOf(page)).toHaveCount(7)
     await stet.restart()
     await openFolder(stet.root)

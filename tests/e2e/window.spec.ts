@@ -124,7 +124,7 @@ test('panes, theme and shortcuts follow the person, also across a restart', asyn
     await box.fill('Half a thought')
     await page.reload()
     await expect(box).toHaveValue('Half a thought')
-    await expect.poll(() => readFileSync(join(stet.home, 'preferences.json'), 'utf8')).toContain('Half a thought')
+    await expect.poll(stet.preferences).toContain('Half a thought')
     await stet.restart()
     await expect(box).toHaveValue('Half a thought')
     expect(await widthOf(pane('Conversations'))).toBe(332)

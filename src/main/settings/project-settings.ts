@@ -30,12 +30,20 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
   const projectSource = openSettingsSource(join(root, PROJECT_SETTINGS_PATH), 'project')
   const trust = openTrust({ home, root, programs, report })
   const isTrusted = (): boolean => trust.view(projectSource.view().values).status === 'trusted'
+  let last: { inputs: readonly unknown[]; settings: Settings } | undefined
 
   function current(): Settings {
     const { values } = projectSource.view()
     const needsTrust = values.hooks ?? values.languageServers ?? values.permissions?.allow
-    const counts = needsTrust && trust.view(values).status === 'trusted' ? values : withoutPowers(values)
-    const settings = combineSettings(user.view().values, counts, overrides)
+    const inputs = [user.view().values, values, Boolean(needsTrust) && trust.view(values).status === 'trusted'] as const
+    // It is asked for several times in each tool call, and an unchanged file gives the same object.
+    if (!last || inputs.some((input, index) => input !== last?.inputs[index]))
+      last = { inputs, settings: combined(...inputs) }
+    return last.settings
+  }
+
+  function combined(own: SettingsFile, project: SettingsFile, isProjectTrusted: boolean): Settings {
+    const settings = combineSettings(own, isProjectTrusted ? project : withoutPowers(project), overrides)
     const anchored = (list: 'allow' | 'deny'): string[] =>
       settings.permissions[list].map((rule) => anchorRule(rule, root))
     return { ...settings, permissions: { allow: anchored('allow'), deny: anchored('deny') } }
