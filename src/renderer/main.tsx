@@ -1,4 +1,5 @@
 import './styles/base.css'
+import { startTransition } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/app'
 import { loadAppState } from './app/app-state'
@@ -14,6 +15,7 @@ if (!container) throw new Error('The page has no root element.')
 const root = createRoot(container, { onCaughtError: (error) => reportError(error) })
 
 Promise.all([loadAppState(), loadPreferences(), followTheme()]).then(
-  () => root.render(<App />),
+  // As a transition, the first render is cut into short tasks.
+  () => startTransition(() => root.render(<App />)),
   (error: unknown) => root.render(<Failure title="Stet could not start" error={error} />),
 )
