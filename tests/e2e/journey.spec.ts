@@ -44,6 +44,7 @@ test('from the first screen to a rewind', async ({ page, api, stet }) => {
     await openFolder(root)
     await expect(page.getByRole('alert')).toContainText('newer Stet')
     expect(readFileSync(join(store.folder, 'stet.db'))).toEqual(stored)
+    expect(readdirSync(stet.home)).not.toContain('recent-projects.json')
   })
 
   await test.step('a wrong key loses no prompt, and a reply streams until it is stopped', async () => {

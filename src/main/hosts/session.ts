@@ -88,8 +88,9 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
     oneAtATime(async () => {
       const root = await resolveProjectFolder(folder, profile.home)
       if (root === shown?.project.root) return
+      const project = await openProject({ ...common, root })
       memory.noteProject(root)
-      await show({ project: await openProject({ ...common, root }), isDemo: false })
+      await show({ project, isDemo: false })
     })
 
   const app = appHandlers({
