@@ -1,9 +1,2 @@
-// Lets the desktop spec run in an older Electron too, where a current one cannot be had. A current one has all of these.
+// Playwright needs this to drive an older Electron, where a current one cannot be had.
 process.getBuiltinModule ??= require
-URL.canParse ??= (address) => {
-  try {
-    return Boolean(new URL(address))
-  } catch {
-    return false
-  }
-}
