@@ -7,10 +7,12 @@ import typescript from 'typescript-eslint'
 /** Top to bottom. A folder of src/main imports only from the rows below its own. */
 const LAYERS = [
   ['hosts'],
+  ['conversation'],
   ['agent'],
-  ['tools'],
+  ['tools', 'providers'],
   ['review'],
-  ['diagnostics', 'terminal'],
+  ['drafts', 'permissions'],
+  ['sandbox', 'diagnostics', 'terminal'],
   ['workspace'],
   ['history'],
   ['store', 'settings', 'text'],

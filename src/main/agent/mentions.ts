@@ -5,7 +5,7 @@ import type { ToolCall } from '../tools/types'
 import { resolvePath } from '../workspace/paths'
 import type { Agent } from './loop/agent'
 import { contentOf } from './loop/calls'
-import type { UserBlock } from './model/model'
+import type { UserBlock } from '../providers/model'
 import { reminder } from './text'
 
 const MENTION = /(?<![^\s([])@(?:"([^"\n]+)"|(\S+))/g

@@ -1,4 +1,4 @@
-import type { AssistantBlock, MediaBlock, TextBlock } from './model/model'
+import type { AssistantBlock, MediaBlock, TextBlock } from '../providers/model'
 import type { PromptImage } from '../../shared/conversation'
 
 /** The service refuses a lone surrogate, which cutting a string can leave behind. */

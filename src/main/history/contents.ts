@@ -4,7 +4,7 @@ import type { Database } from '../store/database'
 import { UserError } from '../support/errors'
 import { hash as hashOf, hashSync, type ContentHash } from '../support/hash'
 import { chunksOf, overlapWith, type ChunkRef } from './chunking'
-import { batchesOf, createPace } from './pace'
+import { batchesOf, createYielder } from '../support/yielding'
 
 /** A content made ready for `save`. With neither `data` nor `chunks`, the store has it already. */
 export interface Packed {
@@ -118,13 +118,13 @@ export class Contents {
       .sort((a, b) => a.middle.length - b.middle.length)
 
     const stored: ChunkRef[][] = []
-    const pace = createPace()
+    const yieldIfDue = createYielder()
     let batch: Buffer[] = []
     for (const chunk of chunksOf(middle)) {
       if (batch.push(chunk) < CHUNKS_PER_BATCH) continue
       stored.push(await this.#storeBatch(batch))
       batch = []
-      await pace()
+      await yieldIfDue()
     }
     return [...head, ...stored.flat(), ...(await this.#storeBatch(batch)), ...tail]
   }

@@ -1,6 +1,6 @@
 import type { Database } from '../store/database'
 import type { ChunkRef } from './chunking'
-import { batchesOf, createPace } from './pace'
+import { batchesOf, createYielder } from '../support/yielding'
 
 /** Pruning goes below the limit, so that the next change does not set it off again. */
 const TARGET_SHARE = 0.8
@@ -53,7 +53,7 @@ class Keeper {
  * the newest entry are spared. The caller holds the queue's lock and the sweep's.
  */
 export async function prune(db: Database, limitBytes: number): Promise<void> {
-  const pace = createPace()
+  const yieldIfDue = createYielder()
   const keeper = new Keeper(db)
   const present = keeper.keep("SELECT state->>'hash' FROM tree UNION SELECT hash FROM holds")
   const stored = db.get<{ size: number }>(
@@ -71,7 +71,7 @@ export async function prune(db: Database, limitBytes: number): Promise<void> {
       db.run('UPDATE entries SET pruned = 1 WHERE id <= ? AND NOT pruned', [id])
       break
     }
-    await pace()
+    await yieldIfDue()
   }
 
   // Contents go first, so that a crash leaves none whose chunks are missing.
@@ -80,14 +80,14 @@ export async function prune(db: Database, limitBytes: number): Promise<void> {
     const unwanted = ids.filter((id) => !keeper[table].has(id))
     for (const batch of batchesOf(unwanted, ROWS_PER_TRANSACTION)) {
       db.run(`DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`, [JSON.stringify(batch)])
-      await pace()
+      await yieldIfDue()
     }
   }
 
   const freePages = db.get<{ freelist_count: number }>('PRAGMA freelist_count')?.freelist_count ?? 0
   for (let freed = 0; freed < freePages; freed += PAGES_PER_VACUUM) {
     db.all(`PRAGMA incremental_vacuum(${PAGES_PER_VACUUM})`)
-    await pace()
+    await yieldIfDue()
   }
   db.all('PRAGMA wal_checkpoint(PASSIVE)')
 }

@@ -1,7 +1,7 @@
 import type { Publish } from '../../shared/contract'
 import type { SettingsFile } from '../../shared/settings-schema'
 import { projectPrograms } from '../diagnostics/project-programs'
-import { openProjectSettings, type ManagedSettings } from '../settings/project-settings'
+import { openProjectSettings, type ManagedSettings } from '../permissions/project-settings'
 import { openStore, type Store } from '../store/store'
 import type { Report } from '../support/errors'
 import type { Workspace } from '../workspace/types'

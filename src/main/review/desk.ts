@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { ReviewMode } from '../../shared/settings-schema'
-import { isAllowedByRule } from '../settings/path-rules'
+import { isAllowedByRule } from '../permissions/path-rules'
 import { UserError } from '../support/errors'
 import { hashSync } from '../support/hash'
 import { StaleFileError } from '../workspace/errors'

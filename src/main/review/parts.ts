@@ -8,7 +8,7 @@ import type { NewErrors } from './new-errors'
 import type { Notices } from './notices'
 import type { Proposals } from './proposals'
 import type { SecretScan } from './secret-scan'
-import type { WriteHooks } from './types'
+import type { WriteHooks } from '../permissions/write-hooks'
 
 /** What the steps of a review work with. */
 export interface Parts {

@@ -56,19 +56,3 @@ export interface Desk {
   /** Ends "accept the rest of this turn". */
   endTurn(): void
 }
-
-export interface WriteHooks {
-  /** The reason, if a hook refuses the write. */
-  before(files: DraftFile[], signal?: AbortSignal): Promise<string | undefined>
-  /** What they change goes on the timeline. Gives what the agent should hear of a failure. */
-  after(paths: string[], cause: Cause): Promise<string | undefined>
-}
-
-export type Verdict = { allowed: true } | { allowed: false; report: string }
-
-/** One conversation's side of permissions. It asks the person where no rule decides. */
-export interface Gate {
-  /** It also waits for staged edits to be settled. */
-  allowCommand(call: { callId: string; command: string; description?: string }, signal: AbortSignal): Promise<Verdict>
-  allowOutsideRead(call: { callId: string; path: string }, signal: AbortSignal): Promise<Verdict>
-}

@@ -1,4 +1,4 @@
-import { denyMatcher } from '../settings/path-rules'
+import { denyMatcher } from '../permissions/path-rules'
 import { messageOf, UserError } from '../support/errors'
 import type { Cause } from '../workspace/types'
 import { draftFilesOf, pathsOf, type Change } from './change'

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Report } from '../support/errors'
-import type { Span, Workspace } from '../workspace/types'
+import type { Recording, Workspace } from '../workspace/types'
 import type { Claim } from './claim'
 import type { MarkListener, ShellMarks } from './shell-marks'
 
@@ -38,7 +38,7 @@ export function attributeCommands(options: {
   const unmarkedFrom = Date.now() + (expectsMarks ? FIRST_PROMPT_MS : 0)
   let label = UNNAMED
   let attendedUntil = 0
-  const join = (): Span => workspace.joinSpan({ author: 'terminal', label })
+  const join = (): Recording => workspace.recordRunningCommand({ author: 'terminal', label })
 
   async function recordEarlierChanges(): Promise<void> {
     const swept = claim

@@ -1,5 +1,5 @@
 import type { Report } from '../support/errors'
-import type { Span } from '../workspace/types'
+import type { Recording } from '../workspace/types'
 
 /**
  * A terminal's claim on the changes that happen on disk. It lapses unless it is renewed, because a server that runs
@@ -7,7 +7,7 @@ import type { Span } from '../workspace/types'
  */
 export class Claim {
   readonly #report: Report
-  #span: Span | undefined
+  #recording: Recording | undefined
   #lapse: NodeJS.Timeout | undefined
   #recorded: Promise<unknown> = Promise.resolve()
 
@@ -15,9 +15,9 @@ export class Claim {
     this.#report = report
   }
 
-  /** Opens a span unless one is open, and lets it go after `ms`, or later if `isBusy` by then. */
-  hold(open: () => Span, ms: number, isBusy?: () => boolean): void {
-    this.#span ??= open()
+  /** Opens a recording unless one is open, and lets it go after `ms`, or later if `isBusy` by then. */
+  hold(open: () => Recording, ms: number, isBusy?: () => boolean): void {
+    this.#recording ??= open()
     clearTimeout(this.#lapse)
     this.#lapse = setTimeout(() => (isBusy?.() ? this.#lapse?.refresh() : void this.release()), ms).unref()
   }
@@ -25,8 +25,8 @@ export class Claim {
   /** Resolves once all that it claimed is on the timeline. It never rejects. */
   async release(): Promise<void> {
     clearTimeout(this.#lapse)
-    const ended = this.#span?.end().catch((error: unknown) => this.#report("record a terminal's changes", error))
-    this.#span = undefined
+    const ended = this.#recording?.end().catch((error: unknown) => this.#report("record a terminal's changes", error))
+    this.#recording = undefined
     const earlier = this.#recorded
     await (this.#recorded = earlier.then(() => ended))
   }

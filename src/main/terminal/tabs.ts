@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
 import type { CommandTranscript, TerminalInfo, TerminalSize } from '../../shared/terminal'
 import type { Report } from '../support/errors'
-import type { Span, Workspace } from '../workspace/types'
+import type { Recording, Workspace } from '../workspace/types'
 import { attributeCommands } from './attribution'
 import { CappedOutput } from './capped-output'
 import { Claim } from './claim'
@@ -98,12 +98,12 @@ export async function openShellTab(
 }
 
 export async function openBackgroundTab(
-  options: TabOptions & { command: string; cwd: string; span: Span },
+  options: TabOptions & { command: string; cwd: string; recording: Recording },
 ): Promise<BackgroundTab> {
-  const { id, publish, report, command, cwd, span } = options
+  const { id, publish, report, command, cwd, recording } = options
   const session = await openSession({ id, launch: backgroundLaunch(command), cwd, size: DEFAULT_SIZE, publish })
   const claim = new Claim(report)
-  claim.hold(() => span, BACKGROUND_CLAIM_MS)
+  claim.hold(() => recording, BACKGROUND_CLAIM_MS)
   const { screen, pty } = session
   const info: TerminalInfo = { id, title: command, kind: 'background' }
   const output = new CappedOutput()

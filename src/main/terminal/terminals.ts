@@ -3,7 +3,7 @@ import type { Publish } from '../../shared/contract'
 import type { TerminalInfo, TerminalSize } from '../../shared/terminal'
 import type { ProjectSettings } from '../settings/types'
 import { UserError, type Report } from '../support/errors'
-import type { Span, Workspace } from '../workspace/types'
+import type { Recording, Workspace } from '../workspace/types'
 import type { Leftover } from './run-command'
 import type { BackgroundTab, Tab } from './tabs'
 
@@ -15,8 +15,13 @@ export interface Terminals {
   /** Undefined once it is closed. */
   find(id: string): Tab | undefined
   openShell(size?: TerminalSize): Promise<Tab>
-  /** It takes over the span, and ends it. `owner` is the conversation. */
-  startInBackground(options: { command: string; cwd: string; span: Span; owner?: string }): Promise<BackgroundTab>
+  /** It takes over the recording, and ends it. `owner` is the conversation. */
+  startInBackground(options: {
+    command: string
+    cwd: string
+    recording: Recording
+    owner?: string
+  }): Promise<BackgroundTab>
   /** One that this owner started. It is found even after the person closed its tab. */
   findBackground(id: string, owner: string | undefined): BackgroundTab | undefined
   /** Takes what a command left running, to end it on closing. */
@@ -99,7 +104,7 @@ export function createTerminals(options: {
         background.set(tab.info.id, { tab, owner })
         return tab
       } catch (error) {
-        await start.span.end()
+        await start.recording.end()
         throw error
       }
     },

@@ -4,7 +4,7 @@ import { CappedOutput } from '../terminal/capped-output'
 import { streamLiveOutput } from '../terminal/live-output'
 import { runCommand, type Ending } from '../terminal/run-command'
 import type { Terminals } from '../terminal/terminals'
-import type { Cause, Span } from '../workspace/types'
+import type { Cause, Recording } from '../workspace/types'
 import type { Tool, ToolContext, ToolResult } from './types'
 
 const DEFAULT_TIMEOUT_MS = 120_000
@@ -48,7 +48,12 @@ function describeEnding(ending: Ending, timeoutMs: number): string {
   return ending === 0 ? '' : `Exit status ${ending}`
 }
 
-async function runToExit(input: Input, span: Span, context: ToolContext, terminals: Terminals): Promise<ToolResult> {
+async function runToExit(
+  input: Input,
+  recording: Recording,
+  context: ToolContext,
+  terminals: Terminals,
+): Promise<ToolResult> {
   const { workspace, signal, progress } = context
   const timeoutMs = Math.min(input.timeout ?? DEFAULT_TIMEOUT_MS, LONGEST_TIMEOUT_MS)
   const output = new CappedOutput()
@@ -72,25 +77,26 @@ async function runToExit(input: Input, span: Span, context: ToolContext, termina
   } finally {
     live.end()
     // The command has run, so the agent must hear its result even if history fails.
-    const last = await span.end().catch((error: unknown) => context.report("record a command's changes", error))
-    if (last) progress({ entries: span.entries().map(({ id }) => id) })
+    const last = await recording.end().catch((error: unknown) => context.report("record a command's changes", error))
+    if (last) progress({ entries: recording.entries().map(({ id }) => id) })
   }
 }
 
 /** The first command waits for the baseline, which can take long enough for the person to press Stop. */
-async function beginSpanUnlessStopped(
+async function startRecordingUnlessStopped(
   { command, run_in_background: background }: Input,
   context: ToolContext,
-): Promise<Span | undefined> {
+): Promise<Recording | undefined> {
   const { workspace, signal, report } = context
   if (signal.aborted) return undefined
   const cause: Cause = { ...context.turn, author: 'command', label: command }
-  const beginning = workspace.beginSpan(cause, { background })
+  const beginning = workspace.startRecording(cause, { background })
   const listening = new AbortController()
   const stopped = once(signal, 'abort', { signal: listening.signal }).then(() => undefined)
-  const span = await Promise.race([beginning, stopped]).finally(() => listening.abort())
-  if (!span) beginning.then((late) => late.end()).catch((error: unknown) => report('look for changed files', error))
-  return span
+  const recording = await Promise.race([beginning, stopped]).finally(() => listening.abort())
+  if (!recording)
+    beginning.then((late) => late.end()).catch((error: unknown) => report('look for changed files', error))
+  return recording
 }
 
 export function bashTool(terminals: Terminals): Tool<Input> {
@@ -104,15 +110,15 @@ export function bashTool(terminals: Terminals): Tool<Input> {
       const verdict = await context.gate.allowCommand({ callId: context.callId, command, description }, context.signal)
       if (!verdict.allowed) return { content: verdict.report, isError: true }
 
-      const span = await beginSpanUnlessStopped(input, context)
-      if (!span) return { content: 'The turn was stopped before the command ran.', isError: true }
-      if (!input.run_in_background) return runToExit(input, span, context, terminals)
+      const recording = await startRecordingUnlessStopped(input, context)
+      if (!recording) return { content: 'The turn was stopped before the command ran.', isError: true }
+      if (!input.run_in_background) return runToExit(input, recording, context, terminals)
 
       const { workspace, turn } = context
       const { info } = await terminals.startInBackground({
         command,
         cwd: workspace.root,
-        span,
+        recording,
         owner: turn.conversation,
       })
       context.progress({ terminal: info.id })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseRule } from '../settings/path-rules'
+import { parseRule } from '../permissions/path-rules'
 import type { Tool } from './types'
 
 export interface SkillLibrary {

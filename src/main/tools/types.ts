@@ -1,5 +1,6 @@
 import type { z } from 'zod'
-import type { Desk, Gate } from '../review/types'
+import type { Gate } from '../permissions/gate'
+import type { Desk } from '../review/types'
 import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { Cause, Workspace } from '../workspace/types'

@@ -4,7 +4,7 @@ import type { Packed } from '../history/contents'
 import type { FileState, StoredFile, UnstoredFile } from '../history/file-state'
 import { codeOf, isMissing } from '../support/errors'
 import { linkTargetOf, locate, modeOf, type NativePath } from './disk'
-import type { Site } from './site'
+import type { TrackedProject } from './tracked-project'
 
 const MB = 1024 * 1024
 
@@ -60,7 +60,7 @@ export interface Observation {
 
 /** Reads what `stats` describes. Pipes, sockets and devices count as nothing. Undefined when it changed meanwhile. */
 export async function observe(
-  { root, history }: Site,
+  { root, history }: TrackedProject,
   path: string,
   stats: Stats | undefined,
   sizeLimit: number,

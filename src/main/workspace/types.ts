@@ -24,9 +24,9 @@ export interface Cause {
   turnTitle?: string
 }
 
-/** A span of time, such as a command's run, whose changes on disk belong to one cause. */
-export interface Span {
-  /** Sweeps, and gives the span's last entry if anything changed. */
+/** Puts what changes on disk while a command runs on the timeline, under that command's name. */
+export interface Recording {
+  /** Sweeps, and gives the recording's last entry if anything changed. */
   end(): Promise<EntrySummary | undefined>
   /** All of its entries so far. There are several when something else swept while it ran. */
   entries(): EntrySummary[]
@@ -46,9 +46,9 @@ export interface Workspace {
    * Waits for the baseline and sweeps, so that earlier changes are not blamed on `cause`. Its changes are gathered
    * into one entry, unless it runs in the `background`: then they show as they come.
    */
-  beginSpan(cause: Cause, options?: { background?: boolean }): Promise<Span>
+  startRecording(cause: Cause, options?: { background?: boolean }): Promise<Recording>
   /** For a command that is already running: it claims all that is not yet recorded. Its changes show as they come. */
-  joinSpan(cause: Cause): Span
+  recordRunningCommand(cause: Cause): Recording
 
   previewRestore(request: RestoreRequest): Promise<RestorePreview>
   /** Null when nothing had to change. Throws UserError on a conflict, or when `token` is out of date. */

@@ -3,13 +3,13 @@ import type { FileDiff, LineCounts } from '../../shared/diff'
 import type { EntryFile, RestoreRequest } from '../../shared/timeline'
 import { changeKindOf, isFolder, type Change, type FileState } from '../history/file-state'
 import { listFiles } from '../history/listing'
-import { createPace } from '../history/pace'
+import { createYielder } from '../support/yielding'
 import { UserError } from '../support/errors'
 import type { Side } from '../text/diff/describe'
 import type { Differ } from '../text/diff/differ'
 import type { Queue } from './queue/queue'
-import { wishesOf, type Wish } from './restore/wishes'
-import type { Site } from './site'
+import { wantedChangesOf, type WantedChange } from './restore/wanted-changes'
+import type { TrackedProject } from './tracked-project'
 
 /** History as diffs. Nothing here is computed until it is asked for. */
 export interface Views {
@@ -51,8 +51,8 @@ function described(change: Change, description: string): FileDiff {
   return { path: change.path, change: changeKindOf(change), counts: { added: 0, removed: 0 }, notes: [], body }
 }
 
-export function createViews(site: Site, differ: Differ, queue: Queue): Views {
-  const { timeline, contents } = site.history
+export function createViews(project: TrackedProject, differ: Differ, queue: Queue): Views {
+  const { timeline, contents } = project.history
   const sideOf = async (state: FileState, bytes?: Buffer): Promise<Side | null> =>
     state?.kind === 'file' ? { bytes: bytes ?? (await contents.read(state.hash)), mode: state.mode } : null
 
@@ -67,10 +67,10 @@ export function createViews(site: Site, differ: Differ, queue: Queue): Views {
     return described(change, `Before: ${phraseOf(before, withMode)}. After: ${phraseOf(after, withMode)}.`)
   }
 
-  async function wishFor(request: RestoreRequest, path: string): Promise<Wish> {
-    const [wish] = await queue.run(() => wishesOf(site, differ, request, path))
-    if (!wish) throw new UserError(`${path} is now just as it was then.`)
-    return wish
+  async function wantedChangeAt(request: RestoreRequest, path: string): Promise<WantedChange> {
+    const [change] = await queue.run(() => wantedChangesOf(project, differ, request, path))
+    if (!change) throw new UserError(`${path} is now just as it was then.`)
+    return change
   }
 
   return {
@@ -82,7 +82,7 @@ export function createViews(site: Site, differ: Differ, queue: Queue): Views {
       if (bytes > MOST_COUNTED_BYTES) return null
 
       const moved = new Set(changes.map(({ movedFrom }) => movedFrom))
-      const pace = createPace()
+      const yieldIfDue = createYielder()
       let total: LineCounts | null = null
       for (const { path: file, before, after, movedFrom } of changes) {
         const kinds = [before?.kind, after?.kind]
@@ -93,7 +93,7 @@ export function createViews(site: Site, differ: Differ, queue: Queue): Views {
           total.added += counts.added
           total.removed += counts.removed
         }
-        await pace()
+        await yieldIfDue()
       }
       return total
     },
@@ -104,13 +104,13 @@ export function createViews(site: Site, differ: Differ, queue: Queue): Views {
       return described(change, 'Its contents were pruned to keep history under its limit.')
     },
     async filesSince(entry) {
-      const wishes = await queue.run(() => wishesOf(site, differ, { kind: 'rewind', entry }))
-      return listFiles(wishes.map(reversed))
+      const wanted = await queue.run(() => wantedChangesOf(project, differ, { kind: 'rewind', entry }))
+      return listFiles(wanted.map(reversed))
     },
-    diffSince: async (entry, path) => diffOf(reversed(await wishFor({ kind: 'rewind', entry }, path))),
+    diffSince: async (entry, path) => diffOf(reversed(await wantedChangeAt({ kind: 'rewind', entry }, path))),
     async previewDiff(request, path) {
-      const wish = await wishFor(request, path)
-      return wish.conflict ? described(wish, 'Later changes overlap the ones to be undone.') : diffOf(wish)
+      const change = await wantedChangeAt(request, path)
+      return change.conflict ? described(change, 'Later changes overlap the ones to be undone.') : diffOf(change)
     },
   }
 }

@@ -14,10 +14,10 @@ import { hasOpenIntent } from './queue/intents'
 import { ClosedError, createQueue } from './queue/queue'
 import { createWriter } from './queue/writer'
 import { createRestorer } from './restore/restorer'
-import { createSpans } from './spans'
+import { createRecordings } from './recordings'
 import type { Scope } from './sweep/scan'
 import { createSweeper } from './sweep/sweeper'
-import type { Cause, Span, Workspace } from './types'
+import type { Cause, Recording, Workspace } from './types'
 import { createUpkeep } from './upkeep'
 import { createViews } from './views'
 import { startWatcher } from './watch/watcher'
@@ -45,14 +45,14 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const { root, store, settings, publish, report } = options
   const history = openHistory(store.db)
   const { timeline, contents } = history
-  const site = { root, history }
+  const project = { root, history }
   const bounds = { root, ownFolders: ownFoldersIn(root, store) }
   const differ = createDiffer()
-  const spans = createSpans(store)
-  const { inferOrigin } = spans
-  const writer = createWriter(site, inferOrigin, report)
+  const recordings = createRecordings(store)
+  const { inferOrigin } = recordings
+  const writer = createWriter(project, inferOrigin, report)
   const queue = createQueue({ store, lockName: 'queue', patienceMs: QUEUE_PATIENCE_MS, prepare: writer.recover })
-  const restorer = createRestorer({ site, differ, queue, writer })
+  const restorer = createRestorer({ project, differ, queue, writer })
   const sweeper = createSweeper({
     bounds,
     store,
@@ -91,15 +91,15 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     return announcing(sweeper.sweep(scope))
   }
 
-  function openSpan(cause: Cause, isLive: boolean): Span {
+  function openRecording(cause: Cause, isLive: boolean): Recording {
     const after = timeline.latestId()
-    const closeSpan = spans.open(cause, isLive)
+    const closeRecording = recordings.open(cause, isLive)
     let before: number | undefined
     let ending: Promise<EntrySummary | undefined> | undefined
     const entries = (): EntrySummary[] =>
       timeline.entries({ after, before }).filter(({ ambiguous, label }) => ambiguous || label === cause.label)
     async function end(): Promise<EntrySummary | undefined> {
-      await sweepAfterBaseline({ touched: true }).finally(closeSpan)
+      await sweepAfterBaseline({ touched: true }).finally(closeRecording)
       before = timeline.latestId() + 1
       return entries().at(-1)
     }
@@ -112,13 +112,13 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     await catchingUp
     await sweeper.close()
     await queue.close()
-    spans.close()
+    recordings.close()
     await differ.close()
   }
 
   if (hasOpenIntent(store.db)) await queue.run(() => Promise.resolve())
   if (sweeper.baselineStatus() !== 'ready') void inBackground('store the starting state of the files', whenBaselined())
-  const { isGathering } = spans
+  const { isGathering } = recordings
   const watcher = options.watch
     ? startWatcher({ bounds, sweep: sweepAfterBaseline, isGathering, warn: upkeep.warn })
     : undefined
@@ -128,18 +128,18 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     root,
     async apply(edits, origin) {
       const write = async (): Promise<number> =>
-        writer.write({ ...(await prepareEdits(site, edits)), origin, pins: true })
+        writer.write({ ...(await prepareEdits(project, edits)), origin, pins: true })
       return timeline.entry(await announcing(queue.run(write)))
     },
     async sweep() {
       if (sweeper.baselineStatus() === 'ready') await sweepAfterBaseline()
     },
     whenBaselined,
-    async beginSpan(cause, { background = false } = {}) {
+    async startRecording(cause, { background = false } = {}) {
       await sweepAfterBaseline({ touched: true })
-      return openSpan(cause, background)
+      return openRecording(cause, background)
     },
-    joinSpan: (cause) => openSpan(cause, true),
+    recordRunningCommand: (cause) => openRecording(cause, true),
     async previewRestore(request) {
       await sweepAfterBaseline()
       return restorer.preview(request)
@@ -153,7 +153,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     entriesAfter: (after, filter) => timeline.entries({ ...filter, after }),
     onEntry: announcer.onEntry,
     timeline,
-    views: createViews(site, differ, queue),
+    views: createViews(project, differ, queue),
     status: upkeep.status,
     contents: {
       hold: (holder, bytes, hash) =>

@@ -7,15 +7,15 @@ async function afterReading(files: Record<string, string>, ...paths: string[]) {
   const s = await startAgent(files)
   s.api.reply(...paths.map(read))
   await s.turn()
-  await (await s.workspace.beginSpan({ author: 'outside', label: 'Wait for the baseline' })).end()
+  await (await s.workspace.startRecording({ author: 'outside', label: 'Wait for the baseline' })).end()
   return s
 }
 
 test('a change in the terminal shows at once, is told once with its cause and diff, and needs no new Read', async () => {
   const s = await afterReading({ 'a.txt': 'one\n', 'b.txt': 'b\n' }, 'a.txt')
-  const span = await s.workspace.beginSpan({ author: 'terminal', label: 'sed -i s/one/uno/ *.txt' })
+  const recording = await s.workspace.startRecording({ author: 'terminal', label: 'sed -i s/one/uno/ *.txt' })
   s.put({ 'a.txt': 'uno\n', 'b.txt': 'unread\n' })
-  await span.end()
+  await recording.end()
   expect(await s.itemsOf('notice')).toMatchObject([{ delivered: false, entry: { author: 'terminal' } }])
 
   const first = s.api.reply(edit('a.txt', 'uno', 'dos'))
@@ -56,7 +56,7 @@ test('many changes make one capped list, and few items', async () => {
   const s = await afterReading({ 'a.txt': '' }, 'a.txt')
   for (let round = 0; round < 12; round++) {
     s.put(Object.fromEntries([1, 2, 3].map((n) => [`new/${round}-${n}.txt`, `${round} ${n}`])))
-    await (await s.workspace.beginSpan({ author: 'outside', label: '' })).end()
+    await (await s.workspace.startRecording({ author: 'outside', label: '' })).end()
   }
   expect(await s.itemsOf('notice')).toHaveLength(10)
   await s.turn()
@@ -75,9 +75,12 @@ test('a denied file stays out of notices, also when it was read before the rule 
 
 test('a command line that wrote to a denied file is in no notice and no export', async () => {
   const s = await afterReading({ 'a.txt': 'one\n' }, 'a.txt')
-  const span = await s.workspace.beginSpan({ author: 'terminal', label: 'echo A=hunter2 > .env; echo two > a.txt' })
+  const recording = await s.workspace.startRecording({
+    author: 'terminal',
+    label: 'echo A=hunter2 > .env; echo two > a.txt',
+  })
   s.put({ '.env': 'A=hunter2\n', 'a.txt': 'two\n' })
-  await span.end()
+  await recording.end()
   await s.turn('Go on')
   expect(s.told()).toMatch(/in their terminal[^]*\+two/)
   expect(s.told() + s.conversations.export(s.id).markdown).not.toContain('hunter2')

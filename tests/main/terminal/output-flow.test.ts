@@ -19,7 +19,7 @@ function openFlow() {
 beforeEach(() => void vi.useFakeTimers())
 afterEach(() => void vi.useRealTimers())
 
-test('with no window, the screen alone sets the pace and nothing is sent', async () => {
+test('with no window, the screen alone sets the yieldIfDue and nothing is sent', async () => {
   const { flow, seen, parse } = openFlow()
   flow.receive(FLOOD)
   expect(seen.paused).toBe(true)

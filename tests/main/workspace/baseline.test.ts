@@ -13,16 +13,16 @@ test('an edit does not wait for the baseline, and the first command does', async
   elsewhere.tryLock('sweep')
   const { workspace, events } = await reopenWorkspace(place, { baselined: false })
   let hasBegun = false
-  const beginning = workspace.beginSpan({ author: 'command', label: 'make' }).finally(() => (hasBegun = true))
+  const beginning = workspace.startRecording({ author: 'command', label: 'make' }).finally(() => (hasBegun = true))
   const entry = await edit(workspace, { 'a/1': 'edited', 'c/3': 'new' })
   await workspace.sweep()
   expect([hasBegun, workspace.status().baseline]).toEqual([false, { done: 0, total: 0 }])
 
   elsewhere.close()
-  const span = await beginning
+  const recording = await beginning
   expect(events.at(-1)).toMatchObject({ type: 'timeline.status', status: { baseline: 'ready' } })
   writeFileSync(join(place.root, 'b/2'), 'made')
-  await span.end()
+  await recording.end()
   expect(story(workspace)).toEqual(['agent: modified a/1, added c/3', 'command: modified b/2'])
   await rewind(workspace, entry)
   expect([textOf(place, 'a/1'), textOf(place, 'b/2')]).toEqual(['1', '2'])

@@ -57,7 +57,7 @@ async function run(errand: Errand) {
     )
   }
   if (errand.dieIn) {
-    await workspace.beginSpan({ author: 'command', label: errand.dieIn })
+    await workspace.startRecording({ author: 'command', label: errand.dieIn })
     store.tryLock('queue')
     process.kill(process.pid, 'SIGKILL')
   }

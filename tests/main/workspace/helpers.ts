@@ -29,9 +29,9 @@ export function edit(workspace: Workspace, files: Record<string, string | Buffer
 
 /** Runs a script as one of the agent's commands, and gives its entry. */
 export async function command(workspace: Workspace, script: string) {
-  const span = await workspace.beginSpan({ author: 'command', label: script })
+  const recording = await workspace.startRecording({ author: 'command', label: script })
   shell(workspace, script)
-  return (await span.end())!
+  return (await recording.end())!
 }
 
 export const rewind = (workspace: Workspace, { id }: { id: number }, paths?: string[]) =>

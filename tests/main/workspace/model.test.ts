@@ -104,9 +104,10 @@ async function play(workspace: Workspace, steps: ValueOf<typeof step>[]) {
         edit(workspace, Object.fromEntries(next.files.filter(([at]) => tolerating(() => isPlain(at))))),
       )
     } else if ('acts' in next) {
-      const span = next.is === 'command' ? await workspace.beginSpan({ author: 'command', label: 'run' }) : undefined
+      const command =
+        next.is === 'command' ? await workspace.startRecording({ author: 'command', label: 'run' }) : undefined
       for (const action of next.acts) perform(root, action)
-      await recording(() => (span ? span.end() : workspace.sweep()))
+      await recording(() => (command ? command.end() : workspace.sweep()))
     } else if (before.size > 0) {
       const entries = next.picks.map((pick) => ({ id: (pick % before.size) + 1 }))
       if (next.is === 'undo') await recording(() => undo(workspace, ...entries))

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { stepsFor } from '../../../src/main/workspace/queue/steps'
+import { planWrites } from '../../../src/main/workspace/queue/write-plan'
 import { scratch } from '../../support/fixtures'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
 import { command, edit, GIT, isWindows, listed, numbered, rewind, shell, story, survey, textOf, undo } from './helpers'
@@ -78,7 +78,7 @@ describe.skipIf(isWindows)('a rewind', () => {
 
   test('stages nothing in a folder that it is to make, which may be there in another case', async () => {
     const { root } = scratch({ 'src/Lib/a': 'a' })
-    const steps = await stepsFor({ root } as never, [
+    const steps = await planWrites({ root } as never, [
       { path: 'src/Lib', before: null, after: { kind: 'folder' } },
       { path: 'src/Lib/a', before: null, after: { kind: 'link', target: 'b' } },
     ])
@@ -207,23 +207,23 @@ describe.skipIf(isWindows)('an author is inferred from timing', () => {
   test('so earlier and later changes are not blamed on a command', async () => {
     const { workspace } = await openTestWorkspace()
     shell(workspace, 'echo > early')
-    const span = await workspace.beginSpan(make)
+    const recording = await workspace.startRecording(make)
     shell(workspace, 'echo > one')
     await workspace.sweep()
     await edit(workspace, { tool: '' })
     shell(workspace, 'echo > two')
-    expect(await span.end()).toMatchObject({ ...make, ambiguous: false })
+    expect(await recording.end()).toMatchObject({ ...make, ambiguous: false })
     await command(workspace, 'echo > late')
-    expect(span.entries().map(listed)).toEqual([['added one'], ['added two']])
+    expect(recording.entries().map(listed)).toEqual([['added one'], ['added two']])
     expect(story(workspace)[0]).toBe('outside: added early')
   })
 
   test('and overlapping commands claim no cause', async () => {
     const { workspace } = await openTestWorkspace()
-    const server = workspace.joinSpan({ author: 'terminal', label: 'serve' })
-    const first = await workspace.beginSpan(make)
+    const server = workspace.recordRunningCommand({ author: 'terminal', label: 'serve' })
+    const first = await workspace.startRecording(make)
     shell(workspace, 'echo > a')
-    const second = await workspace.beginSpan({ ...make, label: 'test', conversation: 'other' })
+    const second = await workspace.startRecording({ ...make, label: 'test', conversation: 'other' })
     shell(workspace, 'echo > b')
     await Promise.all([first.end(), second.end(), server.end()])
     expect(workspace.entriesAfter(0)).toMatchObject([

@@ -142,10 +142,10 @@ describe.skipIf(isWindows)('the sweep', () => {
     const { workspace, root } = await openTestWorkspace({ grows: 'small', huge: '' })
     truncateSync(join(root, 'huge'), 21 * MB)
     await workspace.sweep()
-    const span = await workspace.beginSpan({ author: 'command', label: 'grow' })
+    const recording = await workspace.startRecording({ author: 'command', label: 'grow' })
     truncateSync(join(root, 'grows'), 21 * MB)
     writeFileSync(join(root, 'huge'), 'shrunk')
-    const entry = (await span.end())!
+    const entry = (await recording.end())!
     expect(entry.files.map(({ unstored }) => unstored)).toEqual([true, true])
     const { leftAlone, files } = await workspace.previewRestore({ kind: 'rewind', entry: entry.id })
     expect(files).toEqual([])

@@ -35,9 +35,9 @@ onLinux('commands and the changes between them each get their own entry, whateve
   const { root, workspace } = await openTestWorkspace(FILES)
   const sh = (command: string) => execSync(command, { cwd: root })
   async function run(command: string) {
-    const span = await workspace.beginSpan({ author: 'command', label: command })
+    const recording = await workspace.startRecording({ author: 'command', label: command })
     sh(command)
-    await span.end()
+    await recording.end()
   }
   await run('true')
   sh('echo mine >> b/y.txt')

@@ -94,15 +94,15 @@ describe.skipIf(isWindows)('the watcher', () => {
 
   test("shows a running terminal command's changes, gathers an agent's, and tells of another process's", async () => {
     const { workspace, root, home, news, events } = await watchedProject({})
-    const server = workspace.joinSpan({ author: 'terminal', label: 'serve' })
+    const server = workspace.recordRunningCommand({ author: 'terminal', label: 'serve' })
     shell(workspace, 'echo > built')
     await expect.poll(news).toEqual(['terminal: added built'])
     await server.end()
 
     const other = await reopenWorkspace({ root, home })
-    const span = await other.workspace.beginSpan({ author: 'command', label: 'make' })
+    const recording = await other.workspace.startRecording({ author: 'command', label: 'make' })
     await promisify(exec)('echo > one; sleep 0.5; echo > two', { cwd: root })
-    const entry = await span.end()
+    const entry = await recording.end()
     expect(listed(entry)).toEqual(['added one', 'added two'])
     await expect.poll(() => events).toContainEqual({ type: 'timeline.entry', entry })
   })

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { denyMatcher } from '../../settings/path-rules'
+import { denyMatcher } from '../../permissions/path-rules'
 import type { ProjectSettings } from '../../settings/types'
 import { isMissing, UserError } from '../../support/errors'
 import { textViewOf } from '../../text/encoding'

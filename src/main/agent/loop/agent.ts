@@ -2,8 +2,8 @@ import type { Activity, Item } from '../../../shared/conversation'
 import type { Effort } from '../../../shared/settings-schema'
 import type { AgentContext, Tool } from '../../tools/types'
 import type { Guide } from '../guidance/guide'
-import type { MessageLog } from '../log/message-log'
-import type { Model, ModelTraits, TokenCounts } from '../model/model'
+import type { MessageLog } from '../message-log'
+import type { Model, ModelTraits, TokenCounts } from '../../providers/model'
 
 /** Where an agent's work is shown. */
 export interface View {

@@ -1,6 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Activity } from '../../../shared/conversation'
-import { ModelError, type ModelFailure, type ModelReply, type ModelRequest, type ReplyProgress } from '../model/model'
+import {
+  ModelError,
+  type ModelFailure,
+  type ModelReply,
+  type ModelRequest,
+  type ReplyProgress,
+} from '../../providers/model'
 import type { Agent } from './agent'
 import type { ReplyView } from './reply-view'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Tool } from '../../tools/types'
-import type { ToolSpec, UserBlock } from '../model/model'
+import type { ToolSpec, UserBlock } from '../../providers/model'
 import { reminder } from '../text'
 import type { Agent } from './agent'
 

@@ -1,7 +1,7 @@
 import type { ToolItem } from '../../../shared/conversation'
 import { runCalls } from '../../tools/run-calls'
 import type { ResultBlock, ToolResult } from '../../tools/types'
-import type { MediaBlock, TextBlock, ToolResultBlock, ToolUseBlock } from '../model/model'
+import type { MediaBlock, TextBlock, ToolResultBlock, ToolUseBlock } from '../../providers/model'
 import { cutMiddle, imageBlock, mapStrings, textBlock } from '../text'
 import type { Agent } from './agent'
 

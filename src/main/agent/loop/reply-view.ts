@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Item } from '../../../shared/conversation'
-import type { AssistantBlock, ReplyProgress } from '../model/model'
+import type { AssistantBlock, ReplyProgress } from '../../providers/model'
 import type { View } from './agent'
 
 type TextItem = Extract<Item, { kind: 'reply' | 'thinking' }>

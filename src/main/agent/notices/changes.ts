@@ -1,5 +1,5 @@
 import type { EntrySummary } from '../../../shared/timeline'
-import { denyMatcher } from '../../settings/path-rules'
+import { denyMatcher } from '../../permissions/path-rules'
 import type { Workspace } from '../../workspace/types'
 import type { Agent } from '../loop/agent'
 import { wordNotices } from './wording'

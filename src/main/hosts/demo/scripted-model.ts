@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { AssistantBlock, Message, Model, ModelTraits } from '../../agent/model/model'
+import type { AssistantBlock, Message, Model, ModelTraits } from '../../providers/model'
 import { readOptional } from '../../support/read-optional'
 import { nextLine, type Situation, type Step } from './script'
 

@@ -1,6 +1,6 @@
 import type { Handlers } from '../../../shared/command'
 import type { conversationCommands } from '../../../shared/conversation'
-import type { Conversations } from '../../agent/conversations'
+import type { Conversations } from '../../conversation/conversations'
 
 export function conversationHandlers(parts: { conversations: Conversations }): Handlers<typeof conversationCommands> {
   const { conversations } = parts

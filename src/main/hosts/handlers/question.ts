@@ -1,6 +1,6 @@
 import type { Handlers } from '../../../shared/command'
 import type { questionCommands } from '../../../shared/question'
-import type { Permissions } from '../../review/permissions/permissions'
+import type { Permissions } from '../../permissions/permissions'
 
 export function questionHandlers({ permissions }: { permissions: Permissions }): Handlers<typeof questionCommands> {
   return {

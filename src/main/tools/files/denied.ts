@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path'
-import { denyMatcher, type Access } from '../../settings/path-rules'
+import { denyMatcher, type Access } from '../../permissions/path-rules'
 import type { ProjectSettings } from '../../settings/types'
 
 /**

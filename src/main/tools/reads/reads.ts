@@ -1,5 +1,5 @@
 import type { Desk, FileContent } from '../../review/types'
-import { denyMatcher } from '../../settings/path-rules'
+import { denyMatcher } from '../../permissions/path-rules'
 import type { ProjectSettings } from '../../settings/types'
 import type { ChangedLines } from '../../text/edit/apply-edits'
 import type { Workspace } from '../../workspace/types'

@@ -3,8 +3,8 @@ import { isFolder, type FileState } from '../../history/file-state'
 import { hashSync } from '../../support/hash'
 import { linkTargetOf, locate, lookAt, modeOf, type NativePath } from '../disk'
 import { openPlain, readPlain, SMALL_BYTES } from '../observe'
-import type { Site } from '../site'
-import type { Step } from './steps'
+import type { TrackedProject } from '../tracked-project'
+import type { PlannedWrite } from './write-plan'
 
 const BLOCK_BYTES = 128 * 1024
 
@@ -16,7 +16,7 @@ export const OWNER_BITS = 0o700
  * The check gives what it found, or false.
  */
 export async function checkFor(
-  { root, history }: Site,
+  { root, history }: TrackedProject,
   path: string,
   state: FileState,
 ): Promise<() => { stats?: Stats } | false> {
@@ -67,17 +67,25 @@ function holds(descriptor: number, expected: Buffer): boolean {
 /** How far a step got. `overtaken`: someone else has changed the path since. */
 export type Progress = { is: 'undone' | 'overtaken' } | { is: 'done' | 'torn'; left: FileState | Buffer }
 
-export async function progressOf(site: Site, { path, before, after, method }: Step): Promise<Progress> {
-  const isAt = async (state: FileState): Promise<boolean> => Boolean((await checkFor(site, path, state))())
+export async function progressOf(
+  project: TrackedProject,
+  { path, before, after, method }: PlannedWrite,
+): Promise<Progress> {
+  const isAt = async (state: FileState): Promise<boolean> => Boolean((await checkFor(project, path, state))())
   if (await isAt(after)) return { is: 'done', left: after }
   if (await isAt(before)) return { is: 'undone' }
 
   const isSwap = before && after && isFolder(before) !== isFolder(after)
   if (isSwap && (await isAt(null))) return { is: 'torn', left: null }
-  if (method !== 'replace' && before?.kind === 'file' && after?.kind === 'file' && lookAt(site.root, path)?.isFile()) {
-    const { contents } = site.history
+  if (
+    method !== 'replace' &&
+    before?.kind === 'file' &&
+    after?.kind === 'file' &&
+    lookAt(project.root, path)?.isFile()
+  ) {
+    const { contents } = project.history
     const [old, next] = [await contents.read(before.hash), await contents.read(after.hash)]
-    const found = await readPlain(locate(site.root, path))
+    const found = await readPlain(locate(project.root, path))
     if (found && (isOverlaid(found, next, old) || isOverlaid(found, old, next))) return { is: 'torn', left: found }
   }
   return { is: 'overtaken' }

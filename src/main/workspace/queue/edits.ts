@@ -6,7 +6,7 @@ import { hash as hashOf } from '../../support/hash'
 import { locate, lookAt } from '../disk'
 import { StaleFileError, writeFailure } from '../errors'
 import { readPlain, SIZE_LIMITS, storedFileOf } from '../observe'
-import type { Site } from '../site'
+import type { TrackedProject } from '../tracked-project'
 import type { FileChange } from '../types'
 import { checkFor } from './compare'
 import type { Writing } from './writer'
@@ -23,23 +23,23 @@ function assertWritablePath(path: string): void {
 }
 
 /** Checks a tool's changes against the disk, and gives them as states, with the folders that they need. */
-export async function prepareEdits(site: Site, edits: FileChange[]): Promise<Prepared> {
+export async function prepareEdits(project: TrackedProject, edits: FileChange[]): Promise<Prepared> {
   const changes = new Map<string, Change>()
   const fresh: Prepared['fresh'] = []
   const store = async (bytes: Buffer, hash?: string): Promise<string> => {
-    const packed = await site.history.contents.pack(bytes, hash)
+    const packed = await project.history.contents.pack(bytes, hash)
     fresh.push({ packed, bytes })
     return packed.hash
   }
 
   async function presentFile({ path, expected }: FileChange): Promise<StoredFile | null> {
-    const stats = lookAt(site.root, path)
+    const stats = lookAt(project.root, path)
     if (expected === null && !stats) return null
     if (expected === null || !stats?.isFile() || stats.size > SIZE_LIMITS.pinned) throw new StaleFileError(path)
 
     // The last check before the write compares the bytes anyway, so a large file need not be read twice.
-    const remembered = edits.length === 1 ? site.history.contents.recent(expected) : undefined
-    const bytes = remembered ?? (await readPlain(locate(site.root, path)))
+    const remembered = edits.length === 1 ? project.history.contents.recent(expected) : undefined
+    const bytes = remembered ?? (await readPlain(locate(project.root, path)))
     if (!bytes || (!remembered && (await hashOf(bytes)) !== expected)) throw new StaleFileError(path)
     return storedFileOf(stats, await store(bytes, expected), bytes.length)
   }
@@ -59,14 +59,14 @@ export async function prepareEdits(site: Site, edits: FileChange[]): Promise<Pre
     if (changes.has(edit.path)) throw new Error(`${edit.path} is in one change twice.`)
     const change = await changeOf(edit).catch((error: unknown) => Promise.reject(writeFailure(edit.path, error)))
     if (!isSameState(change.before, change.after)) changes.set(edit.path, change)
-    else if (!(await checkFor(site, edit.path, change.before))()) throw new StaleFileError(edit.path)
+    else if (!(await checkFor(project, edit.path, change.before))()) throw new StaleFileError(edit.path)
   }
   if (changes.size === 0) throw new UserError('The files are that way already, so nothing was written.')
-  addFolders(site, changes)
+  addFolders(project, changes)
   return { changes: [...changes.values()], fresh }
 }
 
-function addFolders({ root }: Site, changes: Map<string, Change>): void {
+function addFolders({ root }: TrackedProject, changes: Map<string, Change>): void {
   for (const { path, before } of [...changes.values()]) {
     for (const folder of before ? [] : ancestorsOf(path)) {
       const planned = changes.get(folder)

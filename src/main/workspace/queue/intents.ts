@@ -1,12 +1,12 @@
 import type { Origin } from '../../history/timeline'
 import type { Database } from '../../store/database'
-import type { Step } from './steps'
+import type { PlannedWrite } from './write-plan'
 
 /** A change that is under way. One that outlives the queue's lock was cut short by a crash. */
 export interface Intent {
   id: number
   origin: Origin
-  steps: Step[]
+  steps: PlannedWrite[]
   /** A tool made the change, so its files are covered from now on. */
   pins: boolean
   /** False while nothing but temporary files can have been written. */

@@ -2,7 +2,7 @@ import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../.
 import { parentOf } from '../../history/project-path'
 import type { Origin } from '../../history/timeline'
 import { lookAt, modeOf } from '../disk'
-import type { Site } from '../site'
+import type { TrackedProject } from '../tracked-project'
 import { removeIntent, type Intent } from './intents'
 
 /** Fills in the mode that the system gave a new file or folder. */
@@ -13,7 +13,7 @@ function asWritten(root: string, path: string, state: FileState): FileState {
 }
 
 /** What changed at these paths since the last sweep. It comes first on the timeline, under its own cause. */
-function unsweptChanges({ history }: Site, changes: Change[]): Change[] {
+function unsweptChanges({ history }: TrackedProject, changes: Change[]): Change[] {
   const states = history.tree.statesAt(changes.map(({ path }) => path))
   return changes.flatMap(({ path, before, after }) => {
     const known = states.get(path)
@@ -24,16 +24,16 @@ function unsweptChanges({ history }: Site, changes: Change[]): Change[] {
 }
 
 /** Turns an intent into an entry of the steps that were done, and gives its id. */
-export function record(site: Site, intent: Intent, done: Change[], inferOrigin: () => Origin): number {
-  const { db, tree, timeline } = site.history
-  const changes = done.map(({ path, before, after }) => ({ path, before, after: asWritten(site.root, path, after) }))
+export function record(project: TrackedProject, intent: Intent, done: Change[], inferOrigin: () => Origin): number {
+  const { db, tree, timeline } = project.history
+  const changes = done.map(({ path, before, after }) => ({ path, before, after: asWritten(project.root, path, after) }))
   // A restore leaves an ignored file ignored, or the person's next change to it would count as an ordinary one.
   const ignored = new Set(intent.pins ? [] : tree.ignoredAmong(done.map(({ path }) => path)))
   for (const change of done) if (change.ignored) ignored.add(change.path)
   const folders = new Set(changes.map(({ path }) => parentOf(path)))
   return db.transaction(() => {
     // A restore starts from a sweep, and so from the tree's own states.
-    const unswept = intent.pins ? unsweptChanges(site, changes) : []
+    const unswept = intent.pins ? unsweptChanges(project, changes) : []
     if (unswept.length > 0) timeline.append({ ...inferOrigin(), head: intent.origin.head }, unswept)
 
     for (const { path, before, after } of changes) {

@@ -6,9 +6,9 @@ import { codeOf } from '../../support/errors'
 import { locate, lookAt, modeOf, nativeOf, nearestRealFolder, type NativePath } from '../disk'
 import { StaleFileError, writeFailure } from '../errors'
 import { openPlain, SMALL_BYTES } from '../observe'
-import type { Site } from '../site'
+import type { TrackedProject } from '../tracked-project'
 import { checkFor, OWNER_BITS } from './compare'
-import type { Step } from './steps'
+import type { PlannedWrite } from './write-plan'
 
 const MOST_DESCRIPTORS = 500
 
@@ -18,7 +18,11 @@ const flush = promisify(fs.fsync)
 export type BytesOf = (file: StoredFile) => Promise<Buffer>
 
 /** Puts the new file or link together under the step's temporary name, and flushes it. */
-export async function stage({ root }: Site, { path, temp, after, method }: Step, bytesOf: BytesOf): Promise<void> {
+export async function stage(
+  { root }: TrackedProject,
+  { path, temp, after, method }: PlannedWrite,
+  bytesOf: BytesOf,
+): Promise<void> {
   if (method !== 'replace' || (after?.kind !== 'file' && after?.kind !== 'link')) return
   const bytes = after.kind === 'file' ? await bytesOf(after) : Buffer.alloc(0)
   if (nearestRealFolder(root, temp) !== parentOf(temp)) throw new StaleFileError(path)
@@ -39,17 +43,22 @@ export async function stage({ root }: Site, { path, temp, after, method }: Step,
 }
 
 /** Checks that the path is as `before` says and changes it, with no `await` between the two. */
-export async function perform(site: Site, step: Step, bytesOf: BytesOf, onChanging?: () => void): Promise<void> {
+export async function perform(
+  project: TrackedProject,
+  step: PlannedWrite,
+  bytesOf: BytesOf,
+  onChanging?: () => void,
+): Promise<void> {
   const { path, before, after, method } = step
   if (method === 'twin') return
   const bytes = method === 'in-place' && after?.kind === 'file' ? await bytesOf(after) : undefined
-  const check = await checkFor(site, path, before)
+  const check = await checkFor(project, path, before)
 
-  if (!check() || nearestRealFolder(site.root, path) !== parentOf(path)) throw new StaleFileError(path)
+  if (!check() || nearestRealFolder(project.root, path) !== parentOf(path)) throw new StaleFileError(path)
   onChanging?.()
-  if (bytes && after?.kind === 'file') await overwrite(site, path, bytes, after.mode)
-  else if (before?.kind === 'file') await holdingOpen(locate(site.root, path), () => replace(site.root, step))
-  else replace(site.root, step)
+  if (bytes && after?.kind === 'file') await overwrite(project, path, bytes, after.mode)
+  else if (before?.kind === 'file') await holdingOpen(locate(project.root, path), () => replace(project.root, step))
+  else replace(project.root, step)
 }
 
 /**
@@ -68,7 +77,7 @@ async function holdingOpen(path: NativePath, work: () => void): Promise<void> {
   }
 }
 
-function replace(root: string, { path, temp, before, after }: Step): void {
+function replace(root: string, { path, temp, before, after }: PlannedWrite): void {
   const at = locate(root, path)
   if (isLeaf(before) && !isLeaf(after)) fs.unlinkSync(at)
   if (isFolder(before) && !isFolder(after)) removeFolder(root, path)
@@ -87,7 +96,12 @@ function removeFolder(root: string, path: string): void {
 }
 
 /** Cuts the file to length only afterwards, so that a torn write is always the new bytes laid over the old. */
-export async function overwrite({ root }: Site, path: string, bytes: Buffer, mode: number | undefined): Promise<void> {
+export async function overwrite(
+  { root }: TrackedProject,
+  path: string,
+  bytes: Buffer,
+  mode: number | undefined,
+): Promise<void> {
   const file = openPlain(locate(root, path), fs.constants.O_WRONLY)
   try {
     fs.writeFileSync(file, bytes)
@@ -102,7 +116,7 @@ export async function overwrite({ root }: Site, path: string, bytes: Buffer, mod
 type Side = 'before' | 'after'
 
 /** Outermost first. */
-function readOnlyFolders(steps: Step[], side: Side): { path: string; mode: number }[] {
+function readOnlyFolders(steps: PlannedWrite[], side: Side): { path: string; mode: number }[] {
   return steps
     .flatMap(({ path, [side]: state }) =>
       state?.kind === 'folder' && state.mode !== undefined && ~state.mode & OWNER_BITS
@@ -119,7 +133,7 @@ function changeFolderMode(root: string, path: string, from: number, to: number):
 }
 
 /** Opens the read-only folders that the steps change or remove, so that what is in them can be changed first. */
-export function unsealFolders({ root }: Site, steps: Step[]): void {
+export function unsealFolders({ root }: TrackedProject, steps: PlannedWrite[]): void {
   for (const { path, mode } of readOnlyFolders(steps, 'before')) {
     try {
       changeFolderMode(root, path, mode, mode | OWNER_BITS)
@@ -130,14 +144,14 @@ export function unsealFolders({ root }: Site, steps: Step[]): void {
 }
 
 /** Gives read-only folders their exact mode, once nothing more is to be put in them. */
-export function sealFolders({ root }: Site, steps: Step[], side: Side): void {
+export function sealFolders({ root }: TrackedProject, steps: PlannedWrite[], side: Side): void {
   for (const { path, mode } of readOnlyFolders(steps, side).reverse()) {
     changeFolderMode(root, path, mode | OWNER_BITS, mode)
   }
 }
 
 /** Whether there was one. */
-export function removeTemp({ root }: Site, { temp }: Step): boolean {
+export function removeTemp({ root }: TrackedProject, { temp }: PlannedWrite): boolean {
   if (!lookAt(root, temp)) return false
   fs.unlinkSync(locate(root, temp))
   return true

@@ -1,16 +1,16 @@
 import pLimit from 'p-limit'
 import type { Packed } from '../../history/contents'
 import type { Change } from '../../history/file-state'
-import { createPace } from '../../history/pace'
+import { createYielder } from '../../support/yielding'
 import type { Origin } from '../../history/timeline'
 import { messageOf, UserError, type Report } from '../../support/errors'
 import { writeFailure } from '../errors'
 import { readHead } from '../git-head'
-import type { Site } from '../site'
+import type { TrackedProject } from '../tracked-project'
 import { progressOf, type Progress } from './compare'
 import { addIntent, markStarted, openIntents, removeIntent, type Intent } from './intents'
 import { record } from './record'
-import { stepsFor, type Step } from './steps'
+import { planWrites, type PlannedWrite } from './write-plan'
 import { overwrite, perform, removeTemp, sealFolders, stage, unsealFolders, type BytesOf } from './write'
 
 export interface Writing {
@@ -32,13 +32,13 @@ export interface Writer {
 /** Flushes that overlap share the disk's work. */
 const STAGED_AT_ONCE = 64
 
-export function createWriter(site: Site, inferOrigin: () => Origin, report: Report): Writer {
-  const { db, contents } = site.history
+export function createWriter(project: TrackedProject, inferOrigin: () => Origin, report: Report): Writer {
+  const { db, contents } = project.history
   const stored: BytesOf = ({ hash }) => contents.read(hash)
 
   async function write({ changes, origin, pins, fresh }: Writing): Promise<number> {
-    const steps = await stepsFor(site, changes)
-    const planned = { origin: { ...origin, head: readHead(site.root) }, steps, pins, started: steps.length === 1 }
+    const steps = await planWrites(project, changes)
+    const planned = { origin: { ...origin, head: readHead(project.root) }, steps, pins, started: steps.length === 1 }
     const intent = db.transaction(() => {
       for (const { packed } of fresh) contents.save(packed)
       return addIntent(db, planned)
@@ -46,79 +46,79 @@ export function createWriter(site: Site, inferOrigin: () => Origin, report: Repo
     const inMemory = new Map(fresh.map(({ packed, bytes }) => [packed.hash, bytes]))
     const bytesOf: BytesOf = async (file) => inMemory.get(file.hash) ?? stored(file)
 
-    const touched: Step[] = []
+    const touched: PlannedWrite[] = []
     try {
-      unsealFolders(site, steps)
+      unsealFolders(project, steps)
       const limit = pLimit(STAGED_AT_ONCE)
-      const staging = steps.map((step) => limit(() => naming(step, stage(site, step, bytesOf))))
+      const staging = steps.map((step) => limit(() => naming(step, stage(project, step, bytesOf))))
       await allEnded([...staging, ...(intent.started ? [db.flush()] : [])])
       if (!intent.started) {
         markStarted(db, intent)
         await db.flush()
       }
 
-      const pace = createPace()
+      const yieldIfDue = createYielder()
       for (const step of steps) {
         const touch = (): void => void touched.push(step)
-        await naming(step, perform(site, step, bytesOf, touch))
-        await pace()
+        await naming(step, perform(project, step, bytesOf, touch))
+        await yieldIfDue()
       }
-      sealFolders(site, steps, 'after')
-      const id = record(site, intent, steps, inferOrigin)
-      await pace()
+      sealFolders(project, steps, 'after')
+      const id = record(project, intent, steps, inferOrigin)
+      await yieldIfDue()
       return id
     } catch (error) {
-      for (const step of steps) removeTemp(site, step)
+      for (const step of steps) removeTemp(project, step)
       await takeBack(intent, touched)
       throw error
     }
   }
 
   /** Puts back what the steps changed, but never over someone else's later change. */
-  async function takeBack(intent: Intent, steps: Step[]): Promise<void> {
-    const stuck: { step: Step; error: unknown }[] = []
+  async function takeBack(intent: Intent, steps: PlannedWrite[]): Promise<void> {
+    const stuck: { step: PlannedWrite; error: unknown }[] = []
     for (const step of steps.toReversed()) {
       try {
-        await reverse(step, await progressOf(site, step))
+        await reverse(step, await progressOf(project, step))
       } catch (error) {
-        removeTemp(site, step)
-        if ((await progressOf(site, step)).is !== 'undone') stuck.push({ step, error })
+        removeTemp(project, step)
+        if ((await progressOf(project, step)).is !== 'undone') stuck.push({ step, error })
       }
     }
-    sealFolders(site, intent.steps, 'before')
+    sealFolders(project, intent.steps, 'before')
     const [first] = stuck
     if (!first) return removeIntent(db, intent)
 
     const left = stuck.map(({ step }) => step)
-    const id = record(site, { ...intent, origin: { ...intent.origin, reversal: undefined } }, left, inferOrigin)
+    const id = record(project, { ...intent, origin: { ...intent.origin, reversal: undefined } }, left, inferOrigin)
     const names = left.map(({ path }) => path).join(', ')
     throw new UserError(
       `A change stopped half way, and ${names} could not be put back (${messageOf(first.error)}). Once that is mended, rewind to before #${id}.`,
     )
   }
 
-  async function reverse(step: Step, progress: Progress): Promise<void> {
+  async function reverse(step: PlannedWrite, progress: Progress): Promise<void> {
     if (!('left' in progress) || step.method === 'twin') return
     const { left } = progress
     if (!Buffer.isBuffer(left)) {
       const backwards = { ...step, before: left, after: step.before }
-      await stage(site, backwards, stored)
-      await perform(site, backwards, stored)
+      await stage(project, backwards, stored)
+      await perform(project, backwards, stored)
     } else if (step.before?.kind === 'file') {
-      await overwrite(site, step.path, await stored(step.before), step.before.mode)
+      await overwrite(project, step.path, await stored(step.before), step.before.mode)
     }
   }
 
   async function settle(intent: Intent): Promise<void> {
-    const hadTemps = intent.steps.filter((step) => removeTemp(site, step)).length > 0
+    const hadTemps = intent.steps.filter((step) => removeTemp(project, step)).length > 0
     if (!intent.started) return takeBack(intent, [])
 
     const progress: Progress['is'][] = []
-    for (const step of intent.steps) progress.push((await progressOf(site, step)).is)
+    for (const step of intent.steps) progress.push((await progressOf(project, step)).is)
     const done = intent.steps.filter((_, index) => progress[index] === 'done')
     const firstUndone = progress.findIndex((is, index) => is === 'undone' && intent.steps[index]?.method !== 'twin')
     if (firstUndone < 0 && !hadTemps && !progress.includes('torn') && done.length > 0) {
-      record(site, intent, done, inferOrigin)
+      record(project, intent, done, inferOrigin)
     } else {
       // Steps run in order, so whatever looks done after one that is not was someone else's doing.
       await takeBack(intent, firstUndone < 0 ? intent.steps : intent.steps.slice(0, firstUndone))
@@ -144,5 +144,5 @@ async function allEnded(jobs: Promise<void>[]): Promise<void> {
   for (const result of await Promise.allSettled(jobs)) if (result.status === 'rejected') throw result.reason
 }
 
-const naming = (step: Step, work: Promise<void>): Promise<void> =>
+const naming = (step: PlannedWrite, work: Promise<void>): Promise<void> =>
   work.catch((error: unknown) => Promise.reject(writeFailure(step.path, error)))

@@ -1,11 +1,11 @@
 import type { RestorePreview } from '../../../shared/timeline'
 import { isFolder, isLeaf, type Change } from '../../history/file-state'
-import { createPace } from '../../history/pace'
+import { createYielder } from '../../support/yielding'
 import { ancestorsOf, byPath, childOf } from '../../history/project-path'
 import { locate, lookAt, namesIn } from '../disk'
 import { isDenied } from '../observe'
-import type { Site } from '../site'
-import type { Wish } from './wishes'
+import type { TrackedProject } from '../tracked-project'
+import type { WantedChange } from './wanted-changes'
 
 export interface Plan {
   changes: Change[]
@@ -15,17 +15,21 @@ export interface Plan {
 
 const UNSTORED = { large: 'is too large for history to store', unreadable: 'could not be read' }
 
-function whyNotStorable({ before, after }: Wish): string | undefined {
+function whyNotStorable({ before, after }: WantedChange): string | undefined {
   if (before?.kind === 'unstored') return `Its present content ${UNSTORED[before.reason]}, and would be lost.`
   if (after?.kind === 'unstored') return `Its earlier content ${UNSTORED[after.reason]}, so there is no copy.`
   return undefined
 }
 
-/** Settles which wishes can be met: those that are chosen, lose nothing, and find their place free. */
-export async function planOf({ root }: Site, wishes: Wish[], chosen: string[] | undefined): Promise<Plan> {
+/** Settles which wanted can be met: those that are chosen, lose nothing, and find their place free. */
+export async function planOf(
+  { root }: TrackedProject,
+  wanted: WantedChange[],
+  chosen: string[] | undefined,
+): Promise<Plan> {
   const named = chosen && new Set(chosen)
   const theirFolders = new Set(chosen?.flatMap(ancestorsOf))
-  const isChosen = ({ path, before, after }: Wish): boolean =>
+  const isChosen = ({ path, before, after }: WantedChange): boolean =>
     !named || named.has(path) || (theirFolders.has(path) && !isLeaf(before) && !isLeaf(after) && !(before && after))
 
   const plan: Omit<Plan, 'changes'> = { conflicts: [], leftAlone: [] }
@@ -35,15 +39,16 @@ export async function planOf({ root }: Site, wishes: Wish[], chosen: string[] | 
     changes.delete(path)
   }
 
-  for (const wish of wishes.filter(isChosen).sort(byPath)) {
-    const unstorable = whyNotStorable(wish)
-    if (unstorable) leave(wish.path, unstorable)
-    else if (wish.ignored && !named) leave(wish.path, 'It is ignored, so it is restored only by name.', !wish.conflict)
-    else if (wish.conflict) plan.conflicts.push(wish.path)
-    else changes.set(wish.path, wish)
+  for (const change of wanted.filter(isChosen).sort(byPath)) {
+    const unstorable = whyNotStorable(change)
+    if (unstorable) leave(change.path, unstorable)
+    else if (change.ignored && !named)
+      leave(change.path, 'It is ignored, so it is restored only by name.', !change.conflict)
+    else if (change.conflict) plan.conflicts.push(change.path)
+    else changes.set(change.path, change)
   }
 
-  const pace = createPace()
+  const yieldIfDue = createYielder()
   const eachOf = async (list: Change[], settle: (change: Change) => void): Promise<void> => {
     for (const change of list) {
       try {
@@ -52,7 +57,7 @@ export async function planOf({ root }: Site, wishes: Wish[], chosen: string[] | 
         if (!isDenied(error)) throw error
         leave(change.path, 'Its folder could not be read.')
       }
-      await pace()
+      await yieldIfDue()
     }
   }
 

@@ -8,9 +8,9 @@ import type { Differ } from '../../text/diff/differ'
 import { readHead } from '../git-head'
 import type { Queue } from '../queue/queue'
 import type { Writer, Writing } from '../queue/writer'
-import type { Site } from '../site'
+import type { TrackedProject } from '../tracked-project'
 import { planOf, type Plan } from './plan'
-import { entriesOf, wishesOf, type Wish } from './wishes'
+import { entriesOf, wantedChangesOf, type WantedChange } from './wanted-changes'
 
 /** Rewind and undo. The caller sweeps first, so that the present is on the timeline. */
 export interface Restorer {
@@ -20,7 +20,7 @@ export interface Restorer {
 }
 
 interface RestorerOptions {
-  site: Site
+  project: TrackedProject
   differ: Differ
   queue: Queue
   writer: Writer
@@ -37,12 +37,12 @@ function namesOf(names: string[]): string {
   return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '')
 }
 
-export function createRestorer({ site, differ, queue, writer }: RestorerOptions): Restorer {
+export function createRestorer({ project, differ, queue, writer }: RestorerOptions): Restorer {
   /** What each recent preview showed, by token. Only the files that are then chosen must still be that way. */
   const shown = new Map<string, Set<string>>()
 
-  function remember(wishes: Wish[]): string {
-    const signatures = wishes.map(signature)
+  function remember(wanted: WantedChange[]): string {
+    const signatures = wanted.map(signature)
     const token = hashSync(signatures.join('\0'))
     shown.delete(token)
     shown.set(token, new Set(signatures))
@@ -52,15 +52,15 @@ export function createRestorer({ site, differ, queue, writer }: RestorerOptions)
 
   function headWarnings(request: RestoreRequest): string[] {
     const [first = 0] = entriesOf(request)
-    const [then, now] = [site.history.timeline.headBefore(first), readHead(site.root)]
+    const [then, now] = [project.history.timeline.headBefore(first), readHead(project.root)]
     if (!then || then === now) return []
     return [`Git's HEAD has moved since then, from ${then} to ${now || 'nowhere'}. Only files are put back, not git.`]
   }
 
   async function preview(request: RestoreRequest): Promise<RestorePreview> {
-    const wishes = await wishesOf(site, differ, request)
-    const { changes, conflicts, leftAlone } = await planOf(site, wishes, request.paths)
-    const byPath = new Map(wishes.map((wish) => [wish.path, wish]))
+    const wanted = await wantedChangesOf(project, differ, request)
+    const { changes, conflicts, leftAlone } = await planOf(project, wanted, request.paths)
+    const byPath = new Map(wanted.map((change) => [change.path, change]))
     const files = listFiles(changes).map((file) => {
       const { authors = [], ambiguous = false } = byPath.get(file.path) ?? {}
       return { ...file, authors, ambiguous }
@@ -74,8 +74,8 @@ export function createRestorer({ site, differ, queue, writer }: RestorerOptions)
     request: RestoreRequest,
     { token, label }: { token?: string; label?: string },
   ): Promise<number | null> {
-    const wishes = await wishesOf(site, differ, request)
-    const plan = await planOf(site, wishes, request.paths)
+    const wanted = await wantedChangesOf(project, differ, request)
+    const plan = await planOf(project, wanted, request.paths)
     if (plan.conflicts.length > 0) {
       throw new UserError(
         `Nothing was undone, because later changes overlap in ${namesOf(plan.conflicts)}. Rewind those files, or leave them out.`,
@@ -92,10 +92,10 @@ export function createRestorer({ site, differ, queue, writer }: RestorerOptions)
     if (plan.changes.length === 0) return null
 
     const fresh: Writing['fresh'] = []
-    for (const { merged: bytes } of wishes) {
-      if (bytes) fresh.push({ bytes, packed: await site.history.contents.pack(bytes) })
+    for (const { merged: bytes } of wanted) {
+      if (bytes) fresh.push({ bytes, packed: await project.history.contents.pack(bytes) })
     }
-    const origin = originOf(request, wishes, plan)
+    const origin = originOf(request, wanted, plan)
     return writer.write({
       changes: plan.changes,
       origin: { ...origin, label: label ?? origin.label },
@@ -110,9 +110,9 @@ export function createRestorer({ site, differ, queue, writer }: RestorerOptions)
   }
 }
 
-function originOf(request: RestoreRequest, wishes: Wish[], { changes }: Plan): Origin {
+function originOf(request: RestoreRequest, wanted: WantedChange[], { changes }: Plan): Origin {
   const planned = new Set(changes.map(({ path }) => path))
-  const isWhole = wishes.every((wish) => planned.has(wish.path) || wish.ignored || !isAboutAFile(wish))
+  const isWhole = wanted.every((change) => planned.has(change.path) || change.ignored || !isAboutAFile(change))
   const files = listFiles(changes)
   const part = isWhole || !request.paths ? '' : files.length === 1 ? `${files[0]?.path} ` : `${files.length} files `
   if (request.kind === 'rewind') {

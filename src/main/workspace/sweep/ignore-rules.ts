@@ -5,7 +5,7 @@ import { hashSync } from '../../support/hash'
 import { locate, lookUp } from '../disk'
 import { textAt } from '../git-head'
 import { isDenied } from '../observe'
-import { TEMP_NAME } from '../queue/steps'
+import { TEMP_NAME } from '../queue/write-plan'
 
 /** Where a project is, and which folders in it are Stet's own. */
 export interface Bounds {

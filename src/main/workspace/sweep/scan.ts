@@ -1,12 +1,12 @@
 import type { Stats } from 'node:fs'
 import type { Packed } from '../../history/contents'
 import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../../history/file-state'
-import { createPace } from '../../history/pace'
+import { createYielder } from '../../support/yielding'
 import { ancestorsOf } from '../../history/project-path'
 import type { TreeRow } from '../../history/tree'
 import { isSettled, lookAt, stampOf } from '../disk'
 import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
-import type { Site } from '../site'
+import type { TrackedProject } from '../tracked-project'
 import type { Listing, Walker } from './walker'
 
 /** Narrows a sweep to the folders of `paths`, and leaves `postponed` paths for a later one. */
@@ -47,7 +47,7 @@ const BYTES_PER_BATCH = 2 * 1024 * 1024
  * fresh stamps, and the files of folders that were not known. The baseline is just the first scan.
  */
 export class Scan {
-  readonly #site: Site
+  readonly #project: TrackedProject
   readonly #control: ScanControl
   readonly #postponed: Set<string>
   readonly #scope: Set<string> | undefined
@@ -55,15 +55,15 @@ export class Scan {
   /** Folders that came into being since the last sweep, so that all in them is new. */
   readonly #born = new Set<string>()
   readonly #findings: Findings = { rows: new Map(), changes: [], newFolders: [], lostFolders: [] }
-  readonly #pace = createPace()
+  readonly #yieldIfDue = createYielder()
   #batch = emptyBatch()
 
-  constructor(site: Site, { paths, postponed }: Scope, control: ScanControl) {
-    this.#site = site
+  constructor(project: TrackedProject, { paths, postponed }: Scope, control: ScanControl) {
+    this.#project = project
     this.#control = control
     this.#postponed = new Set(postponed)
     this.#scope = paths && new Set(paths.flatMap((path) => [path, ...ancestorsOf(path)]))
-    this.#known = site.history.tree.knownFolders()
+    this.#known = project.history.tree.knownFolders()
   }
 
   async run(walker: Pick<Walker, 'walk'>): Promise<Findings> {
@@ -75,13 +75,13 @@ export class Scan {
       await this.#breathe()
     }
     this.#flush()
-    for (const row of this.#site.history.tree.pinnedInUnknownFolders()) await this.#compareAlone(row)
+    for (const row of this.#project.history.tree.pinnedInUnknownFolders()) await this.#compareAlone(row)
     this.#flush()
     return this.#findings
   }
 
   async #examine({ folder, children, rules, ignoredFolders, lookedAt, digest }: Listing): Promise<void> {
-    const { tree } = this.#site.history
+    const { tree } = this.#project.history
     const rows = new Map(tree.childrenOf(folder).map((row) => [row.path, row]))
     const isBorn = this.#born.has(folder)
     const isKnown = isBorn || this.#known.has(folder) || tree.isKnown(folder)
@@ -103,7 +103,7 @@ export class Scan {
 
   /** What happened in a folder until it became ignored is still recorded. */
   async #leave(folder: string): Promise<void> {
-    for (const row of this.#site.history.tree.beneath(folder)) await this.#compareAlone(row)
+    for (const row of this.#project.history.tree.beneath(folder)) await this.#compareAlone(row)
     this.#findings.lostFolders.push(folder)
   }
 
@@ -111,7 +111,7 @@ export class Scan {
     if (this.#findings.rows.has(row.path)) return
     const lookedAt = Date.now()
     try {
-      const seen = await this.#look(row.path, lookAt(this.#site.root, row.path), row, row.ignored, lookedAt)
+      const seen = await this.#look(row.path, lookAt(this.#project.root, row.path), row, row.ignored, lookedAt)
       if (seen) this.#compare(row, seen)
     } catch (error) {
       if (!isDenied(error)) throw error
@@ -135,7 +135,7 @@ export class Scan {
     const limit = SIZE_LIMITS[pinned ? 'pinned' : ignored ? 'ignored' : 'ordinary']
     // A stored file that has just become ignored is read once more, or it would seem changed.
     const storedSize = row?.state?.kind === 'file' ? row.state.size : 0
-    const observation = await observe(this.#site, path, stats, Math.max(limit, storedSize))
+    const observation = await observe(this.#project, path, stats, Math.max(limit, storedSize))
     if (!observation) return undefined
     if (observation.packed) this.#batch.contents.push(observation.packed)
     this.#batch.bytes += observation.packed?.data?.length ?? 0
@@ -162,7 +162,7 @@ export class Scan {
     this.#found(row, seen)
     if (isFolder(seen.state) && !isFolder(before)) this.#born.add(seen.path)
     if (isFolder(before) && !isFolder(seen.state)) {
-      for (const inner of this.#site.history.tree.beneath(seen.path)) {
+      for (const inner of this.#project.history.tree.beneath(seen.path)) {
         if (inner.state) this.#found(inner, { ...inner, state: null, stamp: null })
       }
       this.#findings.lostFolders.push(seen.path)
@@ -189,14 +189,14 @@ export class Scan {
     if (Math.max(contents.length, adopted.length, refreshed.length) >= ROWS_PER_BATCH || bytes >= BYTES_PER_BATCH) {
       this.#flush()
     }
-    await this.#pace()
+    await this.#yieldIfDue()
     if (!this.#control.signal.aborted) return
     this.#flush()
     this.#control.signal.throwIfAborted()
   }
 
   #flush(): void {
-    const { db, contents, tree } = this.#site.history
+    const { db, contents, tree } = this.#project.history
     const batch = this.#batch
     this.#batch = emptyBatch()
     if (batch.contents.length + batch.adopted.length + batch.refreshed.length + batch.folders.length === 0) return

@@ -34,7 +34,7 @@ export type SweepJobs = {
 function createJobs(setup: SweepSetup): SweepJobs {
   const history = openHistory(openDatabase(setup.databaseFile))
   const { db, tree, timeline } = history
-  const site = { root: setup.root, history }
+  const project = { root: setup.root, history }
   const walker = new Walker(setup)
   const touches = new Touches(setup.root)
   const stopping = new AbortController()
@@ -43,7 +43,7 @@ function createJobs(setup: SweepSetup): SweepJobs {
 
   async function find(scope: Scope, through: Pick<Walker, 'walk'> = walker): Promise<Findings> {
     const onListed = (count: number): void => void (progress.done += count)
-    const findings = await new Scan(site, scope, { signal: stopping.signal, onListed }).run(through)
+    const findings = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(through)
     history.contents.forgetRecent()
     return findings
   }
@@ -62,7 +62,7 @@ function createJobs(setup: SweepSetup): SweepJobs {
         ? touches.narrow(walker, (through, paths) => find({ paths }, through))
         : find(scope))
       // A command that moves HEAD and changes files is taken back to before both.
-      const [head, headNow] = [history.fact('head'), readHead(site.root)]
+      const [head, headNow] = [history.fact('head'), readHead(project.root)]
       if (head !== headNow) history.setFact('head', headNow)
       pending = { findings, scope, mark, head }
       return findings.rows.size + findings.lostFolders.length > 0 || hasOpenIntent(db)

@@ -1,0 +1,177 @@
+import { randomUUID } from 'node:crypto'
+import type { ConversationSummary, Item, ModelInfo, Prompt } from '../../shared/conversation'
+import { Conversation, summaryOf } from './conversation'
+import { exportMarkdown } from './export'
+import { createFileFinder } from './file-finder'
+import { goBack, previewGoBack, type GoBackRequest } from './go-back'
+import {
+  conversationExists,
+  deleteConversation,
+  listConversations,
+  writeConversation,
+  type ConversationState,
+} from './log/state'
+import { createTables } from './log/tables'
+import { createCatalog } from '../providers/catalog'
+import type { ConversationsOptions, Services } from './services'
+import { Turns, type TurnResult } from './turns'
+
+export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'model' | 'effort'>>
+
+export interface Conversations {
+  create(): ConversationSummary
+  list(query?: string): ConversationSummary[]
+  summary(id: string): ConversationSummary
+  open(id: string): Promise<{ summary: ConversationSummary; items: Item[] }>
+  configure(id: string, configuration: Configuration): Promise<void>
+  delete(id: string): Promise<void>
+  export(id: string): { fileName: string; markdown: string }
+
+  /** Starts a turn, or queues the prompt while one runs. Resolves once the prompt is stored. */
+  send(id: string, prompt: Prompt): Promise<void>
+  /** Gives the prompt back, or null when it has already gone out. */
+  unqueue(id: string, queued: string): Promise<Prompt | null>
+  retry(id: string): Promise<void>
+  compact(id: string): Promise<void>
+  /** Resolves once the turn has ended. */
+  stop(id: string): Promise<void>
+  stopAll(): Promise<void>
+  /** How the latest turn ended, once none runs. */
+  whenIdle(id: string): Promise<TurnResult>
+
+  previewGoBack(id: string, item: string): ReturnType<typeof previewGoBack>
+  goBack(id: string, request: GoBackRequest): Promise<Prompt | null>
+
+  models(): Promise<ModelInfo[]>
+  findFiles(query: string): Promise<string[]>
+  close(): Promise<void>
+}
+
+const NO_USAGE = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, contextTokens: 0 }
+
+export function createConversations(options: ConversationsOptions): Conversations {
+  const { store, workspace, settings, reviews, permissions, publish } = options
+  const { db } = store
+  const services: Services = { ...options, catalog: createCatalog(options.model) }
+  const finder = createFileFinder({ root: workspace.root, settings })
+  const loaded = new Map<string, { conversation: Conversation; turns: Turns }>()
+  createTables(db)
+
+  function load(id: string): { conversation: Conversation; turns: Turns } {
+    const known = loaded.get(id)
+    if (known) return known
+    const conversation = new Conversation(services, id)
+    const parts = { conversation, turns: new Turns(conversation) }
+    loaded.set(id, parts)
+    return parts
+  }
+
+  /** Another process may have deleted some. */
+  const inUse = (): Conversation[] =>
+    [...loaded.values()].map(({ conversation }) => conversation).filter(({ id }) => conversationExists(db, id))
+
+  function waitingChanged(id: string): void {
+    if (!conversationExists(db, id)) return
+    const { conversation } = load(id)
+    conversation.releaseIfSettled()
+    conversation.publishSummary()
+  }
+
+  const subscriptions = [
+    reviews.onChange(waitingChanged),
+    permissions.onChange(waitingChanged),
+    workspace.onEntry((entry) => {
+      finder.forget()
+      for (const conversation of inUse()) conversation.sawEntry(entry)
+    }),
+  ]
+
+  async function stopAll(): Promise<void> {
+    await Promise.all([...loaded.values()].map(({ turns }) => turns.stop()))
+  }
+
+  return {
+    create() {
+      const { mode, model, effort = null } = settings.current()
+      const state = { mode, model, effort, usage: NO_USAGE, notes: [] }
+      const stored = { id: randomUUID(), updatedAt: new Date().toISOString(), state }
+      writeConversation(db, stored)
+      const summary = summaryOf(services, stored)
+      publish({ type: 'conversation.changed', summary })
+      return summary
+    },
+    list: (query) =>
+      listConversations(db, query).map((stored) =>
+        summaryOf(services, stored, loaded.get(stored.id)?.conversation.activity),
+      ),
+    summary: (id) => load(id).conversation.summary(),
+    async open(id) {
+      const { conversation, turns } = load(id)
+      await turns.recoverIfCrashed()
+      return { summary: conversation.summary(), items: conversation.transcript.all() }
+    },
+    async configure(id, configuration) {
+      const { conversation, turns } = load(id)
+      const given = Object.entries(configuration).filter(([, value]) => value !== undefined)
+      await turns.asOwner(() => conversation.update(Object.fromEntries(given)))
+      conversation.publishSummary()
+    },
+    async delete(id) {
+      const { conversation, turns } = load(id)
+      await turns.asOwner(async () => {
+        await turns.stop()
+        await reviews.forget(id)
+        deleteConversation(db, id)
+      })
+      conversation.release()
+      loaded.delete(id)
+      publish({ type: 'conversation.deleted', id })
+    },
+    export(id) {
+      const { conversation } = load(id)
+      return exportMarkdown(conversation.summary().title, conversation.transcript.all())
+    },
+
+    send: async (id, prompt) => load(id).turns.send(prompt),
+    async unqueue(id, queued) {
+      const { conversation, turns } = load(id)
+      return turns.asOwner(() => {
+        const prompt = conversation.outbox.all().find((each) => each.id === queued && !each.isShown)
+        if (!prompt) return null
+        conversation.outbox.remove(queued)
+        conversation.publishSummary()
+        return { text: prompt.text, images: prompt.images }
+      })
+    },
+    retry: async (id) => load(id).turns.retry(),
+    compact: async (id) => load(id).turns.compact(),
+    stop: async (id) => load(id).turns.stop(),
+    stopAll,
+    whenIdle: async (id) => load(id).turns.whenIdle(),
+
+    previewGoBack: async (id, item) => previewGoBack(load(id).conversation, item),
+    async goBack(id, request) {
+      const { conversation, turns } = load(id)
+      return turns.asOwner(async () => {
+        await (request.what === 'conversation' ? turns.stop() : stopAll())
+        return goBack(conversation, request)
+      })
+    },
+
+    async models() {
+      const choices = await services.catalog.choices([
+        settings.current().model,
+        ...inUse().map(({ state }) => state.model),
+      ])
+      // The list may have corrected the size of a window.
+      if (subscriptions.length > 0) for (const conversation of inUse()) conversation.publishSummary()
+      return choices
+    },
+    findFiles: finder.find,
+    async close() {
+      for (const unsubscribe of subscriptions.splice(0)) unsubscribe()
+      await Promise.all([...loaded.values()].map(({ turns }) => turns.stopForGood()))
+      for (const { conversation } of loaded.values()) conversation.release()
+    },
+  }
+}

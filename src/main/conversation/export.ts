@@ -1,0 +1,58 @@
+import type { Item, ToolItem } from '../../shared/conversation'
+import { counted } from '../text/words'
+import { firstLine } from '../agent/text'
+
+const SUBJECT_FIELDS = ['command', 'file_path', 'notebook_path', 'from', 'pattern', 'path', 'skill', 'description']
+
+/** Inline code that no backtick in the text can end. */
+function code(text: string): string {
+  const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length))
+  const fence = '`'.repeat(longestRun + 1)
+  return longestRun > 0 ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`
+}
+
+function callLine({ name, input, status, parentId }: ToolItem): string {
+  const subject = SUBJECT_FIELDS.map((field) => input[field]).find((value) => typeof value === 'string')
+  const about = subject ? ` ${code(firstLine(subject, 200))}` : ''
+  return `${parentId ? '  ' : ''}- **${name}**${about}${status === 'error' ? ' (did not succeed)' : ''}`
+}
+
+const quote = (text: string): string => text.replace(/^/gm, '> ')
+
+function paragraphOf(item: Item): string | undefined {
+  if (item.kind === 'tool') return callLine(item)
+  if (item.parentId) return undefined
+  switch (item.kind) {
+    case 'user':
+      return ['## You', item.text, ...item.images.map(() => '_(image)_')].filter(Boolean).join('\n\n')
+    case 'reply':
+      return item.text
+    case 'notice': {
+      const { author, label, fileCount } = item.entry
+      // A command line can spell out what it wrote to a denied file.
+      const cause = author === 'terminal' ? '.' : `: ${code(firstLine(label, 200))}`
+      return quote(`${counted(fileCount, 'file')} changed (${author})${cause}`)
+    }
+    case 'compaction':
+      return quote('The conversation was compacted here.')
+    case 'status':
+      return quote(item.text)
+    default:
+      return undefined
+  }
+}
+
+/** Calls are named without their contents or results, since a command's output could hold a denied file. */
+export function exportMarkdown(title: string, items: Item[]): { fileName: string; markdown: string } {
+  let markdown = `# ${title}`
+  let previous: Item['kind'] | undefined
+  for (const item of items) {
+    const paragraph = paragraphOf(item)
+    if (paragraph === undefined) continue
+    if (previous === 'user' && item.kind !== 'user') markdown += '\n\n## Stet'
+    markdown += `${previous === 'tool' && item.kind === 'tool' ? '\n' : '\n\n'}${paragraph}`
+    previous = item.kind
+  }
+  const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['conversation']
+  return { fileName: `stet-${[...words.join('-')].slice(0, 50).join('')}.md`, markdown: `${markdown}\n` }
+}

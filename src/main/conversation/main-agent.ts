@@ -1,0 +1,126 @@
+import { agentTool } from '../tools/agent'
+import type { AgentContext } from '../tools/types'
+import type { Conversation } from './conversation'
+import { equip } from './equipment'
+import type { MessageLog } from '../agent/message-log'
+import type { UnsentPrompt } from './log/outbox'
+import { logEnd } from './log/stored-log'
+import type { Agent, View } from '../agent/loop/agent'
+import { takeBriefing } from '../agent/loop/briefing'
+import { attachMentions } from '../agent/mentions'
+import { takeChanges } from '../agent/notices/changes'
+import { systemPrompt } from '../agent/system-prompt'
+import { cutMiddle, firstLine, imageBlock, textBlock } from '../agent/text'
+
+const STOPPED_REPLY_CHARACTERS = 4000
+
+function setAnchor({ id, services, transcript }: Conversation, item: string): void {
+  transcript.setAnchor(item, { log: logEnd(services.store.db, id), entry: services.workspace.latestEntryId() })
+}
+
+/** Moves a prompt from the queue into the conversation. */
+export function showPrompt(conversation: Conversation, { id, text, images }: UnsentPrompt): void {
+  conversation.services.store.db.transaction(() => {
+    conversation.noticeItems.settle()
+    conversation.transcript.put({ kind: 'user', id, time: new Date().toISOString(), text, images })
+    conversation.outbox.markShown(id)
+    setAnchor(conversation, id)
+  })
+}
+
+/** Each prompt gets a message of its own, so that going back can cut the log just before it. */
+async function deliverPrompts(conversation: Conversation, agent: Agent): Promise<string> {
+  const prompts = conversation.outbox.all()
+  for (const prompt of prompts) if (!prompt.isShown) showPrompt(conversation, prompt)
+  conversation.publishSummary()
+  for (const [index, { id, text, images }] of prompts.entries()) {
+    if (index > 0) setAnchor(conversation, id)
+    const briefing = await takeBriefing(agent, () => attachMentions(agent, text))
+    const words = text.trim() ? [textBlock(text)] : []
+    conversation.services.store.db.transaction(() => {
+      agent.log.addUser([...briefing.blocks, ...images.map(imageBlock), ...words], briefing.given)
+      conversation.outbox.remove(id)
+    })
+  }
+  return prompts.map(({ text }) => text).join('\n\n')
+}
+
+async function takeNotices(conversation: Conversation, agent: Agent): Promise<string[]> {
+  const seenBefore = conversation.state.seenEntry ?? 0
+  const { notices, entries, seen } = await takeChanges(agent, seenBefore)
+  const { notes } = conversation.state
+  if (seen !== seenBefore || notes.length > 0) conversation.update({ seenEntry: seen, notes: [] })
+  conversation.noticeItems.deliver(entries)
+  return [...notes, ...conversation.desk.takeNotices(), ...notices]
+}
+
+function viewOf({ transcript, noticeItems }: Conversation): View {
+  return {
+    put(item) {
+      if (item.kind === 'tool') noticeItems.shownOnCard(item.entries ?? [])
+      transcript.put(item)
+    },
+    draft: (item) => transcript.draft(item),
+    extend: (id, text) => transcript.extend(id, text),
+    remove: (ids) => transcript.remove(ids),
+  }
+}
+
+/** The agent that the person talks to, for one turn. */
+export function mainAgentOf(conversation: Conversation, log: MessageLog, signal: AbortSignal): Agent {
+  const { id, services, desk, reads, transcript } = conversation
+  const { workspace, settings, report, permissions, catalog, model } = services
+  const { turn } = conversation.state
+  const opening = turn === undefined ? undefined : transcript.get(turn)
+  let task = opening?.kind === 'user' ? opening.text : ''
+
+  const view = viewOf(conversation)
+  const context: Omit<AgentContext, 'touched'> = {
+    workspace,
+    settings,
+    desk,
+    gate: permissions.gateFor(id, desk),
+    reads,
+    turn: { conversation: id, turn, turnTitle: firstLine(task) || undefined },
+    signal,
+    report,
+  }
+  const equipment = equip({ services, context, view, givenBefore: log.given })
+  const delegate = agentTool(async (assignment, callContext) => {
+    const { runSubAgent } = await import('./sub-agent')
+    return runSubAgent({ conversation, parent: agent, assignment, context: callContext })
+  })
+
+  const agent: Agent = {
+    ...equipment,
+    tools: [...equipment.tools, delegate],
+    log,
+    view,
+    model,
+    choice() {
+      const { model: modelId, effort } = conversation.state
+      return { model: catalog.traitsOf(modelId), effort }
+    },
+    systemPrompt: () => systemPrompt(workspace.root, 'main'),
+    takeNotices: () => takeNotices(conversation, agent),
+    hasPrompts: () => !conversation.outbox.isEmpty(),
+    async deliverPrompts() {
+      task = await deliverPrompts(conversation, agent)
+    },
+    task: () => task,
+    setActivity: (activity) => conversation.setActivity(activity),
+    account(spent) {
+      const usage = { ...conversation.state.usage, contextTokens: log.tokens }
+      for (const kind of ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const) {
+        usage[kind] += spent?.[kind] ?? 0
+      }
+      conversation.update({ usage }, { isNews: true })
+      conversation.publishSummary()
+    },
+    interrupted(text) {
+      const seen = cutMiddle(text, STOPPED_REPLY_CHARACTERS)
+      conversation.addNote(`The person stopped your last reply. They had seen this much of it:\n${seen}`)
+    },
+  }
+  return agent
+}

@@ -1,0 +1,55 @@
+import type { ToolItem } from '../../shared/conversation'
+import type { ProposalSummary } from '../../shared/review'
+import type { ToolResult } from '../tools/types'
+import type { Conversation } from './conversation'
+import type { MessageLog } from '../agent/message-log'
+import { loadLog } from './log/stored-log'
+import { finishedItem, resultBlockOf } from '../agent/loop/calls'
+
+const INTERRUPTED =
+  'The turn was interrupted before this call finished. It may have run in part or not at all: check before you repeat it.'
+
+function resultOf(proposal: ProposalSummary | undefined): ToolResult {
+  switch (proposal?.status) {
+    case 'waiting':
+      return { content: 'Not applied, awaiting review. You will be told when the person decides.', isError: true }
+    case 'staged':
+      return { content: 'Staged for review.' }
+    case 'applied':
+      return { content: `Applied. ${proposal.remark ?? ''}`.trim() }
+    case undefined:
+      return { content: INTERRUPTED, isError: true }
+    default:
+      return { content: `Not applied: it was ${proposal?.status}. ${proposal?.remark ?? ''}`.trim(), isError: true }
+  }
+}
+
+/** Ends the calls that a turn left running and gives the model their results, without which no request is accepted. */
+export function closeOpenCalls(conversation: Conversation, log: MessageLog): void {
+  const { id, services, transcript, state } = conversation
+  const proposals = services.reviews.list(id)
+  const resultFor = (callId: string): ToolResult => resultOf(proposals.findLast((each) => each.callId === callId))
+  const isRunning = (item: { kind: string }): item is ToolItem => 'status' in item && item.status === 'running'
+
+  for (const item of transcript.from(state.turn ?? '').filter(isRunning)) {
+    transcript.put(finishedItem(item, resultFor(item.id)))
+  }
+  const results = log.openCalls.map((call) => {
+    const item = transcript.get(call.id)
+    const result = item?.kind === 'tool' ? { content: item.text, isError: item.status === 'error' } : resultFor(call.id)
+    return resultBlockOf(call.id, result)
+  })
+  // These results come from the items, which hold only part of a long one.
+  if (results.length > 0) conversation.reads.clear()
+  log.addUser(results)
+}
+
+/** Mends a conversation whose process died in the middle of a turn. */
+export async function recover(conversation: Conversation): Promise<void> {
+  const { rescueWorktrees } = await import('./worktree/hand-back')
+  await rescueWorktrees(conversation)
+  closeOpenCalls(conversation, await loadLog(conversation.services.store.db, conversation.id))
+  conversation.say('error', 'Stet closed before this turn was finished.', {})
+  conversation.update({ isMidTurn: false })
+  conversation.publishSummary()
+}

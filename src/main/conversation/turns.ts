@@ -1,0 +1,193 @@
+import type { Prompt, PromptImage } from '../../shared/conversation'
+import { messageOf, UserError } from '../support/errors'
+import { inspectImage } from '../tools/files/media'
+import type { Conversation } from './conversation'
+import { logEnd, loadLog } from './log/stored-log'
+import type { Agent } from '../agent/loop/agent'
+import { compact } from '../agent/loop/compaction'
+import { runLoop } from '../agent/loop/loop'
+import { mainAgentOf, showPrompt } from './main-agent'
+import { ModelError } from '../providers/model'
+import { closeOpenCalls, recover } from './recovery'
+import { firstLine } from '../agent/text'
+import { withSweep } from './turn-sweep'
+
+export interface TurnResult {
+  outcome: 'done' | 'stopped' | 'failed'
+  error?: string
+}
+
+interface Job {
+  activity: 'working' | 'compacting'
+  run(agent: Agent): Promise<unknown>
+}
+
+/** The window knows an image's type only by its name, and the service refuses one that is not what it is said to be. */
+function checkedImage({ data }: PromptImage, index: number): PromptImage {
+  const image = inspectImage(Buffer.from(data, 'base64'))
+  if (image && image.problem === undefined) return { mediaType: image.mediaType, data }
+  const problem = image?.problem ?? 'it is no PNG, JPEG, GIF or WebP'
+  throw new UserError(`Image ${index + 1} cannot be sent: ${problem}. Remove it, or attach another.`)
+}
+
+/** Runs the turns of one conversation, one at a time. */
+export class Turns {
+  readonly #conversation: Conversation
+  #running: { controller: AbortController; ended: Promise<void> } | undefined
+  #result: TurnResult = { outcome: 'done' }
+  /** Commands wait for each other, so that a prompt cannot slip into the middle of going back. */
+  #lastCommand: Promise<unknown> = Promise.resolve()
+
+  constructor(conversation: Conversation) {
+    this.#conversation = conversation
+  }
+
+  /** Runs `work` as the conversation's owner, after mending whatever a crash left. */
+  asOwner<Result>(work: () => Result | Promise<Result>, hold = () => this.#conversation.hold()): Promise<Result> {
+    const outcome = this.#lastCommand.then(async () => {
+      const release = hold()
+      try {
+        if (this.#running?.controller.signal.aborted) await this.whenIdle()
+        if (!this.#running && this.#conversation.state.isMidTurn) await recover(this.#conversation)
+        return await work()
+      } finally {
+        release()
+      }
+    })
+    this.#lastCommand = Promise.allSettled([outcome])
+    return outcome
+  }
+
+  /** Mends a turn that a crash cut short. One that another process is still running is left alone. */
+  async recoverIfCrashed(): Promise<void> {
+    if (this.#running || !this.#conversation.state.isMidTurn) return
+    const release = this.#conversation.tryHold()
+    if (release)
+      await this.asOwner(
+        () => undefined,
+        () => release,
+      )
+  }
+
+  send(prompt: Prompt): Promise<void> {
+    return this.asOwner(() => {
+      if (!prompt.text.trim() && prompt.images.length === 0) throw new UserError('The message is empty.')
+      this.#conversation.services.settings.assertValid()
+      this.#conversation.outbox.add({ ...prompt, images: prompt.images.map(checkedImage) })
+      if (this.#running) this.#conversation.publishSummary()
+      else this.#startTurn()
+    })
+  }
+
+  retry(): Promise<void> {
+    return this.asOwner(() => {
+      const { state, services, transcript } = this.#conversation
+      if (this.#running || !state.retryItem) throw new UserError('There is nothing to try again.')
+      services.settings.assertValid()
+      transcript.remove([state.retryItem])
+      this.#startTurn()
+    })
+  }
+
+  compact(): Promise<void> {
+    return this.asOwner(async () => {
+      const { services, id } = this.#conversation
+      if (this.#running) throw new UserError('The agent is working. Compact when it has finished, or stop it first.')
+      if (!(await loadLog(services.store.db, id)).hasReply) throw new UserError('There is nothing to compact yet.')
+      this.#start({ activity: 'compacting', run: compact })
+    })
+  }
+
+  async stop(): Promise<void> {
+    this.#running?.controller.abort()
+    await this.whenIdle()
+  }
+
+  /** Also stops a turn that a command under way is about to start. */
+  async stopForGood(): Promise<void> {
+    await this.stop()
+    await this.#lastCommand
+    await this.stop()
+  }
+
+  async whenIdle(): Promise<TurnResult> {
+    while (this.#running) await this.#running.ended
+    return this.#result
+  }
+
+  #startTurn(): void {
+    const conversation = this.#conversation
+    const { services, transcript, state } = conversation
+    const isFirst = logEnd(services.store.db, conversation.id) === 0
+    const prompts = conversation.outbox.all()
+    for (const prompt of prompts) if (!prompt.isShown) showPrompt(conversation, prompt)
+    const offer = state.retryItem && transcript.get(state.retryItem)
+    if (offer && offer.kind === 'status') transcript.put({ ...offer, canRetry: false })
+    conversation.update(
+      {
+        title: state.title ?? (firstLine(prompts[0]?.text ?? '') || undefined),
+        turn: prompts[0]?.id ?? state.turn,
+        seenEntry: state.seenEntry ?? services.workspace.latestEntryId(),
+        retryItem: undefined,
+      },
+      { isNews: true },
+    )
+    this.#start({ activity: 'working', run: (agent) => withSweep({ conversation, agent, isFirst }, runLoop) })
+  }
+
+  #start(job: Job): void {
+    const conversation = this.#conversation
+    const release = conversation.hold()
+    const controller = new AbortController()
+    const finish = (): void => {
+      this.#running = undefined
+      try {
+        // What was sent too late for the last request starts the next turn.
+        if (this.#result.outcome === 'done' && !controller.signal.aborted && !conversation.outbox.isEmpty())
+          this.#startTurn()
+        else conversation.setActivity({ kind: 'idle' })
+      } finally {
+        release()
+      }
+    }
+    const ended = this.#run(job, controller.signal)
+      .finally(finish)
+      .catch((error: unknown) => {
+        this.#result = { outcome: 'failed', error: messageOf(error) }
+        conversation.services.report('end the turn', error)
+      })
+    this.#running = { controller, ended }
+    conversation.setActivity({ kind: job.activity })
+  }
+
+  async #run({ activity, run }: Job, signal: AbortSignal): Promise<void> {
+    const conversation = this.#conversation
+    const isTurn = activity === 'working'
+    conversation.update({ isMidTurn: isTurn })
+    const log = await loadLog(conversation.services.store.db, conversation.id)
+    try {
+      await run(mainAgentOf(conversation, log, signal))
+      this.#result = { outcome: 'done' }
+    } catch (error) {
+      closeOpenCalls(conversation, log)
+      this.#result = signal.aborted ? this.#stopped(isTurn) : this.#failed(error, isTurn)
+    } finally {
+      conversation.desk.endTurn()
+    }
+    conversation.update({ isMidTurn: false })
+  }
+
+  #stopped(canRetry: boolean): TurnResult {
+    this.#conversation.say('info', 'Stopped.', canRetry ? {} : undefined)
+    return { outcome: 'stopped' }
+  }
+
+  #failed(error: unknown, canRetry: boolean): TurnResult {
+    const isExpected = error instanceof ModelError || error instanceof UserError
+    const text = isExpected ? error.message : `Something went wrong in Stet: ${messageOf(error)}`
+    const cause = error instanceof ModelError && error.failure === 'key' ? 'key' : undefined
+    this.#conversation.say('error', text, canRetry ? { cause } : undefined)
+    if (!isExpected) this.#conversation.services.report('finish the turn', error)
+    return { outcome: 'failed', error: text }
+  }
+}

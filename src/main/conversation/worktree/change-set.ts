@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { readerOf } from '../../review/rebase'
+import type { DraftFile } from '../../review/types'
+import { denyMatcher } from '../../permissions/path-rules'
+import { messageOf, UserError } from '../../support/errors'
+import { hash } from '../../support/hash'
+import { resolvePath } from '../../workspace/paths'
+import type { Conversation } from '../conversation'
+import { git, gitFields } from './git'
+import type { Worktree } from './worktree'
+
+const MOST_FILES = 2000
+const ABSENT = '000000'
+const EXECUTABLE = '100755'
+const REGULAR = [ABSENT, '100644', EXECUTABLE]
+
+/** One line of `git diff-index --raw`. */
+interface Difference {
+  path: string
+  oldMode: string
+  newMode: string
+  oldBlob: string
+}
+
+export interface ChangeSet {
+  /** From the files as they were copied to the files as the sub-agent left them. Review merges that onto the present. */
+  files: DraftFile[]
+  /** Work that cannot be offered, each as a path and the reason. */
+  leftOver: string[]
+  /** One of the files has changed in the project meanwhile. */
+  isBehind: boolean
+}
+
+async function differencesOf(worktree: Worktree, base: string): Promise<Difference[]> {
+  const { tree, root, job } = worktree
+  await git(tree, worktree.onBase('add', '--all'))
+  for (const path of job.written.filter((each) => existsSync(join(root, each)))) {
+    await git(tree, worktree.onBase('add', '--force', '--', job.prefix + path))
+  }
+  const fields = await gitFields(tree, worktree.onBase('diff-index', '--cached', '--raw', '-z', '--no-renames', base))
+  return Array.from({ length: fields.length / 2 }, (_, index) => {
+    const [oldMode = '', newMode = '', oldBlob = ''] = fields[2 * index]?.slice(1).split(' ') ?? []
+    return { path: fields[2 * index + 1] ?? '', oldMode, newMode, oldBlob }
+  })
+}
+
+/** Git knows only whether a file can be run, so the other bits stay as they are in the project. */
+function modeAfter({ oldMode, newMode }: Difference, present?: number, inWorktree?: number): number | undefined {
+  if (present === undefined) return newMode === EXECUTABLE ? inWorktree : undefined
+  if (oldMode === newMode) return present
+  return newMode === EXECUTABLE ? present | ((present & 0o444) >> 2) : present & ~0o111
+}
+
+export async function changeSetOf(
+  { services, desk }: Conversation,
+  worktree: Worktree,
+  base: string,
+): Promise<ChangeSet> {
+  const { root } = services.workspace
+  const { prefix } = worktree.job
+  const differences = await differencesOf(worktree, base)
+  if (differences.length > MOST_FILES)
+    return { files: [], leftOver: [`${differences.length} files: too many for one review`], isBehind: false }
+  const denyingRule = denyMatcher(services.settings.current(), 'write')
+  const readProject = readerOf(root, new Map(await desk.staged()))
+  const readWorktree = readerOf(worktree.root)
+  const changeSet: ChangeSet = { files: [], leftOver: [], isBehind: false }
+
+  async function draftOf(difference: Difference): Promise<DraftFile | undefined> {
+    const { oldMode, newMode, oldBlob } = difference
+    const path = difference.path.slice(prefix.length)
+    if (!difference.path.startsWith(prefix) || resolvePath(root, path).path !== path) {
+      throw new UserError('it is outside the project, or behind a link')
+    }
+    if (!REGULAR.includes(oldMode) || !REGULAR.includes(newMode)) throw new UserError('it is a link or a repository')
+    if (denyingRule(path)) throw new UserError(`the rule ${denyingRule(path)} denies it`)
+
+    const present = await readProject(path)
+    const left = newMode === ABSENT ? null : await readWorktree(path)
+    const after = left && { ...left, mode: modeAfter(difference, present?.mode, left.mode) }
+    if (present?.hash === after?.hash && present?.mode === after?.mode) return undefined
+    const bytes = oldMode === ABSENT ? null : await git(worktree.tree, worktree.onBase('cat-file', 'blob', oldBlob))
+    const before = bytes && { bytes, hash: await hash(bytes), mode: present?.mode }
+    changeSet.isBehind ||= before?.hash !== present?.hash
+    return { path, before, after }
+  }
+
+  for (const difference of differences) {
+    try {
+      const file = await draftOf(difference)
+      if (file) changeSet.files.push(file)
+    } catch (error) {
+      changeSet.leftOver.push(`${difference.path}: ${messageOf(error)}`)
+    }
+  }
+  return changeSet
+}

@@ -1,0 +1,76 @@
+import { join } from 'node:path'
+import type { SettingsView } from '../../shared/settings'
+import type { Settings, SettingsFile } from '../../shared/settings-schema'
+import { UserError, type Report } from '../support/errors'
+import { PROJECT_SETTINGS_PATH } from '../settings/parse'
+import { anchorRule } from './path-rules'
+import { describeProblem, openSettingsSource, type SettingsSource } from '../settings/settings-file'
+import { openTrust, withoutPowers } from './trust'
+import type { ProjectSettings } from '../settings/types'
+import { combineSettings, type UserSettings } from '../settings/user-settings'
+
+export interface ManagedSettings extends ProjectSettings {
+  readonly projectSource: SettingsSource
+  view(): Required<SettingsView>
+  answerTrust(fingerprint: string, trusted: boolean): void
+}
+
+interface Options {
+  home: string
+  root: string
+  user: UserSettings
+  /** Laid over both files, such as the rules of `--allow`. */
+  overrides?: SettingsFile
+  /** Programs installed in the project that Stet would run once it is trusted. */
+  programs: () => string[]
+  report: Report
+}
+
+export function openProjectSettings({ home, root, user, overrides = {}, programs, report }: Options): ManagedSettings {
+  const projectSource = openSettingsSource(join(root, PROJECT_SETTINGS_PATH), 'project')
+  const trust = openTrust({ home, root, programs, report })
+  const isTrusted = (): boolean => trust.view(projectSource.view().values).status === 'trusted'
+  let last: { inputs: readonly unknown[]; settings: Settings } | undefined
+
+  function current(): Settings {
+    const { values } = projectSource.view()
+    const needsTrust = values.hooks ?? values.languageServers ?? values.permissions?.allow
+    const inputs = [user.view().values, values, Boolean(needsTrust) && trust.view(values).status === 'trusted'] as const
+    // It is asked for several times in each tool call, and an unchanged file gives the same object.
+    if (!last || inputs.some((input, index) => input !== last?.inputs[index]))
+      last = { inputs, settings: combined(...inputs) }
+    return last.settings
+  }
+
+  function combined(own: SettingsFile, project: SettingsFile, isProjectTrusted: boolean): Settings {
+    const settings = combineSettings(own, isProjectTrusted ? project : withoutPowers(project), overrides)
+    const anchored = (list: 'allow' | 'deny'): string[] =>
+      settings.permissions[list].map((rule) => anchorRule(rule, root))
+    return { ...settings, permissions: { allow: anchored('allow'), deny: anchored('deny') } }
+  }
+
+  function problem(): string | undefined {
+    const invalid = [user.view(), projectSource.view()].find((file) => file.problem)
+    return invalid?.problem && describeProblem(invalid.path, invalid.problem)
+  }
+
+  return {
+    projectSource,
+    current,
+    isTrusted,
+    view() {
+      const project = projectSource.view()
+      return { effective: current(), user: user.view(), project, trust: trust.view(project.values) }
+    },
+    problem,
+    assertValid() {
+      const found = problem()
+      if (found) throw new UserError(found)
+    },
+    answerTrust: (fingerprint, trusted) => trust.answer(projectSource.view().values, fingerprint, trusted),
+    saveAllowRule(rule) {
+      user.set(['permissions', 'allow'], [...new Set([...(user.view().values.permissions?.allow ?? []), rule])])
+      return Promise.resolve()
+    },
+  }
+}

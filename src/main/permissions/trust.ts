@@ -1,0 +1,55 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import type { TrustView } from '../../shared/settings'
+import type { Hook, SettingsFile } from '../../shared/settings-schema'
+import { UserError, type Report } from '../support/errors'
+import { hashSync } from '../support/hash'
+import { openStateFile } from '../settings/state-file'
+
+const answersSchema = z.record(z.string(), z.object({ fingerprint: z.string(), trusted: z.boolean() }))
+
+export interface Trust {
+  view(project: SettingsFile): TrustView
+  answer(project: SettingsFile, fingerprint: string, trusted: boolean): void
+}
+
+/** What counts of a project's settings before the person trusts it. */
+export function withoutPowers(project: SettingsFile): SettingsFile {
+  return { ...project, hooks: {}, languageServers: [], permissions: { deny: project.permissions?.deny } }
+}
+
+function asksOf({ hooks, permissions, languageServers = [] }: SettingsFile, programs: string[]): string[] {
+  const describeHook = (when: string) => (hook: Hook) =>
+    `Run ${when} a write${hook.files ? ` of ${hook.files}` : ''}: ${hook.command}`
+  return [
+    ...(hooks?.beforeWrite ?? []).map(describeHook('before')),
+    ...(hooks?.afterWrite ?? []).map(describeHook('after')),
+    ...(permissions?.allow ?? []).map((rule) => `Allow without asking: ${rule}`),
+    ...languageServers.map(({ command }) => `Run a language server: ${command.join(' ')}`),
+    ...programs.map((program) => `Check edits with the project's own program: ${program}`),
+  ]
+}
+
+/** An answer holds for one folder and for exactly what was shown, so any change asks again. */
+export function openTrust(options: { home: string; root: string; programs: () => string[]; report: Report }): Trust {
+  const { home, root, programs, report } = options
+  const answers = openStateFile(join(home, 'trust.json'), { schema: answersSchema, empty: {}, report })
+
+  function view(project: SettingsFile): TrustView {
+    const asks = asksOf(project, programs())
+    const fingerprint = hashSync(JSON.stringify([asks, project.hooks, project.languageServers]))
+    const given = asks.length > 0 ? answers.read()[root] : undefined
+    if (given?.fingerprint !== fingerprint) return { status: 'undecided', asks, fingerprint }
+    return { status: given.trusted ? 'trusted' : 'declined', asks, fingerprint }
+  }
+
+  return {
+    view,
+    answer(project, fingerprint, trusted) {
+      if (fingerprint !== view(project).fingerprint) {
+        throw new UserError("The project's settings changed while you were reading. Look at them again.")
+      }
+      answers.update((all) => ({ ...all, [root]: { fingerprint, trusted } }))
+    },
+  }
+}

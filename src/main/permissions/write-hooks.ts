@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Hook } from '../../shared/settings-schema'
+import type { ProjectSettings } from '../settings/types'
+import { messageOf } from '../support/errors'
+import { CappedOutput } from '../terminal/capped-output'
+import { runCommand } from '../terminal/run-command'
+import type { Cause, Workspace } from '../workspace/types'
+
+export interface WriteHooks {
+  /** The reason, if a hook refuses the write. */
+  before(
+    files: { path: string; before: unknown; after: { bytes: Buffer } | null }[],
+    signal?: AbortSignal,
+  ): Promise<string | undefined>
+  /** What they change goes on the timeline. Gives what the agent should hear of a failure. */
+  after(paths: string[], cause: Cause): Promise<string | undefined>
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 30
+const OUTPUT_LIMITS = { head: 2000, tail: 2000 }
+
+/** A glob with no slash matches a file's name in any folder. */
+async function matching<File extends { path: string }>({ files: glob }: Hook, files: File[]): Promise<File[]> {
+  if (glob === undefined) return files
+  const { default: picomatch } = await import('picomatch')
+  const isMatch = picomatch(glob, { dot: true, basename: !glob.includes('/') })
+  return files.filter(({ path }) => isMatch(path))
+}
+
+export function createWriteHooks(options: { workspace: Workspace; settings: ProjectSettings }): WriteHooks {
+  const { workspace, settings } = options
+
+  /** Says how the hook failed, if it did. File names travel in the environment, never in the command's text. */
+  async function run(
+    hook: Hook,
+    path: string,
+    extra: { env?: Record<string, string>; input?: Buffer; signal?: AbortSignal } = {},
+  ): Promise<string | undefined> {
+    const { command, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = hook
+    const output = new CappedOutput(OUTPUT_LIMITS)
+    try {
+      const ending = await runCommand({
+        ...extra,
+        command,
+        cwd: workspace.root,
+        timeoutMs: timeoutSeconds * 1000,
+        env: { STET_FILE: join(workspace.root, path), STET_PATH: path, ...extra.env },
+        onOutput: output.add,
+      })
+      if (ending === 0) return undefined
+      if (ending === 'stopped') return 'it was stopped.'
+      const how = ending === 'timed-out' ? `timed out after ${timeoutSeconds} s` : `ended with exit status ${ending}`
+      return `it ${how}.\n${output.take()}`.trimEnd()
+    } catch (error) {
+      return `it could not be started. ${messageOf(error)}`
+    }
+  }
+
+  return {
+    async before(files, signal) {
+      for (const hook of settings.current().hooks.beforeWrite) {
+        for (const { path, before, after } of await matching(hook, files)) {
+          const env = { STET_CHANGE: !after ? 'deleted' : before ? 'modified' : 'added' }
+          const failure = await run(hook, path, { env, input: after?.bytes, signal })
+          if (failure) return `The hook \`${hook.command}\` refused the change to ${path}: ${failure}`
+        }
+      }
+      return undefined
+    },
+
+    async after(paths, cause) {
+      const failures: string[] = []
+      for (const hook of settings.current().hooks.afterWrite) {
+        const present = paths.filter((path) => existsSync(join(workspace.root, path))).map((path) => ({ path }))
+        const files = await matching(hook, present)
+        if (files.length === 0) continue
+        const recording = await workspace.startRecording({
+          ...cause,
+          author: 'command',
+          label: `Hook: ${hook.command}`,
+        })
+        for (const { path } of files) {
+          const failure = await run(hook, path)
+          if (failure) failures.push(`${path} was written, but the hook \`${hook.command}\` then failed: ${failure}`)
+        }
+        await recording.end()
+      }
+      return failures.join('\n\n') || undefined
+    },
+  }
+}

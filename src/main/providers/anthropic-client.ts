@@ -1,0 +1,104 @@
+import type { Anthropic } from '@anthropic-ai/sdk'
+import { BaseAnthropic } from '@anthropic-ai/sdk/client'
+import { NotFoundError } from '@anthropic-ai/sdk/core/error'
+import { Messages } from '@anthropic-ai/sdk/resources/messages/messages'
+import { Models } from '@anthropic-ai/sdk/resources/models'
+import { effortSchema, settingsFileSchema } from '../../shared/settings-schema'
+import { modelErrorOf } from './anthropic-errors'
+import { readReply } from './anthropic-stream'
+import { httpFetch } from './http-fetch'
+import { traitsFromId } from './known-models'
+import { ModelError, type Model, type ModelRequest, type ModelTraits } from './model'
+
+const THINKING_BUDGET = 16_000
+const FIRST_BYTE_TIMEOUT_MS = 120_000
+const LIST_TIMEOUT_MS = 10_000
+const CACHED = { type: 'ephemeral' } as const
+
+function thinkingOf({ thinking, outputLimit }: ModelTraits): Anthropic.ThinkingConfigParam | undefined {
+  // Unless asked for a summary, the newest models hide their notes between tool calls.
+  if (thinking === 'adaptive') return { type: 'adaptive', display: 'summarized' }
+  if (thinking === 'budget') return { type: 'enabled', budget_tokens: Math.min(THINKING_BUDGET, outputLimit >> 1) }
+  return undefined
+}
+
+function bodyOf(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
+  const { model, effort, system, tools, messages } = request
+  return {
+    model: model.id,
+    max_tokens: model.outputLimit,
+    stream: true,
+    thinking: thinkingOf(model),
+    output_config: effort && model.efforts.includes(effort) ? { effort } : undefined,
+    // One mark follows the end of the conversation. The other lets a new or compacted one reuse tools and system.
+    cache_control: CACHED,
+    system: [{ type: 'text', text: system, cache_control: CACHED }],
+    tools,
+    messages,
+  }
+}
+
+function traitsOf({ id, display_name, max_input_tokens, max_tokens, capabilities }: Anthropic.ModelInfo): ModelTraits {
+  const guessed = traitsFromId(id)
+  const traits = {
+    ...guessed,
+    name: display_name || guessed.name,
+    contextLimit: max_input_tokens || guessed.contextLimit,
+    outputLimit: max_tokens || guessed.outputLimit,
+  }
+  if (!capabilities) return traits
+  const { adaptive, enabled } = capabilities.thinking.types
+  return {
+    ...traits,
+    thinking: adaptive.supported ? 'adaptive' : enabled.supported ? 'budget' : 'none',
+    efforts: effortSchema.options.filter((effort) => capabilities.effort[effort]?.supported),
+  }
+}
+
+export function openConnection(apiKey: string, baseURL: string): Model {
+  // Checked here, because the error that fetch would give quotes the key.
+  if (/[^\x20-\x7e]/.test(apiKey)) {
+    throw new ModelError('key', 'The API key holds a character that no key has. Enter it again.')
+  }
+  if (!settingsFileSchema.shape.baseUrl.safeParse(baseURL).success) {
+    throw new ModelError('refused', 'The endpoint is not an http or https URL. Check ANTHROPIC_BASE_URL.')
+  }
+  const { origin } = new URL(baseURL)
+  // Stet does its own retrying, so that the person sees it. The SDK's logs and traces could hold file contents.
+  const client = new BaseAnthropic({
+    apiKey,
+    baseURL,
+    fetch: httpFetch,
+    maxRetries: 0,
+    logLevel: 'off',
+    openTelemetry: false,
+  })
+  // Naming the two resources leaves the rest of the SDK, which is most of it, out of the bundle.
+  const api = { messages: new Messages(client), models: new Models(client) }
+
+  return {
+    async reply(request, { signal, onProgress }) {
+      let isMidStream = false
+      try {
+        const events = await api.messages.create(bodyOf(request), { signal, timeout: FIRST_BYTE_TIMEOUT_MS })
+        isMidStream = true
+        return await readReply(events, onProgress)
+      } catch (error) {
+        signal.throwIfAborted()
+        throw modelErrorOf(error, { origin, model: request.model.id, isMidStream })
+      }
+    },
+    async list() {
+      try {
+        const models: ModelTraits[] = []
+        for await (const model of api.models.list({ limit: 100 }, { timeout: LIST_TIMEOUT_MS })) {
+          models.push(traitsOf(model))
+        }
+        return models
+      } catch (error) {
+        if (error instanceof NotFoundError) return []
+        throw modelErrorOf(error, { origin })
+      }
+    },
+  }
+}

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { createWriteHooks } from '../../../src/main/permissions/write-hooks'
+import { hashSync } from '../../../src/main/support/hash'
+import type { Settings } from '../../../src/shared/settings-schema'
+import { fixedSettings } from '../../support/fixtures'
+import type { Files } from '../../support/scratch'
+import { openTestWorkspace } from '../../support/workspace'
+
+const PRETTIER = join(import.meta.dirname, '../../../node_modules/prettier/bin/prettier.cjs')
+const CAUSE = { author: 'agent', label: 'Edit', conversation: 'one' } as const
+
+async function setUp(given: Partial<Settings['hooks']>, files?: Files) {
+  const { root, workspace } = await openTestWorkspace(files)
+  const settings = fixedSettings({ hooks: { beforeWrite: [], afterWrite: [], ...given } })
+  return { root, workspace, hooks: createWriteHooks({ workspace, settings }) }
+}
+
+const content = (text: string | null) => (text === null ? null : { bytes: Buffer.from(text), hash: hashSync(text) })
+const draft = (path: string, before: string | null, after: string | null) => ({
+  path,
+  before: content(before),
+  after: content(after),
+})
+
+test('a hook sees the proposed text, and its failure refuses the write with its words', async () => {
+  const { hooks } = await setUp({ beforeWrite: [{ command: '! grep -n debugger', files: '*.{js,ts}' }] })
+  expect(await hooks.before([draft('a.ts', 'debugger', 'fine'), draft('a.md', null, 'debugger')])).toBeUndefined()
+  const refusal = await hooks.before([draft('deep/.b.ts', 'fine', 'fine\ndebugger\n')])
+  expect(refusal).toMatch(/refused the change to deep\/\.b\.ts: .*exit status 1\.\n2:debugger$/)
+})
+
+test('a hook is told the kind of change', async () => {
+  const { hooks } = await setUp({ beforeWrite: [{ command: 'echo "$STET_CHANGE [$(cat)]"; exit 1', files: 'src/**' }] })
+  expect(await hooks.before([draft('src/a', null, 'x')])).toMatch(/added \[x\]$/)
+  expect(await hooks.before([draft('src/a', 'x', '')])).toMatch(/modified \[\]$/)
+  expect(await hooks.before([draft('src/a', 'x', null)])).toMatch(/deleted \[\]$/)
+  expect(await hooks.before([draft('other/src/a', null, 'x')])).toBeUndefined()
+})
+
+test('a hook that hangs refuses the write', async () => {
+  const { hooks } = await setUp({ beforeWrite: [{ command: 'sleep 600', timeoutSeconds: 0.1 }] })
+  expect(await hooks.before([draft('a', null, 'x')])).toMatch(/timed out after 0.1 s/)
+})
+
+test.skipIf(process.platform === 'win32')('a file name is data, whatever it holds', async () => {
+  const name = `-a b'; touch one; "$(touch two)" \`touch three\`.txt`
+  const afterWrite = [{ command: 'printf %s "$STET_PATH" > "$STET_FILE"' }]
+  const { root, hooks } = await setUp({ afterWrite }, { [name]: '' })
+  expect(await hooks.after([name], CAUSE)).toBeUndefined()
+  expect(readdirSync(root)).toEqual([name])
+  expect(readFileSync(join(root, name), 'utf8')).toBe(name)
+})
+
+test("Prettier's change is on the timeline, and its failure is reported", async () => {
+  const command = `'${process.execPath}' '${PRETTIER}' --write "$STET_FILE"`
+  const files = { 'good.js': 'let a  =  1', 'bad.js': 'let = = 1', 'other.css': 'a{b:c}' }
+  const { root, workspace, hooks } = await setUp({ afterWrite: [{ command, files: '*.js' }] }, files)
+  const failure = await hooks.after(['bad.js', 'good.js', 'other.css', 'deleted.js'], CAUSE)
+  expect(failure).toMatch(/^bad\.js was written, but [^]*SyntaxError/)
+  expect(failure).not.toContain('deleted.js')
+  expect(readFileSync(join(root, 'good.js'), 'utf8')).toBe('let a = 1;\n')
+  expect(workspace.entriesAfter(0)).toMatchObject([
+    { author: 'command', label: `Hook: ${command}`, conversation: 'one', files: [{ path: 'good.js' }] },
+  ])
+})

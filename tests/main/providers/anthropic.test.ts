@@ -1,0 +1,115 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { createAnthropicModel } from '../../../src/main/providers/anthropic'
+import { traitsFromId } from '../../../src/main/providers/known-models'
+import type { Message, ModelRequest, ReplyProgress } from '../../../src/main/providers/model'
+import { call, startScriptedApi, thinking } from '../../support/scripted-api'
+
+const user = (text: string): Message => ({ role: 'user', content: [{ type: 'text', text }] })
+
+async function connect(options: { listsModels?: boolean; key?: string } = {}) {
+  const api = await startScriptedApi({ listsModels: options.listsModels })
+  onTestFinished(api.close)
+  const model = createAnthropicModel({ apiKey: async () => options.key ?? api.key, baseUrl: () => api.url })
+  const progress: ReplyProgress[] = []
+  const ask = (request: Partial<ModelRequest> = {}) =>
+    model.reply(
+      {
+        model: traitsFromId('claude-opus-5-6'),
+        effort: null,
+        system: 'Help.',
+        tools: [],
+        messages: [user('Hi')],
+        ...request,
+      },
+      { signal: new AbortController().signal, onProgress: (piece) => progress.push(piece) },
+    )
+  return { api, model, ask, progress }
+}
+
+test('a reply streams, and is put together with its thinking and calls', async () => {
+  const { api, ask, progress } = await connect()
+  const read = call('Read', { file_path: 'a b.txt' })
+  api.reply(thinking('Let me see'), 'Two words', read).slowly(1)
+  expect(await ask()).toMatchObject({
+    stopReason: 'tool_use',
+    content: [{ thinking: 'Let me see', signature: expect.stringMatching(/./) }, { text: 'Two words' }, read],
+  })
+  expect(progress.map(({ kind }) => kind).join()).toBe('thinking,thinking,thinking,text,text,call')
+})
+
+test('the scripted service refuses what the real one refuses', async () => {
+  const { api, ask } = await connect()
+  const read = call('Read', {})
+  api.reply(thinking('Hm'), read)
+  const { content } = await ask()
+  const said: Message = { role: 'assistant', content }
+  const result: Message = { role: 'user', content: [{ type: 'tool_result', tool_use_id: read.id, content: 'x' }] }
+  const faults: [Partial<ModelRequest>, RegExp][] = [
+    [{ messages: [user('Changed'), said, result] }, /different conversation/],
+    [{ messages: [user('Hi'), said, result], system: 'Changed.' }, /different conversation/],
+    [{ messages: [user('Hi'), { role: 'assistant', content: content.slice(1) }, result] }, /sent back/],
+    [{ messages: [user('Hi'), said, user('No result')] }, /no tool_result/],
+    [{ messages: [user('Hi'), said] }, /prefill/],
+    [{ messages: [user(' ')] }, /must not be empty/],
+    [{ messages: [user('\ud800')] }, /surrogate/],
+    [{ model: { ...traitsFromId('claude-opus-5-6'), thinking: 'budget' } }, /thinking.type/],
+    [{ model: { ...traitsFromId('claude-haiku-4-5'), efforts: ['low'] }, effort: 'low' }, /effort/],
+  ]
+  for (const [request, fault] of faults) await expect(ask(request)).rejects.toThrow(fault)
+  await expect(ask({ messages: [user('Hi'), said, result] })).resolves.toMatchObject({ stopReason: 'end_turn' })
+})
+
+test('each model is sent only the parameters that it takes', async () => {
+  const { api, ask } = await connect()
+  for (const { id } of api.models) await ask({ model: traitsFromId(id), effort: 'xhigh' })
+  expect(api.requests.map(({ body }) => [body.thinking?.type, body.output_config?.effort])).toEqual([
+    ['adaptive', 'xhigh'],
+    ['adaptive', 'xhigh'],
+    ['enabled', undefined],
+  ])
+})
+
+test('the list gives what each model takes, and is empty where the endpoint has none', async () => {
+  expect((await (await connect()).model.list()).slice(1)).toMatchObject([
+    { id: 'claude-sonnet-5-6', thinking: 'adaptive', contextLimit: 1_000_000 },
+    { name: 'Claude Haiku 4.5', thinking: 'budget', efforts: [] },
+  ])
+  expect(await (await connect({ listsModels: false })).model.list()).toEqual([])
+})
+
+test('failures are told apart by whether another try can help', async () => {
+  const { api, ask } = await connect()
+  const cases: [() => unknown, object][] = [
+    [() => api.fail(429, { retryAfter: 7 }), { failure: 'busy', retryAfterMs: 7000 }],
+    [() => api.fail(429, { errorCode: 'enforced_spend_limit_reached' }), { failure: 'refused' }],
+    [() => api.fail(529), { failure: 'busy', message: 'The service is overloaded.' }],
+    [() => api.fail(500), { failure: 'busy' }],
+    [() => api.fail(413), { failure: 'too-long' }],
+    [() => api.fail(400, { errorCode: 'media_processing_failed' }), { failure: 'unusable-history' }],
+    [
+      () => api.fail(402, { message: 'No credit' }),
+      { failure: 'refused', message: expect.stringContaining('No credit') },
+    ],
+    [() => api.reply('Half').broken('overloaded'), { failure: 'busy' }],
+    [() => api.reply('Half').broken('dropped'), { failure: 'busy' }],
+    [() => api.reply('Half').broken('closed'), { failure: 'busy' }],
+  ]
+  for (const [script, error] of cases) {
+    script()
+    await expect(ask()).rejects.toMatchObject(error)
+  }
+})
+
+test('with no key nothing is sent, whatever other credentials there are', async () => {
+  const { api, ask, model } = await connect({ key: '' })
+  vi.stubEnv('ANTHROPIC_AUTH_TOKEN', api.key)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  await expect(ask()).rejects.toThrow('There is no API key')
+  expect(await model.list()).toEqual([])
+  expect(api.requests).toEqual([])
+})
+
+test('a key that cannot be a header is refused without being quoted', async () => {
+  const { ask } = await connect({ key: 'sk-secret\u200b' })
+  await expect(ask()).rejects.toThrow(/^The API key holds a character that no key has\. Enter it again\.$/)
+})
