@@ -7,7 +7,8 @@ import {
   StreamMessageWriter,
   type MessageConnection,
 } from 'vscode-jsonrpc/node'
-import { codeOf, UserError } from '../support/errors'
+import { UserError } from '../support/errors'
+import { endProcessTree } from '../support/process-tree'
 import type { Launch } from './launch'
 
 const GOODBYE_MILLISECONDS = 250
@@ -30,8 +31,7 @@ class QuietWriter extends StreamMessageWriter {
 }
 
 export function startServerProcess(name: string, { program, args, cwd, env }: Launch): ServerProcess {
-  const isWindows = process.platform === 'win32'
-  const child = spawn(program, args, { cwd, env, detached: !isWindows, windowsHide: true })
+  const child = spawn(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
   const { stdin, stdout, stderr } = child
   if (!stdin || !stdout || !stderr) throw new UserError(`${name} could not be started.`)
 
@@ -50,17 +50,6 @@ export function startServerProcess(name: string, { program, args, cwd, env }: La
     .catch((error: Error) => `${name} could not be started: ${error.message}`)
     .finally(() => (hasEnded = true))
 
-  function killTree(): void {
-    if (child.pid === undefined) return
-    if (isWindows) return void spawn.sync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true })
-    try {
-      process.kill(-child.pid, 'SIGKILL')
-    } catch (error) {
-      // macOS answers EPERM for a group that holds only ended processes.
-      if (codeOf(error) !== 'ESRCH' && codeOf(error) !== 'EPERM') throw error
-    }
-  }
-
   const sayGoodbye = async (): Promise<void> => {
     await connection.sendRequest('shutdown')
     await connection.sendNotification('exit')
@@ -72,7 +61,7 @@ export function startServerProcess(name: string, { program, args, cwd, env }: La
   async function stop(): Promise<void> {
     // How it takes its leave does not matter, since it is killed next.
     if (!hasEnded) await Promise.race([Promise.allSettled([sayGoodbye()]), ended, grace()])
-    killTree()
+    if (child.pid !== undefined) await endProcessTree(child.pid, 'SIGKILL')
     await ended
     connection.dispose()
   }

@@ -1,9 +1,10 @@
 import { parentPort, Worker, type WorkerOptions } from 'node:worker_threads'
 import { createBirpc, type BirpcReturn } from 'birpc'
+import { forSending, receivedFromWorker, receivedInWorker } from './thread-bytes'
 
 type Jobs = Record<string, (...inputs: never[]) => unknown>
 
-/** Arguments and results are structured clones, so a Buffer arrives as a plain Uint8Array. */
+/** Arguments and results are structured clones, but a Buffer, also inside arrays and plain objects, stays one. */
 export interface Thread<Api extends Jobs> {
   run<Name extends keyof Api & string>(
     name: Name,
@@ -46,7 +47,8 @@ export function openThread<Api extends Jobs>(modulePath: string, options?: Worke
       const started = (current ??= start())
       if (started.jobsUnderWay++ === 0) started.worker.ref()
       try {
-        return (await started.rpc.$call(name, ...inputs)) as Awaited<ReturnType<Api[Name]>>
+        const output = await started.rpc.$call(name, ...(await forSending(inputs)))
+        return (await receivedFromWorker(output)) as Awaited<ReturnType<Api[Name]>>
       } finally {
         if (--started.jobsUnderWay === 0) started.worker.unref()
       }
@@ -59,12 +61,28 @@ export function openThread<Api extends Jobs>(modulePath: string, options?: Worke
   }
 }
 
+/** A worker that lasts only as long as `use`, so that the memory which its jobs needed is given back at once. */
+export async function withThread<Api extends Jobs, Result>(
+  modulePath: string,
+  use: (thread: Thread<Api>) => Promise<Result>,
+): Promise<Result> {
+  const thread = openThread<Api>(modulePath)
+  try {
+    return await use(thread)
+  } finally {
+    await thread.close()
+  }
+}
+
 /** Offers `jobs` to the thread that started this worker. */
 export function serveThread(jobs: Jobs): void {
   const port = parentPort
   if (!port) throw new Error('This module runs only as a worker.')
-  createBirpc(jobs, { post: (data) => port.postMessage(data), on: (listener) => void port.on('message', listener) })
+  const served = Object.entries(jobs).map(
+    ([name, job]) => [name, async (...inputs: never[]) => forSending(await job(...receivedInWorker(inputs)))] as const,
+  )
+  createBirpc(Object.fromEntries(served), {
+    post: (data) => port.postMessage(data),
+    on: (listener) => void port.on('message', listener),
+  })
 }
-
-/** A Buffer over the same memory, for bytes that crossed between threads. */
-export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)

@@ -6,7 +6,7 @@ import type { IPty } from 'node-pty'
 import type { TerminalSize } from '../../shared/terminal'
 import { isMissing } from '../support/errors'
 import { onDisk } from '../support/on-disk'
-import { endProcessTree, signalProcess } from './process-tree'
+import { endProcessTree, signalProcess } from '../support/process-tree'
 import type { Launch } from './shell-launch'
 
 const EXIT_POLL_MS = 40

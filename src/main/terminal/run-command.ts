@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { constants } from 'node:os'
 import { codeOf, UserError } from '../support/errors'
-import { endProcessTree } from './process-tree'
+import { endProcessTree } from '../support/process-tree'
 import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
 
 /** A number is the exit status. */

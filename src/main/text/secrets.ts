@@ -1,5 +1,5 @@
 import type { DiffNote, Hunk } from '../../shared/diff'
-import { openThread } from '../support/threads'
+import { withThread, type Thread } from '../support/threads'
 import type { SecretJobs } from './secrets-worker'
 import workerPath from './secrets-worker?modulePath'
 
@@ -16,15 +16,12 @@ const MIN_CHARACTERS = 12
  * Scans each text with secretlint. That runs in a worker of its own, which ends with the scan:
  * the library keeps timing records of every run, and so grows for as long as its thread lives.
  */
-export async function findSecrets(texts: { path: string; text: string }[]): Promise<Secret[][]> {
-  const thread = openThread<SecretJobs>(workerPath)
-  try {
-    return await Promise.all(
+export function findSecrets(texts: { path: string; text: string }[]): Promise<Secret[][]> {
+  return withThread(workerPath, (thread: Thread<SecretJobs>) =>
+    Promise.all(
       texts.map(async ({ path, text }) => (text.length < MIN_CHARACTERS ? [] : thread.run('scan', path, text))),
-    )
-  } finally {
-    await thread.close()
-  }
+    ),
+  )
 }
 
 function addedLines(hunks: Hunk[]): { line: number; text: string }[] {

@@ -1,5 +1,6 @@
+import { randomBytes } from 'node:crypto'
 import { expect, onTestFinished, test } from 'vitest'
-import { openThread } from '../../../src/main/support/threads'
+import { openThread, withThread, type Thread } from '../../../src/main/support/threads'
 import type { SampleJobs } from './sample-worker'
 import workerPath from './sample-worker?modulePath'
 
@@ -10,4 +11,14 @@ test('a thread runs jobs, passes on their errors, and starts again after it dies
   await expect(thread.run('fail')).rejects.toThrow('no luck')
   await expect(thread.run('die')).rejects.toThrow('ended before its job was done')
   expect(await thread.run('add', 2, 2)).toBe(4)
+})
+
+test.each([0, 10, 5_000_000])('a Buffer of %i bytes crosses both ways inside arrays and objects', async (size) => {
+  const bytes = randomBytes(size)
+  const [{ isBuffer, copies }] = await withThread(workerPath, (thread: Thread<SampleJobs>) =>
+    thread.run('reverse', { files: [{ bytes }] }),
+  )
+  expect(isBuffer).toBe(true)
+  expect(copies[0].buffer).toBeInstanceOf(ArrayBuffer)
+  expect(copies[0].equals(bytes.reverse())).toBe(true)
 })

@@ -1,13 +1,11 @@
-import type { FileDiff, LineCounts } from '../../../shared/diff'
+import type { LineCounts } from '../../../shared/diff'
+import { bytesIn } from '../../support/thread-bytes'
 import { openThread } from '../../support/threads'
-import type { Amended, AmendInput } from './amend'
-import { bytesIn, forSending, receivedFromWorker } from './crossing'
-import type { DiffInput, Side } from './describe'
+import type { Side } from './describe'
 import type { DiffWorkerJobs } from './diff-worker'
 import workerPath from './diff-worker?modulePath'
-import type { JobInput, JobName, JobOutput } from './jobs'
-import type { MergeInput } from './merge'
-import type { SubsetInput } from './subset'
+import { budgetOf } from './edits'
+import { JOB_NAMES, runJob, type JobInput, type JobName, type JobOutput } from './jobs'
 
 const MOST_INLINE_BYTES = 256 * 1024
 const INLINE_MILLISECONDS = 30
@@ -16,18 +14,13 @@ const EXACT_DIFF_MILLISECONDS = 5000
 /** A file's content, with or without its mode. Null: no file. */
 type Content = Buffer | Side | null
 
-export interface Differ {
-  /** For a move, `before` is the file at `movedFrom`. */
-  describe(input: DiffInput): Promise<FileDiff>
+type JobMethods = { [Name in JobName]: (input: JobInput<Name>) => Promise<JobOutput<Name>> }
+
+export interface Differ extends Omit<JobMethods, 'count' | 'unified'> {
   /** Null for a binary file. */
   count(before: Content, after: Content): Promise<LineCounts | null>
   /** A unified diff for the model to read. Empty when the bytes are the same. */
   unified(input: { path: string; before: Content; after: Content; encoding?: string }): Promise<string>
-  /** Null on a conflict. */
-  merge(input: MergeInput): Promise<Buffer | null>
-  /** The bytes that all hunks but the rejected ones give. */
-  subset(input: SubsetInput): Promise<Buffer>
-  amend(input: AmendInput): Promise<Amended>
   close(): Promise<void>
 }
 
@@ -40,22 +33,19 @@ export function createDiffer({ milliseconds = EXACT_DIFF_MILLISECONDS } = {}): D
 
   async function run<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobOutput<Name>> {
     if (bytesIn(input) <= MOST_INLINE_BYTES) {
-      const { runJob } = await import('./jobs')
-      const budget = { deadline: Date.now() + Math.min(INLINE_MILLISECONDS, milliseconds), overrun: false }
+      const budget = budgetOf(Math.min(INLINE_MILLISECONDS, milliseconds))
       const output = runJob(name, input, budget)
       if (!budget.overrun) return output
     }
-    return receivedFromWorker((await thread.run('run', name, await forSending(input), milliseconds)) as JobOutput<Name>)
+    return (await thread.run('run', name, input, milliseconds)) as JobOutput<Name>
   }
 
+  const methods = JOB_NAMES.map((name) => [name, (input: JobInput<JobName>) => run(name, input)])
   return {
-    describe: (input) => run('describe', input),
+    ...(Object.fromEntries(methods) as JobMethods),
     count: (before, after) =>
       run('count', { before: sideOf(before)?.bytes ?? null, after: sideOf(after)?.bytes ?? null }),
     unified: (input) => run('unified', { ...input, before: sideOf(input.before), after: sideOf(input.after) }),
-    merge: (input) => run('merge', input),
-    subset: (input) => run('subset', input),
-    amend: (input) => run('amend', input),
     close: thread.close,
   }
 }

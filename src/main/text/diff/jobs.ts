@@ -4,11 +4,14 @@ import type { Budget } from './edits'
 import { mergeBytes } from './merge'
 import { applySubset } from './subset'
 
-/** The work that can run on either thread. */
+/** The work that can run on either thread. Each job becomes a method of the differ. */
 const diffJobs = {
+  /** For a move, `before` is the file at `movedFrom`. */
   describe: describeChange,
   unified: unifiedDiff,
+  /** Null on a conflict. */
   merge: mergeBytes,
+  /** The bytes that all hunks but the rejected ones give. */
   subset: applySubset,
   amend: applyAmendment,
   count: ({ before, after }: { before: Buffer | null; after: Buffer | null }, budget: Budget) =>
@@ -16,6 +19,7 @@ const diffJobs = {
 }
 
 export type JobName = keyof typeof diffJobs
+export const JOB_NAMES = Object.keys(diffJobs) as JobName[]
 export type JobInput<Name extends JobName> = Parameters<(typeof diffJobs)[Name]>[0]
 export type JobOutput<Name extends JobName> = ReturnType<(typeof diffJobs)[Name]>
 

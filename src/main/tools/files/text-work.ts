@@ -1,5 +1,5 @@
 // Runs work on text where it is done soonest without holding up the main thread.
-import { asBuffer, openThread } from '../../support/threads'
+import { withThread, type Thread } from '../../support/threads'
 import type { EditJob, EditOutcome } from '../../text/edit/apply-edits'
 import { encodingOf, UTF8 } from '../../text/encoding'
 import { CR } from '../../text/folded'
@@ -8,7 +8,6 @@ import { TEXT_JOBS } from './text-jobs'
 import workerPath from './text-worker?modulePath'
 
 type Jobs = typeof TEXT_JOBS
-type JobOf<Name extends keyof Jobs> = Parameters<Jobs[Name]>[0]
 
 const SMALL_FILE_BYTES = 256 * 1024
 const SMALL_EDIT_CHARACTERS = 16 * 1024
@@ -17,23 +16,18 @@ const REPLACE_ALL_PASSES = 16
 const SMALL_WORK_BYTES = 1024 * 1024
 const SEARCHABLE_BYTES = 16 * 1024 * 1024
 
-/** The worker lasts for one job, so the memory that a large file needed is given back at once. */
-async function inWorker<Name extends keyof Jobs>(name: Name, job: JobOf<Name>): Promise<ReturnType<Jobs[Name]>> {
-  const thread = openThread<{ run(name: Name, job: JobOf<Name>): { bytes?: Uint8Array } | undefined }>(workerPath)
-  try {
-    const result = await thread.run('run', name, job)
-    return (result?.bytes ? { ...result, bytes: asBuffer(result.bytes) } : result) as ReturnType<Jobs[Name]>
-  } finally {
-    await thread.close()
-  }
-}
+const inWorker = <Name extends keyof Jobs>(
+  name: Name,
+  ...job: Parameters<Jobs[Name]>
+): Promise<Awaited<ReturnType<Jobs[Name]>>> =>
+  withThread(workerPath, (thread: Thread<Jobs>) => thread.run(name, ...job))
 
 export async function runTextJob<Name extends keyof Jobs>(
   name: Name,
-  job: JobOf<Name>,
+  ...job: Parameters<Jobs[Name]>
 ): Promise<ReturnType<Jobs[Name]>> {
-  if (job.bytes.length > SMALL_FILE_BYTES) return inWorker(name, job)
-  return TEXT_JOBS[name](job as never) as ReturnType<Jobs[Name]>
+  if (job[0].bytes.length > SMALL_FILE_BYTES) return inWorker(name, ...job)
+  return TEXT_JOBS[name](job[0] as never) as ReturnType<Jobs[Name]>
 }
 
 /** Its bytes are its text view, so a search needs no decoding and no copy. */

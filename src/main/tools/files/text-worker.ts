@@ -1,7 +1,4 @@
-import { asBuffer, serveThread } from '../../support/threads'
+import { serveThread } from '../../support/threads'
 import { TEXT_JOBS } from './text-jobs'
 
-serveThread({
-  run: (name: keyof typeof TEXT_JOBS, job: { bytes: Uint8Array }) =>
-    TEXT_JOBS[name]({ ...job, bytes: asBuffer(job.bytes) } as never),
-})
+serveThread(TEXT_JOBS)

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { readdir, readFile } from 'node:fs/promises'
 import { setTimeout as delay } from 'node:timers/promises'
 import { promisify } from 'node:util'
-import { codeOf, isMissing } from '../support/errors'
+import { codeOf, isMissing } from './errors'
 
 const GRACE_MS = 1000
 const POLL_MS = 25
@@ -65,7 +65,7 @@ async function endWindowsTree(leader: number): Promise<void> {
  * Asks a session leader and all that it started to end, and kills what is left after a second.
  * A daemon that has left both the session and its parent is out of reach.
  */
-export async function endProcessTree(leader: number, signal: 'SIGTERM' | 'SIGHUP'): Promise<void> {
+export async function endProcessTree(leader: number, signal: 'SIGTERM' | 'SIGHUP' | 'SIGKILL'): Promise<void> {
   if (process.platform === 'win32') return endWindowsTree(leader)
   let living = await findTree(leader, [leader])
   // Twice the same signal means "give up cleaning" to many programs, so the group gets only the kill.
