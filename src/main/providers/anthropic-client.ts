@@ -6,7 +6,6 @@ import { Models } from '@anthropic-ai/sdk/resources/models'
 import { effortSchema, settingsFileSchema } from '../../shared/settings-schema'
 import { modelErrorOf } from './anthropic-errors'
 import { readReply } from './anthropic-stream'
-import { httpFetch } from './http-fetch'
 import { traitsFromId } from './known-models'
 import { ModelError, type Model, type ModelRequest, type ModelTraits } from './model'
 
@@ -68,7 +67,8 @@ export function openConnection(apiKey: string, baseURL: string): Model {
   const client = new BaseAnthropic({
     apiKey,
     baseURL,
-    fetch: httpFetch,
+    // A redirect would take the conversation to another host.
+    fetchOptions: { redirect: 'manual' },
     maxRetries: 0,
     logLevel: 'off',
     openTelemetry: false,

@@ -9,7 +9,7 @@ interface Target {
   isMidStream?: boolean
 }
 
-const DROPPED_CODES = ['ECONNRESET', 'EPIPE']
+const DROPPED_CODES = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']
 const UNUSABLE_MEDIA_CODES = ['image_dimensions_too_large', 'media_processing_failed', 'document_text_limit_exceeded']
 const MAX_DETAIL_LENGTH = 400
 

@@ -1,3 +1,7 @@
+import { once } from 'node:events'
+import { createServer, type RequestListener } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { gzipSync } from 'node:zlib'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createAnthropicModel } from '../../../src/main/providers/anthropic'
 import { traitsFromId } from '../../../src/main/providers/known-models'
@@ -112,4 +116,30 @@ test('with no key nothing is sent, whatever other credentials there are', async 
 test('a key that cannot be a header is refused without being quoted', async () => {
   const { ask } = await connect({ key: 'sk-secret\u200b' })
   await expect(ask()).rejects.toThrow(/^The API key holds a character that no key has\. Enter it again\.$/)
+})
+
+async function modelBehind(answer: RequestListener) {
+  const server = createServer(answer).listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  return createAnthropicModel({ apiKey: async () => 'key', baseUrl: () => url })
+}
+
+test('an answer that a gateway compressed is read', async () => {
+  const model = await modelBehind((_, response) => {
+    response.writeHead(200, { 'content-type': 'application/json', 'content-encoding': 'gzip' })
+    response.end(gzipSync(JSON.stringify({ data: [{ id: 'packed', display_name: 'Packed' }], has_more: false })))
+  })
+  expect(await model.list()).toMatchObject([{ id: 'packed', name: 'Packed' }])
+})
+
+test('a redirect is not followed', async () => {
+  const asked: string[] = []
+  const model = await modelBehind((request, response) => {
+    asked.push(request.url!)
+    response.writeHead(307, { location: '/elsewhere' }).end()
+  })
+  await expect(model.list()).rejects.toThrow('307')
+  expect(asked).toEqual([expect.stringContaining('/v1/models')])
 })
