@@ -71,3 +71,7 @@ export function isSettled({ mtimeMs, ctimeMs }: Stats, lookedAt: number): boolea
   const tick = ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS
   return lookedAt - ctimeMs > tick && Math.abs(lookedAt - mtimeMs) > tick
 }
+
+/** Null while the file is too recent for its stamp to be trusted. `lookedAt` is taken before `stats`. */
+export const settledStampOf = (stats: Stats, lookedAt: number): string | null =>
+  isSettled(stats, lookedAt) ? stampOf(stats) : null

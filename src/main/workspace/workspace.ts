@@ -99,7 +99,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     const entries = (): EntrySummary[] =>
       timeline.entries({ after, before }).filter(({ ambiguous, label }) => ambiguous || label === cause.label)
     async function end(): Promise<EntrySummary | undefined> {
-      await sweepAfterBaseline({ touched: true }).finally(closeRecording)
+      await sweepAfterBaseline().finally(closeRecording)
       before = timeline.latestId() + 1
       return entries().at(-1)
     }
@@ -136,7 +136,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     },
     whenBaselined,
     async startRecording(cause, { background = false } = {}) {
-      await sweepAfterBaseline({ touched: true })
+      await sweepAfterBaseline()
       return openRecording(cause, background)
     },
     recordRunningCommand: (cause) => openRecording(cause, true),

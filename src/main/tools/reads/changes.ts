@@ -1,27 +1,20 @@
 import { isAscii, isUtf8 } from 'node:buffer'
-import { lstatSync, type BigIntStats } from 'node:fs'
+import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
 import { MAX_FILE_BYTES } from '../../review/file-rules'
 import type { FileContent } from '../../review/types'
 import { codeOf, isMissing, UserError } from '../../support/errors'
 import { createDiffer } from '../../text/diff/differ'
 import { isBinary } from '../../text/encoding'
+import { settledStampOf } from '../../workspace/disk'
 import { resolvePath } from '../../workspace/paths'
 import { loadContent } from '../files/content'
 import type { View } from './views'
 
 const MAX_DIFF_CHARACTERS = 8000
-const SECOND_NS = 1_000_000_000n
 
 export const READ_AGAIN = 'The change cannot be shown here. Read the file again before you change it.'
 export const WAS_DELETED = 'It was deleted or moved.'
-
-/** Undefined while a later write could still leave the same times. */
-function stampOf({ size, mtimeNs, ctimeNs, ino }: BigIntStats): string | undefined {
-  const tickMs = ctimeNs % SECOND_NS === 0n ? 2000 : 50
-  const isSettled = Date.now() - Number(ctimeNs / 1_000_000n) > tickMs
-  return isSettled ? `${size} ${mtimeNs} ${ctimeNs} ${ino}` : undefined
-}
 
 /** What is at a read file's path now. A link that was put there is not followed, since it may lead to a denied file. */
 export async function presentContent(
@@ -31,8 +24,9 @@ export async function presentContent(
 ): Promise<FileContent | null | 'same' | 'unreadable'> {
   try {
     const absolute = join(root, path)
-    const stats = lstatSync(absolute, { bigint: true })
-    const stamp = stampOf(stats)
+    const lookedAt = Date.now()
+    const stats = lstatSync(absolute)
+    const stamp = settledStampOf(stats, lookedAt) ?? undefined
     if (stamp !== undefined && stamp === view.stamp) return 'same'
     if (!stats.isFile() || stats.size > MAX_FILE_BYTES || resolvePath(root, path).path !== path) return 'unreadable'
     const content = await loadContent(absolute, stats, view.content)

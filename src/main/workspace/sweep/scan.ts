@@ -4,7 +4,7 @@ import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../.
 import { createYielder } from '../../support/yielding'
 import { ancestorsOf } from '../../history/project-path'
 import type { TreeRow } from '../../history/tree'
-import { isSettled, lookAt, stampOf } from '../disk'
+import { lookAt, settledStampOf } from '../disk'
 import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import type { Listing, Walker } from './walker'
@@ -13,8 +13,6 @@ import type { Listing, Walker } from './walker'
 export interface Scope {
   paths?: string[]
   postponed?: string[]
-  /** In place of `paths`: those known to be touched since the last such sweep, or all when that is not known. */
-  touched?: boolean
 }
 
 /** How the disk differs from the tree. It is committed under the queue's lock. */
@@ -66,7 +64,7 @@ export class Scan {
     this.#known = project.history.tree.knownFolders()
   }
 
-  async run(walker: Pick<Walker, 'walk'>): Promise<Findings> {
+  async run(walker: Walker): Promise<Findings> {
     const enters = (folder: string): boolean => !this.#scope || this.#scope.has(folder) || !this.#known.has(folder)
     for (const listing of walker.walk(enters)) {
       if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
@@ -129,7 +127,7 @@ export class Scan {
   ): Promise<TreeRow | undefined> {
     if (this.#postponed.has(path) && !stats?.isDirectory()) return undefined
     const pinned = row?.pinned ?? false
-    const stamp = stats && !stats.isDirectory() && isSettled(stats, lookedAt) ? stampOf(stats) : null
+    const stamp = stats && !stats.isDirectory() ? settledStampOf(stats, lookedAt) : null
     if (stamp !== null && row?.stamp === stamp && row.ignored === ignored) return row
 
     const limit = SIZE_LIMITS[pinned ? 'pinned' : ignored ? 'ignored' : 'ordinary']

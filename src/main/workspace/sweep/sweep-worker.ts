@@ -8,7 +8,6 @@ import { readHead } from '../git-head'
 import { hasOpenIntent, queueMark } from '../queue/intents'
 import type { Bounds } from './ignore-rules'
 import { Scan, type Findings, type Scope } from './scan'
-import { Touches } from './touches'
 import { Walker } from './walker'
 
 export interface SweepSetup extends Bounds {
@@ -23,8 +22,6 @@ export type SweepJobs = {
   scan(scope: Scope): Promise<boolean>
   /** Needs the queue's lock. Gives the paths of the new entry. */
   commit(origin: Origin): Promise<string[]>
-  /** After a sweep that failed, so that the next one does not pass over what it left. */
-  forgetTouches(): void
   prune(limitBytes: number): Promise<void>
   /** Ends a scan early. What it has stored stays. */
   stop(): void
@@ -36,14 +33,13 @@ function createJobs(setup: SweepSetup): SweepJobs {
   const { db, tree, timeline } = history
   const project = { root: setup.root, history }
   const walker = new Walker(setup)
-  const touches = new Touches(setup.root)
   const stopping = new AbortController()
   const progress = { done: 0, total: 0 }
   let pending: { findings: Findings; scope: Scope; mark: string; head: string | undefined } | undefined
 
-  async function find(scope: Scope, through: Pick<Walker, 'walk'> = walker): Promise<Findings> {
+  async function find(scope: Scope): Promise<Findings> {
     const onListed = (count: number): void => void (progress.done += count)
-    const findings = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(through)
+    const findings = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(walker)
     history.contents.forgetRecent()
     return findings
   }
@@ -58,11 +54,9 @@ function createJobs(setup: SweepSetup): SweepJobs {
 
     async scan(scope) {
       const mark = queueMark(db)
-      const findings = await (scope.touched
-        ? touches.narrow(walker, (through, paths) => find({ paths }, through))
-        : find(scope))
+      const findings = await find(scope)
       // A command that moves HEAD and changes files is taken back to before both.
-      const [head, headNow] = [history.fact('head'), readHead(project.root)]
+      const [head, headNow] = [history.fact('head'), await readHead(project.root)]
       if (head !== headNow) history.setFact('head', headNow)
       pending = { findings, scope, mark, head }
       return findings.rows.size + findings.lostFolders.length > 0 || hasOpenIntent(db)
@@ -85,7 +79,6 @@ function createJobs(setup: SweepSetup): SweepJobs {
       return findings.changes.map(({ path }) => path)
     },
 
-    forgetTouches: () => touches.forget(),
     prune: (limitBytes) => prune(db, limitBytes),
     stop: () => stopping.abort(),
     close: () => db.close(),

@@ -59,12 +59,7 @@ export function createSweeper(options: SweeperOptions): Sweeper {
   }
 
   async function sweepNow(scope: Scope): Promise<string[]> {
-    try {
-      return (await run('scan', scope)) ? await queue.run(() => run('commit', inferOrigin())) : []
-    } catch (error) {
-      await run('forgetTouches')
-      throw error
-    }
+    return (await run('scan', scope)) ? queue.run(() => run('commit', inferOrigin())) : []
   }
 
   async function takeBaseline(): Promise<void> {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { statSync, type Stats } from 'node:fs'
 import { childOf } from '../../history/project-path'
 import { codeOf, isMissing, messageOf, UserError } from '../../support/errors'
-import { isSettled, locate, lookUp, namesIn, stampOf } from '../disk'
+import { isSettled, locate, lookUp, namesIn, settledStampOf } from '../disk'
 import { isDenied } from '../observe'
 import { IgnoreRules, isOffLimits, type Bounds } from './ignore-rules'
 
@@ -33,9 +33,6 @@ interface Sighting {
   outer: IgnoreRules
   stamp: string | null
 }
-
-const settledStampOf = (stats: Stats, lookedAt: number): string | null =>
-  isSettled(stats, lookedAt) ? stampOf(stats) : null
 
 const isOutOfReach = (error: unknown): boolean =>
   isDenied(error) || isMissing(error) || codeOf(error) === 'ENAMETOOLONG'
