@@ -1,6 +1,5 @@
-import type { Bridge, CoreEvent, Reply } from '../shared/contract'
-
-type Incoming = { event: CoreEvent } | { id: number; reply: Reply }
+import { createBirpc } from 'birpc'
+import type { Bridge, CoreEvent, SocketClient, SocketServer } from '../shared/contract'
 
 const DISCONNECTED =
   'The connection to Stet is closed. Check that stet serve is running, then open the address it printed.'
@@ -9,34 +8,35 @@ export function connectWebSocket(): Bridge {
   const token = new URLSearchParams(location.search).get('token') ?? ''
   const socket = new WebSocket(`ws://${location.host}/socket?token=${encodeURIComponent(token)}`)
   const listeners = new Set<(event: CoreEvent) => void>()
-  const waiting = new Map<number, (reply: Reply) => void>()
-  let lastId = 0
 
   const emit = (event: CoreEvent): void => [...listeners].forEach((listener) => listener(event))
   const settled = new Promise((resolve) => {
     socket.addEventListener('open', resolve)
     socket.addEventListener('close', resolve)
   })
-
-  socket.addEventListener('message', ({ data }: MessageEvent<string>) => {
-    const message = JSON.parse(data) as Incoming
-    if ('event' in message) return emit(message.event)
-    waiting.get(message.id)?.(message.reply)
-    waiting.delete(message.id)
-  })
+  const rpc = createBirpc<SocketServer, SocketClient>(
+    // birpc would drop a listener's error in silence. Thrown from a microtask, it reaches the window.
+    { emit: (event) => queueMicrotask(() => emit(event)) },
+    {
+      post: (text: string) => socket.send(text),
+      on: (listener) => socket.addEventListener('message', ({ data }) => listener(data)),
+      serialize: JSON.stringify,
+      deserialize: JSON.parse,
+      timeout: -1,
+    },
+  )
   socket.addEventListener('close', () => {
-    waiting.forEach((answer) => answer({ ok: false, message: DISCONNECTED }))
-    waiting.clear()
+    rpc.$close()
     emit({ type: 'app.disconnected', message: DISCONNECTED })
   })
 
   return {
     async call(name, input) {
       await settled
-      if (socket.readyState !== WebSocket.OPEN) return { ok: false, message: DISCONNECTED }
-      const id = ++lastId
-      socket.send(JSON.stringify({ id, name, input }))
-      return new Promise((resolve) => waiting.set(id, resolve))
+      return rpc.call(name, input).catch((error: unknown) => {
+        if (rpc.$closed) return { ok: false, message: DISCONNECTED }
+        throw error
+      })
     },
     subscribe(listener) {
       listeners.add(listener)

@@ -36,3 +36,7 @@ export interface Bridge {
   call(name: string, input: unknown): Promise<Reply>
   subscribe(listener: (event: CoreEvent) => void): () => void
 }
+
+/** What the two ends of the WebSocket offer each other. */
+export type SocketServer = Pick<Bridge, 'call'>
+export type SocketClient = { emit: Publish }

@@ -1,4 +1,4 @@
-import type { SettingsFile } from './settings-schema'
+import type { DefaultSettings } from './settings-schema'
 
 /** Keys that a project may not set, since a cloned repository could abuse them. */
 export const USER_ONLY_KEYS = ['baseUrl', 'mode', 'theme', 'editorCommand', 'shell', 'historyLimitMb'] as const
@@ -11,4 +11,4 @@ export const DEFAULT_SETTINGS = {
   historyLimitMb: 2000,
   staleEdits: 'refuse',
   trimTrailingWhitespace: false,
-} satisfies SettingsFile
+} satisfies DefaultSettings

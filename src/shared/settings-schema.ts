@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import type { DEFAULT_SETTINGS } from './settings-defaults'
 
 export const reviewModeSchema = z.enum(['review', 'batch', 'acceptEdits'])
 export type ReviewMode = z.infer<typeof reviewModeSchema>
@@ -64,8 +63,17 @@ export const settingsFileSchema = z
   .partial()
 export type SettingsFile = z.infer<typeof settingsFileSchema>
 
+/** The settings that have a value even when no file sets them. */
+export type DefaultSettings = Required<
+  Pick<
+    SettingsFile,
+    'model' | 'mode' | 'theme' | 'editorCommand' | 'historyLimitMb' | 'staleEdits' | 'trimTrailingWhitespace'
+  >
+>
+
 /** What is in force: the defaults, then the person's file, then what counts of the project's. */
-export type Settings = Required<Pick<SettingsFile, keyof typeof DEFAULT_SETTINGS | 'languageServers'>> &
+export type Settings = DefaultSettings &
+  Required<Pick<SettingsFile, 'languageServers'>> &
   Pick<SettingsFile, 'effort' | 'baseUrl' | 'shell'> & {
     permissions: { allow: string[]; deny: string[] }
     hooks: { beforeWrite: Hook[]; afterWrite: Hook[] }

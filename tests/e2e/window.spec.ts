@@ -214,7 +214,7 @@ test('a menu item runs its action, and a pane that fails is logged and leaves th
   let publish!: (event: object) => void
   await page.routeWebSocket(/socket/, (socket) => {
     socket.connectToServer()
-    publish = (event) => socket.send(JSON.stringify({ event }))
+    publish = (event) => socket.send(JSON.stringify({ t: 'q', m: 'emit', a: [event] }))
   })
   // The fault below is meant, and the fixture would fail the test for it.
   await page.addInitScript(() => (window.reportError = (error) => dispatchEvent(new ErrorEvent('error', { error }))))

@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs'
+import { promises, readFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import { codeOf } from '../support/errors'
 import { lookUp } from './disk'
 import { isDenied } from './observe'
 import { isUncPath } from './paths'
@@ -28,21 +29,36 @@ export function gitFolderOf(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : gitFolderOf(dirname(folder))
 }
 
+/** All that isomorphic-git sees of the disk. With `stat` it would follow a `gitdir:` file by itself, to any host. */
+const fs = {
+  promises: {
+    ...promises,
+    readFile: (path: string) => Promise.resolve(path).then(textAt),
+    stat: () => Promise.reject(new Error('Only refs are read.')),
+  },
+}
+
+/** What a ref holds, loose or packed: a hash, or `ref:` and another's name. Empty where there is no such ref. */
+async function readRef(gitdir: string, ref: string): Promise<string> {
+  const { resolveRef } = await import('isomorphic-git')
+  return resolveRef({ fs, gitdir, ref, depth: 1 }).catch((error: unknown) => {
+    if (codeOf(error) === 'NotFoundError') return ''
+    throw error
+  })
+}
+
+const shortHashOf = (text: string): string => /^[0-9a-f]{10}/.exec(text)?.[0] ?? ''
+
 /** Such as `main at 1a2b3c4d5e`, or empty without git. It is read from git's files, since git may not be installed. */
-export function readHead(root: string): string {
+export async function readHead(root: string): Promise<string> {
   const git = gitFolderOf(root)
   if (!git) return ''
-  const head = textAt(join(git, 'HEAD')).trim()
+  const head = textAt(join(git, 'HEAD'))
   const ref = /^ref: (refs\/.+)/.exec(head)?.[1]
-  if (!ref) return head.slice(0, 10)
+  if (!ref) return shortHashOf(head)
 
-  const common = pointedAt(git, textAt(join(git, 'commondir')))
-  const packed = (): string => {
-    const refs = textAt(join(common, 'packed-refs'))
-    const end = refs.indexOf(` ${ref}\n`)
-    return end < 0 ? '' : refs.slice(refs.lastIndexOf('\n', end) + 1, end)
-  }
-  const commit = (textAt(join(common, ref)) || packed()).slice(0, 10)
+  // A worktree has its own HEAD and shares the branches, which isomorphic-git does not know.
+  const commit = shortHashOf(await readRef(pointedAt(git, textAt(join(git, 'commondir'))), ref))
   const branch = ref.replace(/^refs\/heads\//, '')
   return commit ? `${branch} at ${commit}` : branch
 }

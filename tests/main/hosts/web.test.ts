@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { get } from 'node:http'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { WebSocket } from 'ws'
+import { openCoreSocket } from '../../support/core-socket'
 import { makeScratch } from '../../support/scratch'
 import { runStet, serveStet } from '../../support/stet-process'
 
@@ -32,20 +32,11 @@ async function statusOf(path: string, headers = {}) {
 }
 
 async function connect(query: string, origin: string | undefined) {
-  const socket = new WebSocket(`ws://${url.host}/socket${query}`, { origin })
+  const connection = await openCoreSocket(`ws://${url.host}/socket${query}`, origin)
   const received: string[] = []
-  socket.on('message', (data) => received.push(String(data)))
-  await once(socket, 'open')
-  onTestFinished(() => socket.terminate())
-  let lastId = 0
-  async function call(name: string, input: unknown) {
-    const id = ++lastId
-    socket.send(JSON.stringify({ id, name, input }))
-    const find = () => received.map((text) => JSON.parse(text)).find((message) => message.id === id)
-    await expect.poll(find).toBeDefined()
-    return find().reply
-  }
-  return { socket, received, call }
+  connection.socket.on('message', (data) => received.push(String(data)))
+  onTestFinished(() => connection.socket.terminate())
+  return { ...connection, received }
 }
 
 test('the page needs the token, a loopback Host and its own Origin', async () => {
@@ -67,7 +58,9 @@ test('so does the socket', async () => {
 test('a malformed message gets a clear error, and the app lives on', async () => {
   const { socket, received, call } = await connect(url.search, url.origin)
   socket.send('{"private words"')
-  await expect.poll(() => received.join()).toContain('could not read')
+  socket.send('null')
+  socket.send(JSON.stringify({ t: 'q', i: '1', m: 'constructor', a: [] }))
+  await expect.poll(() => received.filter((text) => text.includes('could not read'))).toHaveLength(3)
   expect(await call('constructor', {})).toEqual({ ok: false, message: expect.stringContaining('does not know') })
   expect(await call('timeline.list', { limit: 'all' })).toEqual({
     ok: false,

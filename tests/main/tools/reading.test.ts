@@ -138,9 +138,9 @@ test('an image with a side that the model does not take is refused, in every for
       `${PNG.toString('latin1', 0, 20)}${big(side, 4)}IEND`,
       `\xff\xd8${thumbnail}\xff\xff\xc4\0\x02\xff\xc2\0\x11\x08\0\x01${big(side, 2)}`,
       `GIF89a\x01\0${little(side, 2)}`,
-      `RIFF\0\0\0\0WEBPVP8 \0\0\0\0\0\0\0\x9d\x01\x2a\x01\0${little(side | 0xc000, 2)}`,
-      `RIFF\0\0\0\0WEBPVP8L\0\0\0\0\x2f${little((side - 1) * 2 ** 14 + 2 ** 28, 4)}`,
-      `RIFF\0\0\0\0WEBPVP8X\0\0\0\0\0\0\0\0\0\0\0${little(side - 1, 3)}`,
+      `RIFF\0\0\0\0WEBPVP8 \x0a\0\0\0\0\0\0\x9d\x01\x2a\x01\0${little(side | 0xc000, 2)}`,
+      `RIFF\0\0\0\0WEBPVP8L\x0a\0\0\0\x2f${little((side - 1) * 2 ** 14 + 2 ** 28, 4)}`,
+      `RIFF\0\0\0\0WEBPVP8X\x0a\0\0\0\0\0\0\0\0\0\0${little(side - 1, 3)}`,
     ].map((text) => Buffer.from(text, 'latin1'))
   }
   const files = [...images(8000), ...images(8001), Buffer.from('ffd8ffe00010', 'hex')]

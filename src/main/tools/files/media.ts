@@ -1,7 +1,7 @@
+import { imageDimensionsFromData } from 'image-dimensions'
 import { isBinary } from '../../text/encoding'
 import { Refusal } from '../refusals'
 import type { ResultBlock } from '../types'
-import { imageSizeOf } from './image-size'
 
 type ImageType = Extract<ResultBlock, { type: 'image' }>['mediaType']
 
@@ -22,9 +22,11 @@ function checkSize(name: string, { length: size }: Buffer, limit: number): void 
 }
 
 function imageProblem(mediaType: ImageType, bytes: Buffer): string | undefined {
-  const size = imageSizeOf(mediaType, bytes)
-  if (!size) return 'it is cut short'
-  return Math.max(...size) > MAX_IMAGE_SIDE ? `a side of it is over ${MAX_IMAGE_SIDE} pixels` : undefined
+  const size = imageDimensionsFromData(bytes)
+  if (!size || (mediaType === 'image/png' && !bytes.includes('IEND'))) return 'it is cut short'
+  return Math.max(size.width, size.height) > MAX_IMAGE_SIDE
+    ? `a side of it is over ${MAX_IMAGE_SIDE} pixels`
+    : undefined
 }
 
 /** Undefined for what is no image. `problem` says why the model cannot take it. */

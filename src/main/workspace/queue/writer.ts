@@ -38,7 +38,8 @@ export function createWriter(project: TrackedProject, inferOrigin: () => Origin,
 
   async function write({ changes, origin, pins, fresh }: Writing): Promise<number> {
     const steps = await planWrites(project, changes)
-    const planned = { origin: { ...origin, head: readHead(project.root) }, steps, pins, started: steps.length === 1 }
+    const head = await readHead(project.root)
+    const planned = { origin: { ...origin, head }, steps, pins, started: steps.length === 1 }
     const intent = db.transaction(() => {
       for (const { packed } of fresh) contents.save(packed)
       return addIntent(db, planned)

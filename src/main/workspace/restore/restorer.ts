@@ -50,9 +50,9 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
     return token
   }
 
-  function headWarnings(request: RestoreRequest): string[] {
+  async function headWarnings(request: RestoreRequest): Promise<string[]> {
     const [first = 0] = entriesOf(request)
-    const [then, now] = [project.history.timeline.headBefore(first), readHead(project.root)]
+    const [then, now] = [project.history.timeline.headBefore(first), await readHead(project.root)]
     if (!then || then === now) return []
     return [`Git's HEAD has moved since then, from ${then} to ${now || 'nowhere'}. Only files are put back, not git.`]
   }
@@ -67,7 +67,7 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
     })
     const offered = [...files, ...leftAlone.filter(({ selectable }) => selectable)]
     const token = remember(offered.flatMap(({ path }) => byPath.get(path) ?? []))
-    return { token, files, conflicts, leftAlone, warnings: headWarnings(request) }
+    return { token, files, conflicts, leftAlone, warnings: await headWarnings(request) }
   }
 
   async function restore(
