@@ -6,7 +6,7 @@ import type { Problem } from '../../shared/review'
 import { languageOf, type ServerSpec } from './known-servers'
 import type { Launch } from './launch'
 import type { ServerProcess } from './server-process'
-import { fromTsserver, pulled, pushed } from './sources'
+import { tsserverSource, pullSource, pushSource } from './sources'
 
 const FILE_EVENTS: Record<ChangeKind, number> = { added: 1, modified: 2, deleted: 3 }
 
@@ -55,7 +55,7 @@ export async function openSession(
   await connection.sendNotification('initialized', {})
 
   const canPull = spec.dialect === 'pyright' || capabilities.diagnosticProvider !== undefined
-  const source = (spec.dialect === 'typescript' ? fromTsserver : canPull ? pulled : pushed)(connection)
+  const source = (spec.dialect === 'typescript' ? tsserverSource : canPull ? pullSource : pushSource)(connection)
   const texts = new Map<string, string>()
   let version = 0
 

@@ -22,7 +22,7 @@ function problemsIn(diagnostics: Diagnostic[]): Problem[] {
   })
 }
 
-export const pulled = (connection: MessageConnection): ProblemSource => ({
+export const pullSource = (connection: MessageConnection): ProblemSource => ({
   async problemsOf(uri) {
     const params = { textDocument: { uri } }
     const report = await connection.sendRequest<DocumentDiagnosticReport>('textDocument/diagnostic', params)
@@ -36,7 +36,7 @@ interface TsserverAnswer {
 }
 
 /** What this server pushes names no version and comes in parts, so tsserver is asked through it instead. */
-export const fromTsserver = (connection: MessageConnection): ProblemSource => ({
+export const tsserverSource = (connection: MessageConnection): ProblemSource => ({
   async problemsOf(uri) {
     const problems: Problem[] = []
     for (const request of ['syntacticDiagnosticsSync', 'semanticDiagnosticsSync']) {
@@ -55,15 +55,15 @@ export const fromTsserver = (connection: MessageConnection): ProblemSource => ({
 const QUIET_MILLISECONDS = 300
 const LATE_ANSWER_MILLISECONDS = 2000
 
-interface Expected {
+interface AwaitedAnswer {
   version: number
   problems?: Problem[]
   quiet?: NodeJS.Timeout
 }
 
 /** For a server that only pushes: its answer is the last list that it sends for a text before it falls quiet. */
-export function pushed(connection: MessageConnection): ProblemSource {
-  const documents = new Map<string, Expected>()
+export function pushSource(connection: MessageConnection): ProblemSource {
+  const documents = new Map<string, AwaitedAnswer>()
   const answers = new Listeners()
   let namesVersions = false
   // Servers spell a URI in their own way.

@@ -15,7 +15,7 @@ export function sizeOf(db: Database): number {
 }
 
 /** The contents and chunks to keep, and what they take. */
-class Keeper {
+class KeptContents {
   readonly #db: Database
   readonly contents = new Set<number>()
   readonly chunks = new Set<number>()
@@ -25,7 +25,7 @@ class Keeper {
   }
 
   /** Keeps the contents whose hashes `query` selects, unless what they add is more than `room`. Gives what they add. */
-  keep(query: string, parameters: number[] = [], room = Infinity): number {
+  add(query: string, parameters: number[] = [], room = Infinity): number {
     const contents = this.#db
       .all<{ id: number; size: number; chunks: string | null }>(
         `WITH wanted (hash) AS (${query})
@@ -54,8 +54,8 @@ class Keeper {
  */
 export async function prune(db: Database, limitBytes: number): Promise<void> {
   const yieldIfDue = createYielder()
-  const keeper = new Keeper(db)
-  const present = keeper.keep("SELECT state->>'hash' FROM tree UNION SELECT hash FROM holds")
+  const kept = new KeptContents(db)
+  const present = kept.add("SELECT state->>'hash' FROM tree UNION SELECT hash FROM holds")
   const stored = db.get<{ size: number }>(
     `SELECT (SELECT total(coalesce(length(data), length(chunks))) FROM contents) + (SELECT total(length(data)) FROM chunks)
      + (SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size) AS size`,
@@ -66,7 +66,7 @@ export async function prune(db: Database, limitBytes: number): Promise<void> {
   const bothSides = `SELECT before->>'hash' FROM changes WHERE entry = ?1 UNION SELECT after->>'hash' FROM changes WHERE entry = ?1`
   const entries = db.all<{ id: number }>('SELECT id FROM entries WHERE NOT pruned ORDER BY id DESC')
   for (const [index, { id }] of entries.entries()) {
-    room -= keeper.keep(bothSides, [id], index === 0 ? Infinity : room)
+    room -= kept.add(bothSides, [id], index === 0 ? Infinity : room)
     if (room < 0 && index > 0) {
       db.run('UPDATE entries SET pruned = 1 WHERE id <= ? AND NOT pruned', [id])
       break
@@ -77,7 +77,7 @@ export async function prune(db: Database, limitBytes: number): Promise<void> {
   // Contents go first, so that a crash leaves none whose chunks are missing.
   for (const table of ['contents', 'chunks'] as const) {
     const ids = db.all<{ id: number }>(`SELECT id FROM ${table}`).map(({ id }) => id)
-    const unwanted = ids.filter((id) => !keeper[table].has(id))
+    const unwanted = ids.filter((id) => !kept[table].has(id))
     for (const batch of batchesOf(unwanted, ROWS_PER_TRANSACTION)) {
       db.run(`DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`, [JSON.stringify(batch)])
       await yieldIfDue()

@@ -1,14 +1,14 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Report } from '../support/errors'
 import type { Recording, Workspace } from '../workspace/types'
-import type { Claim } from './claim'
+import type { TimedRecording } from './timed-recording'
 import type { MarkListener, ShellMarks } from './shell-marks'
 
 const UNNAMED = 'Terminal'
 const LONGEST_LABEL = 2000
 /** The longest that Enter waits for earlier changes to be recorded. */
 const ENTER_HOLD_MS = 150
-/** How long a command keeps its claim after it starts, or after the last key typed into it. */
+/** How long a command is recorded after it starts, or after the last key typed into it. */
 const ATTENDED_MS = 60_000
 /** An integrated shell that shows no marks for this long has none, like a bash that is too old. */
 const FIRST_PROMPT_MS = 5000
@@ -24,25 +24,25 @@ export interface Attribution extends MarkListener {
  * Puts the changes of the person's commands on the timeline under their command lines.
  *
  * A shell announces a command only as it starts it, too late for a sweep to tell its changes from earlier ones.
- * So the sweep runs before the shell gets the Enter key, and the command then claims all that is not yet recorded.
+ * So the sweep runs before the shell gets the Enter key, and the command then gets all that is not yet recorded.
  */
 export function attributeCommands(options: {
   workspace: Workspace
-  claim: Claim
+  timedRecording: TimedRecording
   hasForegroundJob: () => boolean
   expectsMarks: boolean
   enterHoldMs?: number
   report: Report
 }): Attribution {
-  const { workspace, claim, hasForegroundJob, expectsMarks, enterHoldMs = ENTER_HOLD_MS, report } = options
+  const { workspace, timedRecording, hasForegroundJob, expectsMarks, enterHoldMs = ENTER_HOLD_MS, report } = options
   const unmarkedFrom = Date.now() + (expectsMarks ? FIRST_PROMPT_MS : 0)
   let label = UNNAMED
   let attendedUntil = 0
-  const join = (): Recording => workspace.recordRunningCommand({ author: 'terminal', label })
+  const openRecording = (): Recording => workspace.recordRunningCommand({ author: 'terminal', label })
 
   async function recordEarlierChanges(): Promise<void> {
-    const swept = claim
-      .release()
+    const swept = timedRecording
+      .end()
       .then(() => workspace.sweep())
       .catch((error: unknown) => report('look for changed files', error))
     await Promise.race([swept, delay(enterHoldMs, undefined, { ref: false })])
@@ -51,18 +51,18 @@ export function attributeCommands(options: {
   return {
     started(command = UNNAMED) {
       // Pasted lines start one after another, with no prompt between them.
-      void claim.release()
+      void timedRecording.end()
       label = command.slice(0, LONGEST_LABEL)
-      claim.hold(join, ATTENDED_MS)
+      timedRecording.keepOpen(openRecording, ATTENDED_MS)
     },
-    finished: () => void claim.release(),
+    finished: () => void timedRecording.end(),
     async beforeInput(data, state) {
-      if (state === 'running') return claim.hold(join, ATTENDED_MS)
+      if (state === 'running') return timedRecording.keepOpen(openRecording, ATTENDED_MS)
       attendedUntil = Date.now() + ATTENDED_MS
       if (!/[\r\n]/.test(data)) return
       if (state === 'prompt' || !hasForegroundJob()) await recordEarlierChanges()
       if (state === 'unknown' && Date.now() >= unmarkedFrom)
-        claim.hold(join, UNMARKED_MS, () => Date.now() < attendedUntil && hasForegroundJob())
+        timedRecording.keepOpen(openRecording, UNMARKED_MS, () => Date.now() < attendedUntil && hasForegroundJob())
     },
   }
 }

@@ -3,7 +3,7 @@ const PAUSE_ABOVE = 256 * 1024
 const RESUME_BELOW = 64 * 1024
 const WINDOW_PATIENCE_MS = 3000
 
-export interface FlowEnds {
+export interface FlowTargets {
   setPaused(paused: boolean): void
   /** Feeds the core's screen, and calls back once the data is on it. */
   parse(data: string, done: () => void): void
@@ -17,7 +17,7 @@ export interface FlowEnds {
  * Offsets count characters from the start: acknowledged ≤ parsed ≤ received.
  */
 export class OutputFlow {
-  readonly #ends: FlowEnds
+  readonly #targets: FlowTargets
   #received = 0
   #parsed = 0
   /** Undefined while no window is attached. */
@@ -26,8 +26,8 @@ export class OutputFlow {
   #isPaused = false
   #patience: NodeJS.Timeout | undefined
 
-  constructor(ends: FlowEnds) {
-    this.#ends = ends
+  constructor(targets: FlowTargets) {
+    this.#targets = targets
   }
 
   get isAttached(): boolean {
@@ -36,7 +36,7 @@ export class OutputFlow {
 
   readonly receive = (data: string): void => {
     this.#received += data.length
-    this.#ends.parse(data, () => {
+    this.#targets.parse(data, () => {
       this.#parsed += data.length
       if (this.isAttached) {
         if (!this.#unsent) queueMicrotask(this.#flush)
@@ -72,7 +72,7 @@ export class OutputFlow {
   readonly #flush = (): void => {
     const data = this.#unsent
     this.#unsent = ''
-    if (data) this.#ends.send(data, this.#parsed)
+    if (data) this.#targets.send(data, this.#parsed)
   }
 
   #regulate(): void {
@@ -80,7 +80,7 @@ export class OutputFlow {
     const paused = backlog > (this.#isPaused ? RESUME_BELOW : PAUSE_ABOVE)
     if (paused === this.#isPaused) return
     this.#isPaused = paused
-    this.#ends.setPaused(paused)
+    this.#targets.setPaused(paused)
     clearTimeout(this.#patience)
     this.#patience = paused ? setTimeout(this.#giveUpOnWindow, WINDOW_PATIENCE_MS).unref() : undefined
   }
@@ -88,6 +88,6 @@ export class OutputFlow {
   readonly #giveUpOnWindow = (): void => {
     if (!this.isAttached) return
     this.detach()
-    this.#ends.detached()
+    this.#targets.detached()
   }
 }

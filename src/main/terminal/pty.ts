@@ -26,7 +26,7 @@ export interface Pty {
 }
 
 /** node-pty publishes its macOS helper without the run bit, and cannot start a program until it has one. */
-async function mendSpawnHelper(): Promise<void> {
+async function makeSpawnHelperExecutable(): Promise<void> {
   const manifest = createRequire(import.meta.url).resolve('node-pty/package.json')
   const folder = onDisk(join(manifest, '..'))
   const helper = join(folder, 'prebuilds', `darwin-${process.arch}`, 'spawn-helper')
@@ -92,7 +92,7 @@ function wrap(pty: IPty, names: string[]): Pty {
 
 export async function openPty({ title, file, args, env }: Launch, cwd: string, size: TerminalSize): Promise<Pty> {
   const { spawn } = await import('node-pty')
-  if (process.platform === 'darwin') await mendSpawnHelper()
+  if (process.platform === 'darwin') await makeSpawnHelperExecutable()
   const pty = spawn(file, args, { name: 'xterm-256color', cwd, env, ...size })
   if (process.platform === 'linux') keepLastOutput(pty)
   return wrap(pty, [file, title])

@@ -21,10 +21,10 @@ export interface CommandOptions {
   /** Standard output and error, in the order they were written. */
   onOutput(text: string): void
   /** The shell has exited, and a process that it started still holds its output. */
-  onLeftRunning?(leftover: Leftover): void
+  onLeftRunning?(leftover: LeftoverProcesses): void
 }
 
-export interface Leftover {
+export interface LeftoverProcesses {
   isRunning(): boolean
   end(): Promise<void>
 }

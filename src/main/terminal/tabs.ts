@@ -5,15 +5,15 @@ import type { Report } from '../support/errors'
 import type { Recording, Workspace } from '../workspace/types'
 import { attributeCommands } from './attribution'
 import { CappedOutput } from './capped-output'
-import { Claim } from './claim'
+import { TimedRecording } from './timed-recording'
 import { openSession, type Session } from './session'
 import { backgroundLaunch, shellLaunch } from './shell-launch'
 import { followShellMarks } from './shell-marks'
 
 const DEFAULT_SIZE = { cols: 120, rows: 24 }
 const TRANSCRIPT_LINES = 200
-/** After this a background command claims no changes, so that going back to a message spares the person's own. */
-const BACKGROUND_CLAIM_MS = 10_000
+/** After this no change is put down to a background command, so that going back to a message spares the person's own. */
+const BACKGROUND_RECORDING_MS = 10_000
 
 export interface Tab {
   readonly info: TerminalInfo
@@ -37,11 +37,11 @@ interface TabOptions {
 
 const encode = (data: string, binary: boolean): string | Buffer => (binary ? Buffer.from(data, 'latin1') : data)
 
-async function afterRecording(session: Session, claim: Claim): Promise<number> {
+async function afterRecording(session: Session, timedRecording: TimedRecording): Promise<number> {
   try {
     return await session.finished
   } finally {
-    await claim.release()
+    await timedRecording.end()
   }
 }
 
@@ -60,10 +60,10 @@ export async function openShellTab(
   const launch = shellLaunch({ shell, resources, nonce })
   const session = await openSession({ id, launch, cwd: workspace.root, size, publish })
   const info: TerminalInfo = { id, title: launch.title, kind: 'shell' }
-  const claim = new Claim(report)
+  const timedRecording = new TimedRecording(report)
   const attribution = attributeCommands({
     workspace,
-    claim,
+    timedRecording,
     hasForegroundJob: session.pty.hasForegroundJob,
     expectsMarks: launch.isIntegrated ?? false,
     enterHoldMs: options.enterHoldMs,
@@ -94,7 +94,7 @@ export async function openShellTab(
     return written
   }
 
-  return { info, session, finished: afterRecording(session, claim), input, lastCommand: marks.lastCommand }
+  return { info, session, finished: afterRecording(session, timedRecording), input, lastCommand: marks.lastCommand }
 }
 
 export async function openBackgroundTab(
@@ -102,8 +102,8 @@ export async function openBackgroundTab(
 ): Promise<BackgroundTab> {
   const { id, publish, report, command, cwd, recording } = options
   const session = await openSession({ id, launch: backgroundLaunch(command), cwd, size: DEFAULT_SIZE, publish })
-  const claim = new Claim(report)
-  claim.hold(() => recording, BACKGROUND_CLAIM_MS)
+  const timedRecording = new TimedRecording(report)
+  timedRecording.keepOpen(() => recording, BACKGROUND_RECORDING_MS)
   const { screen, pty } = session
   const info: TerminalInfo = { id, title: command, kind: 'background' }
   const output = new CappedOutput()
@@ -112,7 +112,7 @@ export async function openBackgroundTab(
   return {
     info,
     session,
-    finished: afterRecording(session, claim),
+    finished: afterRecording(session, timedRecording),
     input: (data, binary) => Promise.resolve(pty.write(encode(data, binary))),
     lastCommand: () => ({
       command,

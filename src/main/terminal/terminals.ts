@@ -4,7 +4,7 @@ import type { TerminalInfo, TerminalSize } from '../../shared/terminal'
 import type { ProjectSettings } from '../settings/types'
 import { UserError, type Report } from '../support/errors'
 import type { Recording, Workspace } from '../workspace/types'
-import type { Leftover } from './run-command'
+import type { LeftoverProcesses } from './run-command'
 import type { BackgroundTab, Tab } from './tabs'
 
 /** A shell that fails sooner than this never got going, so its tab stays to show why. */
@@ -25,7 +25,7 @@ export interface Terminals {
   /** One that this owner started. It is found even after the person closed its tab. */
   findBackground(id: string, owner: string | undefined): BackgroundTab | undefined
   /** Takes what a command left running, to end it on closing. */
-  adopt(leftover: Leftover): void
+  adopt(leftover: LeftoverProcesses): void
   closeTab(id: string): Promise<void>
   /** Ends every process. */
   close(): Promise<void>
@@ -44,7 +44,7 @@ export function createTerminals(options: {
   const tabs = new Map<string, Tab>()
   const background = new Map<string, { tab: BackgroundTab; owner?: string }>()
   const underWay = new Set<Promise<unknown>>()
-  let leftovers: Leftover[] = []
+  let leftovers: LeftoverProcesses[] = []
   let isClosed = false
 
   const list = (): TerminalInfo[] => [...tabs.values()].map(({ info }) => ({ ...info }))

@@ -31,7 +31,7 @@ export function createRecordings(store: Store): Recordings {
   let own: { owner: number; lock: Lock } | undefined
 
   /** A process holds the lock of its number, so the recordings of a number that is free were left by a crash. */
-  function claim(owner: number): Lock | undefined {
+  function lockOwner(owner: number): Lock | undefined {
     const lock = store.tryLock(lockName(owner))
     if (lock) dropRecordingsOf(owner)
     return lock
@@ -39,7 +39,7 @@ export function createRecordings(store: Store): Recordings {
 
   function ownNumber(): number {
     for (let owner = 0; !own; owner++) {
-      const lock = claim(owner)
+      const lock = lockOwner(owner)
       if (lock) own = { owner, lock }
     }
     return own.owner
@@ -47,7 +47,7 @@ export function createRecordings(store: Store): Recordings {
 
   function running(): OpenRecording[] {
     for (const { owner } of db.all<{ owner: number }>('SELECT DISTINCT owner FROM spans')) {
-      if (owner !== own?.owner) claim(owner)?.release()
+      if (owner !== own?.owner) lockOwner(owner)?.release()
     }
     return db
       .all<{ span: string }>('SELECT span FROM spans ORDER BY id')

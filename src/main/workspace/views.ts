@@ -8,7 +8,7 @@ import { UserError } from '../support/errors'
 import type { Side } from '../text/diff/describe'
 import type { Differ } from '../text/diff/differ'
 import type { Queue } from './queue/queue'
-import { wantedChangesOf, type WantedChange } from './restore/wanted-changes'
+import { restoreChangesOf, type RestoreChange } from './restore/restore-changes'
 import type { TrackedProject } from './tracked-project'
 
 /** History as diffs. Nothing here is computed until it is asked for. */
@@ -67,8 +67,8 @@ export function createViews(project: TrackedProject, differ: Differ, queue: Queu
     return described(change, `Before: ${phraseOf(before, withMode)}. After: ${phraseOf(after, withMode)}.`)
   }
 
-  async function wantedChangeAt(request: RestoreRequest, path: string): Promise<WantedChange> {
-    const [change] = await queue.run(() => wantedChangesOf(project, differ, request, path))
+  async function restoreChangeAt(request: RestoreRequest, path: string): Promise<RestoreChange> {
+    const [change] = await queue.run(() => restoreChangesOf(project, differ, request, path))
     if (!change) throw new UserError(`${path} is now just as it was then.`)
     return change
   }
@@ -104,12 +104,12 @@ export function createViews(project: TrackedProject, differ: Differ, queue: Queu
       return described(change, 'Its contents were pruned to keep history under its limit.')
     },
     async filesSince(entry) {
-      const wanted = await queue.run(() => wantedChangesOf(project, differ, { kind: 'rewind', entry }))
-      return listFiles(wanted.map(reversed))
+      const changes = await queue.run(() => restoreChangesOf(project, differ, { kind: 'rewind', entry }))
+      return listFiles(changes.map(reversed))
     },
-    diffSince: async (entry, path) => diffOf(reversed(await wantedChangeAt({ kind: 'rewind', entry }, path))),
+    diffSince: async (entry, path) => diffOf(reversed(await restoreChangeAt({ kind: 'rewind', entry }, path))),
     async previewDiff(request, path) {
-      const change = await wantedChangeAt(request, path)
+      const change = await restoreChangeAt(request, path)
       return change.conflict ? described(change, 'Later changes overlap the ones to be undone.') : diffOf(change)
     },
   }

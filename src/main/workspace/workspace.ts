@@ -7,7 +7,7 @@ import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
 import { createDiffer } from '../text/diff/differ'
-import { createAnnouncer } from './announcer'
+import { createEntryPublisher } from './entry-publisher'
 import { pathWithin } from './paths'
 import { prepareEdits } from './queue/edits'
 import { hasOpenIntent } from './queue/intents'
@@ -18,7 +18,7 @@ import { createRecordings } from './recordings'
 import type { Scope } from './sweep/scan'
 import { createSweeper } from './sweep/sweeper'
 import type { Cause, Recording, Workspace } from './types'
-import { createUpkeep } from './upkeep'
+import { createHistoryMonitor } from './history-monitor'
 import { createViews } from './views'
 import { startWatcher } from './watch/watcher'
 
@@ -46,7 +46,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const history = openHistory(store.db)
   const { timeline, contents } = history
   const project = { root, history }
-  const bounds = { root, ownFolders: ownFoldersIn(root, store) }
+  const folders = { root, ownFolders: ownFoldersIn(root, store) }
   const differ = createDiffer()
   const recordings = createRecordings(store)
   const { inferOrigin } = recordings
@@ -54,16 +54,16 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const queue = createQueue({ store, lockName: 'queue', patienceMs: QUEUE_PATIENCE_MS, prepare: writer.recover })
   const restorer = createRestorer({ project, differ, queue, writer })
   const sweeper = createSweeper({
-    bounds,
+    folders,
     store,
     history,
     queue,
     inferOrigin,
-    onProgress: () => upkeep.publishStatus(),
+    onProgress: () => monitor.publishStatus(),
     report,
   })
-  const upkeep = createUpkeep({ store, settings, sweeper, publish })
-  const announcer = createAnnouncer(timeline, publish)
+  const monitor = createHistoryMonitor({ store, settings, sweeper, publish })
+  const entryPublisher = createEntryPublisher(timeline, publish)
   let catchingUp = Promise.resolve()
   let closing: Promise<void> | undefined
 
@@ -74,8 +74,8 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     )
 
   async function catchUp(): Promise<void> {
-    if (announcer.announce() && options.watch) upkeep.publishStatus()
-    await upkeep.keepUnderLimit()
+    if (entryPublisher.publishNew() && options.watch) monitor.publishStatus()
+    await monitor.keepUnderLimit()
   }
 
   /** A failure here must not make a change that was written look as if it was not. */
@@ -83,12 +83,12 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     if (!closing) catchingUp = inBackground('keep the timeline up to date', catchUp())
   }
 
-  const announcing = <Result>(work: Promise<Result>): Promise<Result> => work.finally(catchUpInBackground)
-  const whenBaselined = (): Promise<void> => announcing(sweeper.baseline())
+  const thenCatchUp = <Result>(work: Promise<Result>): Promise<Result> => work.finally(catchUpInBackground)
+  const whenBaselined = (): Promise<void> => thenCatchUp(sweeper.baseline())
 
   async function sweepAfterBaseline(scope?: Scope): Promise<string[]> {
     await sweeper.baseline()
-    return announcing(sweeper.sweep(scope))
+    return thenCatchUp(sweeper.sweep(scope))
   }
 
   function openRecording(cause: Cause, isLive: boolean): Recording {
@@ -120,7 +120,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   if (sweeper.baselineStatus() !== 'ready') void inBackground('store the starting state of the files', whenBaselined())
   const { isGathering } = recordings
   const watcher = options.watch
-    ? startWatcher({ bounds, sweep: sweepAfterBaseline, isGathering, warn: upkeep.warn })
+    ? startWatcher({ folders, sweep: sweepAfterBaseline, isGathering, warn: monitor.warn })
     : undefined
   const lookingUp = options.watch ? setInterval(catchUpInBackground, LOOK_UP_MS).unref() : undefined
 
@@ -129,7 +129,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     async apply(edits, origin) {
       const write = async (): Promise<number> =>
         writer.write({ ...(await prepareEdits(project, edits)), origin, pins: true })
-      return timeline.entry(await announcing(queue.run(write)))
+      return timeline.entry(await thenCatchUp(queue.run(write)))
     },
     async sweep() {
       if (sweeper.baselineStatus() === 'ready') await sweepAfterBaseline()
@@ -146,15 +146,15 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     },
     async restore(request, restoreOptions = {}) {
       await sweepAfterBaseline({ paths: request.paths })
-      const id = await announcing(restorer.restore(request, restoreOptions))
+      const id = await thenCatchUp(restorer.restore(request, restoreOptions))
       return id === null ? null : timeline.entry(id)
     },
     latestEntryId: () => timeline.latestId(),
     entriesAfter: (after, filter) => timeline.entries({ ...filter, after }),
-    onEntry: announcer.onEntry,
+    onEntry: entryPublisher.onEntry,
     timeline,
     views: createViews(project, differ, queue),
-    status: upkeep.status,
+    status: monitor.status,
     contents: {
       hold: (holder, bytes, hash) =>
         queue.run(async () => {

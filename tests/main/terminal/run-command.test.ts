@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { runCommand, type CommandOptions, type Leftover } from '../../../src/main/terminal/run-command'
+import { runCommand, type CommandOptions, type LeftoverProcesses } from '../../../src/main/terminal/run-command'
 import { scratch } from '../../support/fixtures'
 import { isRunning, pidsIn } from '../../support/processes'
 
@@ -64,7 +64,7 @@ describe.skipIf(process.platform === 'win32')('on POSIX', () => {
   })
 
   test('it returns when the shell exits, and what was left running can be ended later', async () => {
-    let leftover: Leftover | undefined
+    let leftover: LeftoverProcesses | undefined
     const { ending, output } = await run('sleep 600 & echo pid=$!', { onLeftRunning: (left) => (leftover = left) })
     expect([ending, pidsIn(output).map(isRunning)]).toEqual([0, [true]])
     await leftover?.end()

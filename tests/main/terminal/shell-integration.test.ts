@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import which from 'which'
-import { Claim } from '../../../src/main/terminal/claim'
+import { TimedRecording } from '../../../src/main/terminal/timed-recording'
 import { failOnReport } from '../../support/fixtures'
 import { openTestTerminals } from '../../support/terminals'
 
@@ -84,15 +84,15 @@ test.skipIf(!has('dash'))('another shell works, without the name', async () => {
   expect(tab.lastCommand()).toEqual({ output: expect.stringContaining('echo a | tee a.txt\na\n') })
 })
 
-test('a claim lapses unless it is renewed, so a server is not blamed for later changes', () => {
+test('a terminal’s recording ends unless it is renewed, so a server is not blamed for later changes', () => {
   vi.useFakeTimers()
   onTestFinished(() => void vi.useRealTimers())
   const end = vi.fn(async () => undefined)
   const open = vi.fn(() => ({ end, entries: () => [] }))
-  const claim = new Claim(failOnReport)
-  claim.hold(open, 1000)
+  const timedRecording = new TimedRecording(failOnReport)
+  timedRecording.keepOpen(open, 1000)
   vi.advanceTimersByTime(900)
-  claim.hold(open, 1000)
+  timedRecording.keepOpen(open, 1000)
   vi.advanceTimersByTime(900)
   expect([open.mock.calls.length, end.mock.calls.length]).toEqual([1, 0])
   vi.advanceTimersByTime(200)

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileS
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { describe, expect, test } from 'vitest'
-import { Backlog } from '../../../src/main/workspace/watch/backlog'
+import { SweepSchedule } from '../../../src/main/workspace/watch/sweep-schedule'
 import { scratch } from '../../support/fixtures'
 import { writeFiles, type Files } from '../../support/scratch'
 import { reopenWorkspace } from '../../support/workspace'
@@ -111,13 +111,13 @@ describe.skipIf(isWindows)('the watcher', () => {
 describe('a file that is rewritten all the time', () => {
   /** Plays changes against a backlog in simulated time, and gives the times at which each path was recorded. */
   function play(untilMs: number, changesAt: (now: number) => string[]) {
-    const backlog = new Backlog()
+    const pending = new SweepSchedule()
     const recorded: Record<string, number[]> = {}
     for (let now = 0; now < untilMs; now += 50) {
-      for (const path of changesAt(now)) backlog.hear(path, now)
-      if (backlog.dueAt() > now) continue
-      const { paths } = backlog.take(now)
-      backlog.recorded(paths, now)
+      for (const path of changesAt(now)) pending.add(path, now)
+      if (pending.dueAt() > now) continue
+      const { paths } = pending.take(now)
+      pending.recorded(paths, now)
       for (const path of paths) (recorded[path] ??= []).push(now)
     }
     return recorded

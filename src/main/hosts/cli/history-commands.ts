@@ -4,7 +4,7 @@ import { childOf } from '../../history/project-path'
 import { UserError } from '../../support/errors'
 import { lookAt } from '../../workspace/disk'
 import { pathWithin, resolvePath } from '../../workspace/paths'
-import { entriesOf } from '../../workspace/restore/wanted-changes'
+import { entriesOf } from '../../workspace/restore/restore-changes'
 import type { Workspace } from '../../workspace/types'
 
 const FILES_SHOWN = 20

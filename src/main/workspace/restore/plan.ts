@@ -5,7 +5,7 @@ import { ancestorsOf, byPath, childOf } from '../../history/project-path'
 import { locate, lookAt, namesIn } from '../disk'
 import { isDenied } from '../observe'
 import type { TrackedProject } from '../tracked-project'
-import type { WantedChange } from './wanted-changes'
+import type { RestoreChange } from './restore-changes'
 
 export interface Plan {
   changes: Change[]
@@ -15,21 +15,21 @@ export interface Plan {
 
 const UNSTORED = { large: 'is too large for history to store', unreadable: 'could not be read' }
 
-function whyNotStorable({ before, after }: WantedChange): string | undefined {
+function whyNotStorable({ before, after }: RestoreChange): string | undefined {
   if (before?.kind === 'unstored') return `Its present content ${UNSTORED[before.reason]}, and would be lost.`
   if (after?.kind === 'unstored') return `Its earlier content ${UNSTORED[after.reason]}, so there is no copy.`
   return undefined
 }
 
-/** Settles which wanted can be met: those that are chosen, lose nothing, and find their place free. */
+/** Settles which of the candidates are made: those that are chosen, lose nothing, and find their place free. */
 export async function planOf(
   { root }: TrackedProject,
-  wanted: WantedChange[],
+  candidates: RestoreChange[],
   chosen: string[] | undefined,
 ): Promise<Plan> {
   const named = chosen && new Set(chosen)
   const theirFolders = new Set(chosen?.flatMap(ancestorsOf))
-  const isChosen = ({ path, before, after }: WantedChange): boolean =>
+  const isChosen = ({ path, before, after }: RestoreChange): boolean =>
     !named || named.has(path) || (theirFolders.has(path) && !isLeaf(before) && !isLeaf(after) && !(before && after))
 
   const plan: Omit<Plan, 'changes'> = { conflicts: [], leftAlone: [] }
@@ -39,13 +39,13 @@ export async function planOf(
     changes.delete(path)
   }
 
-  for (const change of wanted.filter(isChosen).sort(byPath)) {
-    const unstorable = whyNotStorable(change)
-    if (unstorable) leave(change.path, unstorable)
-    else if (change.ignored && !named)
-      leave(change.path, 'It is ignored, so it is restored only by name.', !change.conflict)
-    else if (change.conflict) plan.conflicts.push(change.path)
-    else changes.set(change.path, change)
+  for (const candidate of candidates.filter(isChosen).sort(byPath)) {
+    const unstorable = whyNotStorable(candidate)
+    if (unstorable) leave(candidate.path, unstorable)
+    else if (candidate.ignored && !named)
+      leave(candidate.path, 'It is ignored, so it is restored only by name.', !candidate.conflict)
+    else if (candidate.conflict) plan.conflicts.push(candidate.path)
+    else changes.set(candidate.path, candidate)
   }
 
   const yieldIfDue = createYielder()

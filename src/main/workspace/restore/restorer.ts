@@ -10,7 +10,7 @@ import type { Queue } from '../queue/queue'
 import type { Writer, Writing } from '../queue/writer'
 import type { TrackedProject } from '../tracked-project'
 import { planOf, type Plan } from './plan'
-import { entriesOf, wantedChangesOf, type WantedChange } from './wanted-changes'
+import { entriesOf, restoreChangesOf, type RestoreChange } from './restore-changes'
 
 /** Rewind and undo. The caller sweeps first, so that the present is on the timeline. */
 export interface Restorer {
@@ -41,8 +41,8 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
   /** What each recent preview showed, by token. Only the files that are then chosen must still be that way. */
   const shown = new Map<string, Set<string>>()
 
-  function remember(wanted: WantedChange[]): string {
-    const signatures = wanted.map(signature)
+  function remember(offered: RestoreChange[]): string {
+    const signatures = offered.map(signature)
     const token = hashSync(signatures.join('\0'))
     shown.delete(token)
     shown.set(token, new Set(signatures))
@@ -58,9 +58,9 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
   }
 
   async function preview(request: RestoreRequest): Promise<RestorePreview> {
-    const wanted = await wantedChangesOf(project, differ, request)
-    const { changes, conflicts, leftAlone } = await planOf(project, wanted, request.paths)
-    const byPath = new Map(wanted.map((change) => [change.path, change]))
+    const candidates = await restoreChangesOf(project, differ, request)
+    const { changes, conflicts, leftAlone } = await planOf(project, candidates, request.paths)
+    const byPath = new Map(candidates.map((change) => [change.path, change]))
     const files = listFiles(changes).map((file) => {
       const { authors = [], ambiguous = false } = byPath.get(file.path) ?? {}
       return { ...file, authors, ambiguous }
@@ -74,8 +74,8 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
     request: RestoreRequest,
     { token, label }: { token?: string; label?: string },
   ): Promise<number | null> {
-    const wanted = await wantedChangesOf(project, differ, request)
-    const plan = await planOf(project, wanted, request.paths)
+    const candidates = await restoreChangesOf(project, differ, request)
+    const plan = await planOf(project, candidates, request.paths)
     if (plan.conflicts.length > 0) {
       throw new UserError(
         `Nothing was undone, because later changes overlap in ${namesOf(plan.conflicts)}. Rewind those files, or leave them out.`,
@@ -92,10 +92,10 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
     if (plan.changes.length === 0) return null
 
     const fresh: Writing['fresh'] = []
-    for (const { merged: bytes } of wanted) {
+    for (const { merged: bytes } of candidates) {
       if (bytes) fresh.push({ bytes, packed: await project.history.contents.pack(bytes) })
     }
-    const origin = originOf(request, wanted, plan)
+    const origin = originOf(request, candidates, plan)
     return writer.write({
       changes: plan.changes,
       origin: { ...origin, label: label ?? origin.label },
@@ -110,9 +110,9 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
   }
 }
 
-function originOf(request: RestoreRequest, wanted: WantedChange[], { changes }: Plan): Origin {
+function originOf(request: RestoreRequest, candidates: RestoreChange[], { changes }: Plan): Origin {
   const planned = new Set(changes.map(({ path }) => path))
-  const isWhole = wanted.every((change) => planned.has(change.path) || change.ignored || !isAboutAFile(change))
+  const isWhole = candidates.every((change) => planned.has(change.path) || change.ignored || !isAboutAFile(change))
   const files = listFiles(changes)
   const part = isWhole || !request.paths ? '' : files.length === 1 ? `${files[0]?.path} ` : `${files.length} files `
   if (request.kind === 'rewind') {

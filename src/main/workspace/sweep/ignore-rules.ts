@@ -8,7 +8,7 @@ import { isDenied } from '../observe'
 import { TEMP_NAME } from '../queue/write-plan'
 
 /** Where a project is, and which folders in it are Stet's own. */
-export interface Bounds {
+export interface ProjectFolders {
   root: string
   ownFolders: string[]
 }
@@ -16,7 +16,7 @@ export interface Bounds {
 const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj'])
 
 /** What history never looks at, under any rules. */
-export const isOffLimits = ({ ownFolders }: Bounds, folder: string, name: string): boolean =>
+export const isOffLimits = ({ ownFolders }: ProjectFolders, folder: string, name: string): boolean =>
   VERSION_CONTROL.has(name) ||
   TEMP_NAME.test(name) ||
   (ownFolders.length > 0 && ownFolders.includes(childOf(folder, name)))

@@ -16,7 +16,7 @@ export interface Scope {
 }
 
 /** How the disk differs from the tree. It is committed under the queue's lock. */
-export interface Findings {
+export interface ScanResult {
   rows: Map<string, TreeRow>
   /** The part of the difference that belongs on the timeline. */
   changes: Change[]
@@ -51,8 +51,8 @@ export class Scan {
   readonly #scope: Set<string> | undefined
   readonly #known: Map<string, string | null>
   /** Folders that came into being since the last sweep, so that all in them is new. */
-  readonly #born = new Set<string>()
-  readonly #findings: Findings = { rows: new Map(), changes: [], newFolders: [], lostFolders: [] }
+  readonly #addedFolders = new Set<string>()
+  readonly #result: ScanResult = { rows: new Map(), changes: [], newFolders: [], lostFolders: [] }
   readonly #yieldIfDue = createYielder()
   #batch = emptyBatch()
 
@@ -64,25 +64,25 @@ export class Scan {
     this.#known = project.history.tree.knownFolders()
   }
 
-  async run(walker: Walker): Promise<Findings> {
+  async run(walker: Walker): Promise<ScanResult> {
     const enters = (folder: string): boolean => !this.#scope || this.#scope.has(folder) || !this.#known.has(folder)
     for (const listing of walker.walk(enters)) {
       if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
       else this.#control.onListed?.(listing.children.size)
-      for (const folder of listing.ignoredFolders) if (this.#known.has(folder)) await this.#leave(folder)
-      await this.#breathe()
+      for (const folder of listing.ignoredFolders) if (this.#known.has(folder)) await this.#leaveIgnoredFolder(folder)
+      await this.#flushAndYieldIfDue()
     }
     this.#flush()
     for (const row of this.#project.history.tree.pinnedInUnknownFolders()) await this.#compareAlone(row)
     this.#flush()
-    return this.#findings
+    return this.#result
   }
 
   async #examine({ folder, children, rules, ignoredFolders, lookedAt, digest }: Listing): Promise<void> {
     const { tree } = this.#project.history
     const rows = new Map(tree.childrenOf(folder).map((row) => [row.path, row]))
-    const isBorn = this.#born.has(folder)
-    const isKnown = isBorn || this.#known.has(folder) || tree.isKnown(folder)
+    const isAdded = this.#addedFolders.has(folder)
+    const isKnown = isAdded || this.#known.has(folder) || tree.isKnown(folder)
     let agrees = true
 
     for (const path of new Set([...children.keys(), ...rows.keys()])) {
@@ -93,20 +93,20 @@ export class Scan {
       else if (!seen || !this.#compare(rows.get(path), seen)) agrees = false
       if (seen && isUnreadable(seen.state)) agrees = false
       if (stats) this.#control.onListed?.(1)
-      await this.#breathe()
+      await this.#flushAndYieldIfDue()
     }
-    if (isBorn) this.#findings.newFolders.push(folder)
+    if (isAdded) this.#result.newFolders.push(folder)
     else this.#batch.folders.push([folder, agrees ? digest : null])
   }
 
   /** What happened in a folder until it became ignored is still recorded. */
-  async #leave(folder: string): Promise<void> {
+  async #leaveIgnoredFolder(folder: string): Promise<void> {
     for (const row of this.#project.history.tree.beneath(folder)) await this.#compareAlone(row)
-    this.#findings.lostFolders.push(folder)
+    this.#result.lostFolders.push(folder)
   }
 
   async #compareAlone(row: TreeRow): Promise<void> {
-    if (this.#findings.rows.has(row.path)) return
+    if (this.#result.rows.has(row.path)) return
     const lookedAt = Date.now()
     try {
       const seen = await this.#look(row.path, lookAt(this.#project.root, row.path), row, row.ignored, lookedAt)
@@ -114,7 +114,7 @@ export class Scan {
     } catch (error) {
       if (!isDenied(error)) throw error
     }
-    await this.#breathe()
+    await this.#flushAndYieldIfDue()
   }
 
   /** The row that describes the path now. Undefined when that is left to a later sweep. */
@@ -157,21 +157,21 @@ export class Scan {
       if (row && (row.stamp !== seen.stamp || row.ignored !== seen.ignored)) this.#batch.refreshed.push([row, seen])
       return true
     }
-    this.#found(row, seen)
-    if (isFolder(seen.state) && !isFolder(before)) this.#born.add(seen.path)
+    this.#addDifference(row, seen)
+    if (isFolder(seen.state) && !isFolder(before)) this.#addedFolders.add(seen.path)
     if (isFolder(before) && !isFolder(seen.state)) {
       for (const inner of this.#project.history.tree.beneath(seen.path)) {
-        if (inner.state) this.#found(inner, { ...inner, state: null, stamp: null })
+        if (inner.state) this.#addDifference(inner, { ...inner, state: null, stamp: null })
       }
-      this.#findings.lostFolders.push(seen.path)
+      this.#result.lostFolders.push(seen.path)
     }
     return false
   }
 
-  #found(row: TreeRow | undefined, seen: TreeRow): void {
+  #addDifference(row: TreeRow | undefined, seen: TreeRow): void {
     const { path, state: after } = seen
-    if (this.#findings.rows.has(path)) return
-    this.#findings.rows.set(path, seen)
+    if (this.#result.rows.has(path)) return
+    this.#result.rows.set(path, seen)
     if (EDITOR_SCRATCH.test(path) && !seen.pinned && !isFolder(seen.state) && !isFolder(row?.state ?? null)) return
 
     const before = row?.state ?? null
@@ -179,10 +179,10 @@ export class Scan {
     const isCovered = (state: FileState, ignored: boolean): boolean =>
       state !== null && (!ignored || seen.pinned || (isLeaf(state) && state.kind !== 'unstored'))
     if (!isCovered(before, wasIgnored) && !isCovered(after, seen.ignored)) return
-    this.#findings.changes.push({ path, before, after, ignored: wasIgnored && seen.ignored && !seen.pinned })
+    this.#result.changes.push({ path, before, after, ignored: wasIgnored && seen.ignored && !seen.pinned })
   }
 
-  async #breathe(): Promise<void> {
+  async #flushAndYieldIfDue(): Promise<void> {
     const { contents, adopted, refreshed, bytes } = this.#batch
     if (Math.max(contents.length, adopted.length, refreshed.length) >= ROWS_PER_BATCH || bytes >= BYTES_PER_BATCH) {
       this.#flush()

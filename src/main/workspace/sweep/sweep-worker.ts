@@ -6,11 +6,11 @@ import { openDatabase } from '../../store/database'
 import { serveThread } from '../../support/threads'
 import { readHead } from '../git-head'
 import { hasOpenIntent, queueMark } from '../queue/intents'
-import type { Bounds } from './ignore-rules'
-import { Scan, type Findings, type Scope } from './scan'
+import type { ProjectFolders } from './ignore-rules'
+import { Scan, type ScanResult, type Scope } from './scan'
 import { Walker } from './walker'
 
-export interface SweepSetup extends Bounds {
+export interface SweepSetup extends ProjectFolders {
   databaseFile: string
 }
 
@@ -35,13 +35,13 @@ function createJobs(setup: SweepSetup): SweepJobs {
   const walker = new Walker(setup)
   const stopping = new AbortController()
   const progress = { done: 0, total: 0 }
-  let pending: { findings: Findings; scope: Scope; mark: string; head: string | undefined } | undefined
+  let pending: { result: ScanResult; scope: Scope; mark: string; head: string | undefined } | undefined
 
-  async function find(scope: Scope): Promise<Findings> {
+  async function find(scope: Scope): Promise<ScanResult> {
     const onListed = (count: number): void => void (progress.done += count)
-    const findings = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(walker)
+    const result = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(walker)
     history.contents.forgetRecent()
-    return findings
+    return result
   }
 
   return {
@@ -54,29 +54,29 @@ function createJobs(setup: SweepSetup): SweepJobs {
 
     async scan(scope) {
       const mark = queueMark(db)
-      const findings = await find(scope)
+      const result = await find(scope)
       // A command that moves HEAD and changes files is taken back to before both.
       const [head, headNow] = [history.fact('head'), await readHead(project.root)]
       if (head !== headNow) history.setFact('head', headNow)
-      pending = { findings, scope, mark, head }
-      return findings.rows.size + findings.lostFolders.length > 0 || hasOpenIntent(db)
+      pending = { result, scope, mark, head }
+      return result.rows.size + result.lostFolders.length > 0 || hasOpenIntent(db)
     },
 
     async commit(origin) {
       if (!pending) throw new Error('There is no scan to commit.')
       const { scope, mark, head } = pending
-      let { findings } = pending
+      let { result } = pending
       pending = undefined
       // What the scan saw may have been the queue's own work.
-      if (queueMark(db) !== mark) findings = await find({ ...scope, paths: [...findings.rows.keys()] })
+      if (queueMark(db) !== mark) result = await find({ ...scope, paths: [...result.rows.keys()] })
 
       db.transaction(() => {
-        tree.put([...findings.rows.values()])
-        for (const folder of findings.newFolders) tree.markKnown(folder)
-        for (const folder of findings.lostFolders) tree.forget(folder)
-        if (findings.changes.length > 0) timeline.append({ ...origin, head }, findings.changes)
+        tree.put([...result.rows.values()])
+        for (const folder of result.newFolders) tree.markKnown(folder)
+        for (const folder of result.lostFolders) tree.forget(folder)
+        if (result.changes.length > 0) timeline.append({ ...origin, head }, result.changes)
       })
-      return findings.changes.map(({ path }) => path)
+      return result.changes.map(({ path }) => path)
     },
 
     prune: (limitBytes) => prune(db, limitBytes),

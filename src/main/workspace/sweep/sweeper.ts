@@ -6,7 +6,7 @@ import type { Store } from '../../store/store'
 import { messageOf, UserError, type Report } from '../../support/errors'
 import { openThread, type Thread } from '../../support/threads'
 import { ClosedError, createQueue, type Queue } from '../queue/queue'
-import type { Bounds } from './ignore-rules'
+import type { ProjectFolders } from './ignore-rules'
 import type { Scope } from './scan'
 import sweepWorker from './sweep-worker?modulePath'
 import type { SweepJobs, SweepSetup } from './sweep-worker'
@@ -22,7 +22,7 @@ export interface Sweeper {
 }
 
 interface SweeperOptions {
-  bounds: Bounds
+  folders: ProjectFolders
   store: Store
   history: History
   /** The queue of changes. */
@@ -38,10 +38,10 @@ const PROGRESS_MS = 250
 const BASELINE_GRACE_MS = 1000
 
 export function createSweeper(options: SweeperOptions): Sweeper {
-  const { bounds, store, history, queue, inferOrigin, onProgress, report } = options
+  const { folders, store, history, queue, inferOrigin, onProgress, report } = options
   // Another process's baseline may rightly take minutes, so the wait has no end. But it must not look like a hang.
   const onLongWait = (): void => report('look at the files yet', new UserError(WAITING))
-  const workerData: SweepSetup = { ...bounds, databaseFile: store.file }
+  const workerData: SweepSetup = { ...folders, databaseFile: store.file }
   const thread = openThread<SweepJobs>(sweepWorker, { workerData, resourceLimits: { maxYoungGenerationSizeMb: 3 } })
   const sweeps = createQueue({ store, lockName: 'sweep', patienceMs: Infinity, onLongWait })
   let status: HistoryStatus['baseline'] = history.fact('baseline') ? 'ready' : { done: 0, total: 0 }

@@ -4,7 +4,7 @@ import { childOf } from '../../history/project-path'
 import { codeOf, isMissing, messageOf, UserError } from '../../support/errors'
 import { isSettled, locate, lookUp, namesIn, settledStampOf } from '../disk'
 import { isDenied } from '../observe'
-import { IgnoreRules, isOffLimits, type Bounds } from './ignore-rules'
+import { IgnoreRules, isOffLimits, type ProjectFolders } from './ignore-rules'
 
 export interface Listing {
   folder: string
@@ -18,7 +18,7 @@ export interface Listing {
   digest: string | null
 }
 
-interface Remembered {
+interface CachedFolder {
   stamp: string | null
   paths: string[]
   /** The names that bear on ignore rules. */
@@ -28,7 +28,7 @@ interface Remembered {
 }
 
 /** A folder as its parent's listing saw it. */
-interface Sighting {
+interface FolderToList {
   folder: string
   outer: IgnoreRules
   stamp: string | null
@@ -39,18 +39,18 @@ const isOutOfReach = (error: unknown): boolean =>
 
 /** Lists a project's folders. It remembers their names, so an unchanged folder costs one `lstat` for each child. */
 export class Walker {
-  readonly #bounds: Bounds
+  readonly #folders: ProjectFolders
   readonly #noRules: IgnoreRules
-  readonly #remembered = new Map<string, Remembered>()
+  readonly #cached = new Map<string, CachedFolder>()
 
-  constructor(bounds: Bounds) {
-    this.#bounds = bounds
-    this.#noRules = new IgnoreRules(bounds.root)
+  constructor(folders: ProjectFolders) {
+    this.#folders = folders
+    this.#noRules = new IgnoreRules(folders.root)
   }
 
   /** A folder comes before those in it, and `enters` is asked about them only then. Unreadable ones are passed over. */
   *walk(enters: (folder: string) => boolean = () => true): Generator<Listing> {
-    const pending: Sighting[] = [{ folder: '', outer: this.#noRules, stamp: null }]
+    const pending: FolderToList[] = [{ folder: '', outer: this.#noRules, stamp: null }]
     for (let next = pending.pop(); next; next = pending.pop()) {
       const listing = this.#tryToList(next)
       if (!listing) continue
@@ -62,12 +62,12 @@ export class Walker {
     }
   }
 
-  #tryToList(sighting: Sighting): Listing | undefined {
-    const { folder } = sighting
+  #tryToList(toList: FolderToList): Listing | undefined {
+    const { folder } = toList
     const lookedAt = Date.now()
     try {
-      const stamp = folder ? sighting.stamp : settledStampOf(statSync(this.#bounds.root), lookedAt)
-      return this.#list({ ...sighting, stamp }, lookedAt)
+      const stamp = folder ? toList.stamp : settledStampOf(statSync(this.#folders.root), lookedAt)
+      return this.#list({ ...toList, stamp }, lookedAt)
     } catch (error) {
       if (!folder) throw new UserError(`Stet cannot read the project's folder: ${messageOf(error)}`, { cause: error })
       if (isOutOfReach(error)) return undefined
@@ -75,18 +75,18 @@ export class Walker {
     }
   }
 
-  #list(sighting: Sighting, lookedAt: number): Listing {
-    const { root } = this.#bounds
-    const { folder, outer } = sighting
-    const remembered = this.#unchanged(sighting) ?? this.#read(sighting)
-    const rules = (remembered.rules = outer.inside(folder, remembered.markers, remembered.rules))
+  #list(toList: FolderToList, lookedAt: number): Listing {
+    const { root } = this.#folders
+    const { folder, outer } = toList
+    const cached = this.#unchanged(toList) ?? this.#read(toList)
+    const rules = (cached.rules = outer.inside(folder, cached.markers, cached.rules))
 
     const children = new Map<string, Stats>()
     const ignoredFolders = new Set<string>()
-    const stamps = new Float64Array(remembered.paths.length * 4)
-    let isAllSettled = remembered.stamp !== null
+    const stamps = new Float64Array(cached.paths.length * 4)
+    let isAllSettled = cached.stamp !== null
     let at = 0
-    for (const path of remembered.paths) {
+    for (const path of cached.paths) {
       const stats = lookUp(locate(root, path))
       if (!stats) {
         isAllSettled = false
@@ -107,26 +107,26 @@ export class Walker {
       }
     }
     // The folder's own stamp stands for the names in it.
-    const digest = isAllSettled ? createHash('sha1').update(`${remembered.stamp} ${rules.key}`).update(stamps) : null
+    const digest = isAllSettled ? createHash('sha1').update(`${cached.stamp} ${rules.key}`).update(stamps) : null
     return { folder, rules, children, ignoredFolders, lookedAt, digest: digest?.digest('base64') ?? null }
   }
 
   /** What is remembered of a folder, if it has the same names and lies under the same rules as then. */
-  #unchanged({ folder, outer, stamp }: Sighting): Remembered | undefined {
-    const earlier = this.#remembered.get(folder)
+  #unchanged({ folder, outer, stamp }: FolderToList): CachedFolder | undefined {
+    const earlier = this.#cached.get(folder)
     return stamp !== null && earlier?.stamp === stamp && earlier.outer.key === outer.key ? earlier : undefined
   }
 
-  #read({ folder, outer, stamp }: Sighting): Remembered {
-    const names = namesIn(locate(this.#bounds.root, folder))
-    const remembered = {
+  #read({ folder, outer, stamp }: FolderToList): CachedFolder {
+    const names = namesIn(locate(this.#folders.root, folder))
+    const cached = {
       stamp,
-      paths: names.filter((name) => !isOffLimits(this.#bounds, folder, name)).map((name) => childOf(folder, name)),
+      paths: names.filter((name) => !isOffLimits(this.#folders, folder, name)).map((name) => childOf(folder, name)),
       markers: names.filter((name) => name.startsWith('.git')),
       outer,
-      rules: this.#remembered.get(folder)?.rules,
+      rules: this.#cached.get(folder)?.rules,
     }
-    this.#remembered.set(folder, remembered)
-    return remembered
+    this.#cached.set(folder, cached)
+    return cached
   }
 }

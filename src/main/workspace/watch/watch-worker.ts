@@ -8,9 +8,9 @@ import { serveThread } from '../../support/threads'
 import { lookUp } from '../disk'
 import { isDenied } from '../observe'
 import { pathWithin } from '../paths'
-import { IgnoreRules, isOffLimits, type Bounds } from '../sweep/ignore-rules'
+import { IgnoreRules, isOffLimits, type ProjectFolders } from '../sweep/ignore-rules'
 
-export interface WatchNews {
+export interface WatchEvents {
   /** The empty path means that anything may have changed. */
   paths: string[]
   /** An error's code, or else its message. The watcher has stopped. */
@@ -21,20 +21,20 @@ export type WatchJobs = {
   /** Starts, or starts over under the present ignore rules. */
   watch(): Promise<void>
   /** Waits until there is some. */
-  news(): Promise<WatchNews>
+  nextEvents(): Promise<WatchEvents>
 }
 
 const GATHER_MS = 20
 
 /** Gives the rules inside a folder, or null for a folder that is not swept. */
-function rulesLookup(bounds: Bounds): (folder: string) => IgnoreRules | null {
-  const { root } = bounds
+function rulesLookup(folders: ProjectFolders): (folder: string) => IgnoreRules | null {
+  const { root } = folders
   const known = new Map<string, IgnoreRules | null>()
 
   function read(folder: string): IgnoreRules | null {
     const outer = folder ? rulesIn(parentOf(folder)) : new IgnoreRules(root)
     if (!outer) return null
-    if (folder && (isOffLimits(bounds, parentOf(folder), nameOf(folder)) || outer.ignoresFolder(folder))) return null
+    if (folder && (isOffLimits(folders, parentOf(folder), nameOf(folder)) || outer.ignoresFolder(folder))) return null
     try {
       const markers = ['.git', '.gitignore'].filter((name) => lookUp(join(root, folder, name)))
       return outer.inside(folder, markers)
@@ -51,13 +51,13 @@ function rulesLookup(bounds: Bounds): (folder: string) => IgnoreRules | null {
   return rulesIn
 }
 
-function createJobs(bounds: Bounds): WatchJobs {
+function createJobs(folders: ProjectFolders): WatchJobs {
   const changed = new Set<string>()
   let failure: string | undefined
   let watcher: FSWatcher | undefined
   let wake: (() => void) | undefined
 
-  function tell(path: string): void {
+  function addChanged(path: string): void {
     changed.add(path)
     wake?.()
   }
@@ -65,38 +65,38 @@ function createJobs(bounds: Bounds): WatchJobs {
   return {
     async watch() {
       await watcher?.close()
-      const rulesIn = rulesLookup(bounds)
-      function heard(absolute: string): void {
-        const path = pathWithin(bounds.root, absolute)
-        if (path && rulesIn(parentOf(path)) && !isOffLimits(bounds, parentOf(path), nameOf(path))) tell(path)
+      const rulesIn = rulesLookup(folders)
+      function onChange(absolute: string): void {
+        const path = pathWithin(folders.root, absolute)
+        if (path && rulesIn(parentOf(path)) && !isOffLimits(folders, parentOf(path), nameOf(path))) addChanged(path)
       }
 
       // chokidar is shown only folders, which spares it a record of every file. Its raw events name the files, and
       // also tell of what it would pass over, such as a change of mode.
-      watcher = watch(bounds.root, {
+      watcher = watch(folders.root, {
         ignoreInitial: true,
         followSymlinks: false,
         ignorePermissionErrors: true,
         atomic: false,
         ignored(absolute, stats) {
-          const path = pathWithin(bounds.root, absolute)
+          const path = pathWithin(folders.root, absolute)
           return Boolean(path && (stats ? !stats.isDirectory() || !rulesIn(path) : !rulesIn(parentOf(path))))
         },
       })
-        .on('all', (_, absolute) => heard(absolute))
+        .on('all', (_, absolute) => onChange(absolute))
         .on('raw', (_, name, details) => {
-          const { watchedPath = bounds.root } = details as { watchedPath?: string }
-          if (name) heard(join(watchedPath, name))
-          else tell('')
+          const { watchedPath = folders.root } = details as { watchedPath?: string }
+          if (name) onChange(join(watchedPath, name))
+          else addChanged('')
         })
-        .on('ready', () => tell(''))
+        .on('ready', () => addChanged(''))
         .on('error', (error) => {
           failure ??= codeOf(error) ?? messageOf(error)
-          tell('')
+          addChanged('')
         })
     },
 
-    async news() {
+    async nextEvents() {
       if (changed.size === 0) await new Promise<void>((resolve) => (wake = resolve))
       await delay(GATHER_MS)
       const paths = [...changed]
@@ -106,4 +106,4 @@ function createJobs(bounds: Bounds): WatchJobs {
   }
 }
 
-serveThread(createJobs(workerData as Bounds))
+serveThread(createJobs(workerData as ProjectFolders))

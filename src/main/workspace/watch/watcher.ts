@@ -5,14 +5,14 @@ import { openThread } from '../../support/threads'
 import { lookUp } from '../disk'
 import { gitFolderOf } from '../git-head'
 import { ClosedError } from '../queue/queue'
-import type { Bounds } from '../sweep/ignore-rules'
+import type { ProjectFolders } from '../sweep/ignore-rules'
 import type { Scope } from '../sweep/scan'
-import { Backlog, LONGEST_BURST_MS } from './backlog'
+import { SweepSchedule, LONGEST_BURST_MS } from './sweep-schedule'
 import watchWorker from './watch-worker?modulePath'
 import type { WatchJobs } from './watch-worker'
 
 interface WatcherOptions {
-  bounds: Bounds
+  folders: ProjectFolders
   /** Gives the paths that it recorded. */
   sweep: (scope: Scope) => Promise<string[]>
   /** A command is running whose changes should make one entry. */
@@ -34,9 +34,9 @@ const FAILURES: Record<string, string> = {
 }
 
 /** Makes the timeline live. It only chooses when and where to sweep, so nothing is lost when it fails. */
-export function startWatcher({ bounds, sweep, isGathering, warn }: WatcherOptions): { close(): Promise<void> } {
-  const thread = openThread<WatchJobs>(watchWorker, { workerData: bounds })
-  const backlog = new Backlog()
+export function startWatcher({ folders, sweep, isGathering, warn }: WatcherOptions): { close(): Promise<void> } {
+  const thread = openThread<WatchJobs>(watchWorker, { workerData: folders })
+  const pending = new SweepSchedule()
   let timer: NodeJS.Timeout | undefined
   let isSweeping = false
   let isWatching = true
@@ -45,14 +45,14 @@ export function startWatcher({ bounds, sweep, isGathering, warn }: WatcherOption
 
   function schedule(soonest = 0): void {
     clearTimeout(timer)
-    const dueAt = Math.min(backlog.dueAt(), pollAt)
+    const dueAt = Math.min(pending.dueAt(), pollAt)
     if (isClosed || isSweeping || dueAt === Infinity) return
     timer = setTimeout(() => void sweepIfFree(), Math.max(dueAt - Date.now(), soonest))
   }
 
   /** Git holds this lock while it rewrites files, and a branch switch should make one entry. */
   function isGitAtWork(): boolean {
-    const git = gitFolderOf(bounds.root)
+    const git = gitFolderOf(folders.root)
     const lock = git ? lookUp(join(git, 'index.lock')) : undefined
     return lock !== undefined && Math.abs(Date.now() - lock.ctimeMs) < LONGEST_BURST_MS
   }
@@ -60,26 +60,26 @@ export function startWatcher({ bounds, sweep, isGathering, warn }: WatcherOption
   async function sweepIfFree(): Promise<void> {
     isSweeping = true
     try {
-      if (!isGathering() && !isGitAtWork()) await sweepBacklog()
+      if (!isGathering() && !isGitAtWork()) await sweepPending()
     } catch (error) {
       if (!isClosed && !(error instanceof ClosedError)) warn('sweep', messageOf(error))
       pollAt = Date.now() + LEAST_POLL_MS
     }
     isSweeping = false
-    schedule(backlog.dueAt() <= Date.now() || pollAt <= Date.now() ? RETRY_MS : 0)
+    schedule(pending.dueAt() <= Date.now() || pollAt <= Date.now() ? RETRY_MS : 0)
   }
 
-  async function sweepBacklog(): Promise<void> {
+  async function sweepPending(): Promise<void> {
     const startedAt = Date.now()
-    const { paths, postponed } = backlog.take(startedAt)
+    const { paths, postponed } = pending.take(startedAt)
     const haveRulesChanged = paths.some((path) => RULE_FILES.has(nameOf(path)))
     const isFull = pollAt <= startedAt || paths.includes('') || paths.length >= SWEEP_ALL_FROM
     const recorded = await sweep({ paths: isFull ? undefined : paths, postponed })
     if (isClosed) return
 
     const now = Date.now()
-    backlog.recorded(recorded, now)
-    if (!isWatching) for (const path of postponed) backlog.hear(path, now)
+    pending.recorded(recorded, now)
+    if (!isWatching) for (const path of postponed) pending.add(path, now)
     pollAt = isWatching ? Infinity : now + Math.max(LEAST_POLL_MS, (now - startedAt) * POLL_FACTOR)
     warn('sweep', undefined)
     if (haveRulesChanged && isWatching) await thread.run('watch')
@@ -89,17 +89,17 @@ export function startWatcher({ bounds, sweep, isGathering, warn }: WatcherOption
   async function listen(): Promise<string> {
     await thread.run('watch')
     for (;;) {
-      const { paths, failure } = await thread.run('news')
-      for (const path of paths) backlog.hear(path, Date.now())
+      const { paths, failure } = await thread.run('nextEvents')
+      for (const path of paths) pending.add(path, Date.now())
       schedule()
       if (failure) return FAILURES[failure] ?? failure
     }
   }
 
-  async function goOnBySweeps(reason: string): Promise<void> {
+  async function fallBackToPolling(reason: string): Promise<void> {
     if (isClosed) return
     isWatching = false
-    backlog.hear('', Date.now())
+    pending.add('', Date.now())
     schedule()
     warn(
       'watcher',
@@ -109,7 +109,7 @@ export function startWatcher({ bounds, sweep, isGathering, warn }: WatcherOption
   }
 
   schedule()
-  const listening = listen().catch(messageOf).then(goOnBySweeps)
+  const listening = listen().catch(messageOf).then(fallBackToPolling)
   return {
     async close() {
       isClosed = true

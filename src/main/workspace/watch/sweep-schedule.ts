@@ -10,44 +10,44 @@ const FREE_RECORDINGS = 5
 const REST_MS = 10_000
 const LONGEST_BACKOFF_MS = 600_000
 
-interface Streak {
+interface RepeatedChanges {
   recordings: number
   recordedAt: number
-  heardAt: number
+  changedAt: number
   isWaiting: boolean
 }
 
 /**
- * The paths that the watcher heard of, and when to sweep them. A burst makes one entry. A file that is rewritten all
+ * The paths that the watcher reported, and when to sweep them. A burst makes one entry. A file that is rewritten all
  * the time is recorded ever more rarely, and once more when it comes to rest, without holding up any other.
  */
-export class Backlog {
+export class SweepSchedule {
   readonly #paths = new Set<string>()
-  readonly #streaks = new Map<string, Streak>()
-  #burst = { startedAt: 0, grewAt: 0, heardAt: 0 }
+  readonly #repeatsByPath = new Map<string, RepeatedChanges>()
+  #burst = { startedAt: 0, grewAt: 0, changedAt: 0 }
 
-  hear(path: string, now: number): void {
-    const streak = this.#streaks.get(path)
-    if (streak && now - streak.heardAt > REST_MS) this.#streaks.delete(path)
-    else if (streak) {
-      streak.heardAt = now
-      streak.isWaiting = streak.recordings >= FREE_RECORDINGS
-      if (streak.isWaiting) return
+  add(path: string, now: number): void {
+    const repeats = this.#repeatsByPath.get(path)
+    if (repeats && now - repeats.changedAt > REST_MS) this.#repeatsByPath.delete(path)
+    else if (repeats) {
+      repeats.changedAt = now
+      repeats.isWaiting = repeats.recordings >= FREE_RECORDINGS
+      if (repeats.isWaiting) return
     }
     if (this.#paths.size === 0) this.#burst.startedAt = now
     if (!this.#paths.has(path)) this.#burst.grewAt = now
-    this.#burst.heardAt = now
+    this.#burst.changedAt = now
     this.#paths.add(path)
   }
 
   /** Infinity while nothing waits. */
   dueAt(): number {
-    const { startedAt, grewAt, heardAt } = this.#burst
+    const { startedAt, grewAt, changedAt } = this.#burst
     if (this.#paths.size > 0) {
       const quiet = Math.min(QUIET_MS + this.#paths.size * QUIET_PER_PATH_MS, LONGEST_QUIET_MS)
-      return Math.min(heardAt + quiet, grewAt + LONGEST_QUIET_MS, startedAt + LONGEST_BURST_MS)
+      return Math.min(changedAt + quiet, grewAt + LONGEST_QUIET_MS, startedAt + LONGEST_BURST_MS)
     }
-    return [...this.#streaks.values()].reduce((first, streak) => Math.min(first, dueAtOf(streak)), Infinity)
+    return [...this.#repeatsByPath.values()].reduce((first, repeats) => Math.min(first, dueAtOf(repeats)), Infinity)
   }
 
   /** What to sweep now, and the busy paths to leave out. */
@@ -55,12 +55,12 @@ export class Backlog {
     const paths = [...this.#paths]
     const postponed: string[] = []
     this.#paths.clear()
-    for (const [path, streak] of this.#streaks) {
-      if (dueAtOf(streak) <= now) {
+    for (const [path, repeats] of this.#repeatsByPath) {
+      if (dueAtOf(repeats) <= now) {
         paths.push(path)
-        streak.isWaiting = false
-      } else if (now - streak.heardAt > REST_MS) this.#streaks.delete(path)
-      else if (streak.recordings >= FREE_RECORDINGS) postponed.push(path)
+        repeats.isWaiting = false
+      } else if (now - repeats.changedAt > REST_MS) this.#repeatsByPath.delete(path)
+      else if (repeats.recordings >= FREE_RECORDINGS) postponed.push(path)
     }
     return { paths, postponed }
   }
@@ -68,14 +68,14 @@ export class Backlog {
   /** Only what reached the timeline counts against a path, so Stet's own writes do not. */
   recorded(paths: string[], now: number): void {
     for (const path of paths) {
-      const { recordings = 0, heardAt = now, isWaiting = false } = this.#streaks.get(path) ?? {}
-      this.#streaks.set(path, { recordings: recordings + 1, recordedAt: now, heardAt, isWaiting })
+      const { recordings = 0, changedAt = now, isWaiting = false } = this.#repeatsByPath.get(path) ?? {}
+      this.#repeatsByPath.set(path, { recordings: recordings + 1, recordedAt: now, changedAt, isWaiting })
     }
   }
 }
 
-function dueAtOf({ recordings, recordedAt, heardAt, isWaiting }: Streak): number {
+function dueAtOf({ recordings, recordedAt, changedAt, isWaiting }: RepeatedChanges): number {
   if (!isWaiting) return Infinity
   const backoff = Math.min(REST_MS * 2 ** (recordings - FREE_RECORDINGS), LONGEST_BACKOFF_MS)
-  return Math.min(recordedAt + backoff, heardAt + REST_MS)
+  return Math.min(recordedAt + backoff, changedAt + REST_MS)
 }

@@ -2,29 +2,29 @@ import type { Report } from '../support/errors'
 import type { Recording } from '../workspace/types'
 
 /**
- * A terminal's claim on the changes that happen on disk. It lapses unless it is renewed, because a server that runs
+ * Records the changes on disk as a terminal's. It ends unless it is renewed, because a server that runs
  * all day must not be blamed for every file that is saved meanwhile.
  */
-export class Claim {
+export class TimedRecording {
   readonly #report: Report
   #recording: Recording | undefined
-  #lapse: NodeJS.Timeout | undefined
+  #timer: NodeJS.Timeout | undefined
   #recorded: Promise<unknown> = Promise.resolve()
 
   constructor(report: Report) {
     this.#report = report
   }
 
-  /** Opens a recording unless one is open, and lets it go after `ms`, or later if `isBusy` by then. */
-  hold(open: () => Recording, ms: number, isBusy?: () => boolean): void {
+  /** Opens a recording unless one is open, and ends it after `ms`, or later if `isBusy` by then. */
+  keepOpen(open: () => Recording, ms: number, isBusy?: () => boolean): void {
     this.#recording ??= open()
-    clearTimeout(this.#lapse)
-    this.#lapse = setTimeout(() => (isBusy?.() ? this.#lapse?.refresh() : void this.release()), ms).unref()
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => (isBusy?.() ? this.#timer?.refresh() : void this.end()), ms).unref()
   }
 
-  /** Resolves once all that it claimed is on the timeline. It never rejects. */
-  async release(): Promise<void> {
-    clearTimeout(this.#lapse)
+  /** Resolves once all its changes are on the timeline. It never rejects. */
+  async end(): Promise<void> {
+    clearTimeout(this.#timer)
     const ended = this.#recording?.end().catch((error: unknown) => this.#report("record a terminal's changes", error))
     this.#recording = undefined
     const earlier = this.#recorded

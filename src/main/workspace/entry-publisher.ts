@@ -4,20 +4,20 @@ import type { Timeline } from '../history/timeline'
 import { Listeners, type Unsubscribe } from '../support/listeners'
 import { FILES_IN_A_SUMMARY } from './types'
 
-export interface Announcer {
+export interface EntryPublisher {
   onEntry(listener: (entry: EntrySummary) => void): Unsubscribe
-  /** Tells of every entry not yet told of, also those of another process. Whether there was any. */
-  announce(): boolean
+  /** Publishes every entry not yet published, also those of another process. Whether there was any. */
+  publishNew(): boolean
 }
 
-export function createAnnouncer(timeline: Timeline, publish: Publish): Announcer {
+export function createEntryPublisher(timeline: Timeline, publish: Publish): EntryPublisher {
   const listeners = new Listeners<EntrySummary>()
-  let announced = timeline.latestId()
+  let lastPublished = timeline.latestId()
   return {
     onEntry: listeners.add,
-    announce() {
-      const entries = timeline.entries({ after: announced })
-      announced = entries.at(-1)?.id ?? announced
+    publishNew() {
+      const entries = timeline.entries({ after: lastPublished })
+      lastPublished = entries.at(-1)?.id ?? lastPublished
       for (const entry of entries) {
         publish({ type: 'timeline.entry', entry: { ...entry, files: entry.files.slice(0, FILES_IN_A_SUMMARY) } })
         listeners.emit(entry)

@@ -11,7 +11,7 @@ import { observe, SIZE_LIMITS } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 
 /** What a restore would like to do to one path: from `before`, the present, to `after`. */
-export interface WantedChange extends Change {
+export interface RestoreChange extends Change {
   /** Later work overlaps what is to be undone. */
   conflict: boolean
   /** The bytes of `after`, when a merge made them. */
@@ -28,12 +28,12 @@ export const entriesOf = (request: RestoreRequest): number[] =>
   request.kind === 'rewind' ? [request.entry] : [...new Set(request.entries)].sort((a, b) => a - b)
 
 /** Every path that the request would change, whatever its `paths`; or just the path `only`. Needs the queue's lock. */
-export async function wantedChangesOf(
+export async function restoreChangesOf(
   project: TrackedProject,
   differ: Differ,
   request: RestoreRequest,
   only?: string,
-): Promise<WantedChange[]> {
+): Promise<RestoreChange[]> {
   const { timeline, tree } = project.history
   for (const id of entriesOf(request)) {
     if (timeline.entry(id, 0).pruned) {
@@ -43,44 +43,46 @@ export async function wantedChangesOf(
     }
   }
   const which = request.kind === 'rewind' ? { from: request.entry } : { entries: request.entries }
-  const pasts = new Map<string, RecordedChange[]>()
+  const recordedByPath = new Map<string, RecordedChange[]>()
   const yieldIfDue = createYielder()
   for (const change of timeline.changes({ ...which, path: only })) {
-    if (!pasts.get(change.path)?.push(change)) pasts.set(change.path, [change])
+    if (!recordedByPath.get(change.path)?.push(change)) recordedByPath.set(change.path, [change])
     await yieldIfDue()
   }
 
   const states = new Map<string, FileState>()
-  for (const paths of batchesOf([...pasts.keys()], PATHS_PER_QUERY)) {
+  for (const paths of batchesOf([...recordedByPath.keys()], PATHS_PER_QUERY)) {
     for (const [path, state] of tree.statesAt(paths)) states.set(path, state)
     await yieldIfDue()
   }
 
-  const wanted: WantedChange[] = []
-  for (const [path, past] of pasts) {
+  const changes: RestoreChange[] = []
+  for (const [path, recorded] of recordedByPath) {
     const known = states.get(path)
     const present = known === undefined ? await storePresent(project, path) : known
     const outcome: Outcome | undefined =
-      request.kind === 'rewind' ? { state: past[0]?.before ?? null } : await undoAll(project, differ, past, present)
+      request.kind === 'rewind'
+        ? { state: recorded[0]?.before ?? null }
+        : await undoAll(project, differ, recorded, present)
     await yieldIfDue()
     if (outcome && isSameState(outcome.state, present)) continue
-    wanted.push({
+    changes.push({
       path,
       before: present,
       after: outcome ? outcome.state : present,
       merged: outcome?.merged,
       conflict: !outcome,
-      ignored: isIgnored(past),
-      authors: [...new Set(past.map(({ author }) => author))],
-      ambiguous: past.some(({ ambiguous }) => ambiguous),
+      ignored: isIgnored(recorded),
+      authors: [...new Set(recorded.map(({ author }) => author))],
+      ambiguous: recorded.some(({ ambiguous }) => ambiguous),
     })
   }
-  return wanted
+  return changes
 }
 
 /** Restoring an ignored file by name can be taken back like any change, but does not make the file an ordinary one. */
-const isIgnored = (past: RecordedChange[]): boolean =>
-  past.some(({ ignored }) => ignored) && past.every(({ ignored, author }) => ignored || author === 'rewind')
+const isIgnored = (recorded: RecordedChange[]): boolean =>
+  recorded.some(({ ignored }) => ignored) && recorded.every(({ ignored, author }) => ignored || author === 'rewind')
 
 /** For a path that lies where sweeps do not look. */
 async function storePresent(project: TrackedProject, path: string): Promise<FileState> {
@@ -91,9 +93,9 @@ async function storePresent(project: TrackedProject, path: string): Promise<File
 }
 
 /** Changes that follow each other directly count as one, so that what lay between them cannot conflict. */
-function joined(past: Change[]): Change[] {
+function joined(recorded: Change[]): Change[] {
   const runs: Change[] = []
-  for (const change of past) {
+  for (const change of recorded) {
     const last = runs.at(-1)
     if (last && isSameState(last.after, change.before)) last.after = change.after
     else runs.push({ ...change })
@@ -105,12 +107,12 @@ function joined(past: Change[]): Change[] {
 async function undoAll(
   project: TrackedProject,
   differ: Differ,
-  past: Change[],
+  recorded: Change[],
   present: FileState,
 ): Promise<Outcome | undefined> {
   const bytesOf = ({ hash }: StoredFile): Promise<Buffer> => project.history.contents.read(hash)
   let outcome: Outcome = { state: present }
-  for (const { path, before, after } of joined(past).reverse()) {
+  for (const { path, before, after } of joined(recorded).reverse()) {
     const now = outcome.state
     if (isSameState(before, after) || isSameState(now, before)) continue
     if (isSameState(now, after) || (isFolder(now) && isFolder(after) && !isFolder(before))) {

@@ -7,7 +7,7 @@ import type { Store } from '../store/store'
 import type { Sweeper } from './sweep/sweeper'
 
 /** Keeps history under its limit, and tells how it is. */
-export interface Upkeep {
+export interface HistoryMonitor {
   status(): HistoryStatus
   publishStatus(): void
   /** Undefined takes the warning away. */
@@ -15,7 +15,7 @@ export interface Upkeep {
   keepUnderLimit(): Promise<void>
 }
 
-interface UpkeepOptions {
+interface HistoryMonitorOptions {
   store: Store
   settings: ProjectSettings
   sweeper: Sweeper
@@ -26,7 +26,7 @@ const MB = 1_000_000
 /** When pruning could not get under the limit, history grows by this share of it before the next try. */
 const RETRY_SHARE = 0.05
 
-export function createUpkeep({ store, settings, sweeper, publish }: UpkeepOptions): Upkeep {
+export function createHistoryMonitor({ store, settings, sweeper, publish }: HistoryMonitorOptions): HistoryMonitor {
   const warnings = new Map<string, string>()
   const limit = (): number => Math.round(settings.current().historyLimitMb * MB)
   /** The last try that did not get under its limit. */
