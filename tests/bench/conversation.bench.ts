@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { makeScratch, writeFiles } from '../support/scratch'
+import { scratch } from '../support/fixtures'
 import { call } from '../support/scripted-api'
 import { openMeasuredApp } from './window/measured-app'
 
@@ -14,11 +14,10 @@ const answer = (name: string) =>
     '```ts\nconst cache = new Map<string, Entry>()\nif (cache.size > LIMIT) cache.delete(oldest(cache))\n```',
   ].join('\n\n')
 
-test('a conversation of 2,000 messages', async ({ onTestFinished }) => {
-  const scratch = makeScratch()
-  onTestFinished(scratch.remove)
-  writeFiles(scratch.root, { 'src/cache.ts': 'export const cache = new Map()\n' })
-  const { page, api, measure } = await openMeasuredApp(scratch)
+test('a conversation of 2,000 messages', async () => {
+  const { page, api, measure, url } = await openMeasuredApp(
+    scratch({ 'src/cache.ts': 'export const cache = new Map()\n' }),
+  )
   const box = page.getByRole('textbox', { name: 'Message' })
   const transcript = page.getByRole('region', { name: 'Transcript' })
   const heading = (name: string) => transcript.getByRole('heading', { name, exact: true })
@@ -43,10 +42,13 @@ test('a conversation of 2,000 messages', async ({ onTestFinished }) => {
 
   await page.getByRole('button', { name: 'New conversation' }).click()
   await page.reload()
-  await measure('open it', async () => {
+  const openIt = async () => {
     await page.getByRole('button', { name: /^Question 1\b/ }).click()
     await heading(`Answer ${TURNS}`).waitFor()
-  })
+  }
+  await measure('open it', openIt)
+  await page.goto('about:blank')
+  await measure('load the page onto it', () => page.goto(url).then(openIt))
   await measure('type a prompt', () => box.pressSequentially('And what else could be wrong with the cache?'))
   await measure('stream a reply of 20 kB', () => {
     api.reply(Array.from({ length: 50 }, (_, part) => answer(`Part ${part + 1}`)).join('\n\n')).slowly(1)

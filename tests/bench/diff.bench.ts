@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
-import { makeScratch } from '../support/scratch'
+import { expect, test } from 'vitest'
+import { timelineOf } from '../e2e/support/timeline'
+import { scratch } from '../support/fixtures'
 import { call } from '../support/scripted-api'
 import { openMeasuredApp } from './window/measured-app'
+import { scroll } from './window/scroll'
 
 const LINES = 20_000
 const code = (lines: number) =>
@@ -16,9 +18,8 @@ const CASES = [
 ]
 
 test('the longest task while a large diff is reviewed', async () => {
-  const scratch = makeScratch(Object.fromEntries(CASES.map(({ lines }, index) => [`${index}.c`, code(lines)])))
-  onTestFinished(scratch.remove)
-  const { page, api, measure } = await openMeasuredApp(scratch)
+  const place = scratch(Object.fromEntries(CASES.map(({ lines }, index) => [`${index}.c`, code(lines)])))
+  const { page, api, measure } = await openMeasuredApp(place)
 
   for (const [index, { name, lines, from, to }] of CASES.entries()) {
     const file_path = `${index}.c`
@@ -36,8 +37,10 @@ test('the longest task while a large diff is reviewed', async () => {
         .first()
         .waitFor()
     })
+    const changes = card.getByRole('group', { name: `Changes to ${file_path}` })
+    await measure(`${name}: scroll 2,000 pixels a frame`, () => scroll(page, changes, 2000, 100))
     await measure(`${name}: scroll`, async () => {
-      await card.getByRole('group', { name: `Changes to ${file_path}` }).evaluate(async (view) => {
+      await changes.evaluate(async (view) => {
         for (let step = 1; step <= 40; step++) {
           view.scrollTo(0, (view.scrollHeight * step) / 40)
           await new Promise(requestAnimationFrame)
@@ -54,6 +57,12 @@ test('the longest task while a large diff is reviewed', async () => {
       await last.request
       await card.getByText('Applied').waitFor()
     })
-    expect(readFileSync(join(scratch.root, file_path), 'utf8') === code(lines).replaceAll(from, to)).toBe(true)
+    expect(readFileSync(join(place.root, file_path), 'utf8') === code(lines).replaceAll(from, to)).toBe(true)
+    await measure(`${name}: preview its undo`, async () => {
+      await timelineOf(page).getByRole('grid').press('Home')
+      await page.keyboard.press('u')
+      await page.getByRole('dialog').locator('[data-line]').first().waitFor()
+    })
+    await page.keyboard.press('Escape')
   }
 })

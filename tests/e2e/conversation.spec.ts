@@ -1,11 +1,11 @@
 import type { Page } from '@playwright/test'
 import { call, expect, expectAccessible, test, thinking } from './fixtures'
+import { button } from './support/cards'
+import { transcriptOf } from './support/steps'
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
 const boxOf = (page: Page) => page.getByRole('textbox', { name: 'Message' })
-const transcriptOf = (page: Page) => page.getByRole('region', { name: 'Transcript' })
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
 
 async function pick(page: Page, picker: string, option: string) {
   await page.getByRole('combobox', { name: picker }).click()

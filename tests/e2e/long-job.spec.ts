@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { cpSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
+import { edit, read } from '../support/tool-calls'
 import { call, expect, test, thinking } from './fixtures'
 
 const packageFolder = (name: string) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`))
@@ -9,10 +10,7 @@ const NODE_PATH = dirname(packageFolder('tape'))
 const TAPE = join(packageFolder('tape'), 'bin/tape')
 const PRETTIER = join(packageFolder('prettier'), 'bin/prettier.cjs')
 
-const read = (file_path: string) => call('Read', { file_path })
 const grep = (pattern: string, path?: string) => call('Grep', { pattern, path, output_mode: 'content' })
-const edit = (file_path: string, old_string: string, new_string: string) =>
-  call('Edit', { file_path, old_string, new_string })
 const runTests = (files = "'test/*.js'") => call('Bash', { command: `node "${TAPE}" ${files}` })
 
 const UNTIDY_MODULE = `'use strict'

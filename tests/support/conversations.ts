@@ -15,13 +15,9 @@ import type { Item } from '../../src/shared/conversation'
 import type { Settings } from '../../src/shared/settings-schema'
 import { failOnReport, fixedSettings, scratch } from './fixtures'
 import { writeFiles, type Files } from './scratch'
-import { call, startScriptedApi, type ScriptedApi } from './scripted-api'
+import { startScriptedApi, type ScriptedApi } from './scripted-api'
 
-export const read = (file_path: string) => call('Read', { file_path })
-export const write = (file_path: string, content: string) => call('Write', { file_path, content })
-export const edit = (file_path: string, old_string: string, new_string: string) =>
-  call('Edit', { file_path, old_string, new_string })
-export const bash = (command: string) => call('Bash', { command })
+export { bash, edit, read, write } from './tool-calls'
 
 /** The whole core on one project, as one process would have it. */
 export async function openCore(

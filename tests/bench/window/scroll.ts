@@ -1,16 +1,10 @@
-import type { CommandInput, CommandName, CommandOutput } from '../../../src/shared/contract'
-import { openCoreSocket } from '../../support/core-socket'
+import type { Locator, Page } from '@playwright/test'
 
-/** Lays out a large load without drawing each step of it. */
-export async function connectToCore(url: string) {
-  const { host, origin, search } = new URL(url)
-  const core = await openCoreSocket(`ws://${host}/socket${search}`, origin)
-
-  async function call<Name extends CommandName>(name: Name, input: CommandInput<Name>): Promise<CommandOutput<Name>> {
-    const reply = await core.call(name, input)
-    if (!reply.ok) throw new Error(reply.message)
-    return reply.value as CommandOutput<Name>
+/** Turns the wheel over the middle of `target`, one notch to a frame. */
+export async function scroll(page: Page, target: Locator, pixels: number, notches: number) {
+  await target.hover()
+  for (let notch = 0; notch < notches; notch++) {
+    await page.mouse.wheel(0, pixels)
+    await page.evaluate(() => new Promise(requestAnimationFrame))
   }
-
-  return { call, close: () => core.socket.close() }
 }

@@ -1,5 +1,6 @@
 import type { Locator, Page } from '@playwright/test'
 import type { ScriptedApi } from '../../support/scripted-api'
+import { read as readOne } from '../../support/tool-calls'
 import { call, expect } from '../fixtures'
 
 export const cardOf = (page: Page, name: string) => page.getByRole('article', { name, exact: true }).last()
@@ -8,9 +9,8 @@ export const button = (scope: Locator | Page, name: string) => scope.getByRole('
 /** A drawn line of a diff. */
 export const row = (scope: Locator, text: string) => scope.locator('[data-line]', { hasText: text })
 
-export const read = (...paths: string[]) => paths.map((file_path) => call('Read', { file_path }))
-export const edit = (file_path: string, old_string: string, new_string: string) =>
-  call('Edit', { file_path, old_string, new_string })
+export { edit } from '../../support/tool-calls'
+export const read = (...paths: string[]) => paths.map(readOne)
 
 /** `const v1 = 1`, and so on. `changes` replaces the lines with those numbers. */
 export function numbered(count: number, changes: Record<number, string> = {}) {

@@ -9,7 +9,7 @@ export const isWindows = process.platform === 'win32'
 export const AGENT: Cause = { author: 'agent', label: 'Edit' }
 export const GIT = 'git -c user.name=t -c user.email=t@example.com -c init.defaultBranch=main'
 
-export const numbered = (count: number) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join('')
+export { numbered } from '../../support/numbered'
 
 export const shell = ({ root }: { root: string }, script: string) =>
   execSync(`set -e; ${script}`, { cwd: root, encoding: 'utf8', stdio: 'pipe' })

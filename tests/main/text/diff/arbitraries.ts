@@ -89,5 +89,4 @@ export function playHunks(
   return sample.join([...result, ...sample.oldLines.slice(oldAt)])
 }
 
-export const numbered = (count: number, changes: Record<number, string> = {}) =>
-  Array.from({ length: count }, (_, index) => changes[index + 1] ?? `line ${index + 1}\n`).join('')
+export { numbered } from '../../../support/numbered'
