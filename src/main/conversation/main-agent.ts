@@ -79,7 +79,7 @@ export function mainAgentOf(conversation: Conversation, log: MessageLog, signal:
     workspace,
     settings,
     desk,
-    gate: permissions.gateFor(id, desk),
+    permissions: permissions.forConversation(id, desk),
     reads,
     turn: { conversation: id, turn, turnTitle: firstLine(task) || undefined },
     signal,

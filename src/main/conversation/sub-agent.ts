@@ -40,23 +40,21 @@ function nestedView(view: View, parentId: string, isIsolated: boolean): View {
 /** A background command would outlive the worktree that it runs in. */
 const inForeground = (tool: Tool): Tool => ({
   ...tool,
-  run: (input, context) =>
-    (input as { run_in_background?: boolean }).run_in_background
-      ? Promise.resolve({
-          content: 'A command cannot run in the background in a worktree. Run it to its end.',
-          isError: true,
-        })
-      : tool.run(input, context),
+  checkInput(input, context) {
+    if ((input as { run_in_background?: boolean }).run_in_background)
+      throw new UserError('A command cannot run in the background in a worktree. Run it to its end.')
+    return tool.checkInput?.(input, context)
+  },
 })
 
 function subAgentOf({ conversation, parent, assignment, context }: Delegation, isolation?: Isolation): Agent {
-  const { settings, gate, turn, signal, report } = context
+  const { settings, permissions, turn, signal, report } = context
   const { workspace, desk } = isolation ?? context
   const view = nestedView(parent.view, context.callId, isolation !== undefined)
   const reads = createReads({ workspace, settings, desk })
   const equipment = equip({
     services: conversation.services,
-    context: { workspace, settings, desk, gate, reads, turn, signal, report },
+    context: { workspace, settings, desk, permissions, reads, turn, signal, report },
     view,
   })
   let seen = workspace.latestEntryId()

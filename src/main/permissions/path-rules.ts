@@ -22,6 +22,14 @@ export function parseRule(rule: string): Rule {
   return { tool, pattern }
 }
 
+/** The deny rule that is `name` alone, or `name(argument)` to the letter. */
+export function ruleDenyingName(settings: Settings, name: string, argument?: string): string | undefined {
+  return settings.permissions.deny.find((rule) => {
+    const { tool, pattern = argument } = parseRule(rule)
+    return tool === name && pattern === argument
+  })
+}
+
 /** Spells a path rule the way that paths are matched: with `~` expanded, and from the project's top when it lies there. */
 export function anchorRule(rule: string, root: string): string {
   const { tool, pattern } = parseRule(rule)

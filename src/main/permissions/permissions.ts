@@ -3,11 +3,16 @@ import type { Answer, Question } from '../../shared/question'
 import type { ProjectSettings } from '../settings/types'
 import { UserError } from '../support/errors'
 import type { Unsubscribe } from '../support/listeners'
-import { createGate, type Gate, type Grants, type StagedEdits } from './gate'
+import {
+  createConversationPermissions,
+  type ConversationPermissions,
+  type Grants,
+  type StagedEdits,
+} from './conversation-permissions'
 import { Questions } from './questions'
 
 export interface Permissions {
-  gateFor(conversation: string, desk: StagedEdits): Gate
+  forConversation(conversation: string, desk: StagedEdits): ConversationPermissions
   /** If a rule cannot be saved, this rejects and the question stays open. */
   answer(id: string, answer: Answer): Promise<void>
   open(): Question[]
@@ -20,10 +25,10 @@ export function createPermissions({ settings, publish }: { settings: ProjectSett
   const grantsByConversation = new Map<string, Grants>()
 
   return {
-    gateFor(conversation, desk) {
+    forConversation(conversation, desk) {
       const grants = grantsByConversation.get(conversation) ?? { commands: new Set(), paths: new Set() }
       grantsByConversation.set(conversation, grants)
-      return createGate({ conversation, desk, grants, questions, settings })
+      return createConversationPermissions({ conversation, desk, grants, questions, settings })
     },
     async answer(id, answer) {
       const { subject } = questions.get(id)

@@ -22,10 +22,8 @@ export const agentTool = (runSubAgent: RunSubAgent): Tool<Assignment> => ({
   input,
   // It writes nothing itself, and the calls of its sub-agent take their own turns in the queue.
   kind: 'read',
-  async run(assignment, context) {
-    if (context.settings.current().permissions.deny.includes('Agent')) {
-      return { content: 'The rule Agent denies sub-agents. Do the task yourself.', isError: true }
-    }
-    return runSubAgent(assignment, context)
-  },
+  needs: () => ({
+    rule: { name: 'Agent', explainDenial: (rule) => `The rule ${rule} denies sub-agents. Do the task yourself.` },
+  }),
+  run: runSubAgent,
 })

@@ -21,6 +21,7 @@ export function bashOutputTool(terminals: Terminals): Tool<ShellInput> {
     description: 'Gives what a background command has printed since the last look, and whether it is still running.',
     input: shellInputSchema,
     kind: 'read',
+    needs: () => ({}),
     run({ shell_id: id }, { turn }) {
       const tab = terminals.findBackground(id, turn.conversation)
       if (!tab) return Promise.resolve(unknownShell(id))

@@ -105,18 +105,15 @@ export function bashTool(terminals: Terminals): Tool<Input> {
     description: DESCRIPTION,
     input: inputSchema,
     kind: 'command',
+    needs: ({ command = '', description }) => ({ command: { command, description } }),
     async run(input, context) {
-      const { command, description } = input
-      const verdict = await context.gate.allowCommand({ callId: context.callId, command, description }, context.signal)
-      if (!verdict.allowed) return { content: verdict.report, isError: true }
-
       const recording = await startRecordingUnlessStopped(input, context)
       if (!recording) return { content: 'The turn was stopped before the command ran.', isError: true }
       if (!input.run_in_background) return runToExit(input, recording, context, terminals)
 
       const { workspace, turn } = context
       const { info } = await terminals.startInBackground({
-        command,
+        command: input.command,
         cwd: workspace.root,
         recording,
         owner: turn.conversation,

@@ -5,12 +5,12 @@ import { missing } from './files/missing'
 import { offerFile } from './files/offer'
 import { pathField } from './files/path-field'
 import { answerRepeat } from './files/repeats'
-import { openTarget } from './files/target'
+import { openFileToChange } from './files/open'
 import type { Tool } from './types'
 
 const input = z.strictObject({ file_path: pathField('The file to delete') })
 
-export const deleteTool: Tool<z.infer<typeof input>> = {
+export const deleteTool: Tool<z.infer<typeof input>, 'file'> = {
   name: 'Delete',
   kind: 'write',
   input,
@@ -18,8 +18,9 @@ export const deleteTool: Tool<z.infer<typeof input>> = {
 
 - Read a text file first, in an earlier reply; a part of it is enough. A binary file need not be read.
 - It takes no folder and no symbolic link. Use Bash for those.`,
-  async run({ file_path }, context) {
-    const target = await openTarget(file_path, context)
+  needs: ({ file_path }) => ({ writes: { file: file_path } }),
+  async run(_input, context, { file }) {
+    const target = await openFileToChange(file, context)
     checkIsNoLink(target, context)
     const call = 'delete'
     const repeat = await answerRepeat(target, { call }, context)

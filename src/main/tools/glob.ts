@@ -25,7 +25,7 @@ async function rooted(
   return [`./${pattern.slice(cut).replace(/^\//, '')}`, isAbsolute(start) ? start : resolve(root, folder ?? '.', start)]
 }
 
-export const globTool: Tool<z.infer<typeof input>> = {
+export const globTool: Tool<z.infer<typeof input>, 'folder'> = {
   name: 'Glob',
   kind: 'read',
   input,
@@ -33,8 +33,12 @@ export const globTool: Tool<z.infer<typeof input>> = {
 
 - A pattern without "/", such as "*.test.ts", matches at any depth. One with "/" is matched from path, where "**" spans folders.
 - It gives up to ${MAX_FILES} paths, sorted. Ignored files and node_modules are left out unless path is inside them.`,
-  async run(sent, context) {
-    const [pattern, folder] = await rooted(sent.pattern, sent.path, context.workspace.root)
+  async needs({ pattern = '', path }, root) {
+    const [, folder] = await rooted(pattern, path, root)
+    return { reads: { folder } }
+  },
+  async run(sent, context, { folder }) {
+    const [pattern] = await rooted(sent.pattern, sent.path, context.workspace.root)
     const { name } = await openFolder(folder, context)
     const files = await visibleFiles(name, context, await globMatcher(pattern, name))
     return {

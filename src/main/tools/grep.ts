@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { counted } from '../text/words'
 import { findHits, matchingLines } from './search/find-text'
 import { capped, globMatcher, openScope } from './search/scope'
-import type { Tool, ToolContext, ToolResult } from './types'
+import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const DEFAULT_ROWS = 200
 const MAX_ROWS = 1000
@@ -33,8 +33,8 @@ const input = z.object({
     .describe(`The most rows to give: ${DEFAULT_ROWS} unless given, at most ${MAX_ROWS}.`),
 })
 
-async function grep(sent: z.infer<typeof input>, context: ToolContext): Promise<ToolResult> {
-  const { name, isFolder } = await openScope(sent.path, context)
+async function grep(start: AllowedPath, sent: z.infer<typeof input>, context: ToolContext): Promise<ToolResult> {
+  const { name, isFolder } = await openScope(start, context)
   const wanted = sent.glob && isFolder ? await globMatcher(sent.glob, name) : () => true
   const query = { pattern: sent.pattern, ignoreCase: sent['-i'], multiline: sent.multiline }
   const hits = await findHits(query, name, wanted, context)
@@ -54,7 +54,7 @@ async function grep(sent: z.infer<typeof input>, context: ToolContext): Promise<
   return { content: shown.join('\n') + (shown.length < rows.length ? footer : '') }
 }
 
-export const grepTool: Tool<z.infer<typeof input>> = {
+export const grepTool: Tool<z.infer<typeof input>, 'start'> = {
   name: 'Grep',
   kind: 'read',
   input,
@@ -64,5 +64,6 @@ export const grepTool: Tool<z.infer<typeof input>> = {
 - It lists the files that match. With output_mode "content" it gives the lines, as path:line:text, and with "count" how many match in each file.
 - Binary files are left out, and so are ignored files and node_modules unless path is inside them.
 - Seeing a line here does not count as reading its file: Read before you edit.`,
-  run: grep,
+  needs: ({ path }) => ({ reads: { start: path } }),
+  run: (sent, context, { start }) => grep(start, sent, context),
 }

@@ -8,6 +8,7 @@ export function killShellTool(terminals: Terminals): Tool<ShellInput> {
     description: 'Ends a background command and every process that it started, and gives its last output.',
     input: shellInputSchema,
     kind: 'command',
+    needs: () => ({}),
     async run({ shell_id: id }, { turn }) {
       const tab = terminals.findBackground(id, turn.conversation)
       if (!tab) return unknownShell(id)

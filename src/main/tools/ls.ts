@@ -7,7 +7,7 @@ import { denialsOf } from './files/denied'
 import { pathField } from './files/path-field'
 import { below, visibleFiles } from './search/project-files'
 import { capped, openFolder } from './search/scope'
-import type { Tool, ToolContext, ToolResult } from './types'
+import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const MAX_ENTRIES = 500
 
@@ -23,8 +23,8 @@ async function entriesOf(absolute: string): Promise<Dirent[] | undefined> {
   }
 }
 
-async function list({ path }: z.infer<typeof input>, context: ToolContext): Promise<ToolResult> {
-  const { name, absolute } = await openFolder(path, context)
+async function list(folder: AllowedPath, context: ToolContext): Promise<ToolResult> {
+  const { name, absolute } = await openFolder(folder, context)
   const files = await visibleFiles(name, context)
   const rows = new Set(files.map((file) => (below(name, file) ?? file).replace(/\/[^]*/, '/')))
 
@@ -47,10 +47,11 @@ async function list({ path }: z.infer<typeof input>, context: ToolContext): Prom
   return { content: [listing, note].filter(Boolean).join('\n\n') || 'The folder is empty.' }
 }
 
-export const lsTool: Tool<z.infer<typeof input>> = {
+export const lsTool: Tool<z.infer<typeof input>, 'folder'> = {
   name: 'LS',
   kind: 'read',
   input,
   description: `Lists what is directly in a folder, with "/" after each folder's name. Ignored files are left out. To find files at any depth, use Glob.`,
-  run: list,
+  needs: ({ path }) => ({ reads: { folder: path } }),
+  run: (_input, context, { folder }) => list(folder, context),
 }

@@ -4,15 +4,15 @@ import { missing } from './files/missing'
 import { offerFiles } from './files/offer'
 import { pathField } from './files/path-field'
 import { answerRepeat } from './files/repeats'
-import { openTarget, statsAt } from './files/target'
+import { openFileToChange, statsAt } from './files/open'
 import { Refusal } from './refusals'
-import type { Tool, ToolContext, ToolResult } from './types'
+import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const input = z.strictObject({ from: pathField('The file to move'), to: pathField('Its new path, file name included') })
 
-async function move({ from, to }: z.infer<typeof input>, context: ToolContext): Promise<ToolResult> {
-  const source = await openTarget(from, context)
-  const destination = await openTarget(to, context)
+async function move(from: AllowedPath, to: AllowedPath, context: ToolContext): Promise<ToolResult> {
+  const source = await openFileToChange(from, context)
+  const destination = await openFileToChange(to, context)
   checkIsNoLink(source, context)
   const call = JSON.stringify({ from: source.path, to: destination.path })
   const repeat = await answerRepeat(source, { call }, context)
@@ -46,7 +46,7 @@ async function move({ from, to }: z.infer<typeof input>, context: ToolContext): 
   )
 }
 
-export const moveTool: Tool<z.infer<typeof input>> = {
+export const moveTool: Tool<z.infer<typeof input>, 'from' | 'to'> = {
   name: 'Move',
   kind: 'write',
   input,
@@ -56,5 +56,6 @@ export const moveTool: Tool<z.infer<typeof input>> = {
 - The file need not have been read. If it was, you can edit it under its new name without reading it again.
 - It does not update imports or other references. Find those with Grep.
 - It takes no folder and no symbolic link. Use Bash for those.`,
-  run: move,
+  needs: ({ from, to }) => ({ writes: { from, to } }),
+  run: (_input, context, { from, to }) => move(from, to, context),
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { editFields, editFile } from './files/edit-file'
+import { checkEdits, editFields, editFile } from './files/edit-file'
 import { pathField } from './files/path-field'
 import type { Tool } from './types'
 
@@ -8,7 +8,7 @@ const input = z.strictObject({
   edits: z.array(z.strictObject(editFields)).min(1).max(200).describe('The edits, in the order to apply them.'),
 })
 
-export const multiEditTool: Tool<z.infer<typeof input>> = {
+export const multiEditTool: Tool<z.infer<typeof input>, 'file'> = {
   name: 'MultiEdit',
   kind: 'write',
   input,
@@ -17,5 +17,7 @@ export const multiEditTool: Tool<z.infer<typeof input>> = {
 - Each edit follows the rules of Edit: read the file first, copy old_string exactly and without Read's line-number prefix, and make it unique unless replace_all is set.
 - Edits are applied in order. One may not match text that an earlier one wrote: merge the two instead.
 - If one fails, the result says which. Correct it and send all of them again.`,
-  run: ({ file_path, edits }, context) => editFile('MultiEdit', file_path, edits, context),
+  needs: ({ file_path }) => ({ writes: { file: file_path }, namesWhatItChanges: true }),
+  checkInput: ({ file_path, edits }) => checkEdits(file_path, edits),
+  run: ({ edits }, context, { file }) => editFile('MultiEdit', file, edits, context),
 }

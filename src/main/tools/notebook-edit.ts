@@ -7,10 +7,10 @@ import { missing } from './files/missing'
 import { offerFile } from './files/offer'
 import { pathField } from './files/path-field'
 import { answerRepeat } from './files/repeats'
-import { openTarget } from './files/target'
+import { openFileToChange } from './files/open'
 import { runTextJob } from './files/text-work'
 import { Refusal } from './refusals'
-import type { Tool, ToolContext, ToolResult } from './types'
+import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const input = z.strictObject({
   notebook_path: pathField('The .ipynb file'),
@@ -33,15 +33,14 @@ function summaryOf(path: string, { action, id, index }: CellEdit): string {
   }[action]
 }
 
-async function editNotebook(sent: z.infer<typeof input>, context: ToolContext): Promise<ToolResult> {
+async function editNotebook(file: AllowedPath, sent: z.infer<typeof input>, context: ToolContext): Promise<ToolResult> {
   const request = {
     mode: sent.edit_mode ?? 'replace',
     cellId: sent.cell_id || undefined,
     source: sent.new_source,
     type: sent.cell_type,
   }
-  checkWellFormed(sent.notebook_path, request.source)
-  const target = await openTarget(sent.notebook_path, context)
+  const target = await openFileToChange(file, context)
   const { path, content } = target
   checkIsText(target, context)
   const call = JSON.stringify(request)
@@ -68,7 +67,7 @@ async function editNotebook(sent: z.infer<typeof input>, context: ToolContext): 
   )
 }
 
-export const notebookEditTool: Tool<z.infer<typeof input>> = {
+export const notebookEditTool: Tool<z.infer<typeof input>, 'file'> = {
   name: 'NotebookEdit',
   kind: 'write',
   input,
@@ -78,5 +77,10 @@ export const notebookEditTool: Tool<z.infer<typeof input>> = {
 - new_source is the cell's whole source, not a part of it. Replacing a code cell clears its outputs.
 - An insert needs cell_type, and goes after cell_id, or first if there is none.
 - To create a notebook, use Write.`,
-  run: editNotebook,
+  needs: ({ notebook_path, cell_id = '' }) => ({
+    writes: { file: notebook_path },
+    namesWhatItChanges: !/^cell-\d+$/.test(cell_id),
+  }),
+  checkInput: ({ notebook_path, new_source }) => checkWellFormed(notebook_path, new_source),
+  run: (sent, context, { file }) => editNotebook(file, sent, context),
 }

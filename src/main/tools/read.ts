@@ -9,12 +9,12 @@ import { counted } from '../text/words'
 import { mediaBlockOf } from './files/media'
 import { missing } from './files/missing'
 import { pathField } from './files/path-field'
-import { contentAt, readablePlace } from './files/target'
+import { contentAt } from './files/open'
 import { runReadLines, runTextJob } from './files/text-work'
 import { ALL_LINES, without, type LineRange } from './reads/line-ranges'
 import type { View } from './reads/views'
 import { Refusal } from './refusals'
-import type { Tool, ToolContext, ToolResult } from './types'
+import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const MAX_LINES = 2000
 
@@ -79,13 +79,13 @@ function encodingNote(bytes: Buffer, named: string | undefined): string | false 
 }
 
 async function read(
-  { file_path, offset, limit, encoding: named }: z.infer<typeof input>,
+  allowed: AllowedPath,
+  { offset, limit, encoding: named }: z.infer<typeof input>,
   context: ToolContext,
 ): Promise<ToolResult> {
-  const place = await readablePlace(file_path, context)
-  const { name, path } = place
-  const content = await contentAt(place, 'read', context)
-  if (!content) throw await missing(place, context)
+  const { name, path } = allowed
+  const content = await contentAt(allowed, 'read', context)
+  if (!content) throw await missing(allowed, context)
   if (path !== undefined) context.touched(path)
 
   const { bytes } = content
@@ -105,7 +105,7 @@ async function read(
   return { content: [text, footer.join('\n')].filter(Boolean).join('\n\n') }
 }
 
-export const readTool: Tool<z.infer<typeof input>> = {
+export const readTool: Tool<z.infer<typeof input>, 'file'> = {
   name: 'Read',
   kind: 'read',
   input,
@@ -116,5 +116,6 @@ export const readTool: Tool<z.infer<typeof input>> = {
 - It also shows images (PNG, JPEG, GIF, WebP), PDFs, and Jupyter notebooks as cells with their ids and outputs.
 - Several Reads in one reply run at the same time, so ask for all the files that you need together.
 - You are told when a file that you have read changes, so there is no need to read it again to check.`,
-  run: read,
+  needs: ({ file_path }) => ({ reads: { file: file_path } }),
+  run: (sent, context, { file }) => read(file, sent, context),
 }

@@ -7,13 +7,13 @@ import { counted } from '../text/words'
 import type { Secret } from '../text/secrets'
 import type { LineRange } from './reads/line-ranges'
 
-/** Why a call on a file is refused. */
+/** Why a call is refused. */
 export type Reason =
   | EditFault
   | CellFault
   | { kind: 'secret'; secrets: Secret[] }
   | { kind: 'same-text' | 'no-change' | 'lone-surrogate' | 'repeat-of-rejected' }
-  | { kind: 'unc' | 'tilde' | 'outside' }
+  | { kind: 'unc' | 'tilde' | 'outside' | 'leads-elsewhere' }
   | { kind: 'denied'; rule: string }
   | { kind: 'declined'; report: string }
   | { kind: 'folder' | 'special-file' | 'under-a-file' | 'binary' | 'read-only' | 'no-permission' }
@@ -80,6 +80,8 @@ function explain(reason: Reason, path: string): string {
       return `${path} starts with ~, which only a shell takes for the home folder. Give an absolute path, or start with ./~ for a folder of that name.`
     case 'outside':
       return `${path} is outside the project, once its links are resolved. Only files inside the project can be changed.`
+    case 'leads-elsewhere':
+      return `${path} came to lead somewhere else while the person was being asked, so their answer does not hold for it. Send the call again.`
     case 'denied':
       return `${path} is denied by the rule ${reason.rule}. Do not reach it another way; ask the person if you need it.`
     case 'declined':

@@ -1,35 +1,37 @@
 import pLimit from 'p-limit'
 import { z } from 'zod'
 import { codeOf, messageOf, UserError } from '../support/errors'
+import { authorise } from './authorise'
 import { Refusal } from './refusals'
-import { trackSetbacks } from './setbacks'
-import type { AgentContext, CallListener, Tool, ToolCall, ToolResult } from './types'
+import { createCallSkipper } from './skipped-calls'
+import type { AgentContext, CallListener, Needs, Tool, ToolCall, ToolContext, ToolResult } from './types'
+import { usableFields } from './usable-fields'
 
 const MAX_READS_AT_ONCE = 8
 
 const failure = (content: string): ToolResult => ({ content, isError: true })
 
-async function runCall(call: ToolCall, tool: Tool, context: AgentContext, listener: CallListener): Promise<ToolResult> {
-  const input = tool.input.safeParse(call.input)
-  if (!input.success) {
-    return failure(
-      `The input of ${tool.name} is not valid. Correct it and send the call again.\n${z.prettifyError(input.error)}`,
-    )
-  }
-  try {
-    return await tool.run(input.data, {
-      ...context,
-      callId: call.id,
-      progress: (update) => listener.progress(call.id, update),
-    })
-  } catch (error) {
-    if (error instanceof Refusal) return { ...failure(error.message), refusal: error.reason.kind }
-    if (context.signal.aborted) return failure('The turn was stopped before this call finished.')
-    if (error instanceof UserError) return failure(error.message)
-    // A system error is the file's or the machine's. Anything else is a fault of Stet's.
-    if (codeOf(error) === undefined) context.report(`run ${tool.name}`, error)
-    return failure(`${tool.name} failed: ${messageOf(error)}`)
-  }
+async function authoriseAndRun(tool: Tool, input: unknown, needs: Needs, context: ToolContext): Promise<ToolResult> {
+  const { callId, workspace, settings, permissions, signal } = context
+  await tool.checkInput?.(input, context)
+  const paths = await authorise(needs, { callId, root: workspace.root, settings, permissions, signal })
+  return tool.run(input, context, paths)
+}
+
+const invalidInput = (tool: string, error: z.ZodError): ToolResult =>
+  failure(`The input of ${tool} is not valid. Correct it and send the call again.\n${z.prettifyError(error)}`)
+
+function failureOf(
+  error: unknown,
+  tool: string,
+  { signal, report }: Pick<AgentContext, 'signal' | 'report'>,
+): ToolResult {
+  if (error instanceof Refusal) return { ...failure(error.message), refusal: error.reason.kind }
+  if (signal.aborted) return failure('The turn was stopped before this call finished.')
+  if (error instanceof UserError) return failure(error.message)
+  // A system error is the file's or the machine's. Anything else is a fault of Stet's.
+  if (codeOf(error) === undefined) report(`run ${tool}`, error)
+  return failure(`${tool} failed: ${messageOf(error)}`)
 }
 
 /**
@@ -42,17 +44,29 @@ export async function runCalls(
   context: AgentContext,
   listener: CallListener,
 ): Promise<ToolResult[]> {
-  const setbacks = trackSetbacks(context.workspace.root)
+  const { root } = context.workspace
+  const skipper = createCallSkipper(root)
+
+  async function runUnlessSkipped({ id, input: sent }: ToolCall, tool: Tool): Promise<ToolResult> {
+    const input = tool.input.safeParse(sent)
+    const needs = await tool.needs(input.data ?? usableFields(tool.input, sent), root)
+    const skipped = skipper.reasonToSkip(tool.kind, needs)
+    if (skipped !== undefined) return failure(skipped)
+    const callContext: ToolContext = { ...context, callId: id, progress: (update) => listener.progress(id, update) }
+    const result = input.success
+      ? await authoriseAndRun(tool, input.data, needs, callContext).catch((error: unknown) =>
+          failureOf(error, tool.name, context),
+        )
+      : invalidInput(tool.name, input.error)
+    if (tool.kind === 'write') skipper.noteWrite(tool.name, needs, result)
+    return result
+  }
 
   async function resultOf(call: ToolCall, tool: Tool | undefined): Promise<ToolResult> {
     if (context.signal.aborted) return failure('Not run, because the turn was stopped.')
     if (!tool)
       return failure(`There is no tool named ${call.name}. Use one of: ${tools.map(({ name }) => name).join(', ')}.`)
-    const skipped = setbacks.reasonToSkip(call, tool)
-    if (skipped !== undefined) return failure(skipped)
-    const result = await runCall(call, tool, context, listener)
-    if (tool.kind === 'write') setbacks.note(call, result)
-    return result
+    return runUnlessSkipped(call, tool).catch((error: unknown) => failureOf(error, tool.name, context))
   }
 
   const limit = pLimit(MAX_READS_AT_ONCE)

@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { parseRule } from '../permissions/path-rules'
 import type { Tool } from './types'
 
 export interface SkillLibrary {
@@ -17,13 +16,14 @@ export const skillTool = (library: SkillLibrary): Tool<z.infer<typeof input>> =>
     'When one fits the task, load it first and follow it. Do not guess at names.',
   input,
   kind: 'read',
-  async run({ skill: wanted }, { settings }) {
-    const denyingRule = settings.current().permissions.deny.find((rule) => {
-      const { tool, pattern = wanted } = parseRule(rule)
-      return tool === 'Skill' && pattern === wanted
-    })
-    if (denyingRule) return { content: `The rule ${denyingRule} denies this skill. Go on without it.`, isError: true }
-
+  needs: ({ skill }) => ({
+    rule: {
+      name: 'Skill',
+      argument: skill,
+      explainDenial: (rule) => `The rule ${rule} denies this skill. Go on without it.`,
+    },
+  }),
+  async run({ skill: wanted }) {
     const skills = await library.skills()
     const skill = skills.find(({ name }) => name === wanted)
     if (skill)

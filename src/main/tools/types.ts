@@ -1,8 +1,9 @@
 import type { z } from 'zod'
-import type { Gate } from '../permissions/gate'
+import type { ConversationPermissions } from '../permissions/conversation-permissions'
 import type { Desk } from '../review/types'
 import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
+import type { ResolvedPath } from '../workspace/paths'
 import type { Cause, Workspace } from '../workspace/types'
 import type { Reads } from './reads/reads'
 import type { Reason } from './refusals'
@@ -18,7 +19,7 @@ export type ResultBlock =
 export interface ToolResult {
   content: string | ResultBlock[]
   isError?: boolean
-  /** Why a file tool refused the call. */
+  /** Why the call was refused. */
   refusal?: Reason['kind']
   /** The person did not accept the write as it was proposed. */
   setback?: 'rejected' | 'altered'
@@ -35,7 +36,7 @@ export interface AgentContext {
   workspace: Workspace
   settings: ProjectSettings
   desk: Desk
-  gate: Gate
+  permissions: ConversationPermissions
   reads: Reads
   turn: Omit<Cause, 'author' | 'label'>
   signal: AbortSignal
@@ -60,13 +61,37 @@ export interface ToolContext extends AgentContext {
   progress(update: CallProgress): void
 }
 
-export interface Tool<Input = unknown> {
+/** What a call has to be allowed before it runs. `Key` is the tool's own name for each of its paths. */
+export interface Needs<Key extends string = string> {
+  /** Files and folders, as the model spelled them. One that it left out is the project's folder. */
+  reads?: Record<Key, string | undefined>
+  writes?: Record<Key, string | undefined>
+  /** The write names the text or the cell that it changes, so it is safe on a file that is not as the model expects. */
+  namesWhatItChanges?: boolean
+  command?: { command: string; description?: string }
+  /** The deny rules `name` and `name(argument)` apply to the call. */
+  rule?: { name: string; argument?: string; explainDenial(rule: string): string }
+}
+
+/** A path that a call has been allowed to use. */
+export interface AllowedPath extends ResolvedPath {
+  /** As the model sent it. */
+  spelled: string
+  /** For messages and rules: `path` inside the project, else the absolute path, with `/`. */
+  name: string
+}
+
+export interface Tool<Input = unknown, Key extends string = string> {
   name: string
   description: string
   input: z.ZodType<Input>
   /** Reads run side by side. Writes and commands run one at a time, in order. */
   kind: 'read' | 'write' | 'command'
-  run(input: Input, context: ToolContext): Promise<ToolResult>
+  /** Also asked of an input that is not valid, since a malformed write holds up later writes to its file. */
+  needs(input: Partial<Input>, root: string): Needs<Key> | Promise<Needs<Key>>
+  /** Throws for what is wrong with the input alone. It comes before any path is looked at, and before any question. */
+  checkInput?(input: Input, context: ToolContext): void | Promise<void>
+  run(input: Input, context: ToolContext, paths: Record<Key, AllowedPath>): Promise<ToolResult>
 }
 
 export interface CallListener {

@@ -11,17 +11,17 @@ import { checkIsFresh, checkIsText, checkSecrets, checkWasRead, checkWellFormed 
 import { offerFile } from './files/offer'
 import { pathField } from './files/path-field'
 import { answerRepeat } from './files/repeats'
-import { openTarget, type Target } from './files/target'
+import { openFileToChange, type FileToChange } from './files/open'
 import { wantsTrimming } from './files/trimming'
 import { Refusal } from './refusals'
-import type { Tool, ToolContext, ToolResult } from './types'
+import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const input = z.strictObject({
   file_path: pathField('The file to write'),
   content: z.string().describe('The whole text of the file.'),
 })
 
-function checkWasAllSeen(target: Target, context: ToolContext): void {
+function checkWasAllSeen(target: FileToChange, context: ToolContext): void {
   const { unseen } = checkWasRead(target, context)
   if (unseen.length === 0) return
   const isUnsent = context.reads.nextViewOf(target.path)?.unseen.length === 0
@@ -29,7 +29,7 @@ function checkWasAllSeen(target: Target, context: ToolContext): void {
 }
 
 /** The text in the file's own encoding, after the file's own BOM. */
-function encoded({ path, content }: Target, oldText: string, text: string, named: string | undefined): Buffer {
+function encoded({ path, content }: FileToChange, oldText: string, text: string, named: string | undefined): Buffer {
   if (!content) return Buffer.from(text)
   if (isInvalidUtf8(content.bytes, named)) throw new Refusal(path, { kind: 'needs-encoding' })
   const { name: encoding, bom } = encodingOf(content.bytes, named)
@@ -45,20 +45,23 @@ function encoded({ path, content }: Target, oldText: string, text: string, named
   return spliced
 }
 
-function summaryOf({ path, content }: Target, oldText: string, text: string): string {
+function summaryOf({ path, content }: FileToChange, oldText: string, text: string): string {
   const lines = foldLineEnds(text).match(/[^\n]*\n|[^\n]+/g)?.length ?? 0
   const [before, after] = [oldText, text].map((each) => lineEndsOf(each).join(' and '))
   const lineEnds = before && after && before !== after ? ` Its line ends were ${before}, and you sent ${after}.` : ''
   return `${content ? 'Replaced' : 'Created'} ${path}: ${counted(lines, 'line')}.${lineEnds}`
 }
 
-async function write({ file_path, content: sent }: z.infer<typeof input>, context: ToolContext): Promise<ToolResult> {
+async function checkInput({ file_path, content: sent }: z.infer<typeof input>, context: ToolContext): Promise<void> {
   const { root } = context.workspace
   // Where a file has been read, its secrets are checked later, so that those that it has already can stay.
   const isKnown = context.reads.has(pathWithin(root, resolve(root, file_path)) ?? file_path)
   if (!isKnown) await checkSecrets(file_path, '', sent)
   checkWellFormed(file_path, sent)
-  const target = await openTarget(file_path, context)
+}
+
+async function write(file: AllowedPath, sent: string, context: ToolContext): Promise<ToolResult> {
+  const target = await openFileToChange(file, context)
   const { path, content } = target
   checkIsText(target, context)
   if (content) checkWasAllSeen(target, context)
@@ -84,7 +87,7 @@ async function write({ file_path, content: sent }: z.infer<typeof input>, contex
   )
 }
 
-export const writeTool: Tool<z.infer<typeof input>> = {
+export const writeTool: Tool<z.infer<typeof input>, 'file'> = {
   name: 'Write',
   kind: 'write',
   input,
@@ -94,5 +97,7 @@ export const writeTool: Tool<z.infer<typeof input>> = {
 - content is written as it is sent, line ends included. If Read said that the file has CRLF line ends, send \\r\\n or use Edit. A file keeps its encoding, BOM and mode.
 - Leave out the line-number prefix of Read's output.
 - Create no README or other documentation, and add no emoji, unless you were asked to.`,
-  run: write,
+  needs: ({ file_path }) => ({ writes: { file: file_path } }),
+  checkInput,
+  run: ({ content }, context, { file }) => write(file, content, context),
 }

@@ -26,10 +26,10 @@ function setUp() {
       }),
   } satisfies Partial<Desk> as unknown as Desk
 
-  const gate = (conversation = 'one') => permissions.gateFor(conversation, desk)
+  const permissionsOf = (conversation = 'one') => permissions.forConversation(conversation, desk)
   const run = (command: string, conversation?: string) =>
-    gate(conversation).allowCommand({ callId: 'call', command }, stop.signal)
-  const read = (path: string) => gate().allowOutsideRead({ callId: 'call', path }, stop.signal)
+    permissionsOf(conversation).allowCommand({ callId: 'call', command }, stop.signal)
+  const read = (path: string) => permissionsOf().allowOutsideRead({ callId: 'call', path }, stop.signal)
   async function asked() {
     await expect.poll(permissions.open, { interval: 2 }).toHaveLength(1)
     return permissions.open()[0]!

@@ -28,6 +28,7 @@ const commandTool: Tool = {
   kind: 'command',
   description: '',
   input: z.object({}),
+  needs: () => ({}),
   run: async () => ({ content: 'ran' }),
 }
 
@@ -54,12 +55,12 @@ export async function agentAtWork(
   const reads = createReads({ workspace, settings, desk })
   const stop = new AbortController()
   const outside = { asked: [], verdict: { allowed: true } }
-  const gate = { allowOutsideRead: async ({ path }) => (outside.asked.push(path), outside.verdict) }
+  const permissions = { allowOutsideRead: async ({ path }) => (outside.asked.push(path), outside.verdict) }
   const context = {
     workspace,
     settings,
     desk,
-    gate,
+    permissions,
     reads,
     turn: { conversation: 'c' },
     signal: stop.signal,

@@ -1,9 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import type { Verdict } from '../../../src/main/review/types'
+import type { Verdict } from '../../../src/main/permissions/conversation-permissions'
 import { commandTools } from '../../../src/main/tools/command-tools'
-import type { CallProgress, ToolContext } from '../../../src/main/tools/types'
+import { runCalls } from '../../../src/main/tools/run-calls'
+import type { AgentContext, CallProgress } from '../../../src/main/tools/types'
 import { failOnReport } from '../../support/fixtures'
 import { isRunning, pidsIn } from '../../support/processes'
 import { openTestTerminals } from '../../support/terminals'
@@ -17,13 +18,19 @@ async function setUp(verdict: Verdict = { allowed: true }) {
   async function call(name: string, input: unknown, conversation = 'one') {
     const context = {
       workspace: opened.workspace,
-      gate: { allowCommand: async () => verdict },
+      permissions: { allowCommand: async () => verdict },
       turn: { conversation },
       signal: stop.signal,
       report: failOnReport,
-      progress: (update: CallProgress) => updates.push(update),
-    } as unknown as ToolContext
-    const { content, isError = false } = await tool(name).run(tool(name).input.parse(input), context)
+      reads: { endReply() {} },
+    } as unknown as AgentContext
+    const listener = { progress: (_id, update: CallProgress) => updates.push(update), finished() {} }
+    const [{ content, isError = false }] = await runCalls(
+      [{ id: 'call', name, input }],
+      [tool(name)],
+      context,
+      listener,
+    )
     return { text: content as string, isError }
   }
   async function startInBackground(command: string) {

@@ -11,7 +11,10 @@ test('reads run side by side, and a write waits for them and holds up what follo
   let release
   const together = new Promise((resolve) => (release = resolve))
   const run = async () => (++arrived === 2 && release(), await together, { content: 'met' })
-  const agent = await agentAtWork({}, { tools: [{ name: 'Meet', kind: 'read', input: z.object({}), run }] })
+  const agent = await agentAtWork(
+    {},
+    { tools: [{ name: 'Meet', kind: 'read', input: z.object({}), needs: () => ({}), run }] },
+  )
   const meet = { name: 'Meet', input: {} }
   const results = await agent.reply(meet, meet, read('a'), write('a', '1'), edit('a', '1', '2'), read('a'))
   expect(outcomes(results)).toEqual(['ok', 'ok', 'error', 'ok', 'ok', 'ok'])

@@ -7,7 +7,7 @@ import { isBinary, textViewOf } from '../../text/encoding'
 import type { View } from '../reads/views'
 import { Refusal } from '../refusals'
 import type { ToolContext } from '../types'
-import type { Target } from './target'
+import type { FileToChange } from './open'
 
 const INSTRUCTION_FILE = /(^|[\\/])(AGENTS|CLAUDE|SKILL)\.md$/i
 
@@ -27,34 +27,34 @@ export function checkWellFormed(path: string, ...texts: string[]): void {
   if (!texts.every((text) => text.isWellFormed())) throw new Refusal(path, { kind: 'lone-surrogate' })
 }
 
-export function checkIsText({ path, content }: Target, { reads }: ToolContext): void {
+export function checkIsText({ path, content }: FileToChange, { reads }: ToolContext): void {
   if (content && isBinary(content.bytes, reads.nextViewOf(path)?.encoding)) throw new Refusal(path, { kind: 'binary' })
 }
 
 /** Deleting or moving through a link would act on another file than the one that was named. */
-export function checkIsNoLink({ given }: Target, { workspace }: ToolContext): void {
+export function checkIsNoLink({ given }: FileToChange, { workspace }: ToolContext): void {
   const stats = lstatSync(resolve(workspace.root, given), { throwIfNoEntry: false })
   if (stats?.isSymbolicLink()) throw new Refusal(given, { kind: 'symlink' })
 }
 
-export function checkWasRead({ path }: Target, { reads }: ToolContext): View {
+export function checkWasRead({ path }: FileToChange, { reads }: ToolContext): View {
   const view = reads.viewOf(path)
   if (!view) throw new Refusal(path, { kind: 'unread', isUnsent: reads.nextViewOf(path) !== undefined })
   return view
 }
 
-export const isStale = ({ path, content }: Target, { reads }: ToolContext): boolean =>
+export const isStale = ({ path, content }: FileToChange, { reads }: ToolContext): boolean =>
   reads.has(path) && reads.viewOf(path)?.hash !== content?.hash
 
 /** The refusal carries the change, and so makes the agent's view current. */
-export async function checkIsFresh(target: Target, context: ToolContext): Promise<void> {
+export async function checkIsFresh(target: FileToChange, context: ToolContext): Promise<void> {
   if (!isStale(target, context)) return
   throw new Refusal(target.path, { kind: 'stale', notice: await context.reads.catchUp(target.path, target.content) })
 }
 
 /** The checks on what a file would hold, under its real name and under the one that led to it. */
 export async function checkResult(
-  { path, given, content }: Target,
+  { path, given, content }: FileToChange,
   after: FileContent,
   encoding?: string,
 ): Promise<void> {

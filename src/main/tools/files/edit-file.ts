@@ -8,12 +8,12 @@ import { foldLineEnds } from '../../text/encoding'
 import { isNotebookPath } from '../../text/notebook/notebook'
 import { counted } from '../../text/words'
 import { Refusal, type Reason } from '../refusals'
-import type { ToolContext, ToolResult } from '../types'
+import type { AllowedPath, ToolContext, ToolResult } from '../types'
 import { checkIsFresh, checkIsText, checkSecrets, checkWasRead, checkWellFormed, isStale } from './checks'
 import { missing } from './missing'
 import { offerFile } from './offer'
 import { answerRepeat } from './repeats'
-import { openTarget, type Target } from './target'
+import { openFileToChange, type FileToChange } from './open'
 import { runEdits } from './text-work'
 import { wantsTrimming } from './trimming'
 
@@ -39,7 +39,14 @@ function refusalOf(path: string, reason: Reason, index: number, edits: TextEdit[
   )
 }
 
-async function checkInput(path: string, edits: TextEdit[]): Promise<void> {
+const textEditOf = (edit: EditInput): TextEdit => ({
+  oldText: edit.old_string,
+  newText: edit.new_string,
+  all: edit.replace_all ?? false,
+})
+
+export async function checkEdits(path: string, inputs: EditInput[]): Promise<void> {
+  const edits = inputs.map(textEditOf)
   const [oldTexts, newTexts] = [edits.map(({ oldText }) => oldText), edits.map(({ newText }) => newText)]
   await checkSecrets(path, oldTexts.join('\n'), newTexts.join('\n'))
   const idle = edits.findIndex(({ oldText, newText }) => foldLineEnds(oldText) === foldLineEnds(newText))
@@ -48,7 +55,7 @@ async function checkInput(path: string, edits: TextEdit[]): Promise<void> {
 }
 
 async function edited(
-  target: Target,
+  target: FileToChange,
   before: FileContent | null,
   edits: TextEdit[],
   context: ToolContext,
@@ -60,7 +67,7 @@ async function edited(
 }
 
 /** A new file has no line ends to follow, so it gets those that were sent. */
-async function createdBytes(target: Target, text: string, context: ToolContext): Promise<Buffer> {
+async function createdBytes(target: FileToChange, text: string, context: ToolContext): Promise<Buffer> {
   const trimmed = trimNewLines(text, '')
   return Buffer.from(trimmed !== text && (await wantsTrimming(target, context)) ? trimmed : text)
 }
@@ -72,17 +79,12 @@ function summaryOf(path: string, { replacements, lines, rungs }: Edited): string
 
 export async function editFile(
   tool: string,
-  file: string,
+  file: AllowedPath,
   inputs: EditInput[],
   context: ToolContext,
 ): Promise<ToolResult> {
-  const edits = inputs.map((edit) => ({
-    oldText: edit.old_string,
-    newText: edit.new_string,
-    all: edit.replace_all ?? false,
-  }))
-  await checkInput(file, edits)
-  const target = await openTarget(file, context)
+  const edits = inputs.map(textEditOf)
+  const target = await openFileToChange(file, context)
   const { path, content } = target
   checkIsText(target, context)
 
@@ -119,7 +121,7 @@ export async function editFile(
 
 /** Offers an edit of a file that changed since it was read, and tells of that change whatever becomes of the edit. */
 async function withNotice(
-  { path, content }: Target,
+  { path, content }: FileToChange,
   offer: () => Promise<ToolResult>,
   { reads }: ToolContext,
 ): Promise<ToolResult> {

@@ -2,8 +2,7 @@ import { posix } from 'node:path'
 import { distance } from 'fastest-levenshtein'
 import { Refusal } from '../refusals'
 import { visibleFiles } from '../search/project-files'
-import type { ToolContext } from '../types'
-import type { Place } from './target'
+import type { AllowedPath, ToolContext } from '../types'
 
 const MAX_SUGGESTIONS = 3
 const MAX_TYPOS = 2
@@ -29,7 +28,7 @@ function resemblerOf(wanted: string): (path: string) => boolean {
 }
 
 /** The refusal for a path with nothing at it, naming the files that may have been meant. */
-export async function missing({ name, path }: Place, context: ToolContext): Promise<Refusal> {
+export async function missing({ name, path }: AllowedPath, context: ToolContext): Promise<Refusal> {
   if (path === undefined) return new Refusal(name, { kind: 'missing', similar: [] })
   const candidates = await visibleFiles('.', context, resemblerOf(path))
   const remoteness = (other: string): number =>

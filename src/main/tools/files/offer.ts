@@ -5,7 +5,7 @@ import { paragraphs } from '../../text/words'
 import type { ToolContext, ToolResult } from '../types'
 import { checkResult } from './checks'
 import { contentOf } from './content'
-import type { Target } from './target'
+import type { FileToChange } from './open'
 
 interface Offer {
   tool: string
@@ -47,7 +47,11 @@ function resultOf(outcome: ProposalOutcome, { summary, snippet }: Offer, files: 
 
 /** Hands a change to review. `onAccepted` brings the record of reads up to date. */
 export async function offerFiles(
-  offer: Offer & { targets: [Target, ...Target[]]; files: DraftFile[]; onAccepted(outcome: Accepted): void },
+  offer: Offer & {
+    targets: [FileToChange, ...FileToChange[]]
+    files: DraftFile[]
+    onAccepted(outcome: Accepted): void
+  },
   { desk, reads, callId, turn, signal }: ToolContext,
 ): Promise<ToolResult> {
   const { tool, call, targets, files } = offer
@@ -73,7 +77,7 @@ export async function offerFiles(
 
 /** Offers new bytes for one file, or with null its deletion. */
 export async function offerFile(
-  target: Target,
+  target: FileToChange,
   { bytes, change, ...offer }: Offer & { bytes: Buffer | null; change?: ChangedLines | 'whole' },
   context: ToolContext,
 ): Promise<ToolResult> {

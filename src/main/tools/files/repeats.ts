@@ -2,7 +2,7 @@ import type { FileContent } from '../../review/types'
 import type { PastWrite } from '../reads/reads'
 import { Refusal } from '../refusals'
 import type { ToolContext, ToolResult } from '../types'
-import type { Target } from './target'
+import type { FileToChange } from './open'
 
 interface Call {
   /** The input, but for the spelling of its path. */
@@ -21,7 +21,7 @@ async function isSame({ call, effectOn }: Call, past: PastWrite): Promise<boolea
 
 /** The answer to a call that has the same effect as an earlier one of its reply. */
 export async function answerRepeat(
-  target: Target,
+  target: FileToChange,
   call: Call,
   { reads }: ToolContext,
 ): Promise<ToolResult | undefined> {

@@ -1,25 +1,24 @@
 import { missing } from '../files/missing'
-import { readablePlace, statsAt, type Place } from '../files/target'
+import { statsAt } from '../files/open'
 import { Refusal } from '../refusals'
-import type { ToolContext } from '../types'
+import type { AllowedPath, ToolContext } from '../types'
 import { below, stagedFiles } from './project-files'
 
 /** Where a search starts. It may exist only in the overlay. */
 export async function openScope(
-  input: string | undefined,
+  allowed: AllowedPath,
   context: ToolContext,
-): Promise<Place & { isFolder: boolean }> {
-  const place = await readablePlace(input || '.', context)
-  const stats = statsAt(place, 'read')
-  if (stats && !stats.isDirectory() && !stats.isFile()) throw new Refusal(place.name, { kind: 'special-file' })
-  if (stats) return { ...place, isFolder: stats.isDirectory() }
-  const staged = await stagedFiles(place.name, context)
-  if (staged.size === 0) throw await missing(place, context)
-  return { ...place, isFolder: !staged.has(place.name) }
+): Promise<AllowedPath & { isFolder: boolean }> {
+  const stats = statsAt(allowed, 'read')
+  if (stats && !stats.isDirectory() && !stats.isFile()) throw new Refusal(allowed.name, { kind: 'special-file' })
+  if (stats) return { ...allowed, isFolder: stats.isDirectory() }
+  const staged = await stagedFiles(allowed.name, context)
+  if (staged.size === 0) throw await missing(allowed, context)
+  return { ...allowed, isFolder: !staged.has(allowed.name) }
 }
 
-export async function openFolder(input: string | undefined, context: ToolContext): Promise<Place> {
-  const scope = await openScope(input, context)
+export async function openFolder(allowed: AllowedPath, context: ToolContext): Promise<AllowedPath> {
+  const scope = await openScope(allowed, context)
   if (!scope.isFolder) throw new Refusal(scope.name, { kind: 'not-a-folder' })
   return scope
 }

@@ -8,7 +8,7 @@ import type { Questions } from './questions'
 export type Verdict = { allowed: true } | { allowed: false; report: string }
 
 /** One conversation's side of permissions. It asks the person where no rule decides. */
-export interface Gate {
+export interface ConversationPermissions {
   /** It also waits for staged edits to be settled. */
   allowCommand(call: { callId: string; command: string; description?: string }, signal: AbortSignal): Promise<Verdict>
   allowOutsideRead(call: { callId: string; path: string }, signal: AbortSignal): Promise<Verdict>
@@ -38,13 +38,13 @@ function verdictOf(answer: Answer | undefined, what: string): Verdict {
   return refused(`Permission for ${what} was declined. ${next}`)
 }
 
-export function createGate(options: {
+export function createConversationPermissions(options: {
   conversation: string
   desk: StagedEdits
   grants: Grants
   questions: Questions
   settings: ProjectSettings
-}): Gate {
+}): ConversationPermissions {
   const { conversation, desk, grants, questions, settings } = options
 
   const ask = (callId: string, subject: QuestionSubject, signal: AbortSignal): Promise<Answer | undefined> =>

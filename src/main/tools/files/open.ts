@@ -1,0 +1,66 @@
+// From a path that a call may use to the file behind it, with the checks on the way.
+import { statSync, type Stats } from 'node:fs'
+import { sep } from 'node:path'
+import { MAX_FILE_BYTES } from '../../review/file-rules'
+import type { FileContent } from '../../review/types'
+import type { Access } from '../../permissions/path-rules'
+import { codeOf } from '../../support/errors'
+import { Refusal } from '../refusals'
+import type { AllowedPath, ToolContext } from '../types'
+import { loadContent } from './content'
+
+/** A file of the project that may be written. */
+export interface FileToChange extends AllowedPath {
+  path: string
+  /** The overlay included. Null: no file. */
+  content: FileContent | null
+}
+
+export function statsAt({ absolute, name }: AllowedPath, access: Access): Stats | undefined {
+  try {
+    return statSync(absolute)
+  } catch (error) {
+    if (codeOf(error) === 'ENOTDIR' && access === 'write') throw new Refusal(name, { kind: 'under-a-file' })
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined
+    throw error
+  }
+}
+
+/** What the agent is to see at a path: the overlay, or else the disk. A file past the limit is not opened. */
+export async function contentAt(
+  allowed: AllowedPath,
+  access: Access,
+  { desk, reads }: ToolContext,
+): Promise<FileContent | null> {
+  const { absolute, name, path } = allowed
+  const staged = path === undefined ? undefined : (await desk.staged()).get(path)
+  if (staged !== undefined) return staged
+  const stats = statsAt(allowed, access)
+  if (!stats) return null
+  if (!stats.isFile()) throw new Refusal(name, { kind: stats.isDirectory() ? 'folder' : 'special-file' })
+  if (access === 'write' && (stats.mode & 0o222) === 0) throw new Refusal(name, { kind: 'read-only' })
+  if (stats.size > MAX_FILE_BYTES)
+    throw new Refusal(name, { kind: 'too-large', size: stats.size, limit: MAX_FILE_BYTES })
+  try {
+    return await loadContent(absolute, stats, reads.nextViewOf(name)?.content)
+  } catch (error) {
+    throw codeOf(error) === 'EACCES' || codeOf(error) === 'EPERM' ? new Refusal(name, { kind: 'no-permission' }) : error
+  }
+}
+
+/** The disk does not show yet that a staged file, or its folder, stands in the way. */
+async function checkIsFreeOfStaged({ name }: AllowedPath, { desk }: ToolContext): Promise<void> {
+  for (const [path, staged] of await desk.staged()) {
+    if (staged && name.startsWith(`${path}/`)) throw new Refusal(name, { kind: 'under-a-file' })
+    if (staged && path.startsWith(`${name}/`)) throw new Refusal(name, { kind: 'folder' })
+  }
+}
+
+export async function openFileToChange(allowed: AllowedPath, context: ToolContext): Promise<FileToChange> {
+  const { spelled } = allowed
+  if (spelled.endsWith('/') || spelled.endsWith(sep)) throw new Refusal(spelled, { kind: 'folder' })
+  const content = await contentAt(allowed, 'write', context)
+  if (!content) await checkIsFreeOfStaged(allowed, context)
+  context.touched(allowed.name)
+  return { ...allowed, path: allowed.name, content }
+}
