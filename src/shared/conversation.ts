@@ -20,12 +20,27 @@ interface ItemBase {
   parentId?: string
 }
 
+/** A call in a few words, as its tool puts it. */
+export interface CallSummary {
+  verb: string
+  /** The file or folder that the call is about. */
+  path?: string
+  /** A pattern, a command or a name. */
+  code?: string
+  aside?: string
+  /** What follows the tool's name in plain text, as the model spelled it. */
+  subject?: string
+  /** The call only looks something up, so its item keeps little of the result. */
+  isLookup?: true
+}
+
 /** Its id is the id of the tool call. */
 export interface ToolItem extends ItemBase {
   kind: 'tool'
   name: string
   /** As the model sent it, not validated. Long strings are cut. */
   input: Record<string, unknown>
+  summary: CallSummary
   status: 'running' | 'done' | 'error'
   /** The model is still writing the call, so `input` is empty. */
   partial?: true

@@ -19,6 +19,8 @@ export interface MessageRecord {
 
 export type LogRecord = StartRecord | MessageRecord
 
+type Save = (record: LogRecord, alongside?: () => void) => void
+
 /** Low for prose, so that an estimate errs toward compacting early. */
 export const CHARACTERS_PER_TOKEN = 3
 const TOKENS_PER_MEDIUM = 2000
@@ -39,13 +41,13 @@ export const callsIn = (content: Message['content']): ToolUseBlock[] =>
  * the tools and every message before it, and the service refuses it if any of them has changed.
  */
 export class MessageLog {
-  readonly #save: ((record: LogRecord) => void) | undefined
+  readonly #save: Save
   #start: StartRecord | undefined
   #messages: Message[] = []
   #given = new Set<string>()
   #tokens = 0
 
-  constructor(records: LogRecord[] = [], save?: (record: LogRecord) => void) {
+  constructor(records: LogRecord[] = [], save: Save = (_record, alongside) => alongside?.()) {
     for (const record of records) this.#take(record)
     this.#save = save
   }
@@ -81,13 +83,15 @@ export class MessageLog {
     return { system: this.#start.system, tools: this.#start.tools, messages: [...this.#messages] }
   }
 
-  append(record: LogRecord): void {
-    this.#save?.(record)
+  /** `alongside` is stored with the record, or neither is. */
+  append(record: LogRecord, alongside?: () => void): void {
+    this.#save(record, alongside)
     this.#take(record)
   }
 
-  addUser(content: UserBlock[], given?: string[]): void {
-    if (content.length > 0) this.append({ kind: 'message', message: { role: 'user', content }, given })
+  addUser(content: UserBlock[], given?: string[], alongside?: () => void): void {
+    if (content.length > 0) this.append({ kind: 'message', message: { role: 'user', content }, given }, alongside)
+    else alongside?.()
   }
 
   #take(record: LogRecord): void {

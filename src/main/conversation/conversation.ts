@@ -49,15 +49,13 @@ export class Conversation {
   #activity = IDLE
   #lock: Lock | undefined
   #holders = 0
-  /** Kept only while the lock is held, when nobody else can change it. */
-  #known: StoredConversation | undefined
 
   constructor(
     readonly services: Services,
     readonly id: string,
   ) {
     const { store, publish, reviews, workspace, settings } = services
-    this.transcript = new Transcript(store.db, id, publish)
+    this.transcript = new Transcript(store.db, id, workspace.root, publish)
     this.outbox = openOutbox(store.db, id)
     this.noticeItems = new NoticeItems(this.transcript, id)
     this.desk = reviews.deskFor(id, () => this.state.mode)
@@ -68,7 +66,7 @@ export class Conversation {
   }
 
   get #stored(): StoredConversation {
-    return this.#known ?? readConversation(this.services.store.db, this.id)
+    return readConversation(this.services.store.db, this.id)
   }
 
   get state(): ConversationState {
@@ -102,7 +100,6 @@ export class Conversation {
       state: { ...state, ...change },
     }
     writeConversation(this.services.store.db, next)
-    if (this.#lock) this.#known = next
   }
 
   /** Keeps words for the agent until the next request. */
@@ -152,6 +149,5 @@ export class Conversation {
   release(): void {
     this.#lock?.release()
     this.#lock = undefined
-    this.#known = undefined
   }
 }

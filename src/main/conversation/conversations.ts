@@ -61,9 +61,9 @@ export function createConversations(options: ConversationsOptions): Conversation
     const known = loaded.get(id)
     if (known) return known
     const conversation = new Conversation(services, id)
-    const parts = { conversation, turns: new Turns(conversation) }
-    loaded.set(id, parts)
-    return parts
+    const opened = { conversation, turns: new Turns(conversation) }
+    loaded.set(id, opened)
+    return opened
   }
 
   /** Another process may have deleted some. */

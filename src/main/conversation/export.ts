@@ -2,8 +2,6 @@ import type { Item, ToolItem } from '../../shared/conversation'
 import { counted } from '../text/words'
 import { firstLine } from '../agent/text'
 
-const SUBJECT_FIELDS = ['command', 'file_path', 'notebook_path', 'from', 'pattern', 'path', 'skill', 'description']
-
 /** Inline code that no backtick in the text can end. */
 function code(text: string): string {
   const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length))
@@ -11,8 +9,7 @@ function code(text: string): string {
   return longestRun > 0 ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`
 }
 
-function callLine({ name, input, status, parentId }: ToolItem): string {
-  const subject = SUBJECT_FIELDS.map((field) => input[field]).find((value) => typeof value === 'string')
+function callLine({ name, summary: { subject }, status, parentId }: ToolItem): string {
   const about = subject ? ` ${code(firstLine(subject, 200))}` : ''
   return `${parentId ? '  ' : ''}- **${name}**${about}${status === 'error' ? ' (did not succeed)' : ''}`
 }

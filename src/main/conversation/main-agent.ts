@@ -1,12 +1,12 @@
 import { agentTool } from '../tools/agent'
 import type { AgentContext } from '../tools/types'
 import type { Conversation } from './conversation'
-import { equip } from './equipment'
+import { createAgentTools } from './agent-tools'
 import type { MessageLog } from '../agent/message-log'
 import type { UnsentPrompt } from './log/outbox'
 import { logEnd } from './log/stored-log'
-import type { Agent, View } from '../agent/loop/agent'
-import { takeBriefing } from '../agent/loop/briefing'
+import type { Agent, UntoldNotices, TranscriptWriter } from '../agent/loop/agent'
+import { addUserMessage } from '../agent/loop/messages'
 import { attachMentions } from '../agent/mentions'
 import { takeChanges } from '../agent/notices/changes'
 import { systemPrompt } from '../agent/system-prompt'
@@ -35,32 +35,39 @@ async function deliverPrompts(conversation: Conversation, agent: Agent): Promise
   conversation.publishSummary()
   for (const [index, { id, text, images }] of prompts.entries()) {
     if (index > 0) setAnchor(conversation, id)
-    const briefing = await takeBriefing(agent, () => attachMentions(agent, text))
     const words = text.trim() ? [textBlock(text)] : []
-    conversation.services.store.db.transaction(() => {
-      agent.log.addUser([...briefing.blocks, ...images.map(imageBlock), ...words], briefing.given)
-      conversation.outbox.remove(id)
+    await addUserMessage(agent, {
+      attach: () => attachMentions(agent, text),
+      last: [...images.map(imageBlock), ...words],
+      onLogged: () => conversation.outbox.remove(id),
     })
   }
   return prompts.map(({ text }) => text).join('\n\n')
 }
 
-async function takeNotices(conversation: Conversation, agent: Agent): Promise<string[]> {
+async function untoldNotices(conversation: Conversation, agent: Agent): Promise<UntoldNotices> {
   const seenBefore = conversation.state.seenEntry ?? 0
   const { notices, entries, seen } = await takeChanges(agent, seenBefore)
   const { notes } = conversation.state
-  if (seen !== seenBefore || notes.length > 0) conversation.update({ seenEntry: seen, notes: [] })
-  conversation.noticeItems.deliver(entries)
-  return [...notes, ...conversation.desk.takeNotices(), ...notices]
+  const ofReview = conversation.desk.untoldNotices()
+  return {
+    texts: [...notes, ...ofReview.texts, ...notices],
+    markTold() {
+      if (seen !== seenBefore || notes.length > 0)
+        conversation.update({ seenEntry: seen, notes: conversation.state.notes.slice(notes.length) })
+      conversation.noticeItems.deliver(entries)
+      ofReview.markTold()
+    },
+  }
 }
 
-function viewOf({ transcript, noticeItems }: Conversation): View {
+function viewOf({ transcript, noticeItems }: Conversation): TranscriptWriter {
   return {
     put(item) {
       if (item.kind === 'tool') noticeItems.shownOnCard(item.entries ?? [])
       transcript.put(item)
     },
-    draft: (item) => transcript.draft(item),
+    showUnstored: (item) => transcript.showUnstored(item),
     extend: (id, text) => transcript.extend(id, text),
     remove: (ids) => transcript.remove(ids),
   }
@@ -85,15 +92,15 @@ export function mainAgentOf(conversation: Conversation, log: MessageLog, signal:
     signal,
     report,
   }
-  const equipment = equip({ services, context, view, givenBefore: log.given })
+  const agentTools = createAgentTools({ services, context, view, givenBefore: log.given })
   const delegate = agentTool(async (assignment, callContext) => {
     const { runSubAgent } = await import('./sub-agent')
     return runSubAgent({ conversation, parent: agent, assignment, context: callContext })
   })
 
   const agent: Agent = {
-    ...equipment,
-    tools: [...equipment.tools, delegate],
+    ...agentTools,
+    tools: [...agentTools.tools, delegate],
     log,
     view,
     model,
@@ -102,7 +109,7 @@ export function mainAgentOf(conversation: Conversation, log: MessageLog, signal:
       return { model: catalog.traitsOf(modelId), effort }
     },
     systemPrompt: () => systemPrompt(workspace.root, 'main'),
-    takeNotices: () => takeNotices(conversation, agent),
+    untoldNotices: () => untoldNotices(conversation, agent),
     hasPrompts: () => !conversation.outbox.isEmpty(),
     async deliverPrompts() {
       task = await deliverPrompts(conversation, agent)

@@ -1,6 +1,6 @@
 import type { Item } from '../../shared/conversation'
 import type { EntrySummary } from '../../shared/timeline'
-import type { View } from '../agent/loop/agent'
+import type { TranscriptWriter } from '../agent/loop/agent'
 
 /** Between two requests an editor may save hundreds of times. The timeline has them all. */
 export const MOST_NOTICE_ITEMS = 10
@@ -13,21 +13,21 @@ function itemOf(entry: EntrySummary, delivered: boolean): Item {
 
 /** Shows the person the changes by other hands that the agent will hear of, and then that it has. */
 export class NoticeItems {
-  readonly #view: View
+  readonly #view: TranscriptWriter
   readonly #conversation: string
   readonly #undelivered = new Map<number, EntrySummary>()
   readonly #onCards = new Set<number>()
 
-  constructor(view: View, conversation: string) {
+  constructor(view: TranscriptWriter, conversation: string) {
     this.#view = view
     this.#conversation = conversation
   }
 
-  /** They are drafts, so only the process that owns the conversation ever stores one. */
+  /** They are shown unstored, so only the process that owns the conversation ever stores one. */
   announce(entry: EntrySummary): void {
     if (entry.conversation === this.#conversation || this.#undelivered.has(entry.id)) return
     this.#undelivered.set(entry.id, entry)
-    this.#view.draft(itemOf(entry, false))
+    this.#view.showUnstored(itemOf(entry, false))
     const oldest = [...this.#undelivered.values()].slice(0, -MOST_NOTICE_ITEMS)
     this.#withdraw(oldest)
   }
@@ -37,7 +37,7 @@ export class NoticeItems {
     for (const entry of entries) this.#onCards.add(entry)
   }
 
-  /** Gives the drafts their place in the stored conversation, ahead of what comes next. */
+  /** Gives the announced notices their place in the stored conversation, ahead of what comes next. */
   settle(): void {
     for (const entry of this.#undelivered.values()) this.#view.put(itemOf(entry, false))
   }

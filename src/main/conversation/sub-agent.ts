@@ -4,10 +4,10 @@ import type { Assignment } from '../tools/agent'
 import { createReads } from '../tools/reads/reads'
 import type { Tool, ToolContext, ToolResult } from '../tools/types'
 import type { Conversation } from './conversation'
-import { equip } from './equipment'
+import { createAgentTools } from './agent-tools'
 import { MessageLog } from '../agent/message-log'
-import type { Agent, View } from '../agent/loop/agent'
-import { takeBriefing } from '../agent/loop/briefing'
+import type { Agent, TranscriptWriter } from '../agent/loop/agent'
+import { addUserMessage } from '../agent/loop/messages'
 import { runLoop } from '../agent/loop/loop'
 import { ModelError } from '../providers/model'
 import { takeChanges } from '../agent/notices/changes'
@@ -27,14 +27,14 @@ interface Delegation {
   context: ToolContext
 }
 
-function nestedView(view: View, parentId: string, isIsolated: boolean): View {
+function nestedView(view: TranscriptWriter, parentId: string, isIsolated: boolean): TranscriptWriter {
   // The timeline of a worktree is not the project's, so its entries mean nothing to the window.
   const nested = (item: Item): Item => ({
     ...item,
     parentId,
     ...(isIsolated && item.kind === 'tool' && { entries: undefined }),
   })
-  return { ...view, put: (item) => view.put(nested(item)), draft: (item) => view.draft(nested(item)) }
+  return { ...view, put: (item) => view.put(nested(item)), showUnstored: (item) => view.showUnstored(nested(item)) }
 }
 
 /** A background command would outlive the worktree that it runs in. */
@@ -52,7 +52,7 @@ function subAgentOf({ conversation, parent, assignment, context }: Delegation, i
   const { workspace, desk } = isolation ?? context
   const view = nestedView(parent.view, context.callId, isolation !== undefined)
   const reads = createReads({ workspace, settings, desk })
-  const equipment = equip({
+  const agentTools = createAgentTools({
     services: conversation.services,
     context: { workspace, settings, desk, permissions, reads, turn, signal, report },
     view,
@@ -61,23 +61,21 @@ function subAgentOf({ conversation, parent, assignment, context }: Delegation, i
   let hasPrompt = true
 
   const agent: Agent = {
-    ...equipment,
-    tools: isolation ? equipment.tools.map(inForeground) : equipment.tools,
+    ...agentTools,
+    tools: isolation ? agentTools.tools.map(inForeground) : agentTools.tools,
     log: new MessageLog(),
     view,
     model: parent.model,
     choice: parent.choice,
     systemPrompt: () => systemPrompt(workspace.root, isolation ? 'isolated' : 'sub-agent'),
-    async takeNotices() {
+    async untoldNotices() {
       const changes = await takeChanges(agent, seen)
-      seen = changes.seen
-      return changes.notices
+      return { texts: changes.notices, markTold: () => void (seen = changes.seen) }
     },
     hasPrompts: () => hasPrompt,
     async deliverPrompts() {
       hasPrompt = false
-      const { blocks, given } = await takeBriefing(agent)
-      agent.log.addUser([...blocks, textBlock(assignment.prompt)], given)
+      await addUserMessage(agent, { last: [textBlock(assignment.prompt)] })
     },
     task: () => assignment.prompt,
     setActivity: (activity) => parent.setActivity(activity.kind === 'compacting' ? { kind: 'working' } : activity),

@@ -41,10 +41,8 @@ export async function withSweep(
 
   let sweeping: Promise<void> | undefined
   const swept = (): Promise<void> => (sweeping ??= signal.aborted ? Promise.resolve() : sweep())
-  agent.onReplyStart = () => void swept()
-  agent.beforeCalls = swept
   try {
-    await run(agent)
+    await run({ ...agent, onReplyStart: () => void swept(), beforeCalls: swept })
   } finally {
     await sweeping
   }

@@ -6,7 +6,7 @@ import { messageOf, UserError } from '../support/errors'
 import { readOptional } from '../support/read-optional'
 
 /** A place where a key that the person entered is kept. */
-export interface Vault {
+export interface KeyStorage {
   kind: KeyStatus['savesTo']
   warning?: string
   read(): Promise<string | undefined> | string | undefined
@@ -29,7 +29,7 @@ export function takeKeyFromEnvironment(): string | undefined {
   return key || undefined
 }
 
-export function fileVault(home: string): Vault {
+export function fileKeyStorage(home: string): KeyStorage {
   const path = join(home, 'api-key')
   return {
     kind: 'file',
@@ -46,16 +46,16 @@ export function fileVault(home: string): Vault {
   }
 }
 
-/** The environment's key comes first, until the person enters another. A new key goes into the first vault. */
-export function createKeys(environmentKey: string | undefined, vaults: [Vault, ...Vault[]]): Keys {
-  const [preferred] = vaults
+/** The environment's key comes first, until the person enters another. A new key goes into the first storage. */
+export function createKeys(environmentKey: string | undefined, storages: [KeyStorage, ...KeyStorage[]]): Keys {
+  const [preferred] = storages
   let isEnvironmentReplaced = false
 
   async function find(): Promise<{ key: string; source: KeyStatus['source'] } | undefined> {
     if (environmentKey && !isEnvironmentReplaced) return { key: environmentKey, source: 'environment' }
-    for (const vault of vaults) {
-      const key = await vault.read()
-      if (key) return { key, source: vault.kind }
+    for (const storage of storages) {
+      const key = await storage.read()
+      if (key) return { key, source: storage.kind }
     }
     return undefined
   }
@@ -76,7 +76,7 @@ export function createKeys(environmentKey: string | undefined, vaults: [Vault, .
       isEnvironmentReplaced = true
     },
     remove() {
-      for (const vault of vaults) vault.remove()
+      for (const storage of storages) storage.remove()
       isEnvironmentReplaced = false
     },
   }

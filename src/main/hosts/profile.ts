@@ -1,7 +1,7 @@
 import { openUserSettings, type UserSettings } from '../settings/user-settings'
 import type { Report } from '../support/errors'
 import { openErrorLog } from './error-log'
-import { createKeys, fileVault, type Keys, type Vault } from './keys'
+import { createKeys, fileKeyStorage, type Keys, type KeyStorage } from './keys'
 
 /** What belongs to the person, whichever project is open. */
 export interface Profile {
@@ -14,12 +14,12 @@ export interface Profile {
 export function openProfile(
   home: string,
   environmentKey?: string,
-  vaults: [Vault, ...Vault[]] = [fileVault(home)],
+  storages: [KeyStorage, ...KeyStorage[]] = [fileKeyStorage(home)],
 ): Profile {
   return {
     home,
     userSettings: openUserSettings(home),
-    keys: createKeys(environmentKey, vaults),
+    keys: createKeys(environmentKey, storages),
     log: openErrorLog(home),
   }
 }

@@ -11,7 +11,7 @@ import { appHandlers } from './handlers/app'
 import { projectHandlers } from './handlers/project'
 import { followSettings, settingsHandlers } from './handlers/settings'
 import { installation } from './installation'
-import { openMemory } from './memory'
+import { openWindowState } from './window-state'
 import type { Profile } from './profile'
 import { openProject, type Project } from './project'
 import { resolveProjectFolder } from './project-folder'
@@ -42,7 +42,7 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
     profile.log(doing, error)
     publish({ type: 'app.problem', message: describeFailure(doing, error) })
   }
-  const memory = openMemory(profile.home, report)
+  const windowState = openWindowState(profile.home, report)
   const common = { profile, publish, report, watch: true }
   const oneAtATime = pLimit(1)
   let shown: { project: Project; isDemo: boolean } | undefined
@@ -62,7 +62,7 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
       platform: process.platform,
       project,
       openError,
-      recentProjects: memory.recentProjects(),
+      recentProjects: windowState.recentProjects(),
       key,
     }
   }
@@ -89,14 +89,14 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
       const root = await resolveProjectFolder(folder, profile.home)
       if (root === shown?.project.root) return
       const project = await openProject({ ...common, root })
-      memory.noteProject(root)
+      windowState.noteProject(root)
       await show({ project, isDemo: false })
     })
 
   const app = appHandlers({
     state,
     announce,
-    memory,
+    windowState,
     keys: profile.keys,
     log: profile.log,
     chooseFolder,

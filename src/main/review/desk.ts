@@ -141,7 +141,10 @@ export function createDesk(parts: Parts, conversation: string, mode: () => Revie
         await changed
       }
     },
-    takeNotices: () => [...parts.notices.take(conversation), ...newErrors.take(conversation)],
+    untoldNotices() {
+      const untold = [parts.notices.untold(conversation), newErrors.untold(conversation)]
+      return { texts: untold.flatMap(({ texts }) => texts), markTold: () => untold.forEach((each) => each.markTold()) }
+    },
     endTurn: () => void (lane.turn = newTurn()),
   }
 }

@@ -13,7 +13,7 @@ const PAUSE_WHEN_RUNNING = 100
 export interface NewErrors {
   watch(conversation: string, changes: Change[]): void
   drop(conversation: string, paths?: string[]): void
-  take(conversation: string): string[]
+  untold(conversation: string): { texts: string[]; markTold(): void }
   /** Keeps what a waiting card showed, for the answer to its call. */
   shown(conversation: string, change: Change, result: FileDiagnostics): void
   /** `unchecked` are the changes whose very bytes no card showed a result for. */
@@ -98,13 +98,10 @@ export function createNewErrors(options: {
       watch.timer = setTimeout(start, isRunning ? PAUSE_WHEN_RUNNING : PAUSE_BEFORE_STARTING).unref()
     },
     drop,
-    take(conversation) {
+    untold(conversation) {
       const found = [...(watches.get(conversation)?.files.values() ?? [])].filter(({ report }) => report)
-      drop(
-        conversation,
-        found.map(({ change }) => change.path),
-      )
-      return found.flatMap(({ report }) => report ?? [])
+      const paths = found.map(({ change }) => change.path)
+      return { texts: found.flatMap(({ report }) => report ?? []), markTold: () => drop(conversation, paths) }
     },
     shown(conversation, change, result) {
       if (result.state !== 'checked') return

@@ -4,7 +4,7 @@ import type { Database } from '../store/store'
 export interface Notices {
   /** `about` is the proposal that it concerns, or the first of several. */
   add(about: { conversation: string; callId: string }, text: string): void
-  take(conversation: string): string[]
+  untold(conversation: string): { texts: string[]; markTold(): void }
   drop(conversation: string, callIds: string[]): void
 }
 
@@ -16,12 +16,14 @@ export function openNotices(db: Database): Notices {
       const row = [conversation, callId, JSON.stringify(text)]
       db.run('INSERT INTO review_notices (conversation, call_id, json) VALUES (?, ?, ?)', row)
     },
-    take(conversation) {
+    untold(conversation) {
       const query = 'SELECT id, json FROM review_notices WHERE conversation = ? ORDER BY id'
       const rows = db.all<{ id: number; json: string }>(query, [conversation])
       const last = rows.at(-1)
-      if (last) db.run('DELETE FROM review_notices WHERE conversation = ? AND id <= ?', [conversation, last.id])
-      return rows.map(({ json }) => JSON.parse(json) as string)
+      const markTold = (): void => {
+        if (last) db.run('DELETE FROM review_notices WHERE conversation = ? AND id <= ?', [conversation, last.id])
+      }
+      return { texts: rows.map(({ json }) => JSON.parse(json) as string), markTold }
     },
     drop(conversation, callIds) {
       const query = 'DELETE FROM review_notices WHERE conversation = ? AND call_id IN (SELECT value FROM json_each(?))'

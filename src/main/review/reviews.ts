@@ -139,7 +139,7 @@ export function createReviews({ store, publish, ...given }: ReviewsOptions): Rev
       inLane(conversation, () => {
         dismissWaiters(parts.laneOf(conversation))
         parts.newErrors.drop(conversation)
-        parts.notices.take(conversation)
+        parts.notices.untold(conversation).markTold()
         proposals.forget(conversation)
       }),
     async close() {

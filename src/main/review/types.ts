@@ -51,8 +51,11 @@ export interface Desk {
   staged(): Promise<ReadonlyMap<string, FileContent | null>>
   /** Resolves once nothing is staged. `altered`: not all of it was accepted as it was. Rejects on abort. */
   whenSettled(signal: AbortSignal): Promise<{ altered: boolean }>
-  /** What the agent has not heard yet: decisions that no call waited for, and late diagnostics. Each is given once. */
-  takeNotices(): string[]
+  /**
+   * What the agent has not heard yet: decisions that no call waited for, and late diagnostics.
+   * `markTold` runs in the transaction that logs them.
+   */
+  untoldNotices(): { texts: string[]; markTold(): void }
   /** Ends "accept the rest of this turn". */
   endTurn(): void
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Tool, ToolContext, ToolResult } from './types'
+import type { DescribedTool, Tool, ToolContext, ToolResult } from './types'
 
 const input = z.object({
   description: z.string().trim().min(1).describe('The task in three to five words, for the person.'),
@@ -10,8 +10,18 @@ export type Assignment = z.infer<typeof input>
 
 export type RunSubAgent = (assignment: Assignment, context: ToolContext) => Promise<ToolResult>
 
-export const agentTool = (runSubAgent: RunSubAgent): Tool<Assignment> => ({
+export const describedAgent: DescribedTool<Assignment> = {
   name: 'Agent',
+  input,
+  summarise: ({ description = '', isolation }) => ({
+    verb: 'Sub-agent',
+    aside: `${description}${isolation ? ' (in a worktree)' : ''}`,
+    subject: description,
+  }),
+}
+
+export const agentTool = (runSubAgent: RunSubAgent): Tool<Assignment> => ({
+  ...describedAgent,
   description:
     'Hands a task to a sub-agent that has the same tools and a fresh context, and gives you its final report. ' +
     'Use it for a wide search or a self-contained piece of work whose details you do not need; ' +
@@ -19,7 +29,6 @@ export const agentTool = (runSubAgent: RunSubAgent): Tool<Assignment> => ({
     'Several Agent calls in one reply run side by side. What a sub-agent has read does not count as read by you.\n' +
     'With isolation "worktree" it works on a copy of the present files, and all that it changes comes back as ' +
     'one change set for the person to review. That needs a git repository, and suits work that runs side by side.',
-  input,
   // It writes nothing itself, and the calls of its sub-agent take their own turns in the queue.
   kind: 'read',
   needs: () => ({

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { BackgroundTab } from '../terminal/tabs'
 import type { Terminals } from '../terminal/terminals'
-import type { Tool, ToolResult } from './types'
+import type { DescribedTool, Tool, ToolResult } from './types'
 
 export const shellInputSchema = z.object({
   shell_id: z.string().describe('What Bash gave when it started the command.'),
@@ -15,11 +15,16 @@ export const unknownShell = (id: string): ToolResult => ({
 
 export const newOutputOf = (tab: BackgroundTab): string => tab.takeOutput().trimEnd() || '(no new output)'
 
+export const describedBashOutput: DescribedTool<ShellInput> = {
+  name: 'BashOutput',
+  input: shellInputSchema,
+  summarise: ({ shell_id }) => ({ verb: 'Read the output of', code: shell_id }),
+}
+
 export function bashOutputTool(terminals: Terminals): Tool<ShellInput> {
   return {
-    name: 'BashOutput',
+    ...describedBashOutput,
     description: 'Gives what a background command has printed since the last look, and whether it is still running.',
-    input: shellInputSchema,
     kind: 'read',
     needs: () => ({}),
     run({ shell_id: id }, { turn }) {

@@ -5,7 +5,7 @@ import { streamLiveOutput } from '../terminal/live-output'
 import { runCommand, type Ending } from '../terminal/run-command'
 import type { Terminals } from '../terminal/terminals'
 import type { Cause, Recording } from '../workspace/types'
-import type { Tool, ToolContext, ToolResult } from './types'
+import type { DescribedTool, Tool, ToolContext, ToolResult } from './types'
 
 const DEFAULT_TIMEOUT_MS = 120_000
 const LONGEST_TIMEOUT_MS = 600_000
@@ -99,11 +99,21 @@ async function startRecordingUnlessStopped(
   return recording
 }
 
+export const describedBash: DescribedTool<Input> = {
+  name: 'Bash',
+  input: inputSchema,
+  summarise: ({ command, description }) => ({
+    verb: 'Run',
+    code: command,
+    aside: description,
+    subject: command ?? description,
+  }),
+}
+
 export function bashTool(terminals: Terminals): Tool<Input> {
   return {
-    name: 'Bash',
+    ...describedBash,
     description: DESCRIPTION,
-    input: inputSchema,
     kind: 'command',
     needs: ({ command = '', description }) => ({ command: { command, description } }),
     async run(input, context) {

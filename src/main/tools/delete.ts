@@ -6,6 +6,7 @@ import { offerFile } from './files/offer'
 import { pathField } from './files/path-field'
 import { answerRepeat } from './files/repeats'
 import { openFileToChange } from './files/open'
+import { callOnPath } from './summaries'
 import type { Tool } from './types'
 
 const input = z.strictObject({ file_path: pathField('The file to delete') })
@@ -18,6 +19,7 @@ export const deleteTool: Tool<z.infer<typeof input>, 'file'> = {
 
 - Read a text file first, in an earlier reply; a part of it is enough. A binary file need not be read.
 - It takes no folder and no symbolic link. Use Bash for those.`,
+  summarise: ({ file_path }, root) => callOnPath('Delete', file_path, root),
   needs: ({ file_path }) => ({ writes: { file: file_path } }),
   async run(_input, context, { file }) {
     const target = await openFileToChange(file, context)

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { checkEdits, editFields, editFile } from './files/edit-file'
 import { pathField } from './files/path-field'
+import { callOnPath } from './summaries'
 import type { Tool } from './types'
 
 const input = z.strictObject({ file_path: pathField('The file to change'), ...editFields })
@@ -18,6 +19,7 @@ export const editTool: Tool<z.infer<typeof input>, 'file'> = {
 - Both strings are literal: there are no patterns or escapes. An empty new_string deletes, and deleting whole lines leaves no empty line behind.
 - The result shows the changed lines, so do not read the file again to check. The person may reject or alter the edit, and the result says so.
 - Add no emoji, comments or documentation that were not asked for. Use NotebookEdit for .ipynb files.`,
+  summarise: ({ file_path }, root) => callOnPath('Edit', file_path, root),
   needs: ({ file_path }) => ({ writes: { file: file_path }, namesWhatItChanges: true }),
   checkInput: (edit) => checkEdits(edit.file_path, [edit]),
   run: (edit, context, { file }) => editFile('Edit', file, [edit], context),

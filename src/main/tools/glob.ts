@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from 'node:path'
 import { z } from 'zod'
 import { visibleFiles } from './search/project-files'
 import { capped, globMatcher, openFolder } from './search/scope'
+import { searchedIn } from './summaries'
 import type { Tool } from './types'
 
 const MAX_FILES = 200
@@ -33,6 +34,13 @@ export const globTool: Tool<z.infer<typeof input>, 'folder'> = {
 
 - A pattern without "/", such as "*.test.ts", matches at any depth. One with "/" is matched from path, where "**" spans folders.
 - It gives up to ${MAX_FILES} paths, sorted. Ignored files and node_modules are left out unless path is inside them.`,
+  summarise: ({ pattern, path }, root) => ({
+    verb: 'Find files',
+    code: pattern,
+    aside: searchedIn(root, path),
+    subject: pattern ?? path,
+    isLookup: true,
+  }),
   async needs({ pattern = '', path }, root) {
     const [, folder] = await rooted(pattern, path, root)
     return { reads: { folder } }

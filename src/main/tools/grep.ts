@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { counted } from '../text/words'
 import { findHits, matchingLines } from './search/find-text'
 import { capped, globMatcher, openScope } from './search/scope'
+import { searchedIn } from './summaries'
 import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const DEFAULT_ROWS = 200
@@ -64,6 +65,13 @@ export const grepTool: Tool<z.infer<typeof input>, 'start'> = {
 - It lists the files that match. With output_mode "content" it gives the lines, as path:line:text, and with "count" how many match in each file.
 - Binary files are left out, and so are ignored files and node_modules unless path is inside them.
 - Seeing a line here does not count as reading its file: Read before you edit.`,
+  summarise: ({ pattern, path, glob }, root) => ({
+    verb: 'Search',
+    code: pattern,
+    aside: searchedIn(root, path, glob),
+    subject: pattern ?? path,
+    isLookup: true,
+  }),
   needs: ({ path }) => ({ reads: { start: path } }),
   run: (sent, context, { start }) => grep(start, sent, context),
 }

@@ -1,12 +1,17 @@
 import type { Terminals } from '../terminal/terminals'
 import { newOutputOf, shellInputSchema, unknownShell, type ShellInput } from './bash-output'
-import type { Tool } from './types'
+import type { DescribedTool, Tool } from './types'
+
+export const describedKillShell: DescribedTool<ShellInput> = {
+  name: 'KillShell',
+  input: shellInputSchema,
+  summarise: ({ shell_id }) => ({ verb: 'Stop the command', code: shell_id }),
+}
 
 export function killShellTool(terminals: Terminals): Tool<ShellInput> {
   return {
-    name: 'KillShell',
+    ...describedKillShell,
     description: 'Ends a background command and every process that it started, and gives its last output.',
-    input: shellInputSchema,
     kind: 'command',
     needs: () => ({}),
     async run({ shell_id: id }, { turn }) {

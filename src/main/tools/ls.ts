@@ -7,6 +7,7 @@ import { denialsOf } from './files/denied'
 import { pathField } from './files/path-field'
 import { below, visibleFiles } from './search/project-files'
 import { capped, openFolder } from './search/scope'
+import { callOnPath, searchedIn } from './summaries'
 import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const MAX_ENTRIES = 500
@@ -52,6 +53,10 @@ export const lsTool: Tool<z.infer<typeof input>, 'folder'> = {
   kind: 'read',
   input,
   description: `Lists what is directly in a folder, with "/" after each folder's name. Ignored files are left out. To find files at any depth, use Glob.`,
+  summarise: ({ path }, root) =>
+    searchedIn(root, path)
+      ? { ...callOnPath('List', path, root), isLookup: true }
+      : { verb: 'List', aside: 'the project folder', subject: path, isLookup: true },
   needs: ({ path }) => ({ reads: { folder: path } }),
   run: (_input, context, { folder }) => list(folder, context),
 }

@@ -6,6 +6,7 @@ import { pathField } from './files/path-field'
 import { answerRepeat } from './files/repeats'
 import { openFileToChange, statsAt } from './files/open'
 import { Refusal } from './refusals'
+import { callOnPath, shortPath } from './summaries'
 import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const input = z.strictObject({ from: pathField('The file to move'), to: pathField('Its new path, file name included') })
@@ -56,6 +57,7 @@ export const moveTool: Tool<z.infer<typeof input>, 'from' | 'to'> = {
 - The file need not have been read. If it was, you can edit it under its new name without reading it again.
 - It does not update imports or other references. Find those with Grep.
 - It takes no folder and no symbolic link. Use Bash for those.`,
+  summarise: ({ from, to }, root) => ({ ...callOnPath('Move', from, root), aside: to && `to ${shortPath(to, root)}` }),
   needs: ({ from, to }) => ({ writes: { from, to } }),
   run: (_input, context, { from, to }) => move(from, to, context),
 }

@@ -10,6 +10,7 @@ import { answerRepeat } from './files/repeats'
 import { openFileToChange } from './files/open'
 import { runTextJob } from './files/text-work'
 import { Refusal } from './refusals'
+import { callOnPath } from './summaries'
 import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const input = z.strictObject({
@@ -77,6 +78,10 @@ export const notebookEditTool: Tool<z.infer<typeof input>, 'file'> = {
 - new_source is the cell's whole source, not a part of it. Replacing a code cell clears its outputs.
 - An insert needs cell_type, and goes after cell_id, or first if there is none.
 - To create a notebook, use Write.`,
+  summarise: ({ notebook_path, cell_id }, root) => ({
+    ...callOnPath('Edit', notebook_path, root),
+    aside: cell_id && `cell ${cell_id}`,
+  }),
   needs: ({ notebook_path, cell_id = '' }) => ({
     writes: { file: notebook_path },
     namesWhatItChanges: !/^cell-\d+$/.test(cell_id),

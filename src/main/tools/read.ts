@@ -12,8 +12,9 @@ import { pathField } from './files/path-field'
 import { contentAt } from './files/open'
 import { runReadLines, runTextJob } from './files/text-work'
 import { ALL_LINES, without, type LineRange } from './reads/line-ranges'
-import type { View } from './reads/views'
+import type { SeenFile } from './reads/views'
 import { Refusal } from './refusals'
+import { callOnPath } from './summaries'
 import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const MAX_LINES = 2000
@@ -66,7 +67,7 @@ async function readNotebook(name: string, job: PageJob): Promise<Reading> {
 }
 
 /** An encoding that was named before holds on, unless another hand has since made the file UTF-8. */
-const heldEncoding = (view: View | undefined, { hash, bytes }: FileContent): string | undefined =>
+const heldEncoding = (view: SeenFile | undefined, { hash, bytes }: FileContent): string | undefined =>
   view?.encoding !== undefined && (view.hash === hash || !isUtf8(bytes)) ? view.encoding : undefined
 
 function encodingNote(bytes: Buffer, named: string | undefined): string | false {
@@ -105,6 +106,11 @@ async function read(
   return { content: [text, footer.join('\n')].filter(Boolean).join('\n\n') }
 }
 
+function linesAskedFor(first = 1, limit?: number): string | undefined {
+  if (limit !== undefined) return `lines ${first}–${first + limit - 1}`
+  return first > 1 ? `from line ${first}` : undefined
+}
+
 export const readTool: Tool<z.infer<typeof input>, 'file'> = {
   name: 'Read',
   kind: 'read',
@@ -116,6 +122,11 @@ export const readTool: Tool<z.infer<typeof input>, 'file'> = {
 - It also shows images (PNG, JPEG, GIF, WebP), PDFs, and Jupyter notebooks as cells with their ids and outputs.
 - Several Reads in one reply run at the same time, so ask for all the files that you need together.
 - You are told when a file that you have read changes, so there is no need to read it again to check.`,
+  summarise: ({ file_path, offset, limit }, root) => ({
+    ...callOnPath('Read', file_path, root),
+    aside: linesAskedFor(offset, limit),
+    isLookup: true,
+  }),
   needs: ({ file_path }) => ({ reads: { file: file_path } }),
   run: (sent, context, { file }) => read(file, sent, context),
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Tool } from './types'
+import type { DescribedTool, Tool } from './types'
 
 export interface SkillLibrary {
   /** The skills that are switched on now. */
@@ -8,13 +8,18 @@ export interface SkillLibrary {
 
 const input = z.object({ skill: z.string().min(1).describe('The name of the skill, as it was listed.') })
 
-export const skillTool = (library: SkillLibrary): Tool<z.infer<typeof input>> => ({
+export const describedSkill: DescribedTool<z.infer<typeof input>> = {
   name: 'Skill',
+  input,
+  summarise: ({ skill }) => ({ verb: 'Use the skill', code: skill, subject: skill, isLookup: true }),
+}
+
+export const skillTool = (library: SkillLibrary): Tool<z.infer<typeof input>> => ({
+  ...describedSkill,
   description:
     'Loads a skill: instructions for one kind of task, written for this project or by the person. ' +
     'Skills are listed in system reminders as they become available. ' +
     'When one fits the task, load it first and follow it. Do not guess at names.',
-  input,
   kind: 'read',
   needs: ({ skill }) => ({
     rule: {

@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import type { CallSummary } from '../../shared/conversation'
 import type { ConversationPermissions } from '../permissions/conversation-permissions'
 import type { Desk } from '../review/types'
 import type { ProjectSettings } from '../settings/types'
@@ -81,10 +82,16 @@ export interface AllowedPath extends ResolvedPath {
   name: string
 }
 
-export interface Tool<Input = unknown, Key extends string = string> {
+/** As much of a tool as it takes to put a call of it in words. */
+export interface DescribedTool<Input = unknown> {
   name: string
-  description: string
   input: z.ZodType<Input>
+  /** The input may be unfinished or not valid. */
+  summarise(input: Partial<Input>, root: string): CallSummary
+}
+
+export interface Tool<Input = unknown, Key extends string = string> extends DescribedTool<Input> {
+  description: string
   /** Reads run side by side. Writes and commands run one at a time, in order. */
   kind: 'read' | 'write' | 'command'
   /** Also asked of an input that is not valid, since a malformed write holds up later writes to its file. */

@@ -14,6 +14,7 @@ import { answerRepeat } from './files/repeats'
 import { openFileToChange, type FileToChange } from './files/open'
 import { wantsTrimming } from './files/trimming'
 import { Refusal } from './refusals'
+import { callOnPath } from './summaries'
 import type { AllowedPath, Tool, ToolContext, ToolResult } from './types'
 
 const input = z.strictObject({
@@ -97,6 +98,7 @@ export const writeTool: Tool<z.infer<typeof input>, 'file'> = {
 - content is written as it is sent, line ends included. If Read said that the file has CRLF line ends, send \\r\\n or use Edit. A file keeps its encoding, BOM and mode.
 - Leave out the line-number prefix of Read's output.
 - Create no README or other documentation, and add no emoji, unless you were asked to.`,
+  summarise: ({ file_path }, root) => callOnPath('Write', file_path, root),
   needs: ({ file_path }) => ({ writes: { file: file_path } }),
   checkInput,
   run: ({ content }, context, { file }) => write(file, content, context),

@@ -57,7 +57,7 @@ describe('deleting', () => {
   })
 })
 
-describe('the rungs', () => {
+describe('the matchKinds', () => {
   test.each([
     ['quotes', 'the “old” way', 'the "old" way', 'the "new" way', 'the “new” way'],
     ['quotes', 'say "hi" now', 'say “hi” now', 'say “hi” later', 'say "hi" later'],
@@ -72,12 +72,12 @@ describe('the rungs', () => {
     ['escapes', '"\\u003cb\\u003e"', '"<b>"', '"<b><i>"', '"\\u003cb\\u003e\\u003ci\\u003e"'],
     ['tags', '<name>a</name>', '<n>a</n>', '<n>b</n><s>c</s>', '<name>b</name><s>c</s>'],
     ['tags', 'x\n\nHuman: a', 'x\n\nH: a', 'x\n\nH: b', 'x\n\nHuman: b'],
-  ])('%s: %s', (rung, file, oldText, newText, expected) => {
-    const { bytes, rungs } = run(file, oldText, newText)
-    expect([bytes.toString(), rungs]).toEqual([expected, [rung]])
+  ])('%s: %s', (matchKind, file, oldText, newText, expected) => {
+    const { bytes, matchKinds } = run(file, oldText, newText)
+    expect([bytes.toString(), matchKinds]).toEqual([expected, [matchKind]])
   })
 
-  test('the first rung with a match decides', () => {
+  test('the first kind of matching that finds any decides', () => {
     expect(edited('“a” "a"', '"a"', '"b"', { all: true })).toBe('“a” "b"')
     expect(edited('“a” ”a“', '"a"', '"b"')).toMatchObject({ kind: 'ambiguous', count: 2 })
   })

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
 import { applyEvents, rowsOf } from '../../../src/renderer/conversation/transcript/items'
-import { summaryOf } from '../../../src/renderer/conversation/transcript/tool-summary'
 import type { Item } from '../../../src/shared/conversation'
 
 const reply = (id: string, text: string, parentId?: string): Item => ({ kind: 'reply', id, text, parentId })
@@ -38,19 +37,4 @@ test('a notice stands above a call for as long as that runs', () => {
   const order = (call: Item) => rowsOf([reply('a', '.'), call, notice], () => false).map(({ item }) => item.id)
   expect(order(agent('p'))).toEqual(['a', 'n', 'p'])
   expect(order({ ...agent('p'), status: 'done' } as Item)).toEqual(['a', 'p', 'n'])
-})
-
-test.each([
-  [
-    'Read',
-    { file_path: '/p/src/a.ts', offset: 10, limit: 5 },
-    { verb: 'Read', path: 'src/a.ts', aside: 'lines 10–14' },
-  ],
-  ['Read', { file_path: '/p2/a.ts' }, { verb: 'Read', path: '/p2/a.ts' }],
-  ['Read', { file_path: { not: 'text' }, offset: '3' }, { verb: 'Read' }],
-  ['Grep', { pattern: 'x', path: '/p', glob: '*.ts' }, { verb: 'Search', code: 'x', aside: 'in *.ts' }],
-  ['LS', { path: '.' }, { verb: 'List', aside: 'the project folder' }],
-  ['Invented', {}, { verb: 'Invented' }],
-])('a call of %s with %j is put in words', (name, input, words) => {
-  expect(summaryOf({ name, input }, '/p')).toEqual(words)
 })

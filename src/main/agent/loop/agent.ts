@@ -1,19 +1,24 @@
 import type { Activity, Item } from '../../../shared/conversation'
 import type { Effort } from '../../../shared/settings-schema'
 import type { AgentContext, Tool } from '../../tools/types'
-import type { Guide } from '../guidance/guide'
+import type { InstructionFinder } from '../guidance/instruction-finder'
 import type { MessageLog } from '../message-log'
 import type { Model, ModelTraits, TokenCounts } from '../../providers/model'
 
 /** Where an agent's work is shown. */
-export interface View {
+export interface TranscriptWriter {
   /** Shows an item and stores it, in place of any with its id. */
   put(item: Item): void
   /** Shows an item that is not final, without storing it. */
-  draft(item: Item): void
-  /** Adds to the text of a draft. */
+  showUnstored(item: Item): void
+  /** Adds to the text of an unstored item. */
   extend(id: string, text: string): void
   remove(ids: string[]): void
+}
+
+export interface UntoldNotices {
+  texts: string[]
+  markTold(): void
 }
 
 /** All that the loop needs for one turn of one agent, be it a conversation's own or a sub-agent. */
@@ -21,14 +26,14 @@ export interface Agent {
   context: AgentContext
   tools: Tool[]
   log: MessageLog
-  view: View
-  guide: Guide
+  view: TranscriptWriter
+  instructions: InstructionFinder
   model: Model
   /** Asked at each request, since the person may change it in mid-turn. */
   choice(): { model: ModelTraits; effort: Effort | null }
   systemPrompt(): string
-  /** What has happened that the agent has not heard of. Each is given once. */
-  takeNotices(): Promise<string[]>
+  /** What has happened that the agent has not heard of. `markTold` runs in the transaction that logs them. */
+  untoldNotices(): Promise<UntoldNotices>
   /** Whether a prompt waits to go into the log. */
   hasPrompts(): boolean
   deliverPrompts(): Promise<void>

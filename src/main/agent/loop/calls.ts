@@ -1,6 +1,7 @@
 import type { ToolItem } from '../../../shared/conversation'
 import { runCalls } from '../../tools/run-calls'
-import type { ResultBlock, ToolResult } from '../../tools/types'
+import { summariseCall } from '../../tools/summaries'
+import type { DescribedTool, ResultBlock, ToolCall, ToolResult } from '../../tools/types'
 import type { MediaBlock, TextBlock, ToolResultBlock, ToolUseBlock } from '../../providers/model'
 import { cutMiddle, imageBlock, mapStrings, textBlock } from '../text'
 import type { Agent } from './agent'
@@ -9,11 +10,11 @@ import type { Agent } from './agent'
 const INPUT_CHARACTERS = 4000
 const OUTPUT_CHARACTERS = 32_000
 const LOOKUP_CHARACTERS = 2000
-const LOOKUPS = ['Read', 'Glob', 'Grep', 'LS', 'Skill']
 
-export function toolItemOf({ id, name, input }: ToolUseBlock): ToolItem {
+export function toolItemOf({ id, name, input }: ToolCall, tools: DescribedTool[], root: string): ToolItem {
   const shortened = mapStrings(input, (text) => cutMiddle(text, INPUT_CHARACTERS)) as Record<string, unknown>
-  return { kind: 'tool', id, name, input: shortened, status: 'running', text: '' }
+  const summary = summariseCall({ name, input: shortened }, tools, root)
+  return { kind: 'tool', id, name, input: shortened, summary, status: 'running', text: '' }
 }
 
 export function finishedItem(item: ToolItem, { content, isError }: ToolResult): ToolItem {
@@ -21,7 +22,7 @@ export function finishedItem(item: ToolItem, { content, isError }: ToolResult): 
     typeof content === 'string'
       ? content
       : content.map((block) => (block.type === 'text' ? block.text : `[${block.type}]`)).join('\n')
-  const limit = LOOKUPS.includes(item.name) ? LOOKUP_CHARACTERS : OUTPUT_CHARACTERS
+  const limit = item.summary.isLookup ? LOOKUP_CHARACTERS : OUTPUT_CHARACTERS
   return { ...item, status: isError ? 'error' : 'done', text: cutMiddle(text, limit) }
 }
 
@@ -50,7 +51,7 @@ export function resultBlockOf(callId: string, result: ToolResult): ToolResultBlo
 
 /** Runs the calls of one reply, shows their progress, and gives their results. */
 export async function performCalls({ tools, context, view }: Agent, calls: ToolUseBlock[]): Promise<ToolResultBlock[]> {
-  const running = new Map(calls.map((call) => [call.id, toolItemOf(call)]))
+  const running = new Map(calls.map((call) => [call.id, toolItemOf(call, tools, context.workspace.root)]))
   const results = await runCalls(calls, tools, context, {
     progress(callId, { output, ...links }) {
       const item = running.get(callId)
@@ -71,8 +72,8 @@ export async function performCalls({ tools, context, view }: Agent, calls: ToolU
 }
 
 /** Answers calls without running them. */
-export function refuseCalls({ view }: Agent, calls: ToolUseBlock[], reason: string): ToolResultBlock[] {
+export function refuseCalls({ tools, context, view }: Agent, calls: ToolUseBlock[], reason: string): ToolResultBlock[] {
   const result = { content: reason, isError: true }
-  for (const call of calls) view.put(finishedItem(toolItemOf(call), result))
+  for (const call of calls) view.put(finishedItem(toolItemOf(call, tools, context.workspace.root), result))
   return calls.map(({ id }) => resultBlockOf(id, result))
 }

@@ -5,7 +5,7 @@ import { ModelError, type AssistantBlock, type Message, type UserBlock } from '.
 import { cutMiddle, reminder, textBlock } from '../text'
 import type { Agent } from './agent'
 import { ask } from './ask'
-import { startLog } from './briefing'
+import { startLog } from './messages'
 
 /** The rest is room for the next reply, and for the summary. */
 const FULL_SHARE = 0.8

@@ -6,13 +6,13 @@ import type { AssistantBlock, ModelReply } from '../../providers/model'
 import { reminder, wellFormedBlock } from '../text'
 import type { Agent } from './agent'
 import { ask } from './ask'
-import { startLog, tell } from './briefing'
+import { startLog, tell } from './messages'
 import { performCalls, refuseCalls, toolItemOf } from './calls'
 import { compact, isCuredBySummary, isNearlyFull } from './compaction'
 import { ReplyView } from './reply-view'
 
 /** After this many replies in a row that get nowhere, the turn fails. */
-const MOST_SETBACKS = 3
+const MOST_STALLS = 3
 
 const GO_ON = 'Go on from where you left off.'
 const CUT_OFF_CALL =
@@ -22,7 +22,7 @@ type Step =
   | { kind: 'answered'; text: string }
   | { kind: 'advanced' }
   /** `problem` is what the person is told if it keeps happening. */
-  | { kind: 'setback'; problem: string }
+  | { kind: 'stalled'; problem: string }
 
 const say = ({ view }: Agent, text: string): void =>
   view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
@@ -36,7 +36,7 @@ function keep(agent: Agent, reply: ModelReply, view: ReplyView): void {
   const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = reply.tokens
   const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
   if (content.length > 0) agent.log.append({ kind: 'message', message: { role: 'assistant', content }, tokens })
-  view.keep(reply.content, toolItemOf)
+  view.keep(reply.content)
 }
 
 /** The model is told of a `refusal`, or it would ask for the same image or the same flood of text again. */
@@ -49,11 +49,11 @@ async function compactAndGoOn(agent: Agent, refusal?: string): Promise<void> {
 /** For a reply that is thrown away: nothing in it runs, and the log stays as it was. */
 async function afterUnusable(agent: Agent, { stopReason, explanation }: ModelReply): Promise<Step> {
   if (stopReason === 'schema_enforcement_failed') {
-    return { kind: 'setback', problem: 'The model keeps sending replies that the service finds malformed.' }
+    return { kind: 'stalled', problem: 'The model keeps sending replies that the service finds malformed.' }
   }
   if (stopReason === 'model_context_window_exceeded') {
     await compactAndGoOn(agent)
-    return { kind: 'setback', problem: "The reply does not fit in the model's context window." }
+    return { kind: 'stalled', problem: "The reply does not fit in the model's context window." }
   }
   if (stopReason !== 'refusal')
     throw new UserError(`The model stopped for a reason that Stet does not know: ${stopReason}.`)
@@ -66,7 +66,7 @@ async function afterKept(agent: Agent, { stopReason, content }: ModelReply): Pro
   if (stopReason === 'max_tokens') {
     const cutOffText = reminder(`Your reply was cut off at the output limit. ${GO_ON}`)
     await tell(agent, calls.length > 0 ? refuseCalls(agent, calls, CUT_OFF_CALL) : [cutOffText])
-    return { kind: 'setback', problem: 'The replies keep being cut off at the output limit. Ask for less at a time.' }
+    return { kind: 'stalled', problem: 'The replies keep being cut off at the output limit. Ask for less at a time.' }
   }
   if (calls.length > 0 && stopReason === 'tool_use') {
     await agent.beforeCalls?.()
@@ -78,9 +78,9 @@ async function afterKept(agent: Agent, { stopReason, content }: ModelReply): Pro
   }
   if (calls.length > 0) {
     await tell(agent, refuseCalls(agent, calls, `Not run: the reply ended with ${stopReason}. Make the call again.`))
-    return { kind: 'setback', problem: 'The replies keep ending in the middle of their tool calls.' }
+    return { kind: 'stalled', problem: 'The replies keep ending in the middle of their tool calls.' }
   }
-  if (stopReason === 'pause_turn') return { kind: 'setback', problem: 'The service keeps pausing the reply.' }
+  if (stopReason === 'pause_turn') return { kind: 'stalled', problem: 'The service keeps pausing the reply.' }
   const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n\n')
   if (!text.trim()) say(agent, 'The model ended its turn without a word.')
   return { kind: 'answered', text }
@@ -89,7 +89,7 @@ async function afterKept(agent: Agent, { stopReason, content }: ModelReply): Pro
 const KEPT_STOP_REASONS = ['end_turn', 'stop_sequence', 'tool_use', 'max_tokens', 'pause_turn']
 
 async function step(agent: Agent): Promise<Step> {
-  const view = new ReplyView(agent.view)
+  const view = new ReplyView(agent.view, (call) => toolItemOf(call, agent.tools, agent.context.workspace.root))
   let reply: ModelReply
   try {
     reply = await ask(agent, agent.log.contents(), view)
@@ -98,7 +98,7 @@ async function step(agent: Agent): Promise<Step> {
     if (!isCuredBySummary(error) || agent.log.messages.length < 2) throw error
     say(agent, `${error.message} Stet goes on from a summary.`)
     await compactAndGoOn(agent, error.message)
-    return { kind: 'setback', problem: error.message }
+    return { kind: 'stalled', problem: error.message }
   }
   const isKept = KEPT_STOP_REASONS.includes(reply.stopReason)
   if (isKept) keep(agent, reply, view)
@@ -113,13 +113,13 @@ export async function runLoop(agent: Agent): Promise<string> {
   // A turn that is taken up again still has to hear what happened meanwhile.
   if (!agent.hasPrompts()) await tell(agent, agent.log.messages.at(-1)?.role === 'user' ? [] : [reminder(GO_ON)])
 
-  for (let setbacks = 0; ;) {
+  for (let stalls = 0; ;) {
     agent.context.signal.throwIfAborted()
     if (isNearlyFull(agent)) await compactAndGoOn(agent)
     if (agent.hasPrompts()) await agent.deliverPrompts()
     const outcome = await step(agent)
     if (outcome.kind === 'answered') return outcome.text
-    setbacks = outcome.kind === 'setback' ? setbacks + 1 : 0
-    if (outcome.kind === 'setback' && setbacks > MOST_SETBACKS) throw new UserError(outcome.problem)
+    stalls = outcome.kind === 'stalled' ? stalls + 1 : 0
+    if (outcome.kind === 'stalled' && stalls > MOST_STALLS) throw new UserError(outcome.problem)
   }
 }

@@ -1,17 +1,20 @@
 import { randomUUID } from 'node:crypto'
-import type { Item } from '../../../shared/conversation'
+import type { Item, ToolItem } from '../../../shared/conversation'
 import type { AssistantBlock, ReplyProgress } from '../../providers/model'
-import type { View } from './agent'
+import type { ToolCall } from '../../tools/types'
+import type { TranscriptWriter } from './agent'
 
 type TextItem = Extract<Item, { kind: 'reply' | 'thinking' }>
 
 /** Shows one reply as it streams. Nothing is stored until the reply is kept. */
 export class ReplyView {
-  readonly #view: View
+  readonly #view: TranscriptWriter
+  readonly #itemOf: (call: ToolCall) => ToolItem
   readonly #texts = new Map<number, TextItem>()
   #calls: string[] = []
 
-  constructor(view: View) {
+  constructor(view: TranscriptWriter, itemOf: (call: ToolCall) => ToolItem) {
+    this.#itemOf = itemOf
     this.#view = view
   }
 
@@ -19,7 +22,7 @@ export class ReplyView {
     if (progress.kind === 'call') {
       const { id, name } = progress
       this.#calls.push(id)
-      this.#view.draft({ kind: 'tool', id, name, input: {}, status: 'running', text: '', partial: true })
+      this.#view.showUnstored({ ...this.#itemOf({ id, name, input: {} }), partial: true })
       return
     }
     const { block, kind, text } = progress
@@ -30,16 +33,16 @@ export class ReplyView {
     } else if (text.trim()) {
       const started: TextItem = { kind: kind === 'text' ? 'reply' : 'thinking', id: randomUUID(), text }
       this.#texts.set(block, started)
-      this.#view.draft({ ...started })
+      this.#view.showUnstored({ ...started })
     }
   }
 
-  /** Stores the reply's items in their order. `itemOf` gives that of a tool call. */
-  keep(content: AssistantBlock[], itemOf: (call: AssistantBlock & { type: 'tool_use' }) => Item): void {
+  /** Stores the reply's items in their order. */
+  keep(content: AssistantBlock[]): void {
     for (const [index, block] of content.entries()) {
       const id = this.#texts.get(index)?.id ?? randomUUID()
       if (block.type === 'tool_use') {
-        this.#view.put(itemOf(block))
+        this.#view.put(this.#itemOf(block))
       } else if (block.type === 'text' && block.text.trim()) {
         this.#view.put({ kind: 'reply', id, text: block.text })
       } else if (block.type === 'thinking' && block.thinking.trim()) {

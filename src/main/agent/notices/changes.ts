@@ -22,14 +22,14 @@ export function recentEntries(workspace: Workspace, seen: number, limit = MOST_E
 
 /** Tells an agent what other hands have changed since the entry `seen`. */
 export async function takeChanges(
-  { context, guide }: Pick<Agent, 'context' | 'guide'>,
+  { context, instructions }: Pick<Agent, 'context' | 'instructions'>,
   seen: number,
 ): Promise<TakenChanges> {
   const { workspace, reads, settings, turn } = context
   const found = await reads.takeNotices()
   const entries = recentEntries(workspace, seen)
   if (found.length === 0 && entries.length === 0) return { notices: [], entries, seen }
-  for (const { files } of entries) for (const { path } of files) guide.changed(path)
+  for (const { files } of entries) for (const { path } of files) instructions.changed(path)
 
   const denyingRule = denyMatcher(settings.current(), 'read')
   const notices = wordNotices({

@@ -22,10 +22,13 @@ export async function loadLog(db: Database, id: string): Promise<MessageLog> {
     if (rows.length < PAGE_RECORDS) break
     await yieldToOthers()
   }
-  return new MessageLog(records, (record) => {
-    const values = [id, logEnd(db, id), record.kind, JSON.stringify(record)]
-    db.run('INSERT INTO conversation_log (conversation, position, kind, record) VALUES (?, ?, ?, ?)', values)
-  })
+  return new MessageLog(records, (record, alongside) =>
+    db.transaction(() => {
+      const values = [id, logEnd(db, id), record.kind, JSON.stringify(record)]
+      db.run('INSERT INTO conversation_log (conversation, position, kind, record) VALUES (?, ?, ?, ?)', values)
+      alongside?.()
+    }),
+  )
 }
 
 export function copyLog(db: Database, id: string, copy: string): void {

@@ -1,7 +1,9 @@
 import type { Publish } from '../../../shared/contract'
 import type { Item } from '../../../shared/conversation'
 import type { Database } from '../../store/store'
-import type { View } from '../../agent/loop/agent'
+import { FORMAT_1_TOOLS } from '../../tools/format-1-tools'
+import { summariseCall } from '../../tools/summaries'
+import type { TranscriptWriter } from '../../agent/loop/agent'
 import { searchable } from './tables'
 
 /** Where things stood just before a prompt. */
@@ -14,20 +16,26 @@ export interface Anchor {
 
 const LIVE_OUTPUT_CHARACTERS = 32_000
 
-const parsed = ({ item }: { item: string }): Item => JSON.parse(item) as Item
-
 /** The items of one conversation, as the person sees them. */
-export class Transcript implements View {
+export class Transcript implements TranscriptWriter {
   readonly #db: Database
   readonly #id: string
+  readonly #root: string
   readonly #publish: Publish
   /** Items that may still grow, with all of their text so far. */
   readonly #live = new Map<string, Item>()
 
-  constructor(db: Database, id: string, publish: Publish) {
+  constructor(db: Database, id: string, root: string, publish: Publish) {
+    this.#root = root
     this.#db = db
     this.#id = id
     this.#publish = publish
+  }
+
+  readonly #parsed = (row: { item: string }): Item => {
+    const item = JSON.parse(row.item) as Item
+    if (item.kind === 'tool') item.summary ??= summariseCall(item, FORMAT_1_TOOLS, this.#root)
+    return item
   }
 
   put(item: Item): void {
@@ -37,12 +45,12 @@ export class Transcript implements View {
        ON CONFLICT (conversation, id) DO UPDATE SET search = excluded.search, item = excluded.item`,
       [this.#id, item.id, search, JSON.stringify(item)],
     )
-    if (item.kind === 'tool' && item.status === 'running') return this.draft(item)
+    if (item.kind === 'tool' && item.status === 'running') return this.showUnstored(item)
     this.#live.delete(item.id)
     this.#publish({ type: 'conversation.item', id: this.#id, item })
   }
 
-  draft(item: Item): void {
+  showUnstored(item: Item): void {
     this.#live.set(item.id, { ...item })
     this.#publish({ type: 'conversation.item', id: this.#id, item })
   }
@@ -65,7 +73,7 @@ export class Transcript implements View {
 
   get(id: string): Item | undefined {
     const sql = 'SELECT item FROM conversation_items WHERE conversation = ? AND id = ?'
-    return this.#db.all<{ item: string }>(sql, [this.#id, id]).map(parsed)[0]
+    return this.#db.all<{ item: string }>(sql, [this.#id, id]).map(this.#parsed)[0]
   }
 
   /** In order, with what has streamed so far. */
@@ -74,7 +82,7 @@ export class Transcript implements View {
     const items = new Map(
       this.#db
         .all<{ item: string }>(sql, [this.#id])
-        .map(parsed)
+        .map(this.#parsed)
         .map((item) => [item.id, item]),
     )
     for (const [id, item] of this.#live) items.set(id, { ...item })
@@ -85,7 +93,7 @@ export class Transcript implements View {
   from(id: string): Item[] {
     const sql = `SELECT item FROM conversation_items WHERE conversation = ?1
       AND position >= (SELECT position FROM conversation_items WHERE conversation = ?1 AND id = ?2) ORDER BY position`
-    return this.#db.all<{ item: string }>(sql, [this.#id, id]).map(parsed)
+    return this.#db.all<{ item: string }>(sql, [this.#id, id]).map(this.#parsed)
   }
 
   anchorOf(id: string): Anchor | undefined {

@@ -28,7 +28,7 @@ function directDesk(workspace: Workspace, worktree: Worktree): Desk {
     },
     staged: () => Promise.resolve(new Map()),
     whenSettled: () => Promise.resolve({ altered: false }),
-    takeNotices: () => [],
+    untoldNotices: () => ({ texts: [], markTold: () => undefined }),
     endTurn: () => undefined,
   }
 }

@@ -98,7 +98,6 @@ export function jsonOutput(): RunOutput {
   }
 }
 
-const SUBJECT_FIELDS = ['command', 'file_path', 'notebook_path', 'pattern', 'path', 'from', 'skill', 'description']
 const firstLine = (text: string): string => text.trim().split('\n', 1)[0] ?? ''
 
 /** The replies go to standard output, and all else to standard error. */
@@ -118,8 +117,7 @@ export function textOutput(): RunOutput {
       isMidLine = !text.endsWith('\n')
     },
     replied: endLine,
-    called({ name, input, status, text, parentId }) {
-      const subject = SUBJECT_FIELDS.map((field) => input[field]).find((value) => typeof value === 'string') ?? ''
+    called({ name, summary: { subject = '' }, status, text, parentId }) {
       const failure = status === 'error' ? `: ${firstLine(text)}` : ''
       remark(`${parentId ? '  ' : ''}${failure ? '✗' : '✓'} ${name} ${firstLine(subject)}${failure}`)
     },

@@ -4,11 +4,11 @@ import { safeStorage } from 'electron'
 import { writePrivately } from '../../settings/home'
 import { messageOf } from '../../support/errors'
 import { readOptional } from '../../support/read-optional'
-import { fileVault, type Vault } from '../keys'
+import { fileKeyStorage, type KeyStorage } from '../keys'
 
 const KEPT_IN_A_FILE = 'A key that you enter is kept unencrypted, in a file that only you can read.'
 
-function secretVault(home: string): Vault {
+function secretKeyStorage(home: string): KeyStorage {
   const path = join(home, 'api-key.encrypted')
   const write = async (key: string): Promise<void> => writePrivately(path, await safeStorage.encryptStringAsync(key))
   return {
@@ -32,11 +32,11 @@ async function hasSecretStore(): Promise<boolean> {
 }
 
 /** A secret store that is absent or broken must not keep the app from starting. */
-export async function desktopVaults(home: string): Promise<[Vault, ...Vault[]]> {
-  const file = fileVault(home)
-  const inTheClear = (cause: string): [Vault] => [{ ...file, warning: `${cause} ${KEPT_IN_A_FILE}` }]
+export async function desktopVaults(home: string): Promise<[KeyStorage, ...KeyStorage[]]> {
+  const file = fileKeyStorage(home)
+  const inTheClear = (cause: string): [KeyStorage] => [{ ...file, warning: `${cause} ${KEPT_IN_A_FILE}` }]
   try {
-    if (await hasSecretStore()) return [secretVault(home), file]
+    if (await hasSecretStore()) return [secretKeyStorage(home), file]
     return inTheClear('This system has no secret store, such as GNOME Keyring or KWallet.')
   } catch (error) {
     return inTheClear(`The system's secret store does not answer (${messageOf(error)}).`)

@@ -2,14 +2,14 @@ import type { appCommands, AppState } from '../../../shared/app'
 import type { Handlers } from '../../../shared/command'
 import { UserError, type Report } from '../../support/errors'
 import type { Keys } from '../keys'
-import type { Memory } from '../memory'
+import type { WindowState } from '../window-state'
 import { completeFolder } from '../project-folder'
 
-interface Parts {
+interface Options {
   state(): Promise<AppState>
   /** Sends the state to the window. */
   announce(): Promise<void>
-  memory: Memory
+  windowState: WindowState
   keys: Keys
   log: Report
   chooseFolder?: () => Promise<string | undefined>
@@ -18,21 +18,21 @@ interface Parts {
   closeProject(): Promise<void>
 }
 
-export function appHandlers(parts: Parts): Handlers<typeof appCommands> {
-  const { announce, memory, keys, chooseFolder } = parts
+export function appHandlers(options: Options): Handlers<typeof appCommands> {
+  const { announce, windowState, keys, chooseFolder } = options
   return {
-    'app.state': parts.state,
-    'app.openProject': ({ path }) => parts.open(path),
+    'app.state': options.state,
+    'app.openProject': ({ path }) => options.open(path),
     async 'app.chooseProject'() {
       if (!chooseFolder) throw new UserError("A browser cannot pick a folder for Stet. Type the folder's path.")
       const folder = await chooseFolder()
-      if (folder) await parts.open(folder)
+      if (folder) await options.open(folder)
     },
     'app.completeFolder': ({ typed }) => completeFolder(typed),
-    'app.openDemo': parts.openDemo,
-    'app.closeProject': parts.closeProject,
+    'app.openDemo': options.openDemo,
+    'app.closeProject': options.closeProject,
     async 'app.forgetProject'({ root }) {
-      memory.forgetProject(root)
+      windowState.forgetProject(root)
       await announce()
     },
     async 'app.saveKey'({ key }) {
@@ -43,8 +43,8 @@ export function appHandlers(parts: Parts): Handlers<typeof appCommands> {
       keys.remove()
       await announce()
     },
-    'app.logError': (thrown) => parts.log('draw the window', Object.assign(new Error(), thrown)),
-    'app.preferences': memory.preferences,
-    'app.setPreference': ({ name, value }) => memory.setPreference(name, value),
+    'app.logError': (thrown) => options.log('draw the window', Object.assign(new Error(), thrown)),
+    'app.preferences': windowState.preferences,
+    'app.setPreference': ({ name, value }) => windowState.setPreference(name, value),
   }
 }

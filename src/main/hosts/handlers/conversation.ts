@@ -2,8 +2,8 @@ import type { Handlers } from '../../../shared/command'
 import type { conversationCommands } from '../../../shared/conversation'
 import type { Conversations } from '../../conversation/conversations'
 
-export function conversationHandlers(parts: { conversations: Conversations }): Handlers<typeof conversationCommands> {
-  const { conversations } = parts
+export function conversationHandlers(options: { conversations: Conversations }): Handlers<typeof conversationCommands> {
+  const { conversations } = options
   return {
     'conversation.list': ({ query }) => conversations.list(query),
     'conversation.create': () => conversations.create(),

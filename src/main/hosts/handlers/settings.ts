@@ -13,25 +13,25 @@ import type { Workspace } from '../../workspace/types'
 
 const POLL_MS = 1000
 
-interface Parts {
+interface Options {
   userSettings: UserSettings
   project?: { settings: ManagedSettings; workspace: Workspace }
   publish: Publish
 }
 
-function viewOf({ userSettings, project }: Parts): SettingsView {
+function viewOf({ userSettings, project }: Options): SettingsView {
   const user = userSettings.view()
   return project?.settings.view() ?? { effective: combineSettings(user.values), user }
 }
 
-const announce = (parts: Parts): void => parts.publish({ type: 'settings.changed', view: viewOf(parts) })
+const announce = (options: Options): void => options.publish({ type: 'settings.changed', view: viewOf(options) })
 
 /** Tells the window now, and whenever a settings file changes on disk. */
-export function followSettings(parts: Parts, report: Report): Unsubscribe {
-  const paths = [parts.userSettings.path, ...(parts.project ? [parts.project.settings.projectSource.path] : [])]
+export function followSettings(options: Options, report: Report): Unsubscribe {
+  const paths = [options.userSettings.path, ...(options.project ? [options.project.settings.projectSource.path] : [])]
   const changed = (): void => {
     try {
-      announce(parts)
+      announce(options)
     } catch (error) {
       report('read the settings', error)
     }
@@ -41,10 +41,10 @@ export function followSettings(parts: Parts, report: Report): Unsubscribe {
   return () => paths.forEach((path) => unwatchFile(path, changed))
 }
 
-export function settingsHandlers(parts: Parts): Handlers<typeof settingsCommands> {
-  function openProject(): NonNullable<Parts['project']> {
-    if (!parts.project) throw new UserError('No project is open.')
-    return parts.project
+export function settingsHandlers(options: Options): Handlers<typeof settingsCommands> {
+  function openProject(): NonNullable<Options['project']> {
+    if (!options.project) throw new UserError('No project is open.')
+    return options.project
   }
 
   /** A project's settings are one of its files, so they go through the queue and onto the timeline. */
@@ -60,15 +60,15 @@ export function settingsHandlers(parts: Parts): Handlers<typeof settingsCommands
   }
 
   return {
-    'settings.view': () => viewOf(parts),
+    'settings.view': () => viewOf(options),
     async 'settings.set'({ scope, key, value }) {
-      if (scope === 'user') parts.userSettings.set(key, value)
+      if (scope === 'user') options.userSettings.set(key, value)
       else await setInProject(key, value)
-      announce(parts)
+      announce(options)
     },
     'settings.trust'({ fingerprint, trusted }) {
       openProject().settings.answerTrust(fingerprint, trusted)
-      announce(parts)
+      announce(options)
     },
   }
 }

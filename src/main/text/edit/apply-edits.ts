@@ -4,7 +4,7 @@ import { countLineEnds, excerpt, lineNumbers } from '../lines'
 import { sourceOf, spliceSource, type Source } from '../source'
 import { diagnose, type Diagnosis } from './diagnose'
 import { toSplices } from './line-ends'
-import { ALL_RUNGS, findMatches, MAX_REPLACED, type Found, type Rung, type TextEdit } from './match'
+import { ALL_RUNGS, findMatches, MAX_REPLACED, type Found, type MatchKind, type TextEdit } from './match'
 import { replacementsOf, type Replacement } from './replacements'
 import { trailingBlanks } from './trim'
 import { overlapsWritten, writtenAfter, type Written } from './written'
@@ -42,8 +42,8 @@ export interface Edited {
   fault?: undefined
   bytes: Buffer
   replacements: number
-  /** The rungs after the first that were needed. */
-  rungs: Rung[]
+  /** The kinds of match after the first that were needed. */
+  matchKinds: MatchKind[]
   lines: ChangedLines
   snippet: string
   /** A changed line ends in blanks, so `trim` would make a difference. */
@@ -90,7 +90,7 @@ function matchBlankFile(view: Buffer, edit: TextEdit): Found | EditFault {
   const oldText = view.toString()
   if (oldText.trim() !== '') return { kind: 'not-empty' }
   const whole = { start: 0, end: view.length, locate: (offset: number) => offset }
-  return { rung: 'exact', edit: { ...edit, oldText }, matches: [whole] }
+  return { matchKind: 'exact', edit: { ...edit, oldText }, matches: [whole] }
 }
 
 function locate(
@@ -125,7 +125,7 @@ export function applyEdits({ bytes, encoding, edits, trim, exactOnly }: EditJob)
   const source = sourceOf(bytes, encoding)
   const isLegacy = isInvalidUtf8(bytes, encoding)
   let progress: Progress = { source, view: viewOf(source.utf8), written: [], growth: 0 }
-  const rungs = new Set<Rung>()
+  const matchKinds = new Set<MatchKind>()
   let replacements = 0
 
   for (const [index, { oldText, newText, all }] of edits.entries()) {
@@ -136,7 +136,7 @@ export function applyEdits({ bytes, encoding, edits, trim, exactOnly }: EditJob)
     if ('kind' in next) return { fault: next, index }
     progress = next
     replacements += found.matches.length
-    if (found.rung !== 'exact') rungs.add(found.rung)
+    if (found.matchKind !== 'exact') matchKinds.add(found.matchKind)
   }
 
   const blanks = trailingBlanks(progress.view.bytes, progress.written)
@@ -146,5 +146,11 @@ export function applyEdits({ bytes, encoding, edits, trim, exactOnly }: EditJob)
     progress = trimmed
   }
   const hasTrailingBlanks = !trim && blanks.length > 0
-  return { bytes: progress.source.bytes, replacements, rungs: [...rungs], hasTrailingBlanks, ...describe(progress) }
+  return {
+    bytes: progress.source.bytes,
+    replacements,
+    matchKinds: [...matchKinds],
+    hasTrailingBlanks,
+    ...describe(progress),
+  }
 }

@@ -4,9 +4,9 @@ import { foldEscapes } from './escapes'
 import { foldQuotes } from './quotes'
 import { restoreTags } from './tags'
 
-export type Rung = 'exact' | 'quotes' | 'escapes' | 'tags'
+export type MatchKind = 'exact' | 'quotes' | 'escapes' | 'tags'
 
-export const ALL_RUNGS: readonly Rung[] = ['exact', 'quotes', 'escapes', 'tags']
+export const ALL_RUNGS: readonly MatchKind[] = ['exact', 'quotes', 'escapes', 'tags']
 
 /** Where one match is enough, counting stops here: each overlapping match costs the length of the text. */
 export const MAX_COUNTED = 10_000
@@ -27,13 +27,13 @@ export interface Match extends Range {
 }
 
 export interface Found {
-  rung: Rung
+  matchKind: MatchKind
   /** With its tags restored, where that is what matched. */
   edit: TextEdit
   matches: Match[]
 }
 
-const FOLDS: Record<Rung, (utf8: Buffer) => Folded> = {
+const FOLDS: Record<MatchKind, (utf8: Buffer) => Folded> = {
   exact: unfolded,
   quotes: foldQuotes,
   escapes: foldEscapes,
@@ -56,13 +56,13 @@ function matchesOf(haystack: Folded, needle: Folded, all: boolean): Match[] {
   return matches
 }
 
-/** The matches of the first rung that has any. They may overlap unless the edit replaces all. */
-export function findMatches(view: Buffer, sent: TextEdit, rungs: readonly Rung[]): Found | undefined {
-  for (const rung of rungs) {
-    const texts = rung === 'tags' ? restoreTags(sent.oldText, sent.newText) : sent
+/** The matches of the first kind that has any. They may overlap unless the edit replaces all. */
+export function findMatches(view: Buffer, sent: TextEdit, matchKinds: readonly MatchKind[]): Found | undefined {
+  for (const matchKind of matchKinds) {
+    const texts = matchKind === 'tags' ? restoreTags(sent.oldText, sent.newText) : sent
     if (!texts) continue
-    const matches = matchesOf(FOLDS[rung](view), FOLDS[rung](Buffer.from(texts.oldText)), sent.all)
-    if (matches.length > 0) return { rung, edit: { ...sent, ...texts }, matches }
+    const matches = matchesOf(FOLDS[matchKind](view), FOLDS[matchKind](Buffer.from(texts.oldText)), sent.all)
+    if (matches.length > 0) return { matchKind, edit: { ...sent, ...texts }, matches }
   }
   return undefined
 }

@@ -13,13 +13,13 @@ export interface Replacement extends Range {
 }
 
 /** Gives each part of the new text in the form that the file has at this match. */
-function stylist(view: Buffer, { rung, edit }: Found, match: Match): (start: number, end: number) => string {
+function stylist(view: Buffer, { matchKind, edit }: Found, match: Match): (start: number, end: number) => string {
   const matched = (): string => view.toString('utf8', match.start, match.end)
-  if (rung === 'escapes') {
+  if (matchKind === 'escapes') {
     const restyle = inFormOf(matched())
     return (start, end) => restyle(edit.newText.slice(start, end))
   }
-  if (rung !== 'quotes') return (start, end) => edit.newText.slice(start, end)
+  if (matchKind !== 'quotes') return (start, end) => edit.newText.slice(start, end)
   const previous = view.toString('utf8', Math.max(0, match.start - 4), match.start).at(-1)
   const curled = curl(edit.newText, curledKinds(matched()), previous)
   return (start, end) => curled.slice(start, end)
@@ -33,11 +33,11 @@ function deletion(view: Buffer, { start, end }: Match, next: Match | undefined):
 
 /** The least that must change at each match. What the old and new text share is left as the file has it. */
 export function replacementsOf(view: Buffer, found: Found): Replacement[] {
-  const { rung, edit, matches } = found
+  const { matchKind, edit, matches } = found
   if (edit.newText === '') return matches.map((match, index) => deletion(view, match, matches[index + 1]))
 
   // A closing quote of the file is never kept as an opening one.
-  const compared = (text: string): string => (rung === 'quotes' ? withDirections(text) : text)
+  const compared = (text: string): string => (matchKind === 'quotes' ? withDirections(text) : text)
   const inBytes = byteOffsets(edit.oldText)
   const parts = differences(compared(edit.oldText), compared(edit.newText)).map((part) => ({
     ...part,

@@ -4,7 +4,7 @@ import { resolve } from 'node:path'
 import { MAX_FILE_BYTES, settingsProblem } from '../../review/file-rules'
 import type { FileContent } from '../../review/types'
 import { isBinary, textViewOf } from '../../text/encoding'
-import type { View } from '../reads/views'
+import type { SeenFile } from '../reads/views'
 import { Refusal } from '../refusals'
 import type { ToolContext } from '../types'
 import type { FileToChange } from './open'
@@ -37,7 +37,7 @@ export function checkIsNoLink({ given }: FileToChange, { workspace }: ToolContex
   if (stats?.isSymbolicLink()) throw new Refusal(given, { kind: 'symlink' })
 }
 
-export function checkWasRead({ path }: FileToChange, { reads }: ToolContext): View {
+export function checkWasRead({ path }: FileToChange, { reads }: ToolContext): SeenFile {
   const view = reads.viewOf(path)
   if (!view) throw new Refusal(path, { kind: 'unread', isUnsent: reads.nextViewOf(path) !== undefined })
   return view

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import type { FileContent } from '../../review/types'
 import type { Edited, EditOutcome } from '../../text/edit/apply-edits'
-import type { Rung, TextEdit } from '../../text/edit/match'
+import type { MatchKind, TextEdit } from '../../text/edit/match'
 import { trimNewLines } from '../../text/edit/trim'
 import { foldLineEnds } from '../../text/encoding'
 import { isNotebookPath } from '../../text/notebook/notebook'
@@ -24,7 +24,7 @@ export const editFields = {
 }
 type EditInput = z.infer<z.ZodObject<typeof editFields>>
 
-const RUNG_NOTES: Record<Rung, string> = {
+const MATCH_NOTES: Record<MatchKind, string> = {
   exact: '',
   quotes: " It matched with curly and straight quotes taken as equal; the file's own quotes were kept.",
   escapes: " It matched with \\uXXXX escapes and their characters taken as equal; the file's own form was kept.",
@@ -72,9 +72,9 @@ async function createdBytes(target: FileToChange, text: string, context: ToolCon
   return Buffer.from(trimmed !== text && (await wantsTrimming(target, context)) ? trimmed : text)
 }
 
-function summaryOf(path: string, { replacements, lines, rungs }: Edited): string {
+function summaryOf(path: string, { replacements, lines, matchKinds }: Edited): string {
   const where = `${replacements === 1 ? 'at' : 'the first at'} line ${lines.first}`
-  return `Edited ${path}: ${counted(replacements, 'replacement')}, ${where}.${rungs.map((rung) => RUNG_NOTES[rung]).join('')}`
+  return `Edited ${path}: ${counted(replacements, 'replacement')}, ${where}.${matchKinds.map((matchKind) => MATCH_NOTES[matchKind]).join('')}`
 }
 
 export async function editFile(

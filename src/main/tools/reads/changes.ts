@@ -9,7 +9,7 @@ import { isBinary } from '../../text/encoding'
 import { settledStampOf } from '../../workspace/disk'
 import { resolvePath } from '../../workspace/paths'
 import { loadContent } from '../files/content'
-import type { View } from './views'
+import type { SeenFile } from './views'
 
 const MAX_DIFF_CHARACTERS = 8000
 
@@ -20,7 +20,7 @@ export const WAS_DELETED = 'It was deleted or moved.'
 export async function presentContent(
   root: string,
   path: string,
-  view: View,
+  view: SeenFile,
 ): Promise<FileContent | null | 'same' | 'unreadable'> {
   try {
     const absolute = join(root, path)
@@ -41,7 +41,11 @@ export async function presentContent(
 }
 
 /** The diff from what the agent saw. Undefined where it would be too long, or could mislead. */
-export async function diffSince(path: string, { content, encoding }: View, now: Buffer): Promise<string | undefined> {
+export async function diffSince(
+  path: string,
+  { content, encoding }: SeenFile,
+  now: Buffer,
+): Promise<string | undefined> {
   if (!content || isBinary(now, encoding)) return undefined
   if (Math.abs(now.length - content.bytes.length) > MAX_DIFF_CHARACTERS * 4) return undefined
   // The file may have been converted, and the encoding that was named for it no longer hold.

@@ -5,7 +5,7 @@ import type { ChangedLines } from '../../text/edit/apply-edits'
 import type { Workspace } from '../../workspace/types'
 import { diffSince, presentContent, READ_AGAIN, WAS_DELETED } from './changes'
 import { ALL_LINES, movedBy, without, type LineRange } from './line-ranges'
-import { releaseOldContents, viewOfContent, type View } from './views'
+import { releaseOldContents, viewOfContent, type SeenFile } from './views'
 
 /** A file that changed after the agent read it. */
 export interface ReadNotice {
@@ -32,9 +32,9 @@ export interface Reads {
   clear(): void
 
   /** What the agent knew when it made the present reply, with its own writes since. */
-  viewOf(path: string): View | undefined
+  viewOf(path: string): SeenFile | undefined
   /** What it will know once the results of that reply are sent. */
-  nextViewOf(path: string): View | undefined
+  nextViewOf(path: string): SeenFile | undefined
   noteRead(path: string, read: { content: FileContent; encoding?: string; seen: LineRange[] }): void
   /** `change` is `whole` when the agent sent the entire text, and unset when it cannot tell which lines moved. */
   noteWrite(path: string, content: FileContent | null, change?: ChangedLines | 'whole'): void
@@ -58,12 +58,12 @@ export function createReads({
   settings: ProjectSettings
   desk: Pick<Desk, 'staged'>
 }): Reads {
-  const sent = new Map<string, View>()
+  const sent = new Map<string, SeenFile>()
   // A call made in the same reply as a Read was made without its result, so that result does not count for it.
-  const unsent = new Map<string, View>()
+  const unsent = new Map<string, SeenFile>()
   const writesOfReply: PastWrite[] = []
 
-  const nextViewOf = (path: string): View | undefined => unsent.get(path) ?? sent.get(path)
+  const nextViewOf = (path: string): SeenFile | undefined => unsent.get(path) ?? sent.get(path)
 
   function forget(path: string): void {
     sent.delete(path)
@@ -136,7 +136,7 @@ export function createReads({
       const [known, next] = [sent.get(path), nextViewOf(path)]
       forget(path)
       if (!content) return
-      const written = (view: View | undefined): View => {
+      const written = (view: SeenFile | undefined): SeenFile => {
         if (change === 'whole' || !view || view.unseen.length === 0) return viewOfContent(content, known?.encoding, [])
         return viewOfContent(content, known?.encoding, change ? movedBy(view.unseen, change) : ALL_LINES)
       }

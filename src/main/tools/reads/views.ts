@@ -3,7 +3,7 @@ import type { ContentHash } from '../../support/hash'
 import type { LineRange } from './line-ranges'
 
 /** What an agent knows of one file. */
-export interface View {
+export interface SeenFile {
   hash: ContentHash
   /** Kept so that a change can be told as a diff, until the room is needed. */
   content?: FileContent
@@ -20,7 +20,7 @@ export const viewOfContent = (
   content: FileContent,
   encoding: string | undefined,
   unseen: readonly LineRange[],
-): View => ({
+): SeenFile => ({
   hash: content.hash,
   content,
   encoding,
@@ -28,7 +28,7 @@ export const viewOfContent = (
 })
 
 /** Lets go of the bytes of the views that were set longest ago, down to a fixed total. */
-export function releaseOldContents(views: Map<string, View>): void {
+export function releaseOldContents(views: Map<string, SeenFile>): void {
   let room = MAX_KEPT_BYTES
   for (const view of [...views.values()].reverse()) {
     const size = view.content?.bytes.length ?? 0

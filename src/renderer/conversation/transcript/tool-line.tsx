@@ -16,12 +16,10 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ToolItem } from '../../../shared/conversation'
-import { useAppState } from '../../app/app-state'
 import { QuestionPrompt } from '../../commands/question-prompt'
 import { Badge, FilePath, Spinner } from '../../ui'
 import styles from './rows.module.css'
 import { useToggle } from './toggled'
-import { summaryOf } from './tool-summary'
 
 const ICONS = new Map<string, LucideIcon>(
   Object.entries({
@@ -56,9 +54,8 @@ function Output({ label, text }: { label: string; text: string }): ReactNode {
 
 /** A tool call on one line, which opens on what the agent was told. A refusal is always in view. */
 export function ToolLine({ item }: { item: ToolItem }): ReactNode {
-  const root = useAppState().project?.root ?? ''
   const [isToggled, toggle] = useToggle(item.id)
-  const { verb, path, code, aside } = summaryOf(item, root)
+  const { verb, path, code, aside } = item.summary
   const icon = { Icon: ICONS.get(item.name) ?? Wrench }
   const isRefused = item.status === 'error'
   // A sub-agent's line folds the rows of its work, which start unfolded.

@@ -7,7 +7,7 @@ import type { Report } from '../support/errors'
 const MAX_RECENT_PROJECTS = 12
 
 /** What the window remembers between runs. */
-export interface Memory {
+export interface WindowState {
   recentProjects(): AppState['recentProjects']
   noteProject(root: string): void
   forgetProject(root: string): void
@@ -15,7 +15,7 @@ export interface Memory {
   setPreference(name: string, value: unknown): void
 }
 
-export function openMemory(home: string, report: Report): Memory {
+export function openWindowState(home: string, report: Report): WindowState {
   const recent = openStateFile(join(home, 'recent-projects.json'), { schema: z.array(z.string()), empty: [], report })
   const preferences = openStateFile(join(home, 'preferences.json'), {
     schema: z.record(z.string(), z.unknown()),

@@ -4,7 +4,7 @@ import { folderGuidedBy, folderOfKey, HOME, scanFolder, type FolderGuidance, typ
 import { homeSource, projectSource } from './sources'
 
 /** Finds instructions and skills for one turn of one agent, in the folders that it works in. */
-export interface Guide extends SkillLibrary {
+export interface InstructionFinder extends SkillLibrary {
   /** The agent read or wrote this path. */
   touched(path: string): void
   /** Another hand changed this path. */
@@ -13,7 +13,7 @@ export interface Guide extends SkillLibrary {
   takeNew(given: ReadonlySet<string>): Promise<{ texts: string[]; keys: string[] }>
 }
 
-interface GuideOptions {
+interface Options {
   root: string
   home: string
   settings: ProjectSettings
@@ -25,7 +25,7 @@ interface GuideOptions {
 
 const SKILLS_HEADING = 'Skills are available. When one fits the task, load it with the Skill tool before you start:'
 
-export function createGuide({ root, home, settings, givenBefore, onProblem }: GuideOptions): Guide {
+export function createInstructionFinder({ root, home, settings, givenBefore, onProblem }: Options): InstructionFinder {
   const sources = { home: homeSource(home), project: projectSource(root, settings) }
   const switchedOn = new Set(givenBefore)
   const touchedPaths = new Set<string>()

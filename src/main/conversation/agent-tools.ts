@@ -3,25 +3,25 @@ import { commandTools } from '../tools/command-tools'
 import { fileTools } from '../tools/file-tools'
 import { skillTool } from '../tools/skill'
 import type { AgentContext } from '../tools/types'
-import { createGuide } from '../agent/guidance/guide'
-import type { Agent, View } from '../agent/loop/agent'
+import { createInstructionFinder } from '../agent/guidance/instruction-finder'
+import type { Agent, TranscriptWriter } from '../agent/loop/agent'
 import type { Services } from './services'
 
-interface EquipOptions {
+interface Options {
   services: Services
   context: Omit<AgentContext, 'touched'>
-  view: View
+  view: TranscriptWriter
   givenBefore?: Iterable<string>
 }
 
-/** The tools that every agent has, and the guide that follows where they go. */
-export function equip({
+/** The tools that every agent has, and the finder of instructions that follows where they go. */
+export function createAgentTools({
   services,
   context,
   view,
   givenBefore = [],
-}: EquipOptions): Pick<Agent, 'context' | 'tools' | 'guide'> {
-  const guide = createGuide({
+}: Options): Pick<Agent, 'context' | 'tools' | 'instructions'> {
+  const instructions = createInstructionFinder({
     root: context.workspace.root,
     home: services.home,
     settings: context.settings,
@@ -29,8 +29,8 @@ export function equip({
     onProblem: (text) => view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false }),
   })
   return {
-    guide,
-    context: { ...context, touched: guide.touched },
-    tools: [...fileTools, ...commandTools(services.terminals), skillTool(guide)],
+    instructions,
+    context: { ...context, touched: instructions.touched },
+    tools: [...fileTools, ...commandTools(services.terminals), skillTool(instructions)],
   }
 }

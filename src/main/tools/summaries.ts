@@ -1,0 +1,28 @@
+import type { CallSummary } from '../../shared/conversation'
+import type { DescribedTool, ToolCall } from './types'
+import { usableFields } from './usable-fields'
+
+/** The input is whatever the model sent, so any field may be missing or of the wrong type. */
+export function summariseCall(
+  { name, input }: Omit<ToolCall, 'id'>,
+  tools: DescribedTool[],
+  root: string,
+): CallSummary {
+  const tool = tools.find((each) => each.name === name)
+  return tool ? tool.summarise(usableFields(tool.input, input), root) : { verb: name }
+}
+
+export const shortPath = (spelled: string | undefined, root: string): string | undefined =>
+  spelled?.startsWith(root) && /[\\/]/.test(spelled.charAt(root.length)) ? spelled.slice(root.length + 1) : spelled
+
+export const callOnPath = (verb: string, spelled: string | undefined, root: string): CallSummary => ({
+  verb,
+  path: shortPath(spelled, root),
+  subject: spelled,
+})
+
+/** Undefined for a search of the whole project. */
+export function searchedIn(root: string, folder: string | undefined, glob?: string): string | undefined {
+  const named = [shortPath(folder, root), glob].filter((each) => each && each !== '.' && each !== root)
+  return named.length > 0 ? `in ${named.join(', ')}` : undefined
+}
