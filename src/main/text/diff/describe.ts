@@ -1,57 +1,39 @@
 import type { ChangeKind, DiffNote, FileDiff, LineCounts } from '../../../shared/diff'
-import { ByteLines } from './byte-lines'
 import { compareNotebooks, describeNotebook } from './cells'
 import { countEdits, editsBetween, type Budget } from './edits'
-import { formatHunk, hunksOf } from './hunks'
+import { formatHunk, groupEdits, hunksOf } from './hunks'
 import { modeNotes, textNotes } from './notes'
-import { compareLines } from './text-diff'
+import { linesOf, type DiffInput } from './sides'
+import { compareLines, type Comparison } from './text-diff'
 
-export interface Side {
-  bytes: Buffer
-  mode?: number
-}
+export type ContentDiff = Pick<FileDiff, 'body' | 'counts' | 'notes'>
 
-/** Null on a side: no file. */
-export interface DiffInput {
-  path: string
-  movedFrom?: string
-  before: Side | null
-  after: Side | null
-  encoding?: string
-}
-
-const NO_BYTES = Buffer.alloc(0)
-
-/** Undefined when either side is binary. */
-export function linesOf(
-  before: Buffer | null | undefined,
-  after: Buffer | null | undefined,
-  encoding?: string,
-): [ByteLines, ByteLines] | undefined {
-  const [old, next] = [ByteLines.ofText(before ?? NO_BYTES, encoding), ByteLines.ofText(after ?? NO_BYTES, encoding)]
-  return old && next ? [old, next] : undefined
-}
-
-export function describeChange(input: DiffInput, budget: Budget): FileDiff {
-  const { path, movedFrom, before, after } = input
+export function fileDiffOf(
+  { path, movedFrom, before, after }: DiffInput,
+  { body, counts, notes }: ContentDiff,
+): FileDiff {
   const change: ChangeKind = !after ? 'deleted' : !before || movedFrom !== undefined ? 'added' : 'modified'
-  const { body, counts, notes } = describeContent(input, budget)
   const allNotes = after ? [...modeNotes(before?.mode, after.mode, !before), ...notes] : []
   return { path, ...(movedFrom !== undefined && { movedFrom }), change, counts, notes: allNotes, body }
 }
 
-function describeContent(input: DiffInput, budget: Budget): Pick<FileDiff, 'body' | 'counts' | 'notes'> {
-  const { path, before, after, encoding } = input
-  const notebooks = compareNotebooks(input, budget)
-  if (notebooks) return describeNotebook(notebooks)
-  const sides = linesOf(before?.bytes, after?.bytes, encoding)
-  if (!sides) {
-    const sizes = { beforeSize: before?.bytes.length ?? null, afterSize: after?.bytes.length ?? null }
-    return { body: { kind: 'binary', ...sizes }, counts: { added: 0, removed: 0 }, notes: [] }
-  }
-  const { diff, counts, notes } = compareLines(...sides, path, budget)
+export function binaryDiffOf({ before, after }: DiffInput): ContentDiff {
+  const sizes = { beforeSize: before?.bytes.length ?? null, afterSize: after?.bytes.length ?? null }
+  return { body: { kind: 'binary', ...sizes }, counts: { added: 0, removed: 0 }, notes: [] }
+}
+
+export function textDiffOf({ diff, counts, notes }: Comparison): ContentDiff {
   if (diff) return { body: { kind: 'text', ...diff }, counts, notes }
   return { body: { kind: 'described', description: 'The changed lines are too large to draw.' }, counts, notes }
+}
+
+export function describeChange(input: DiffInput, budget: Budget): FileDiff {
+  const notebooks = compareNotebooks(input, budget)
+  if (notebooks) return fileDiffOf(input, describeNotebook(notebooks))
+  const sides = linesOf(input.before?.bytes, input.after?.bytes, input.encoding)
+  if (!sides) return fileDiffOf(input, binaryDiffOf(input))
+  const text = { before: sides[0], after: sides[1], edits: editsBetween(...sides, budget) }
+  return fileDiffOf(input, textDiffOf(compareLines(text, input.path, budget)))
 }
 
 export function countChange(before: Buffer | null, after: Buffer | null, budget: Budget): LineCounts | null {
@@ -71,7 +53,7 @@ export function unifiedDiff({ path, before, after, encoding }: DiffInput, budget
   return [
     `--- ${before ? `a/${path}` : '/dev/null'}`,
     `+++ ${after ? `b/${path}` : '/dev/null'}`,
-    ...hunksOf(...sides, edits, path).map(formatHunk),
+    ...hunksOf(...sides, groupEdits(edits), path).map(formatHunk),
     ...notes.map(({ message }) => `\\ ${message}`),
     ...(budget.overrun ? ['\\ The exact diff took too long, so this one is coarser than it need be.'] : []),
   ].join('\n')

@@ -1,7 +1,7 @@
 import type { LineCounts } from '../../../shared/diff'
 import { bytesIn } from '../../support/thread-bytes'
 import { openThread } from '../../support/threads'
-import type { Side } from './describe'
+import type { Side } from './sides'
 import type { DiffWorkerJobs } from './diff-worker'
 import workerPath from './diff-worker?modulePath'
 import { budgetOf } from './edits'

@@ -1,8 +1,8 @@
-import { applyAmendment } from './amend'
 import { countChange, describeChange, unifiedDiff } from './describe'
 import type { Budget } from './edits'
+import { carryKept, chooseHunks, reword, withOldLineEnds } from './kept-edits'
+import { countKeptLines, describeKept, followLines, marksOfEdit } from './kept-file'
 import { mergeBytes } from './merge'
-import { applySubset } from './subset'
 
 /** The work that can run on either thread. Each job becomes a method of the differ. */
 const diffJobs = {
@@ -11,9 +11,14 @@ const diffJobs = {
   unified: unifiedDiff,
   /** Null on a conflict. */
   merge: mergeBytes,
-  /** The bytes that all hunks but the rejected ones give. */
-  subset: applySubset,
-  amend: applyAmendment,
+  describeKept,
+  countKeptLines,
+  followLines,
+  marksOfEdit,
+  carryKept,
+  chooseHunks,
+  reword,
+  withOldLineEnds,
   count: ({ before, after }: { before: Buffer | null; after: Buffer | null }, budget: Budget) =>
     countChange(before, after, budget),
 }

@@ -3,6 +3,7 @@ import { afterAll, expect, test } from 'vitest'
 import { createDiffer } from '../../../../src/main/text/diff/differ'
 import { hunksIn } from '../../../../src/shared/diff'
 import { numbered } from './arbitraries'
+import { keptWhole, withoutHunks } from './subset'
 
 const differ = createDiffer()
 afterAll(differ.close)
@@ -101,7 +102,19 @@ test('any subset of hunks gives the notebook with just those changes, byte for b
         return source.hunks.filter((_, index) => !(index === 0 ? top : bottom))
       })
       expect(new Set(hunksIn(diff).map(({ id }) => id)).size).toBe(hunksIn(diff).length)
-      expect((await differ.subset({ ...input, rejected })).toString()).toBe(build((kept) => kept).bytes.toString())
+      const bytes = await withoutHunks(
+        differ,
+        input,
+        rejected.map((hunk) => hunksIn(diff).indexOf(hunk)),
+      )
+      expect(bytes.toString()).toBe(build((kept) => kept).bytes.toString())
+      const marked = await differ.describeKept({
+        ...keptWhole(input),
+        sides: { ...keptWhole(input).sides, kept: { bytes } },
+      })
+      expect(hunksIn(marked).map(({ mark }) => mark === 'rejected')).toEqual(
+        hunksIn(diff).map((hunk) => rejected.includes(hunk)),
+      )
     }),
     { numRuns: 150 },
   )
@@ -109,9 +122,8 @@ test('any subset of hunks gives the notebook with just those changes, byte for b
 
 test('an amended cell changes nothing but its source', async () => {
   const input = change([cell('a', 'x'), cell('b', 'y')], [cell('a', 'x'), cell('b', 'z', { outputs: [OUTPUT] })])
-  const amendment = { kind: 'text', path: 'a.ipynb', cellId: 'b', text: 'mine\ntoo\n' } as const
-  const { bytes } = await differ.amend({ ...input, amendment })
-  expect(bytes?.toString()).toBe(
-    notebook([cell('a', 'x'), cell('b', 'mine\ntoo', { outputs: [OUTPUT] })]).bytes.toString(),
-  )
+  const rewording = { cellId: 'b', text: 'mine\ntoo\n' }
+  expect(await differ.reword({ ...keptWhole(input), rewording })).toEqual({
+    kept: notebook([cell('a', 'x'), cell('b', 'mine\ntoo', { outputs: [OUTPUT] })]).bytes,
+  })
 })

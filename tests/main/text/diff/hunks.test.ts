@@ -3,6 +3,7 @@ import { afterAll, expect, test } from 'vitest'
 import { createDiffer } from '../../../../src/main/text/diff/differ'
 import { hunksIn } from '../../../../src/shared/diff'
 import { numbered, playHunks, versions, type Versions } from './arbitraries'
+import { withoutHunks } from './subset'
 
 const differ = createDiffer()
 afterAll(differ.close)
@@ -34,7 +35,11 @@ test('any subset of hunks gives exactly the bytes shown, and no others', async (
       const rejected = hunks.filter(() => choices.next().value)
       const kept = hunks.filter((hunk) => !rejected.includes(hunk))
       if (kept.length > 0 && rejected.length > 0) properSubsets++
-      const bytes = await differ.subset({ ...changeOf(sample), rejected })
+      const bytes = await withoutHunks(
+        differ,
+        changeOf(sample),
+        rejected.map((hunk) => hunks.indexOf(hunk)),
+      )
       expect(bytes.toString('hex')).toBe(playHunks(sample, kept).toString('hex'))
       expect(new Set(hunks.map(({ id }) => id)).size).toBe(hunks.length)
     }),
@@ -79,7 +84,7 @@ test('a small edit of a huge file is shown by its hunks alone, and a huge edit i
   const huge = change(`${filler}old\n${filler}`, `${filler}new\n${filler}`)
   const diff = await differ.describe(huge)
   expect(diff.body).toMatchObject({ hunksOnly: true, before: '', coarse: false, hunks: [{ oldStart: 24_998 }] })
-  expect((await differ.subset({ ...huge, rejected: hunksIn(diff) })).equals(huge.before!.bytes)).toBe(true)
+  expect((await withoutHunks(differ, huge, [0])).equals(huge.before!.bytes)).toBe(true)
   const oneLine = await differ.describe(change('a'.repeat(5e6), 'b'.repeat(5e6)))
   expect(oneLine).toMatchObject({ body: { kind: 'described' }, counts: { added: 1, removed: 1 } })
 })
@@ -89,7 +94,7 @@ test('a diff that runs out of time is coarser, says so, and is still true', asyn
   const input = change(numbered(40), numbered(40, { 10: 'a\n', 30: 'line 10\n' }))
   const diff = await hurried.describe(input)
   expect(diff.body).toMatchObject({ coarse: true, hunks: [{ oldStart: 7, oldLines: 27 }] })
-  expect(await hurried.subset({ ...input, rejected: hunksIn(diff) })).toEqual(input.before!.bytes)
+  expect(await withoutHunks(hurried, input, [0])).toEqual(input.before!.bytes)
   expect(await hurried.unified(input)).toContain('coarser')
   await hurried.close()
 })

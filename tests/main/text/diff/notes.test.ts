@@ -65,12 +65,9 @@ test('keeping the old line ends gives the proposed text with those ends', () => 
   return fc.assert(
     fc.asyncProperty(lines, lines, fc.constantFrom('', '\ufeff'), async (old, proposed, bom) => {
       const file = (texts: string[], end: string) => ({ bytes: Buffer.from(bom + texts.join(end) + end) })
-      const amendment = { kind: 'keep-line-ends', path: 'a' } as const
-      const { bytes } = await differ.amend({
-        path: 'a',
-        before: file(old, '\r\n'),
-        after: file(proposed, '\n'),
-        amendment,
+      const { bytes } = await differ.withOldLineEnds({
+        before: file(old, '\r\n').bytes,
+        after: file(proposed, '\n').bytes,
       })
       expect(bytes?.toString()).toBe(file(proposed, '\r\n').bytes.toString())
     }),
