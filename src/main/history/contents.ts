@@ -89,10 +89,16 @@ export class Contents {
     }
   }
 
-  hold(holder: string, packed: Packed): void {
+  /** Throws, and holds none, when one of the hashes is neither stored nor among `fresh`. */
+  hold(holder: string, hashes: ContentHash[], fresh: Packed[] = []): void {
     this.#db.transaction(() => {
-      this.save(packed)
-      this.#db.run('INSERT OR IGNORE INTO holds VALUES (?, ?)', [holder, packed.hash])
+      for (const packed of fresh) this.save(packed)
+      const list = JSON.stringify(hashes)
+      const lost = this.#db.get('SELECT 1 FROM json_each(?) WHERE unhex(value) NOT IN (SELECT hash FROM contents)', [
+        list,
+      ])
+      if (lost) throw new UserError('History no longer holds the contents of this change.')
+      this.#db.run('INSERT OR IGNORE INTO holds SELECT ?, value FROM json_each(?)', [holder, list])
     })
   }
 

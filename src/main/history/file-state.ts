@@ -24,12 +24,15 @@ export interface UnstoredFile {
 export type FileState =
   StoredFile | UnstoredFile | { kind: 'link'; target: string } | { kind: 'folder'; mode?: number } | null
 
+/** The one shape of a change, from the tool or the command that makes it to the disk. */
 export interface Change {
   path: string
   before: FileState
   after: FileState
   /** Ignore rules excluded the file, and no tool had changed it. */
   ignored?: boolean
+  /** On the added half of a rename: the path of the deleted half. */
+  movedFrom?: string
 }
 
 export const isFolder = (state: FileState | undefined): boolean => state?.kind === 'folder'
@@ -54,6 +57,9 @@ export function signatureOf(state: FileState): string {
 }
 
 export const isSameState = (a: FileState, b: FileState): boolean => signatureOf(a) === signatureOf(b)
+
+export const hashesIn = (states: FileState[]): ContentHash[] =>
+  states.flatMap((state) => (state?.kind === 'file' ? [state.hash] : []))
 
 export const parseState = (json: string | null): FileState => (json === null ? null : (JSON.parse(json) as FileState))
 

@@ -17,13 +17,14 @@ export interface Origin {
   /** Git's HEAD before the change. */
   head?: string
   reversal?: Reversal
+  /** Stored with the entry, so that whoever asked for the change can tell, also after a crash, whether it was made. */
+  tag?: string
 }
 
 export interface RecordedChange extends Change {
   entry: number
   author: Author
   ambiguous: boolean
-  movedFrom?: string
 }
 
 export interface EntryFilter {
@@ -105,7 +106,16 @@ export class Timeline {
       'INSERT INTO changes SELECT ?, value->>0, value->>1, value->>2, value->>3, value->>4, value->>5 FROM json_each(?)',
       [id, JSON.stringify(rows)],
     )
+    if (origin.tag !== undefined) this.#db.run('INSERT INTO entry_tags VALUES (?, ?)', [origin.tag, id])
     return id
+  }
+
+  /** The entries of those tags that have one. */
+  tagged(tags: string[]): Map<string, { id: number; isUndone: boolean }> {
+    const sql = 'SELECT tag, entry FROM entry_tags WHERE tag IN (SELECT value FROM json_each(?)) ORDER BY entry'
+    const rows = this.#db.all<{ tag: string; entry: number }>(sql, [JSON.stringify(tags)])
+    const undone = rows[0] && this.#undone(rows[0].entry)
+    return new Map(rows.map(({ tag, entry }) => [tag, { id: entry, isUndone: undone?.(entry) !== undefined }]))
   }
 
   /** 0 while there is none. */

@@ -1,4 +1,6 @@
 import type { Author, EntrySummary, HistoryStatus, RestorePreview, RestoreRequest } from '../../shared/timeline'
+import type { ContentBytes } from '../history/file-content'
+import type { Change, FileState } from '../history/file-state'
 import type { Timeline } from '../history/timeline'
 import type { ContentHash } from '../support/hash'
 import type { Unsubscribe } from '../support/listeners'
@@ -6,15 +8,6 @@ import type { Views } from './views'
 
 /** How many of its files an entry takes to the window unasked. */
 export const FILES_IN_A_SUMMARY = 8
-
-/** Paths are relative to the project, with `/`, and have no links left in them. */
-export interface FileChange {
-  path: string
-  /** What must be there now. Null: nothing. */
-  expected: ContentHash | null
-  /** Null deletes. Without a mode, a file keeps its own and a new one gets the default. `hash` spares hashing. */
-  next: { bytes: Buffer; hash?: ContentHash; mode?: number } | null
-}
 
 export interface Cause {
   author: Author
@@ -36,8 +29,13 @@ export interface Recording {
 export interface Workspace {
   /** Absolute, links resolved. */
   readonly root: string
-  /** Applies all or nothing. Throws StaleFileError when a file is not as expected, UserError when a write fails. */
-  apply(changes: FileChange[], cause: Cause): Promise<EntrySummary>
+  /**
+   * Applies all or nothing. Paths have no links left in them. `bytes` has the new contents that history lacks.
+   * Throws StaleFileError when a file is not as `before` says, and UserError when a write fails.
+   */
+  apply(changes: Change[], cause: Cause & { tag?: string }, bytes?: ContentBytes): Promise<EntrySummary>
+  /** What is at those of the paths that are not as expected. The contents are stored, and held for `holder`. */
+  changedOnDisk(expected: ReadonlyMap<string, FileState>, holder: string): Promise<Map<string, FileState>>
   /** Records whatever has changed on disk. It does not wait for a baseline that is still being taken. */
   sweep(): Promise<void>
   /** Resolves once every file's starting state is stored. */
@@ -59,13 +57,13 @@ export interface Workspace {
   /** Oldest first, each with all of its files. */
   entriesAfter(id: number, filter?: { conversation?: string }): EntrySummary[]
   onEntry(listener: (entry: EntrySummary) => void): Unsubscribe
-  readonly timeline: Pick<Timeline, 'entry' | 'entries' | 'hasSeen'>
+  readonly timeline: Pick<Timeline, 'entry' | 'entries' | 'hasSeen' | 'tagged'>
   readonly views: Views
   status(): HistoryStatus
 
   readonly contents: {
-    /** Stores the bytes, and spares them from pruning until `holder` is released. */
-    hold(holder: string, bytes: Buffer, hash?: ContentHash): Promise<ContentHash>
+    /** Spares the contents from pruning until `holder` is released. Throws UserError if one is lost and not given. */
+    hold(holder: string, hashes: ContentHash[], bytes?: ContentBytes): Promise<void>
     release(holder: string): void
     /** Throws when the content is not stored. */
     read(hash: ContentHash): Promise<Buffer>

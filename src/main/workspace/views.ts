@@ -5,7 +5,7 @@ import { changeKindOf, isFolder, type Change, type FileState } from '../history/
 import { listFiles } from '../history/listing'
 import { createYielder } from '../support/yielding'
 import { UserError } from '../support/errors'
-import type { Side } from '../text/diff/describe'
+import type { Side } from '../text/diff/sides'
 import type { Differ } from '../text/diff/differ'
 import type { Queue } from './queue/queue'
 import { restoreChangesOf, type RestoreChange } from './restore/restore-changes'
@@ -51,20 +51,26 @@ function described(change: Change, description: string): FileDiff {
   return { path: change.path, change: changeKindOf(change), counts: { added: 0, removed: 0 }, notes: [], body }
 }
 
+/** For a link, a folder, or a file that history does not store. */
+export function describeWithoutLines(change: Change): FileDiff {
+  const { before, after } = change
+  const withMode = isFolder(before) && isFolder(after)
+  return described(change, `Before: ${phraseOf(before, withMode)}. After: ${phraseOf(after, withMode)}.`)
+}
+
 export function createViews(project: TrackedProject, differ: Differ, queue: Queue): Views {
   const { timeline, contents } = project.history
   const sideOf = async (state: FileState, bytes?: Buffer): Promise<Side | null> =>
     state?.kind === 'file' ? { bytes: bytes ?? (await contents.read(state.hash)), mode: state.mode } : null
 
-  async function diffOf(change: Change & { movedFrom?: string; merged?: Buffer }): Promise<FileDiff> {
+  async function diffOf(change: Change & { merged?: Buffer }): Promise<FileDiff> {
     const { path, before, after, movedFrom, merged } = change
     const kinds = [before?.kind, after?.kind]
     if (kinds.includes('file') && !kinds.includes('link') && !kinds.includes('unstored')) {
       const [from, to] = [await sideOf(movedFrom ? after : before), await sideOf(after, merged)]
       return differ.describe({ path, movedFrom, before: from, after: to })
     }
-    const withMode = isFolder(before) && isFolder(after)
-    return described(change, `Before: ${phraseOf(before, withMode)}. After: ${phraseOf(after, withMode)}.`)
+    return describeWithoutLines(change)
   }
 
   async function restoreChangeAt(request: RestoreRequest, path: string): Promise<RestoreChange> {

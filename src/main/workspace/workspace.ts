@@ -2,14 +2,16 @@ import { realpathSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Publish } from '../../shared/contract'
 import type { EntrySummary } from '../../shared/timeline'
+import type { Packed } from '../history/contents'
 import { openHistory } from '../history/history'
 import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
 import { createDiffer } from '../text/diff/differ'
+import { changedOnDisk } from './changed-on-disk'
 import { createEntryPublisher } from './entry-publisher'
 import { pathWithin } from './paths'
-import { prepareEdits } from './queue/edits'
+import { prepareChanges } from './queue/prepare'
 import { hasOpenIntent } from './queue/intents'
 import { ClosedError, createQueue } from './queue/queue'
 import { createWriter } from './queue/writer'
@@ -126,11 +128,12 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
 
   return {
     root,
-    async apply(edits, origin) {
+    async apply(changes, origin, bytes = new Map()) {
       const write = async (): Promise<number> =>
-        writer.write({ ...(await prepareEdits(project, edits)), origin, pins: true })
+        writer.write({ ...(await prepareChanges(project, changes, bytes)), origin, pins: true })
       return timeline.entry(await thenCatchUp(queue.run(write)))
     },
+    changedOnDisk: (expected, holder) => changedOnDisk(project, queue, expected, holder),
     async sweep() {
       if (sweeper.baselineStatus() === 'ready') await sweepAfterBaseline()
     },
@@ -156,11 +159,11 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     views: createViews(project, differ, queue),
     status: monitor.status,
     contents: {
-      hold: (holder, bytes, hash) =>
+      hold: (holder, hashes, bytes = new Map()) =>
         queue.run(async () => {
-          const packed = await contents.pack(bytes, hash)
-          contents.hold(holder, packed)
-          return packed.hash
+          const fresh: Packed[] = []
+          for (const [hash, content] of bytes) fresh.push(await contents.pack(content, hash))
+          contents.hold(holder, hashes, fresh)
         }),
       release: (holder) => contents.release(holder),
       read: (hash) => contents.read(hash),

@@ -2,6 +2,7 @@ import { createCipheriv } from 'node:crypto'
 import { statSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { bytesByHash, contentOf } from '../../../src/main/history/file-content'
 import { chunksOf } from '../../../src/main/history/chunking'
 import { Contents } from '../../../src/main/history/contents'
 import { sizeOf } from '../../../src/main/history/prune'
@@ -65,8 +66,9 @@ test('a damaged content is an error, never wrong bytes', async () => {
 test('pruning empties the oldest entries, spares the present and what is held, and gives the space back', async () => {
   const opened = await openTestWorkspace({ still: noise(200 * KB, 99), note: 'first' })
   const { workspace, store, settings, events } = opened
-  const held = await workspace.contents.hold('card', noise(100 * KB, 98))
-  const released = await workspace.contents.hold('settled card', noise(100 * KB, 97))
+  const [held, released] = [await contentOf(noise(100 * KB, 98)), await contentOf(noise(100 * KB, 97))]
+  await workspace.contents.hold('card', [held.hash], bytesByHash(held))
+  await workspace.contents.hold('settled card', [released.hash], bytesByHash(released))
   workspace.contents.release('settled card')
   for (let round = 1; round <= 20; round++)
     await edit(workspace, { [round % 2 ? 'large' : 'small']: noise(round % 2 ? 400 * KB : 40 * KB, round) })
@@ -83,7 +85,7 @@ test('pruning empties the oldest entries, spares the present and what is held, a
   expect(entries.map(({ pruned }) => (pruned ? 'x' : '.')).join('')).toMatch(/^x{10,}\.{3,}$/)
   await expect(rewind(workspace, entries[kept - 1])).rejects.toThrow(/pruned/)
   expect((await workspace.views.diff(1, 'large')).body.kind).toBe('described')
-  await expect(workspace.contents.read(released)).rejects.toThrow(/does not hold/)
+  await expect(workspace.contents.read(released.hash)).rejects.toThrow(/does not hold/)
   for (const hash of [held, hashSync(noise(200 * KB, 99))])
     expect(hashSync(await workspace.contents.read(hash))).toBe(hash)
   await undo(workspace, await rewind(workspace, entries[kept]))

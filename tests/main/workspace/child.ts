@@ -5,10 +5,9 @@ import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { openStore } from '../../../src/main/store/store'
 import { messageOf } from '../../../src/main/support/errors'
-import { hashSync } from '../../../src/main/support/hash'
 import { StaleFileError } from '../../../src/main/workspace/errors'
 import { openWorkspace } from '../../../src/main/workspace/workspace'
-import { AGENT, edit, rewind, story } from './helpers'
+import { apply, changeOf, edit, rewind, story } from './helpers'
 
 export interface Errand {
   root: string
@@ -50,8 +49,7 @@ async function run(errand: Errand) {
   if (errand.rewind) await rewind(workspace, { id: errand.rewind })
   for (let left = errand.increments ?? 0; left > 0;) {
     const bytes = readFileSync(join(root, 'count'))
-    const next = { bytes: Buffer.from(String(Number(bytes) + 1)) }
-    await workspace.apply([{ path: 'count', expected: hashSync(bytes), next }], AGENT).then(
+    await apply(workspace, [changeOf('count', bytes, String(Number(bytes) + 1))]).then(
       () => left--,
       (error) => error instanceof StaleFileError || Promise.reject(error),
     )

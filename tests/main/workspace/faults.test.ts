@@ -120,7 +120,7 @@ describe.skipIf(isWindows)('a write that fails leaves the old bytes and no tempo
   async function unprivileged(files: Files) {
     const opened = await project(files)
     // The queue's lock file must exist before the folder changes hands.
-    await opened.workspace.contents.hold('test', Buffer.alloc(0))
+    await opened.workspace.contents.hold('test', [])
     if (isRoot) shell(opened, `chown -R ${NOBODY}:${NOBODY} "${opened.base}"`)
     return opened
   }

@@ -1,8 +1,9 @@
 import { execSync } from 'node:child_process'
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { bytesByHash, stateOf } from '../../../src/main/history/file-content'
 import { hashSync } from '../../../src/main/support/hash'
-import type { Cause, FileChange, Workspace } from '../../../src/main/workspace/types'
+import type { Cause, Workspace } from '../../../src/main/workspace/types'
 import type { EntryFile } from '../../../src/shared/timeline'
 
 export const isWindows = process.platform === 'win32'
@@ -16,15 +17,31 @@ export const shell = ({ root }: { root: string }, script: string) =>
 
 export const textOf = ({ root }: { root: string }, path: string) => readFileSync(join(root, path), 'utf8')
 
-/** A change from what is on disk now. Null deletes. */
-export function changeTo({ root }: { root: string }, path: string, content: string | Buffer | null): FileChange {
-  const expected = existsSync(join(root, path)) ? hashSync(readFileSync(join(root, path))) : null
-  return { path, expected, next: content === null ? null : { bytes: Buffer.from(content) } }
-}
+type Content = string | Buffer | null
 
-export function edit(workspace: Workspace, files: Record<string, string | Buffer | null>, cause = AGENT) {
+const loaded = (content: Content) =>
+  content === null ? null : { bytes: Buffer.from(content), hash: hashSync(content) }
+
+/** Null: no file. */
+export const changeOf = (path: string, before: Content, after: Content) => ({
+  change: { path, before: stateOf(loaded(before)), after: stateOf(loaded(after)) },
+  after: loaded(after),
+})
+
+/** A change from what is on disk now. */
+export const changeTo = ({ root }: { root: string }, path: string, content: Content) =>
+  changeOf(path, existsSync(join(root, path)) ? readFileSync(join(root, path)) : null, content)
+
+export const apply = (workspace: Workspace, changes: ReturnType<typeof changeOf>[], cause = AGENT) =>
+  workspace.apply(
+    changes.map(({ change }) => change),
+    cause,
+    bytesByHash(...changes.map(({ after }) => after)),
+  )
+
+export function edit(workspace: Workspace, files: Record<string, Content>, cause = AGENT) {
   const changes = Object.entries(files).map(([path, content]) => changeTo(workspace, path, content))
-  return workspace.apply(changes, cause)
+  return apply(workspace, changes, cause)
 }
 
 /** Runs a script as one of the agent's commands, and gives its entry. */

@@ -7,6 +7,8 @@ import { StaleFileError } from '../../../src/main/workspace/errors'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
 import {
   AGENT,
+  apply,
+  changeOf,
   changeTo,
   command,
   edit,
@@ -38,8 +40,8 @@ test('a change creates, modifies and deletes as one entry, which survives a rest
 
 test('changes run in the order given', async () => {
   const { workspace } = await openTestWorkspace({ a: '0' })
-  const step = (n: number) => ({ path: 'a', expected: hashSync(`${n}`), next: { bytes: Buffer.from(`${n + 1}`) } })
-  await Promise.all([0, 1, 2, 3].map((n) => workspace.apply([step(n)], AGENT)))
+  const step = (n: number) => changeOf('a', `${n}`, `${n + 1}`)
+  await Promise.all([0, 1, 2, 3].map((n) => apply(workspace, [step(n)])))
   expect(textOf(workspace, 'a')).toBe('4')
 })
 
@@ -66,9 +68,8 @@ test('a sweep that runs beside edits never takes them for outside changes', asyn
 
 test('refuses paths that leave the project or enter .git, a file as a folder, and no change at all', async () => {
   const { workspace } = await openTestWorkspace({ a: 'a' })
-  const next = { bytes: Buffer.from('x') }
   for (const path of ['../x', '/x', 'a/../../x', '.git/config', 'sub/.GIT/x', '']) {
-    await expect(workspace.apply([{ path, expected: null, next }], AGENT)).rejects.toThrow(/not a path/)
+    await expect(apply(workspace, [changeOf(path, null, 'x')])).rejects.toThrow(/not a path/)
   }
   await expect(edit(workspace, { 'a/b': 'x' })).rejects.toThrow('a is a file')
   await expect(edit(workspace, { a: 'a' })).rejects.toThrow(/nothing was written/)
@@ -105,7 +106,7 @@ describe.skipIf(isWindows)('on POSIX', () => {
       const changes = [changeTo(workspace, 'a', 'A'), changeTo(workspace, path, 'B')]
       shell(workspace, meanwhile)
       const before = survey(workspace)
-      await expect(workspace.apply(changes, AGENT), meanwhile).rejects.toEqual(new StaleFileError(path))
+      await expect(apply(workspace, changes), meanwhile).rejects.toEqual(new StaleFileError(path))
       expect(survey(workspace)).toEqual(before)
     }
 
@@ -114,7 +115,7 @@ describe.skipIf(isWindows)('on POSIX', () => {
     const change = changeTo(workspace, 'large', 'short')
     writeFileSync(join(workspace.root, 'large'), large.replace('line 149999', 'LINE 149999'))
     const before = survey(workspace)
-    await expect(workspace.apply([change], AGENT)).rejects.toBeInstanceOf(StaleFileError)
+    await expect(apply(workspace, [change])).rejects.toBeInstanceOf(StaleFileError)
     expect(survey(workspace)).toEqual(before)
   })
 

@@ -6,7 +6,7 @@ import { ancestorsOf, byPath, childOf, parentOf } from '../../history/project-pa
 import { locate, lookAt, lookUp, nearestRealFolder } from '../disk'
 import type { TrackedProject } from '../tracked-project'
 
-/** One path's part in a change. Steps are stored in the intent, so their shape is part of the format. */
+/** A change, and how it is to be written. It is stored in the intent, so its shape is part of the format. */
 export interface PlannedWrite extends Change {
   /** Where the new file or link is put together, and the old one if it must be put back. */
   temp: string

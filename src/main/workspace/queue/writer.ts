@@ -18,7 +18,7 @@ export interface Writing {
   origin: Origin
   pins: boolean
   /** The contents that history does not hold yet, saved together with the intent. */
-  fresh: { packed: Packed; bytes: Buffer }[]
+  fresh: { packed: Packed; bytes?: Buffer }[]
 }
 
 /** Both need the queue's lock. */
@@ -91,7 +91,12 @@ export function createWriter(project: TrackedProject, inferOrigin: () => Origin,
     if (!first) return removeIntent(db, intent)
 
     const left = stuck.map(({ step }) => step)
-    const id = record(project, { ...intent, origin: { ...intent.origin, reversal: undefined } }, left, inferOrigin)
+    const id = record(
+      project,
+      { ...intent, origin: { ...intent.origin, reversal: undefined, tag: undefined } },
+      left,
+      inferOrigin,
+    )
     const names = left.map(({ path }) => path).join(', ')
     throw new UserError(
       `A change stopped half way, and ${names} could not be put back (${messageOf(first.error)}). Once that is mended, rewind to before #${id}.`,
