@@ -1,6 +1,5 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { expect, onTestFinished, test } from 'vitest'
-import { fileChangesOf } from '../../src/main/review/change'
 import { createDiffer } from '../../src/main/text/diff/differ'
 import { hunksIn } from '../../src/shared/diff'
 import { numbered, openReviews } from '../main/review/harness'
@@ -21,9 +20,10 @@ test('what review adds to an edit that needs no decision', async () => {
     const bench = await openReviews({ 'a.txt': text }, { mode: 'acceptEdits' })
     const [bare, reviewed]: number[][] = [[], []]
     for (let round = 0; round < ROUNDS; round++) {
-      const draft = await bench.draft({ 'a.txt': `${round}\n${text}` })
-      if (round % 2 === 0) bare.push(await timed(() => bench.workspace.apply(fileChangesOf(draft.files), draft.cause)))
-      else reviewed.push(await timed(() => bench.desk.propose(draft, new AbortController().signal)))
+      const proposal = await bench.proposalOf({ 'a.txt': `${round}\n${text}` })
+      if (round % 2 === 0)
+        bare.push(await timed(() => bench.workspace.apply(proposal.changes, proposal.cause, proposal.bytes)))
+      else reviewed.push(await timed(() => bench.agent.propose(proposal, new AbortController().signal)))
     }
     expect(bench.text('a.txt')).toBe(`${ROUNDS - 1}\n${text}`)
     rows.push({ lines, 'write alone, ms': median(bare), 'through review, ms': median(reviewed) })

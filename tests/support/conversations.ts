@@ -14,6 +14,7 @@ import type { CoreEvent } from '../../src/shared/contract'
 import type { Item } from '../../src/shared/conversation'
 import type { Settings } from '../../src/shared/settings-schema'
 import { failOnReport, fixedSettings, scratch } from './fixtures'
+import { driveReview } from './review-driver'
 import { writeFiles, type Files } from './scratch'
 import { startScriptedApi, type ScriptedApi } from './scripted-api'
 
@@ -42,7 +43,7 @@ export async function openCore(
   const common = { ...base, workspace }
   const terminals = createTerminals({ ...common, resources: join(import.meta.dirname, '../../resources') })
   const diagnostics = createDiagnostics(common)
-  const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
+  const reviews = createReviews({ ...common, db: store.db, diagnostics, hooks: createWriteHooks(common) })
   const permissions = createPermissions(common)
   const model = createAnthropicModel({ apiKey: async () => access.key, baseUrl: () => access.url })
   const conversations = createConversations({ ...common, reviews, permissions, terminals, model, isUnattended })
@@ -59,7 +60,7 @@ export async function openCore(
     const send = (text: string) => conversations.send(id, { text, images: [] })
     const idle = () => conversations.whenIdle(id)
     const items = async () => (await conversations.open(id)).items
-    const waitingCards = async () => (await reviews.list(id)).filter(({ status }) => status === 'waiting')
+    const waitingCards = async () => reviews.cardsOf(id).filter(({ status }) => status === 'waiting')
     async function card() {
       await expect.poll(waitingCards, { interval: 10 }).not.toEqual([])
       return (await waitingCards())[0]
@@ -75,12 +76,7 @@ export async function openCore(
       itemsOf: async <Kind extends Item['kind']>(kind: Kind) =>
         (await items()).filter((item): item is Extract<Item, { kind: Kind }> => item.kind === kind),
       async decide(verdict: 'accept' | 'reject', reason?: string) {
-        const { id, revision } = await card()
-        await reviews.decide({
-          id,
-          revision,
-          decision: { verdict, reason, rejectedHunks: [], rejectedFiles: [], comments: [] },
-        })
+        await driveReview(reviews, (await card()).review).decide(verdict, { reason })
       },
     }
   }

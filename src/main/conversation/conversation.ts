@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Activity, ConversationSummary } from '../../shared/conversation'
 import type { EntrySummary } from '../../shared/timeline'
-import type { Desk } from '../review/types'
+import type { ConversationReview } from '../review/types'
 import type { Lock } from '../store/store'
 import { UserError } from '../support/errors'
 import { createReads, type Reads } from '../tools/reads/reads'
@@ -43,7 +43,7 @@ export class Conversation {
   readonly transcript: Transcript
   readonly outbox: Outbox
   readonly noticeItems: NoticeItems
-  readonly desk: Desk
+  readonly review: ConversationReview
   readonly reads: Reads
   readonly #token = randomUUID()
   #activity = IDLE
@@ -58,8 +58,8 @@ export class Conversation {
     this.transcript = new Transcript(store.db, id, workspace.root, publish)
     this.outbox = openOutbox(store.db, id)
     this.noticeItems = new NoticeItems(this.transcript, id)
-    this.desk = reviews.deskFor(id, () => this.state.mode)
-    this.reads = createReads({ workspace, settings, desk: this.desk })
+    this.review = reviews.forConversation(id, () => this.state.mode)
+    this.reads = createReads({ workspace, settings, review: this.review })
     for (const entry of recentEntries(workspace, this.state.seenEntry ?? Infinity, MOST_NOTICE_ITEMS)) {
       this.noticeItems.announce(entry)
     }

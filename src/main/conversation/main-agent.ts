@@ -49,7 +49,7 @@ async function untoldNotices(conversation: Conversation, agent: Agent): Promise<
   const seenBefore = conversation.state.seenEntry ?? 0
   const { notices, entries, seen } = await takeChanges(agent, seenBefore)
   const { notes } = conversation.state
-  const ofReview = conversation.desk.untoldNotices()
+  const ofReview = conversation.review.untoldNotices()
   return {
     texts: [...notes, ...ofReview.texts, ...notices],
     markTold() {
@@ -75,7 +75,7 @@ function viewOf({ transcript, noticeItems }: Conversation): TranscriptWriter {
 
 /** The agent that the person talks to, for one turn. */
 export function mainAgentOf(conversation: Conversation, log: MessageLog, signal: AbortSignal): Agent {
-  const { id, services, desk, reads, transcript } = conversation
+  const { id, services, review, reads, transcript } = conversation
   const { workspace, settings, report, permissions, catalog, model } = services
   const { turn } = conversation.state
   const opening = turn === undefined ? undefined : transcript.get(turn)
@@ -85,8 +85,8 @@ export function mainAgentOf(conversation: Conversation, log: MessageLog, signal:
   const context: Omit<AgentContext, 'touched'> = {
     workspace,
     settings,
-    desk,
-    permissions: permissions.forConversation(id, desk),
+    review,
+    permissions: permissions.forConversation(id, review),
     reads,
     turn: { conversation: id, turn, turnTitle: firstLine(task) || undefined },
     signal,

@@ -1,5 +1,5 @@
 import type { ToolItem } from '../../shared/conversation'
-import type { ProposalSummary } from '../../shared/review'
+import { resultOfOutcome } from '../tools/files/offer'
 import type { ToolResult } from '../tools/types'
 import type { Conversation } from './conversation'
 import type { MessageLog } from '../agent/message-log'
@@ -9,26 +9,15 @@ import { finishedItem, resultBlockOf } from '../agent/loop/calls'
 const INTERRUPTED =
   'The turn was interrupted before this call finished. It may have run in part or not at all: check before you repeat it.'
 
-function resultOf(proposal: ProposalSummary | undefined): ToolResult {
-  switch (proposal?.status) {
-    case 'waiting':
-      return { content: 'Not applied, awaiting review. You will be told when the person decides.', isError: true }
-    case 'staged':
-      return { content: 'Staged for review.' }
-    case 'applied':
-      return { content: `Applied. ${proposal.remark ?? ''}`.trim() }
-    case undefined:
-      return { content: INTERRUPTED, isError: true }
-    default:
-      return { content: `Not applied: it was ${proposal?.status}. ${proposal?.remark ?? ''}`.trim(), isError: true }
-  }
-}
-
 /** Ends the calls that a turn left running and gives the model their results, without which no request is accepted. */
 export function closeOpenCalls(conversation: Conversation, log: MessageLog): void {
   const { id, services, transcript, state } = conversation
-  const proposals = services.reviews.list(id)
-  const resultFor = (callId: string): ToolResult => resultOf(proposals.findLast((each) => each.callId === callId))
+  function resultFor(callId: string): ToolResult {
+    const outcome = services.reviews.outcomeOfCall(id, callId)
+    return outcome
+      ? resultOfOutcome(outcome, outcome.kind === 'applied' ? 'Applied.' : '')
+      : { content: INTERRUPTED, isError: true }
+  }
   const isRunning = (item: { kind: string }): item is ToolItem => 'status' in item && item.status === 'running'
 
   for (const item of transcript.from(state.turn ?? '').filter(isRunning)) {

@@ -49,12 +49,12 @@ const inForeground = (tool: Tool): Tool => ({
 
 function subAgentOf({ conversation, parent, assignment, context }: Delegation, isolation?: Isolation): Agent {
   const { settings, permissions, turn, signal, report } = context
-  const { workspace, desk } = isolation ?? context
+  const { workspace, review } = isolation ?? context
   const view = nestedView(parent.view, context.callId, isolation !== undefined)
-  const reads = createReads({ workspace, settings, desk })
+  const reads = createReads({ workspace, settings, review })
   const agentTools = createAgentTools({
     services: conversation.services,
-    context: { workspace, settings, desk, permissions, reads, turn, signal, report },
+    context: { workspace, settings, review, permissions, reads, turn, signal, report },
     view,
   })
   let seen = workspace.latestEntryId()

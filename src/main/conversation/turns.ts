@@ -172,7 +172,7 @@ export class Turns {
       closeOpenCalls(conversation, log)
       this.#result = signal.aborted ? this.#stopped(isTurn) : this.#failed(error, isTurn)
     } finally {
-      conversation.desk.endTurn()
+      conversation.review.endTurn()
     }
     conversation.update({ isMidTurn: false })
   }

@@ -33,7 +33,7 @@ export async function openProject(
     })
   const terminals = createTerminals({ ...common, resources: installation.resources })
   const diagnostics = createDiagnostics(common)
-  const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
+  const reviews = createReviews({ ...common, db: files.store.db, diagnostics, hooks: createWriteHooks(common) })
   const permissions = createPermissions(common)
   const conversations = createConversations({ ...common, reviews, permissions, terminals, model, isUnattended })
 

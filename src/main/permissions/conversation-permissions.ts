@@ -40,22 +40,22 @@ function verdictOf(answer: Answer | undefined, what: string): Verdict {
 
 export function createConversationPermissions(options: {
   conversation: string
-  desk: StagedEdits
+  review: StagedEdits
   grants: Grants
   questions: Questions
   settings: ProjectSettings
 }): ConversationPermissions {
-  const { conversation, desk, grants, questions, settings } = options
+  const { conversation, review, grants, questions, settings } = options
 
   const ask = (callId: string, subject: QuestionSubject, signal: AbortSignal): Promise<Answer | undefined> =>
     questions.ask({ conversation, callId, subject }, signal)
 
   async function waitForStagedEdits(callId: string, command: string, signal: AbortSignal): Promise<Verdict> {
-    if ((await desk.staged()).size === 0) return ALLOWED
+    if ((await review.staged()).size === 0) return ALLOWED
     const over = new AbortController()
     const waiting = AbortSignal.any([signal, over.signal])
     const answered = ask(callId, { kind: 'staged-edits', command }, waiting)
-    const settled = desk.whenSettled(waiting)
+    const settled = review.whenSettled(waiting)
     try {
       return await Promise.race([
         answered.then((answer) => verdictOf(answer, 'this command')),

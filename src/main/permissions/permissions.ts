@@ -12,7 +12,7 @@ import {
 import { Questions } from './questions'
 
 export interface Permissions {
-  forConversation(conversation: string, desk: StagedEdits): ConversationPermissions
+  forConversation(conversation: string, review: StagedEdits): ConversationPermissions
   /** If a rule cannot be saved, this rejects and the question stays open. */
   answer(id: string, answer: Answer): Promise<void>
   open(): Question[]
@@ -25,10 +25,10 @@ export function createPermissions({ settings, publish }: { settings: ProjectSett
   const grantsByConversation = new Map<string, Grants>()
 
   return {
-    forConversation(conversation, desk) {
+    forConversation(conversation, review) {
       const grants = grantsByConversation.get(conversation) ?? { commands: new Set(), paths: new Set() }
       grantsByConversation.set(conversation, grants)
-      return createConversationPermissions({ conversation, desk, grants, questions, settings })
+      return createConversationPermissions({ conversation, review, grants, questions, settings })
     },
     async answer(id, answer) {
       const { subject } = questions.get(id)

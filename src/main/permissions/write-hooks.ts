@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Hook } from '../../shared/settings-schema'
+import type { ContentBytes } from '../history/file-content'
+import { changeKindOf, isLeaf, type Change } from '../history/file-state'
 import type { ProjectSettings } from '../settings/types'
 import { messageOf } from '../support/errors'
 import { CappedOutput } from '../terminal/capped-output'
@@ -9,10 +11,7 @@ import type { Cause, Workspace } from '../workspace/types'
 
 export interface WriteHooks {
   /** The reason, if a hook refuses the write. */
-  before(
-    files: { path: string; before: unknown; after: { bytes: Buffer } | null }[],
-    signal?: AbortSignal,
-  ): Promise<string | undefined>
+  before(changes: Change[], bytes?: ContentBytes, signal?: AbortSignal): Promise<string | undefined>
   /** What they change goes on the timeline. Gives what the agent should hear of a failure. */
   after(paths: string[], cause: Cause): Promise<string | undefined>
 }
@@ -58,11 +57,14 @@ export function createWriteHooks(options: { workspace: Workspace; settings: Proj
   }
 
   return {
-    async before(files, signal) {
+    async before(changes, bytes, signal) {
+      const files = changes.filter(({ before, after }) => isLeaf(before) || isLeaf(after))
       for (const hook of settings.current().hooks.beforeWrite) {
         for (const { path, before, after } of await matching(hook, files)) {
-          const env = { STET_CHANGE: !after ? 'deleted' : before ? 'modified' : 'added' }
-          const failure = await run(hook, path, { env, input: after?.bytes, signal })
+          const env = { STET_CHANGE: changeKindOf({ path, before, after }) }
+          const hash = after?.kind === 'file' && after.hash
+          const input = hash ? (bytes?.get(hash) ?? (await workspace.contents.read(hash))) : undefined
+          const failure = await run(hook, path, { env, input, signal })
           if (failure) return `The hook \`${hook.command}\` refused the change to ${path}: ${failure}`
         }
       }

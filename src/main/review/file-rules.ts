@@ -7,6 +7,8 @@ export const MAX_FILE_BYTES = 256 * 1024 * 1024
 /** Stet's own settings and skills are changed only on the person's word, in every mode. */
 export const alwaysNeedsDecision = (path: string): boolean => /^\.stet(\/|$)/i.test(path)
 
+export const isProjectSettings = (path: string): boolean => path.toLowerCase() === PROJECT_SETTINGS_PATH
+
 /** Why these bytes may not stand at this path, if it is that of the project's settings. */
 export const settingsProblem = (path: string, bytes: Buffer): string | undefined =>
-  path.toLowerCase() === PROJECT_SETTINGS_PATH ? parseSettings(textViewOf(bytes), 'project').problem : undefined
+  isProjectSettings(path) ? parseSettings(textViewOf(bytes), 'project').problem : undefined

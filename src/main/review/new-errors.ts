@@ -1,8 +1,8 @@
 import type { FileDiagnostics } from '../../shared/review'
-import { MOST_CHECKED_BYTES, type Diagnostics } from '../diagnostics/types'
-import { UserError, type Report } from '../support/errors'
-import { treeOf, type Change, type Tree } from './change'
-import { readerOf } from './rebase'
+import type { Diagnostics } from '../diagnostics/types'
+import { signatureOf, type Change, type FileState } from '../history/file-state'
+import type { Report } from '../support/errors'
+import { isSmallEnough, type FindProblems } from './problems'
 import { errorsInWords } from './wording'
 
 /** A server is started only once the agent has paused, so a short run never pays for one. */
@@ -11,7 +11,7 @@ const PAUSE_WHEN_RUNNING = 100
 
 /** Finds the errors that an agent's edits bring, in the background, and keeps them until the agent is told. */
 export interface NewErrors {
-  watch(conversation: string, changes: Change[]): void
+  watch(conversation: string, changes: Change[], encoding?: string): void
   drop(conversation: string, paths?: string[]): void
   untold(conversation: string): { texts: string[]; markTold(): void }
   /** Keeps what a waiting card showed, for the answer to its call. */
@@ -24,6 +24,7 @@ export interface NewErrors {
 /** From the file as it was before the first edit that the agent has had no word on. */
 interface Watched {
   change: Change
+  encoding?: string
   report?: string
 }
 
@@ -34,14 +35,15 @@ interface Watch {
 }
 
 export function createNewErrors(options: {
-  root: string
-  diagnostics: Diagnostics
-  overlayOf(conversation: string): Promise<Tree>
+  diagnostics: Pick<Diagnostics, 'covers' | 'isRunningFor'>
+  findProblems: FindProblems
+  /** What the conversation sees now, in place of the project's files and at the paths of the changes. */
+  presentStates(conversation: string, changes: Change[]): Promise<Map<string, FileState>>
   report: Report
 }): NewErrors {
-  const { root, diagnostics } = options
+  const { diagnostics, findProblems } = options
   const watches = new Map<string, Watch>()
-  const keyOf = ({ before, after }: Change): string => `${before?.hash} ${after?.hash}`
+  const keyOf = ({ before, after }: Change): string => `${signatureOf(before)} ${signatureOf(after)}`
   const inWords = (path: string, result: FileDiagnostics): string | undefined =>
     result.state === 'checked' ? errorsInWords(path, result.server, result.introduced) : undefined
 
@@ -53,22 +55,19 @@ export function createNewErrors(options: {
 
   async function checkAll(conversation: string, { files }: Watch): Promise<void> {
     const due = [...files.values()].filter(({ report }) => report === undefined)
-    const overlay = await options.overlayOf(conversation)
-    const before = new Map([
-      ...overlay,
-      ...treeOf(
-        due.map(({ change }) => change),
-        'before',
-      ),
-    ])
+    const earlier = new Map(due.map(({ change }) => [change.path, change]))
     // A hook may have formatted the files since.
-    const after = new Map(overlay)
-    for (const path of before.keys()) after.set(path, await readerOf(root, overlay)(path).catch(asNoFile))
+    const present = await options.presentStates(conversation, [...earlier.values()])
+    const changes = [...present].map(([path, after]) => ({
+      path,
+      before: (earlier.get(path) ?? { before: after }).before,
+      after,
+    }))
 
     for (const watched of due) {
-      const { path, movedFrom, encoding } = watched.change
+      const { path, movedFrom } = watched.change
       if (files.get(path) !== watched) continue
-      watched.report = inWords(path, await diagnostics.check({ path, movedFrom, encoding, before, after }))
+      watched.report = inWords(path, await findProblems(changes, { path, movedFrom, encoding: watched.encoding }))
       if (files.get(path) === watched && watched.report === undefined) files.delete(path)
     }
   }
@@ -82,14 +81,13 @@ export function createNewErrors(options: {
   }
 
   return {
-    watch(conversation, changes) {
-      const isSmall = ({ before, after }: Change): boolean =>
-        Math.max(before?.bytes.length ?? 0, after?.bytes.length ?? 0) <= MOST_CHECKED_BYTES
-      const covered = changes.filter((change) => diagnostics.covers(change.path) && isSmall(change))
+    watch(conversation, changes, encoding) {
+      const covered = changes.filter((change) => diagnostics.covers(change.path) && isSmallEnough(change))
       if (covered.length === 0) return
       const watch = watchOf(conversation)
       for (const change of covered) {
-        watch.files.set(change.path, { change: watch.files.get(change.path)?.change ?? { ...change, after: null } })
+        const first = watch.files.get(change.path)?.change ?? change
+        watch.files.set(change.path, { change: { ...first, after: change.after }, encoding })
       }
       const isRunning = covered.every(({ path }) => diagnostics.isRunningFor(path))
       const start = (): void =>
@@ -99,9 +97,14 @@ export function createNewErrors(options: {
     },
     drop,
     untold(conversation) {
-      const found = [...(watches.get(conversation)?.files.values() ?? [])].filter(({ report }) => report)
-      const paths = found.map(({ change }) => change.path)
-      return { texts: found.flatMap(({ report }) => report ?? []), markTold: () => drop(conversation, paths) }
+      const files = watches.get(conversation)?.files
+      const found = [...(files ?? [])].filter(([, { report }]) => report)
+      return {
+        texts: found.flatMap(([, { report }]) => report ?? []),
+        markTold() {
+          for (const [path, watched] of found) if (files?.get(path) === watched) files.delete(path)
+        },
+      }
     },
     shown(conversation, change, result) {
       if (result.state !== 'checked') return
@@ -109,18 +112,13 @@ export function createNewErrors(options: {
     },
     takeShown(conversation, changes) {
       const { shown } = watchOf(conversation)
-      const checked = changes.filter((change) => shown.get(change.path)?.key === keyOf(change))
-      const reports = checked.flatMap(({ path }) => shown.get(path)?.report ?? [])
+      const checked = new Set(changes.filter((change) => shown.get(change.path)?.key === keyOf(change)))
+      const reports = [...checked].flatMap(({ path }) => shown.get(path)?.report ?? [])
       for (const { path } of changes) shown.delete(path)
-      return { reports, unchecked: changes.filter((change) => !checked.includes(change)) }
+      return { reports, unchecked: changes.filter((change) => !checked.has(change)) }
     },
     close() {
       for (const conversation of [...watches.keys()]) drop(conversation)
     },
   }
-}
-
-function asNoFile(error: unknown): null {
-  if (error instanceof UserError) return null
-  throw error
 }

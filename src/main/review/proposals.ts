@@ -1,174 +1,156 @@
+// The three ways in which a proposal can go: written at once, onto a card of its own, or into the batch.
 import { randomUUID } from 'node:crypto'
-import type { Publish } from '../../shared/contract'
-import type { ProposalStatus, ProposalSummary } from '../../shared/review'
-import type { Database } from '../store/store'
+import { hashesIn, signatureOf, type Change, type FileState } from '../history/file-state'
 import { UserError } from '../support/errors'
-import type { ContentHash } from '../support/hash'
-import { Listeners, type Unsubscribe } from '../support/listeners'
-import type { Cause, Workspace } from '../workspace/types'
-import { kindOf, type Change } from './change'
-import type { FileContent } from './types'
+import { hashSync } from '../support/hash'
+import { StaleFileError } from '../workspace/errors'
+import type { Workspace } from '../workspace/types'
+import { statesOf } from './file-list'
+import { changesOfFiles, filesOfChanges, type FileUnderReview } from './file/file-under-review'
+import { holderOf } from './file/texts'
+import { expectedStates, fitFiles, layOver } from './fit'
+import type { Card, Review } from './records'
+import type { ReviewState } from './review-state'
+import type { Proposal, ProposalOutcome } from './types'
+import type { ReviewWriter } from './writer'
 
-type Version = Omit<FileContent, 'bytes'>
+const READ_AGAIN = 'Read the file again, then redo the edit.'
 
-export interface Proposal<Content = FileContent> {
-  id: string
-  conversation: string
-  callId: string
-  tool: string
-  cause: Cause
-  /** A hash of the call's input. */
-  signature?: string
-  revision: number
-  status: ProposalStatus
-  changes: Change<Content>[]
-  rebased: boolean
-  /** What the person changed in the proposed text, in words for the agent. */
-  amendments: string[]
-  /** It came after Stop, so the hooks before a write have yet to see it. */
-  skippedHooks?: boolean
-  /** The name under which history spares its contents from pruning, for as long as it is pending. */
-  holder?: string
-  remark?: string
-  entry?: number
-  /** It was written as part of a batch, so its entry holds other proposals too. */
-  sharesEntry?: boolean
-}
-
-/** As stored: contents are named by hash, and kept by history. */
-export type StoredProposal = Proposal<Version>
-
-export const isPending = ({ status }: Proposal<unknown>): boolean => status === 'waiting' || status === 'staged'
-
-export function summaryOf(proposal: Proposal<unknown>): ProposalSummary {
-  const { id, conversation, callId, tool, revision, status, changes, rebased, remark, entry } = proposal
-  const conflicts = isPending(proposal) ? changes.flatMap(({ conflict }) => conflict ?? []) : []
-  const files = changes.map((change) => ({ path: change.path, change: kindOf(change), movedFrom: change.movedFrom }))
-  const conflict = conflicts.join(' ') || undefined
-  return { id, conversation, callId, tool, revision, status, files, conflict, rebased, remark, entry }
-}
-
-/** The table is the only record of a proposal's state, since another process may decide it too. */
-export interface Proposals {
-  get(id: string): StoredProposal
-  all(conversation: string): StoredProposal[]
-  /** Oldest first. Without a conversation, those of all. */
-  pending(conversation?: string): StoredProposal[]
-  /** Throws UserError when history has dropped the contents of a settled one. */
-  load(proposal: StoredProposal): Promise<Proposal>
-  /** Stores and announces a pending one with new contents, and lets go of those of its last revision. */
-  offer(proposal: Proposal): Promise<Proposal>
-  /** Adds its contents to those that it holds, for a card that is about to be settled with others than it had. */
-  hold(proposal: Proposal): Promise<void>
-  /** Stores and announces it. Once settled, it holds nothing. */
-  save(proposal: StoredProposal): void
-  forget(conversation: string): void
-  onChange(listener: (conversation: string) => void): Unsubscribe
-}
-
-const SCHEMA = `
-  CREATE TABLE IF NOT EXISTS proposals (
-    position INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    conversation TEXT NOT NULL,
-    pending INTEGER NOT NULL,
-    body TEXT NOT NULL
-  );
-  CREATE INDEX IF NOT EXISTS proposals_by_state ON proposals (pending, conversation)`
-
-export function openProposals(options: { db: Database; contents: Workspace['contents']; publish: Publish }): Proposals {
-  const { db, contents, publish } = options
-  const changes = new Listeners<string>()
-  /** The bytes of pending proposals, which the overlay needs at every read. */
-  const loaded = new Map<string, Map<ContentHash, Buffer>>()
-  db.exec(SCHEMA)
-
-  const select = (where: string, ...parameters: string[]): StoredProposal[] =>
-    db
-      .all<{ body: string }>(`SELECT body FROM proposals WHERE ${where} ORDER BY position`, parameters)
-      .map(({ body }) => JSON.parse(body) as StoredProposal)
-
-  const contentsOf = ({ changes }: Proposal): FileContent[] =>
-    changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat())
-
-  async function holdAs(holder: string, all: FileContent[]): Promise<void> {
-    for (const { hash, bytes } of all) await contents.hold(holder, bytes, hash)
-  }
-
-  function release({ id, holder }: StoredProposal): void {
-    loaded.delete(id)
-    if (holder !== undefined) contents.release(holder)
-  }
-
-  function save(proposal: StoredProposal): void {
-    const { id, conversation } = proposal
-    const versionOf = (side: Version | null): Version | null => side && { hash: side.hash, mode: side.mode }
-    const stored = proposal.changes.map((each) => ({
-      ...each,
-      before: versionOf(each.before),
-      after: versionOf(each.after),
-    }))
-    db.run(
-      `INSERT INTO proposals (id, conversation, pending, body) VALUES (?, ?, ?, ?) ON CONFLICT (id)
-       DO UPDATE SET conversation = excluded.conversation, pending = excluded.pending, body = excluded.body`,
-      [id, conversation, Number(isPending(proposal)), JSON.stringify({ ...proposal, changes: stored })],
-    )
-    if (!isPending(proposal)) release(proposal)
-    publish({ type: 'review.proposal', proposal: summaryOf(proposal) })
-    changes.emit(conversation)
-  }
-
+export function newReview(conversation: string, kind: Review['kind'], cause: Review['cause']): Review {
+  const counters = { saves: 0, revision: 0, nextFile: 1 }
   return {
-    get(id) {
-      const [proposal] = select('id = ?', id)
-      if (!proposal) throw new UserError('This card no longer exists.')
-      return proposal
-    },
-    all: (conversation) => select('pending IN (0, 1) AND conversation = ?', conversation),
-    pending: (conversation) =>
-      conversation === undefined ? select('pending = 1') : select('pending = 1 AND conversation = ?', conversation),
+    id: randomUUID(),
+    conversation,
+    kind,
+    cause,
+    status: 'open',
+    reason: '',
+    rebased: false,
+    passedHooks: true,
+    ...counters,
+  }
+}
 
-    async load(proposal) {
-      const known = loaded.get(proposal.id) ?? new Map<ContentHash, Buffer>()
-      if (isPending(proposal)) loaded.set(proposal.id, known)
-      const contentOf = async (version: Version | null): Promise<FileContent | null> => {
-        if (!version) return null
-        const bytes = known.get(version.hash) ?? (await contents.read(version.hash))
-        known.set(version.hash, bytes)
-        return { ...version, bytes }
+function cardOf({ callId, tool, cause, changes, encoding }: Proposal, review: Review, files: number[]): Card {
+  const { conversation, id } = review
+  return { id: randomUUID(), conversation, review: id, callId, tool, label: cause.label, changes, files, encoding }
+}
+
+const effectOf = (changes: Change[]): string =>
+  JSON.stringify(changes.map(({ path, after }) => `${path}\0${signatureOf(after)}`).sort())
+
+/** All of it runs in the conversation's order. */
+export class Proposals {
+  constructor(
+    private readonly state: ReviewState,
+    private readonly writer: ReviewWriter,
+    private readonly workspace: Pick<Workspace, 'contents' | 'changedOnDisk'>,
+  ) {}
+
+  batchOf(conversation: string): Review | undefined {
+    return this.state.store.openReviews(conversation).findLast(({ kind }) => kind === 'batch')
+  }
+
+  stagedIn(batch: Review | undefined): Map<string, FileState> {
+    return statesOf(batch ? changesOfFiles(this.state.store.files(batch), 'proposed') : [])
+  }
+
+  /** A card that waits would leave the same files. */
+  isWaitingAlready(conversation: string, { changes }: Proposal): boolean {
+    const { store } = this.state
+    return store.openReviews(conversation).some((review) => {
+      const files = review.kind === 'card' ? store.files(review) : []
+      return (
+        files.every(({ conflict }) => !conflict) && effectOf(changesOfFiles(files, 'proposed')) === effectOf(changes)
+      )
+    })
+  }
+
+  /** History stores the contents as part of the write. Until the entry is there, the card says that nothing was written. */
+  async applyAtOnce(conversation: string, proposal: Proposal): Promise<ProposalOutcome> {
+    const { state, writer } = this
+    const { changes, bytes, cause, encoding } = proposal
+    const unwritten: Review = { ...newReview(conversation, 'card', cause), status: 'failed' }
+    const files = filesOfChanges(changes, 1, encoding)
+    const card = cardOf(
+      proposal,
+      unwritten,
+      files.map(({ id }) => id),
+    )
+    const review = state.store.save(unwritten, { files, cards: [card] })
+    try {
+      await writer.write(review, changes, bytes)
+    } catch (error) {
+      state.store.remove(review.id)
+      if (!(error instanceof UserError)) throw error
+      return {
+        kind: 'failed',
+        report: error instanceof StaleFileError ? `${error.message} ${READ_AGAIN}` : error.message,
       }
-      const withContents = async (change: Change<Version>): Promise<Change> => ({
-        ...change,
-        before: await contentOf(change.before),
-        after: await contentOf(change.after),
-      })
-      try {
-        return { ...proposal, changes: await Promise.all(proposal.changes.map(withContents)) }
-      } catch (error) {
-        if (isPending(proposal)) throw error
-        throw new UserError('History no longer holds the contents of this change.', { cause: error })
-      }
-    },
+    }
+    state.announceCards({ ...review, status: 'applied' }, [card])
+    return { kind: 'applied', changes, altered: false, report: (await writer.runAfterHooks(review, changes)) ?? '' }
+  }
 
-    async offer(proposal) {
-      const held = { ...proposal, holder: `proposal:${randomUUID()}` }
-      await holdAs(held.holder, contentsOf(held))
-      loaded.set(held.id, new Map(contentsOf(held).map(({ hash, bytes }) => [hash, bytes])))
-      save(held)
-      if (proposal.holder !== undefined) contents.release(proposal.holder)
-      return held
-    },
-    async hold(proposal) {
-      const added = contentsOf(proposal).filter(({ hash }) => !loaded.get(proposal.id)?.has(hash))
-      if (proposal.holder !== undefined) await holdAs(proposal.holder, added)
-    },
-    save,
+  /** Gives the card's review, or the outcome when no card is made. */
+  async putOnCard(conversation: string, proposal: Proposal, passedHooks: boolean): Promise<Review | ProposalOutcome> {
+    const review = { ...newReview(conversation, 'card', proposal.cause), passedHooks }
+    const proposed = await this.#heldFilesOf(review, proposal)
+    const files = await this.state.fitted(review, proposed)
+    const conflict = files.find((file) => file.conflict)?.conflict
+    if (conflict && !proposal.needsDecision) return this.#refuse(review, conflict)
+    const rebased = files.some(({ base }, index) => base !== proposed[index]?.base)
+    return this.state.revise({ ...review, rebased }, files, [
+      cardOf(
+        proposal,
+        review,
+        files.map(({ id }) => id),
+      ),
+    ])
+  }
 
-    forget(conversation) {
-      select('pending = 1 AND conversation = ?', conversation).forEach(release)
-      db.run('DELETE FROM proposals WHERE pending IN (0, 1) AND conversation = ?', [conversation])
-      changes.emit(conversation)
-    },
-    onChange: changes.add,
+  async stage(conversation: string, proposal: Proposal, passedHooks: boolean): Promise<ProposalOutcome> {
+    const { state, workspace } = this
+    const { tool, input, cause } = proposal
+    const batch = this.batchOf(conversation) ?? newReview(conversation, 'batch', cause)
+    const [files, staged, texts] = [state.store.files(batch), this.stagedIn(batch), state.textsOf(batch)]
+    const lastCall = input === undefined ? undefined : hashSync(JSON.stringify([tool, input]))
+    if (lastCall && files.some((file) => file.lastCall === lastCall)) return { kind: 'duplicate', isStaged: true }
+
+    const proposed = (await this.#heldFilesOf(batch, proposal)).map((file) => ({ ...file, lastCall }))
+    const expected = expectedStates(proposed)
+    const onDisk = new Map([...expected].filter(([path]) => !staged.has(path)))
+    const present = new Map([...expected, ...(await workspace.changedOnDisk(onDisk, holderOf(batch.id))), ...staged])
+    const incoming = await fitFiles(proposed, present, texts)
+    const conflict = incoming.find((file) => file.conflict)?.conflict
+    if (conflict) return this.#refuse(batch, conflict)
+
+    const changes = changesOfFiles(incoming, 'proposed')
+    const laid = await layOver(files, incoming, texts)
+    const idOf = new Map(incoming.map(({ proposed: { path } }, index) => [path, laid.ids[index] ?? 0]))
+    const card = cardOf(
+      { ...proposal, changes },
+      batch,
+      filesOfChanges(changes).map(({ proposed: { path } }) => idOf.get(path) ?? 0),
+    )
+    const grown = {
+      ...batch,
+      cause,
+      nextFile: batch.nextFile + incoming.length,
+      passedHooks: batch.passedHooks && passedHooks,
+    }
+    await state.revise(grown, laid.files, [card])
+    return { kind: 'staged', changes, altered: false, report: '' }
+  }
+
+  async #heldFilesOf(review: Review, { changes, bytes, encoding }: Proposal): Promise<FileUnderReview[]> {
+    const hashes = hashesIn(changes.flatMap(({ before, after }) => [before, after]))
+    await this.workspace.contents.hold(holderOf(review.id), hashes, bytes)
+    return filesOfChanges(changes, review.nextFile, encoding)
+  }
+
+  #refuse(review: Review, conflict: string): ProposalOutcome {
+    if (review.saves === 0) this.workspace.contents.release(holderOf(review.id))
+    return { kind: 'failed', report: `${conflict} ${READ_AGAIN}` }
   }
 }

@@ -1,52 +1,45 @@
+import type { Handlers } from '../../shared/command'
 import type { Publish } from '../../shared/contract'
-import type {
-  Amendment,
-  BatchView,
-  Decision,
-  FileDiagnostics,
-  ProposalSummary,
-  ProposedFile,
-} from '../../shared/review'
+import type { ProposalSummary, reviewCommands } from '../../shared/review'
 import type { ReviewMode } from '../../shared/settings-schema'
 import type { EntrySummary } from '../../shared/timeline'
-import type { Store } from '../store/store'
+import type { Diagnostics } from '../diagnostics/types'
+import type { Change, FileState } from '../history/file-state'
+import { byPath } from '../history/project-path'
+import type { WriteHooks } from '../permissions/write-hooks'
+import type { ProjectSettings } from '../settings/types'
+import type { Database } from '../store/store'
+import type { Report } from '../support/errors'
 import type { Unsubscribe } from '../support/listeners'
 import { createDiffer } from '../text/diff/differ'
-import { amend, amendBatch } from './amend'
-import { decideBatch, type BatchRevision } from './batch'
-import { pathsOf } from './change'
-import { decide, type CardDecision } from './decide'
-import { createDesk } from './desk'
-import { Lane } from './lane'
+import type { Workspace } from '../workspace/types'
+import { moveCards } from './branch'
+import { createConversationReview } from './conversation-review'
+import { Decisions } from './decisions'
+import { cardDiffOf, problemsOf, reviewedDiffOf } from './diffs'
+import { listedFiles, statesOf } from './file-list'
+import { rowOf } from './file/file-under-review'
+import { addComment, chooseIn, editComment, tick } from './marking'
 import { createNewErrors } from './new-errors'
-import { openNotices } from './notices'
-import { overlayOf } from './overlay'
-import type { Parts } from './parts'
-import { openProposals, summaryOf } from './proposals'
-import { isStaged, loadPending, refresh } from './refresh'
+import { outcomeOf } from './outcomes'
+import { problemFinderOf } from './problems'
+import { Proposals } from './proposals'
 import { revert } from './revert'
+import { ReviewState } from './review-state'
 import { createSecretScan } from './secret-scan'
-import type { Desk } from './types'
-import { batchDiagnostics, batchView, cardDiagnostics, cardFiles } from './views'
+import { ReviewStore } from './store'
+import { summaryOfReview } from './summaries'
+import type { ConversationReview, ProposalOutcome } from './types'
+import { createReviewWriter } from './writer'
 
-/** What the person does throws UserError when it is refused, and has then changed nothing. */
 export interface Reviews {
-  deskFor(conversation: string, mode: () => ReviewMode): Desk
-  list(conversation: string): ProposalSummary[]
-  /** Fits what is pending to the files, for changes that this process has not heard of. */
-  refresh(conversation: string): Promise<void>
-  files(id: string): Promise<{ revision: number; files: ProposedFile[] }>
-  diagnostics(id: string, path: string): Promise<FileDiagnostics>
-  amend(request: { id: string; revision: number; amendment: Amendment }): Promise<void>
-  decide(request: CardDecision): Promise<void>
-  revert(id: string): Promise<void>
-
-  batch(conversation: string): Promise<BatchView>
-  batchDiagnostics(conversation: string, path: string): Promise<FileDiagnostics>
-  amendBatch(request: BatchRevision & { amendment: Amendment }): Promise<void>
-  decideBatch(request: BatchRevision & { decision: Decision }): Promise<void>
-
-  /** Waiting and staged cards. */
+  /** What the person does. Each throws UserError when it is refused, and has then changed nothing. */
+  commands: Omit<Handlers<typeof reviewCommands>, 'review.openInEditor'>
+  forConversation(conversation: string, mode: () => ReviewMode): ConversationReview
+  cardsOf(conversation: string): ProposalSummary[]
+  /** For a call whose answer was lost. Undefined when it made no card. */
+  outcomeOfCall(conversation: string, callId: string): ProposalOutcome | undefined
+  /** How many reviews wait for a decision. */
   waitingCount(conversation: string): number
   onChange(listener: (conversation: string) => void): Unsubscribe
   /** Moves the cards of these calls to the conversation that an abandoned branch has become. */
@@ -57,96 +50,122 @@ export interface Reviews {
   close(): Promise<void>
 }
 
-export type ReviewsOptions = Pick<Parts, 'workspace' | 'settings' | 'diagnostics' | 'hooks' | 'report'> & {
-  store: Store
+export interface ReviewsOptions {
+  db: Database
+  workspace: Workspace
+  settings: ProjectSettings
+  diagnostics: Diagnostics
+  hooks: WriteHooks
   publish: Publish
+  report: Report
 }
 
-export function createReviews({ store, publish, ...given }: ReviewsOptions): Reviews {
-  const { workspace, diagnostics, report } = given
-  const lanes = new Map<string, Lane>()
-  const proposals = openProposals({ db: store.db, contents: workspace.contents, publish })
-  const parts: Parts = {
-    ...given,
-    proposals,
-    differ: createDiffer(),
-    scanForSecrets: createSecretScan(report),
-    notices: openNotices(store.db),
-    newErrors: createNewErrors({
-      root: workspace.root,
-      diagnostics,
-      report,
-      overlayOf: async (conversation) => overlayOf((await loadPending({ proposals }, conversation)).filter(isStaged)),
-    }),
-    laneOf(conversation) {
-      const lane = lanes.get(conversation) ?? new Lane()
-      lanes.set(conversation, lane)
-      return lane
-    },
+const ERROR_CHECKS = 'review:error-checks'
+
+export function createReviews({
+  db,
+  workspace,
+  settings,
+  diagnostics,
+  hooks,
+  publish,
+  report,
+}: ReviewsOptions): Reviews {
+  const { contents } = workspace
+  const differ = createDiffer()
+  const store = new ReviewStore(db)
+  const state = new ReviewState(store, workspace, differ, publish)
+  const writer = createReviewWriter(workspace, settings, hooks)
+  const proposals = new Proposals(state, writer, workspace)
+  const findProblems = problemFinderOf(diagnostics, contents)
+  const newErrors = createNewErrors({ diagnostics, findProblems, presentStates, report })
+  const decisions = new Decisions(state, writer, newErrors, contents)
+  const scanForSecrets = createSecretScan(report)
+
+  async function presentStates(conversation: string, changes: Change[]): Promise<Map<string, FileState>> {
+    const [staged, written] = [proposals.stagedIn(proposals.batchOf(conversation)), statesOf(changes)]
+    const changed = await workspace.changedOnDisk(written, ERROR_CHECKS).finally(() => contents.release(ERROR_CHECKS))
+    return new Map([...written, ...changed, ...staged])
   }
 
-  const inLane = <Value>(conversation: string, work: () => Promise<Value> | Value): Promise<Value> =>
-    parts.laneOf(conversation).inOrder(work)
-  const inLaneOf = async (id: string, work: () => Promise<void>): Promise<void> =>
-    inLane(proposals.get(id).conversation, work)
-  const refreshed = (conversation: string): ReturnType<typeof refresh> =>
-    inLane(conversation, () => refresh(parts, conversation))
+  const refresh = (conversation: string, paths?: ReadonlySet<string>): Promise<void> =>
+    state.inOrder(conversation, async () => {
+      for (const review of store.openReviews(conversation)) await state.refresh(review, paths)
+    })
 
-  function follow(entry: EntrySummary): void {
-    const [{ files } = entry] = entry.fileCount > entry.files.length ? workspace.entriesAfter(entry.id - 1) : []
+  function follow({ author, files }: EntrySummary): void {
     diagnostics.changedOnDisk(files)
-    const changed = new Set(files.map(({ path }) => path))
-    const touched = proposals.pending().filter(({ changes }) => pathsOf(changes).some((path) => changed.has(path)))
-    for (const conversation of new Set(touched.map((proposal) => proposal.conversation))) {
-      refreshed(conversation).catch((error: unknown) => report('fit waiting edits to a changed file', error))
+    // Whether a card says Applied or Reverted is read from the timeline.
+    if (author === 'rewind') for (const conversation of store.conversations()) state.announceOutdated(conversation)
+    const paths = new Set(files.map(({ path }) => path))
+    for (const conversation of new Set(store.openReviews().map((review) => review.conversation))) {
+      refresh(conversation, paths).catch((error: unknown) => report('fit waiting edits to a changed file', error))
     }
   }
+
+  for (const review of store.appliedUnnoticed()) state.save(review)
   const stopFollowing = workspace.onEntry(follow)
 
-  function dismissWaiters(lane: Lane): void {
-    for (const answer of [...lane.waiters.values()]) answer({ kind: 'awaiting' })
+  const commands: Reviews['commands'] = {
+    async 'review.list'({ conversation }) {
+      await refresh(conversation)
+      const all = store.reviewsOf(conversation).filter((review) => review.conversation === conversation)
+      const lastBatch = all.findLast(({ kind }) => kind === 'batch')
+      const listed = all.filter(
+        (review) => review.status === 'open' || (review === lastBatch && review.status === 'rejected'),
+      )
+      return {
+        proposals: state.cardsOf(conversation),
+        reviews: listed.map((review) => summaryOfReview(review, store.files(review))),
+      }
+    },
+    'review.open'({ id }) {
+      const review = store.review(id)
+      const files = store.files(review)
+      return { review: summaryOfReview(review, files), files: listedFiles(files).map(rowOf).sort(byPath) }
+    },
+    'review.diff': (name) => reviewedDiffOf(state, name, scanForSecrets),
+    'review.diagnostics': (name) => problemsOf(state, name, findProblems, newErrors),
+    'review.choose': (request) => chooseIn(state, request),
+    'review.tick': (request) => tick(state, request),
+    'review.addComment': (request) => addComment(state, request),
+    'review.editComment': (request) => editComment(state, request),
+    'review.setReason': ({ id, reason }) => state.withOpen(id, (review) => void state.save({ ...review, reason })),
+    'review.decide': (decision) => decisions.decide(decision),
+    'review.reopen': ({ id }) => decisions.reopen(id),
+    'review.proposalDiff': ({ id, path }) => cardDiffOf(state, id, path, scanForSecrets),
+    'review.revert': ({ id }) => revert(state, workspace, id),
   }
 
   return {
-    deskFor: (conversation, mode) => createDesk(parts, conversation, mode),
-    list: (conversation) => proposals.all(conversation).map(summaryOf),
-    refresh: async (conversation) => void (await refreshed(conversation)),
-    files: (id) => cardFiles(parts, id),
-    diagnostics: (id, path) => cardDiagnostics(parts, id, path),
-    amend: (request) => inLaneOf(request.id, () => amend(parts, request)),
-    decide: (request) => inLaneOf(request.id, () => decide(parts, request)),
-    revert: (id) => inLaneOf(id, () => revert(parts, id)),
-
-    batch: async (conversation) => batchView(parts, (await refreshed(conversation)).filter(isStaged)),
-    batchDiagnostics: (conversation, path) => batchDiagnostics(parts, conversation, path),
-    amendBatch: (request) => inLane(request.conversation, () => amendBatch(parts, request)),
-    decideBatch: (request) => inLane(request.conversation, () => decideBatch(parts, request)),
-
-    waitingCount: (conversation) => proposals.pending(conversation).length,
-    onChange: proposals.onChange,
+    commands,
+    forConversation: (conversation, mode) =>
+      createConversationReview(conversation, mode, { state, proposals, newErrors, hooks, settings }),
+    cardsOf: (conversation) => state.cardsOf(conversation),
+    outcomeOfCall(conversation, callId) {
+      const card = store.cards('conversation', conversation).findLast((each) => each.callId === callId)
+      const review = card && store.review(card.review)
+      if (review?.kind === 'batch') return { kind: 'staged', changes: card?.changes ?? [], altered: false, report: '' }
+      return review && outcomeOf(review, store.files(review))
+    },
+    waitingCount: (conversation) => store.openReviews(conversation).length,
+    onChange: state.changes.add,
     async reassign(callIds, from, to) {
-      await inLane(from, () => {
-        const calls = new Set(callIds)
-        for (const proposal of proposals.all(from).filter(({ callId }) => calls.has(callId))) {
-          proposals.save({ ...proposal, conversation: to, cause: { ...proposal.cause, conversation: to } })
-        }
-        parts.notices.drop(from, callIds)
-        parts.newErrors.drop(from)
-      })
-      await refreshed(to)
+      newErrors.drop(from)
+      await moveCards(state, contents, { callIds, from, to })
     },
     forget: (conversation) =>
-      inLane(conversation, () => {
-        dismissWaiters(parts.laneOf(conversation))
-        parts.newErrors.drop(conversation)
-        parts.notices.untold(conversation).markTold()
-        proposals.forget(conversation)
+      state.inOrder(conversation, () => {
+        newErrors.drop(conversation)
+        const reviews = store.reviewsOf(conversation)
+        store.removeCardsOf(conversation)
+        for (const review of reviews) if (store.cards('review', review.id).length === 0) state.remove(review)
       }),
     async close() {
       stopFollowing()
-      await Promise.all([...lanes.values()].map((lane) => lane.inOrder(dismissWaiters, lane)))
-      parts.newErrors.close()
-      await parts.differ.close()
+      await state.close()
+      newErrors.close()
+      await differ.close()
     },
   }
 }

@@ -1,31 +1,17 @@
-import type { ContentHash } from '../support/hash'
+import type { ContentBytes } from '../history/file-content'
+import type { Change, FileState } from '../history/file-state'
 import type { Cause } from '../workspace/types'
 
-export interface FileContent {
-  bytes: Buffer
-  hash: ContentHash
-  /** Permission bits. Unset for a file that is yet to be created. */
-  mode?: number
-}
-
-export interface DraftFile {
-  /** Relative to the project, with `/`, links resolved. */
-  path: string
-  /** What the tool worked from, the overlay included. Null: no file. */
-  before: FileContent | null
-  /** Null deletes. */
-  after: FileContent | null
-  /** On the added half of a move. The deleted half is a file of the same draft. */
-  movedFrom?: string
-  /** The encoding that Read was given for this file. */
-  encoding?: string
-}
-
-/** A change that a tool computed. */
-export interface Draft {
+/** A change that a tool or a command computed. */
+export interface Proposal {
   callId: string
   tool: string
-  files: DraftFile[]
+  /** `before` is what it worked from, staged edits included. */
+  changes: Change[]
+  /** Of both sides, as far as history may lack them. */
+  bytes?: ContentBytes
+  /** The encoding that Read was given for the file. */
+  encoding?: string
   cause: Cause
   /** It waits on a card in every mode, whatever the allow rules say, and also when it conflicts with the files. */
   needsDecision?: boolean
@@ -34,8 +20,8 @@ export interface Draft {
 }
 
 export type ProposalOutcome =
-  /** `files` are as written or staged. `report` is for the agent: what the person dropped, changed or said, and new errors. */
-  | { kind: 'applied' | 'staged'; files: DraftFile[]; altered: boolean; report: string }
+  /** `changes` are as written or staged. `report` is for the agent: what the person dropped, changed or said, and new errors. */
+  | { kind: 'applied' | 'staged'; changes: Change[]; altered: boolean; report: string }
   | { kind: 'rejected'; report: string }
   /** The turn was stopped. The card stays. */
   | { kind: 'awaiting' }
@@ -45,16 +31,13 @@ export type ProposalOutcome =
   | { kind: 'failed'; report: string }
 
 /** One conversation's side of review. */
-export interface Desk {
-  propose(draft: Draft, signal: AbortSignal): Promise<ProposalOutcome>
-  /** The batch overlay by path. Null is a staged deletion. */
-  staged(): Promise<ReadonlyMap<string, FileContent | null>>
+export interface ConversationReview {
+  propose(proposal: Proposal, signal: AbortSignal): Promise<ProposalOutcome>
+  /** What the agent sees in place of the project's files, by path. Null is a staged deletion. */
+  staged(): Promise<ReadonlyMap<string, FileState>>
   /** Resolves once nothing is staged. `altered`: not all of it was accepted as it was. Rejects on abort. */
   whenSettled(signal: AbortSignal): Promise<{ altered: boolean }>
-  /**
-   * What the agent has not heard yet: decisions that no call waited for, and late diagnostics.
-   * `markTold` runs in the transaction that logs them.
-   */
+  /** Decisions that no call waited for, and late diagnostics. `markTold` belongs in the transaction that logs them. */
   untoldNotices(): { texts: string[]; markTold(): void }
   /** Ends "accept the rest of this turn". */
   endTurn(): void

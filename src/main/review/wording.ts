@@ -1,18 +1,13 @@
 import type { Problem } from '../../shared/review'
 import { counted } from '../text/words'
-import type { Proposal } from './proposals'
 
 const MOST_NAMED_FILES = 10
 const MOST_LISTED_ERRORS = 10
 const MOST_QUOTED_CHARACTERS = 8000
 
-export function listOf(files: { path: string }[]): string {
-  const named = files.slice(0, MOST_NAMED_FILES).map(({ path }) => path)
-  return named.join(', ') + (files.length > named.length ? ` and ${files.length - named.length} more` : '')
+export function listOf(paths: string[], most = MOST_NAMED_FILES): string {
+  return paths.slice(0, most).join(', ') + (paths.length > most ? ` and ${paths.length - most} more` : '')
 }
-
-/** Such as "Edit of src/a.ts". */
-export const nameOf = ({ tool, changes }: Proposal<unknown>): string => `${tool} of ${listOf(changes)}`
 
 export const quoted = (diff: string): string =>
   diff.length <= MOST_QUOTED_CHARACTERS

@@ -1,10 +1,11 @@
 import { UserError } from '../support/errors'
 import type { Database } from './database'
+import { toFormat2 } from './migrations/format-2'
 
 export type Migration = (db: Database) => void
 
 /** The first turns format 1 into format 2, and so on. A new table needs none: its feature creates it. */
-const MIGRATIONS: Migration[] = []
+const MIGRATIONS: Migration[] = [toFormat2]
 
 const versionOf = (db: Database): number => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0
 

@@ -31,7 +31,7 @@ async function list(folder: AllowedPath, context: ToolContext): Promise<ToolResu
 
   // ripgrep lists neither links nor empty folders.
   const denyingRule = denialsOf(context.settings)
-  const overlay = await context.desk.staged()
+  const overlay = await context.review.staged()
   let leftOut = 0
   for (const entry of (await entriesOf(absolute)) ?? []) {
     const entryName = posix.join(name, entry.name)

@@ -1,7 +1,8 @@
 import { z } from 'zod'
+import { stateOf } from '../history/file-content'
 import { checkIsFresh, checkIsNoLink, checkResult } from './files/checks'
 import { missing } from './files/missing'
-import { offerFiles } from './files/offer'
+import { offerChange } from './files/offer'
 import { pathField } from './files/path-field'
 import { answerRepeat } from './files/repeats'
 import { openFileToChange, statsAt } from './files/open'
@@ -29,22 +30,15 @@ async function move(from: AllowedPath, to: AllowedPath, context: ToolContext): P
   const encoding = context.reads.viewOf(source.path)?.encoding
   await checkResult(destination, content, encoding)
 
-  return offerFiles(
-    {
-      tool: 'Move',
-      call,
-      summary: `Moved ${source.path} to ${destination.path}.`,
-      targets: [source, destination],
-      files: [
-        { path: source.path, before: content, after: null, encoding },
-        { path: destination.path, before: null, after: content, movedFrom: source.path, encoding },
-      ],
-      onAccepted({ files }) {
-        if (files.some(({ path }) => path === source.path)) context.reads.noteMove(source.path, destination.path)
-      },
-    },
-    context,
-  )
+  const changes = [
+    { path: source.path, before: stateOf(content), after: null },
+    { path: destination.path, before: null, after: stateOf(content), movedFrom: source.path },
+  ]
+  const summary = `Moved ${source.path} to ${destination.path}.`
+  const offer = { tool: 'Move', call, summary, targets: [source, destination], changes, contents: [content], encoding }
+  const { result, accepted } = await offerChange(offer, context)
+  if (accepted?.changes.some(({ movedFrom }) => movedFrom)) context.reads.noteMove(source.path, destination.path)
+  return result
 }
 
 export const moveTool: Tool<z.infer<typeof input>, 'from' | 'to'> = {

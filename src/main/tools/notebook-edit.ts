@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { FileContent } from '../review/types'
+import type { FileContent } from '../history/file-content'
 import type { CellEdit, CellOutcome } from '../text/notebook/edit'
 import { isNotebookPath } from '../text/notebook/notebook'
 import { checkIsFresh, checkIsText, checkWasRead, checkWellFormed } from './files/checks'

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { z } from 'zod'
-import type { FileContent } from '../review/types'
+import type { FileContent } from '../history/file-content'
 import { encodingOf, isBinary, isInvalidUtf8, isKnownEncoding, UTF8 } from '../text/encoding'
 import { MAX_LINE_CHARACTERS } from '../text/lines'
 import { isNotebookPath } from '../text/notebook/notebook'

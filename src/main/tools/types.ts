@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import type { CallSummary } from '../../shared/conversation'
 import type { ConversationPermissions } from '../permissions/conversation-permissions'
-import type { Desk } from '../review/types'
+import type { ConversationReview } from '../review/types'
 import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { ResolvedPath } from '../workspace/paths'
@@ -36,7 +36,7 @@ export interface ToolCall {
 export interface AgentContext {
   workspace: Workspace
   settings: ProjectSettings
-  desk: Desk
+  review: ConversationReview
   permissions: ConversationPermissions
   reads: Reads
   turn: Omit<Cause, 'author' | 'label'>

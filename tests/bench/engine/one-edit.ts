@@ -8,15 +8,15 @@ import { DEFAULT_SETTINGS } from '../../../src/shared/settings-defaults'
 
 async function measure({ root, input }) {
   let written
-  const desk = {
+  const review = {
     staged: async () => new Map(),
-    async propose({ files }) {
-      written = files[0].after.hash
-      return { kind: 'applied', files, altered: false, report: '' }
+    async propose({ changes }) {
+      written = changes[0].after.hash
+      return { kind: 'applied', changes, altered: false, report: '' }
     },
   }
   const settings = { current: () => ({ ...DEFAULT_SETTINGS, permissions: { allow: [], deny: [] } }) }
-  const parts = { workspace: { root }, settings, desk }
+  const parts = { workspace: { root }, settings, review }
   const context = {
     ...parts,
     reads: createReads(parts),

@@ -1,6 +1,7 @@
 import { rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { driveReview } from '../../support/review-driver'
 import { bash, edit, read, startAgent } from '../../support/conversations'
 
 async function afterReading(files: Record<string, string>, ...paths: string[]) {
@@ -109,8 +110,7 @@ test('staged edits that are rejected are told, without blaming another hand', as
   await s.conversations.configure(s.id, { mode: 'batch' })
   s.api.reply(edit('a.txt', 'one', 'two'))
   await s.turn()
-  const decision = { verdict: 'reject', reason: 'Not now', rejectedHunks: [], rejectedFiles: [], comments: [] } as const
-  await s.reviews.decideBatch({ conversation: s.id, revision: (await s.reviews.batch(s.id)).revision, decision })
+  await driveReview(s.reviews, s.reviews.cardsOf(s.id)[0].review).decide('reject', { reason: 'Not now' })
   await s.turn()
   expect(s.told()).toMatch(/Not now[^]*a\.txt now differs[^]*-two\n\+one/)
 })

@@ -17,7 +17,7 @@ function setUp() {
     staged: new Map<string, null>(),
     settle: undefined as ((how: { altered: boolean }) => void) | undefined,
   }
-  const desk = {
+  const review = {
     staged: async () => batch.staged,
     whenSettled: (signal) =>
       new Promise((resolve, reject) => {
@@ -26,7 +26,7 @@ function setUp() {
       }),
   } satisfies Partial<Desk> as unknown as Desk
 
-  const permissionsOf = (conversation = 'one') => permissions.forConversation(conversation, desk)
+  const permissionsOf = (conversation = 'one') => permissions.forConversation(conversation, review)
   const run = (command: string, conversation?: string) =>
     permissionsOf(conversation).allowCommand({ callId: 'call', command }, stop.signal)
   const read = (path: string) => permissionsOf().allowOutsideRead({ callId: 'call', path }, stop.signal)

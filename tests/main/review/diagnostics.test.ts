@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { toyServer } from '../diagnostics/toy'
-import { CONVERSATION, openReviews } from './harness'
+import { openReviews } from './harness'
 
 const NEW_ERROR = 'toy finds 1 new error with your change to a.toy:\na.toy:2: bad'
 
@@ -14,12 +14,12 @@ test('a card shows new errors and the agent hears of them; the server follows th
 
   const rejected = await bench.propose({ 'a.toy': 'fine\nbad\n' })
   expect(events()).toEqual([])
-  expect(await bench.reviews.diagnostics(rejected.id, 'a.toy')).toMatchObject({ introduced: [{ line: 2 }], fixed: [] })
+  expect(await bench.of(rejected).problems('a.toy')).toMatchObject({ introduced: [{ line: 2 }], fixed: [] })
   await bench.reject(rejected)
   await expect.poll(latest(1)).toEqual([['didChange', 'fine\n']])
 
   const accepted = await bench.propose({ 'a.toy': 'fine\nbad\n' })
-  await bench.reviews.diagnostics(accepted.id, 'a.toy')
+  await bench.of(accepted).problems('a.toy')
   await bench.accept(accepted)
   expect(await accepted.outcome).toMatchObject({ kind: 'applied', report: NEW_ERROR })
   await expect.poll(latest(2)).toEqual([
@@ -31,7 +31,7 @@ test('a card shows new errors and the agent hears of them; the server follows th
 test('a silent server does not hold up a decision', async () => {
   const bench = await openReviews({ 'a.toy': 'fine\n' }, { languageServers: toyServer('silent').languageServers })
   const card = await bench.propose({ 'a.toy': 'bad\n' })
-  const checked = bench.reviews.diagnostics(card.id, 'a.toy')
+  const checked = bench.of(card).problems('a.toy')
   await bench.accept(card)
   expect(await card.outcome).toMatchObject({ kind: 'applied', report: '' })
   await bench.diagnostics.close()
@@ -44,10 +44,10 @@ test('an edit that waits for nobody starts no server at once, and its errors com
   await bench.call({ 'a.toy': 'bad for a moment\n' })
   expect(await bench.call({ 'a.toy': 'fine\nbad\n' })).toMatchObject({ kind: 'applied', report: '' })
   expect([bench.diagnostics.isRunningFor('a.toy'), events()]).toEqual([false, []])
-  await expect.poll(bench.desk.takeNotices).toEqual([NEW_ERROR])
+  await expect.poll(bench.takeNotices).toEqual([NEW_ERROR])
 
   bench.setMode('batch')
   await bench.call({ 'b.toy': 'bad\n' })
-  await expect.poll(bench.desk.takeNotices).toEqual([expect.stringContaining('b.toy:1: bad')])
-  expect(await bench.reviews.batchDiagnostics(CONVERSATION, 'b.toy')).toMatchObject({ introduced: [{ line: 1 }] })
+  await expect.poll(bench.takeNotices).toEqual([expect.stringContaining('b.toy:1: bad')])
+  expect(await (await bench.batch()).problems('b.toy')).toMatchObject({ introduced: [{ line: 1 }] })
 })

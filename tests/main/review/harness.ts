@@ -2,118 +2,120 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { createDiagnostics } from '../../../src/main/diagnostics/diagnostics'
-import { createReviews } from '../../../src/main/review/reviews'
-import type { Draft, DraftFile, FileContent } from '../../../src/main/review/types'
+import { bytesByHash, contentOf, stateOf, type FileContent } from '../../../src/main/history/file-content'
+import type { Change } from '../../../src/main/history/file-state'
 import { createWriteHooks } from '../../../src/main/permissions/write-hooks'
-import { hashSync } from '../../../src/main/support/hash'
-import { hunksIn } from '../../../src/shared/diff'
-import type { Amendment, Decision, ProposalSummary } from '../../../src/shared/review'
+import { createReviews } from '../../../src/main/review/reviews'
+import type { Proposal } from '../../../src/main/review/types'
+import { storedContent } from '../../../src/main/tools/files/content'
+import type { ProposalSummary } from '../../../src/shared/review'
 import type { ReviewMode, Settings } from '../../../src/shared/settings-schema'
 import { failOnReport, scratch } from '../../support/fixtures'
+import { driveReview, type Marks } from '../../support/review-driver'
 import { writeFiles, type Files } from '../../support/scratch'
 import { reopenWorkspace } from '../../support/workspace'
 
-export { numbered } from '../text/diff/arbitraries'
+export { numbered } from '../../support/numbered'
 
 export const CONVERSATION = 'conversation'
 
-export const decisionOf = (verdict: Decision['verdict'], rest: Partial<Decision> = {}): Decision => ({
-  verdict,
-  rejectedHunks: [],
-  rejectedFiles: [],
-  comments: [],
-  ...rest,
-})
-
-const contentOf = (content: string | Uint8Array, mode?: number): FileContent => {
-  const bytes = Buffer.from(content)
-  return { bytes, hash: hashSync(bytes), mode }
-}
-
 /** What a file becomes: a content, null to delete it, a function of its text, or the path that it is moved from. */
 type Edit = string | Buffer | null | ((text: string) => string) | { from: string }
+type SeenCard = { review: string; revision?: number }
 
 export const openReviews = (files: Files, settings: Partial<Settings> = {}) => reopenReviews(scratch(files), settings)
 
 /** Reviews on a real workspace, with stand-ins for the tools and the window. */
 export async function reopenReviews(place: { root: string; home: string }, overrides: Partial<Settings> = {}) {
   const opened = await reopenWorkspace(place, { settings: overrides })
-  const { root, workspace, settings } = opened
+  const bench = reviewsOn(opened)
+  return { ...bench, close: () => bench.close().then(opened.close) }
+}
+
+/** Closing it leaves the workspace open. */
+export function reviewsOn(opened: Awaited<ReturnType<typeof reopenWorkspace>>) {
+  const { root, workspace, settings, store } = opened
   const diagnostics = createDiagnostics({ root, settings, report: failOnReport })
   const hooks = createWriteHooks({ workspace, settings })
-  const reviews = createReviews({ ...opened, diagnostics, hooks, report: failOnReport })
+  const reviews = createReviews({ ...opened, db: store.db, diagnostics, hooks, report: failOnReport })
   async function close() {
     await reviews.close()
     await diagnostics.close()
-    await opened.close()
   }
   onTestFinished(close)
 
-  const desk = reviews.deskFor(CONVERSATION, () => settings.values.mode)
+  const agent = reviews.forConversation(CONVERSATION, () => settings.values.mode)
   const bytes = (path: string) => (existsSync(join(root, path)) ? readFileSync(join(root, path)) : null)
-  const cards = () => reviews.list(CONVERSATION)
-  const current = (card: { id: string }) => cards().find(({ id }) => id === card.id)!
+  const cards = () => reviews.cardsOf(CONVERSATION)
+  const of = ({ review }: SeenCard) => driveReview(reviews, review)
+  const list = async () => reviews.commands['review.list']({ conversation: CONVERSATION })
 
-  async function seen(path: string) {
-    const [staged, onDisk] = [(await desk.staged()).get(path), bytes(path)]
-    return staged === undefined ? onDisk && contentOf(onDisk, statSync(join(root, path)).mode & 0o7777) : staged
+  /** A card as the window shows it now. */
+  async function current({ id }: { id: string }) {
+    const card = cards().find((each) => each.id === id)!
+    const { revision, rebased } = await of(card).summary()
+    return { ...card, revision, rebased, conflict: (await of(card).rows()).find(({ conflict }) => conflict)?.conflict }
   }
 
-  async function draft(edits: Record<string, Edit>, rest: Partial<Draft> = {}, encoding?: string): Promise<Draft> {
-    const files: DraftFile[] = []
+  async function seen(path: string): Promise<FileContent | null> {
+    const [staged, onDisk] = [(await agent.staged()).get(path), bytes(path)]
+    if (staged !== undefined) return storedContent(staged, workspace)
+    return onDisk && contentOf(onDisk, statSync(join(root, path)).mode & 0o7777)
+  }
+
+  async function proposalOf(edits: Record<string, Edit>, rest: Partial<Proposal> = {}): Promise<Proposal> {
+    const changes: Change[] = []
+    const contents: (FileContent | null)[] = []
     for (const [path, edit] of Object.entries(edits)) {
       const before = await seen(path)
       if (edit && typeof edit === 'object' && 'from' in edit) {
         const moved = await seen(edit.from)
-        files.push(
-          { path: edit.from, before: moved, after: null },
-          { path, movedFrom: edit.from, before, after: moved },
+        changes.push(
+          { path: edit.from, before: stateOf(moved), after: null },
+          { path, movedFrom: edit.from, before: stateOf(before), after: stateOf(moved) },
         )
+        contents.push(moved)
       } else {
         const content = typeof edit === 'function' ? edit(before!.bytes.toString()) : edit
-        files.push({ path, before, after: content === null ? null : contentOf(content, before?.mode), encoding })
+        const after = content === null ? null : await contentOf(Buffer.from(content), before?.mode)
+        changes.push({ path, before: stateOf(before), after: stateOf(after) })
+        contents.push(before, after)
       }
     }
-    const cause = { author: 'agent', label: `Edit ${files[0].path}`, conversation: CONVERSATION } as const
-    return { callId: crypto.randomUUID(), tool: 'Edit', files, cause, ...rest }
+    const cause = { author: 'agent', label: `Edit ${changes[0].path}`, conversation: CONVERSATION } as const
+    return { callId: crypto.randomUUID(), tool: 'Edit', changes, bytes: bytesByHash(...contents), cause, ...rest }
   }
 
   /** Resolves once the card exists. `outcome` is what the tool call gets. */
-  async function propose(...input: Parameters<typeof draft>) {
-    const [drafted, turn] = [await draft(...input), new AbortController()]
-    const outcome = desk.propose(drafted, turn.signal)
-    const find = () => cards().find(({ callId }) => callId === drafted.callId)
+  async function propose(...input: Parameters<typeof proposalOf>) {
+    const [proposal, turn] = [await proposalOf(...input), new AbortController()]
+    const outcome = agent.propose(proposal, turn.signal)
+    const find = () => cards().find(({ callId }) => callId === proposal.callId)
     await expect.poll(find, { interval: 1 }).toBeDefined()
     if (find()!.status !== 'waiting') await outcome
-    return { ...find()!, outcome, stop: () => turn.abort() }
+    return { ...(await current(find()!)), outcome, stop: () => turn.abort() }
   }
 
   return {
     ...opened,
-    close,
-    reviews,
-    diagnostics,
-    desk,
-    cards,
-    current,
-    draft,
-    propose,
-    bytes,
-    call: async (...input: Parameters<typeof draft>) =>
-      desk.propose(await draft(...input), new AbortController().signal),
+    ...{ close, reviews, diagnostics, agent, cards, current, proposalOf, propose, bytes, of, list },
+    call: async (...input: Parameters<typeof proposalOf>) =>
+      agent.propose(await proposalOf(...input), new AbortController().signal),
     text: (path: string) => bytes(path)?.toString() ?? null,
     seen: async (path: string) => (await seen(path))?.bytes.toString() ?? null,
+    statuses: () => cards().map(({ status }) => status),
     setMode: (mode: ReviewMode) => void (settings.values.mode = mode),
-    hunks: async ({ id }: { id: string }) => (await reviews.files(id)).files.flatMap(hunksIn).map((hunk) => hunk.id),
-    accept: ({ id, revision }: ProposalSummary, rest?: Partial<Decision>) =>
-      reviews.decide({ id, revision, decision: decisionOf('accept', rest) }),
-    reject: ({ id, revision }: ProposalSummary, rest?: Partial<Decision>) =>
-      reviews.decide({ id, revision, decision: decisionOf('reject', rest) }),
-    amend: ({ id, revision }: ProposalSummary, amendment: Amendment) => reviews.amend({ id, revision, amendment }),
-    batch: () => reviews.batch(CONVERSATION),
-    async decideBatch(verdict: Decision['verdict'], rest?: Partial<Decision>, shown?: { revision: string }) {
-      const { revision } = shown ?? (await reviews.batch(CONVERSATION))
-      await reviews.decideBatch({ conversation: CONVERSATION, revision, decision: decisionOf(verdict, rest) })
+    accept: (card: SeenCard, marks?: Marks) => of(card).decide('accept', marks, card.revision),
+    reject: (card: SeenCard, marks?: Marks) => of(card).decide('reject', marks, card.revision),
+    revert: async ({ id }: { id: string }) => reviews.commands['review.revert']({ id }),
+    /** The diffs of a card that takes no decision. */
+    written: ({ id, files }: ProposalSummary) =>
+      Promise.all(files.map(async ({ path }) => reviews.commands['review.proposalDiff']({ id, path }))),
+    batch: async () => driveReview(reviews, (await list()).reviews.findLast(({ kind }) => kind !== 'card')!.id),
+    takeNotices() {
+      const { texts, markTold } = agent.untoldNotices()
+      markTold()
+      return texts
     },
     /** Another program writes, and nobody has noticed yet. */
     write: (files: Files) => writeFiles(root, files),

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openInEditor } from '../../../src/main/review/editor'
 import { fixedSettings, scratch } from '../../support/fixtures'
-import { decisionOf, openReviews } from './harness'
+import { openReviews } from './harness'
 
 const isWindows = process.platform === 'win32'
 
@@ -11,7 +11,7 @@ test('the mode counts at each edit, and some edits wait in every mode', async ()
   const bench = await openReviews({ 'a.txt': 'a\n' }, { mode: 'acceptEdits' })
   const applied = await bench.propose({ 'a.txt': 'b\n' })
   expect([applied.status, bench.text('a.txt')]).toEqual(['applied', 'b\n'])
-  expect((await bench.reviews.files(applied.id)).files).toMatchObject([{ body: { before: 'a\n', after: 'b\n' } }])
+  expect(await bench.written(applied)).toMatchObject([{ body: { before: 'a\n', after: 'b\n' } }])
   expect((await bench.propose({ 'guarded.txt': 'x\n' }, { needsDecision: true })).status).toBe('waiting')
   bench.setMode('batch')
   expect((await bench.propose({ 'a.txt': 'c\n' })).status).toBe('staged')
@@ -39,15 +39,19 @@ test('a deny rule that came while a card waited holds', async () => {
 test('accepting the rest of the turn ends with the turn, or with a change of mode', async () => {
   const bench = await openReviews({})
   const statusOf = async (path: string) => (await bench.propose({ [path]: 'x\n' })).status
-  const acceptRest = ({ id, revision }: { id: string; revision: number }) =>
-    bench.reviews.decide({ id, revision, decision: decisionOf('accept'), acceptRestOfTurn: true })
+  async function acceptRest(card: Awaited<ReturnType<typeof bench.propose>>) {
+    await bench.accept(card, { acceptRestOfTurn: true })
+    await card.outcome
+  }
 
   await acceptRest(await bench.propose({ a: 'x\n' }))
   expect(await statusOf('b')).toBe('applied')
-  bench.desk.endTurn()
+  bench.agent.endTurn()
   const leftOver = await bench.propose({ c: 'x\n' })
   expect(leftOver.status).toBe('waiting')
-  bench.desk.endTurn()
+  leftOver.stop()
+  await leftOver.outcome
+  bench.agent.endTurn()
   await acceptRest(leftOver)
   const next = await bench.propose({ d: 'x\n' })
   expect(next.status).toBe('waiting')
@@ -58,9 +62,9 @@ test('accepting the rest of the turn ends with the turn, or with a change of mod
 
 test('an edit that the file outran is refused, not merged, where nobody would see it', async () => {
   const bench = await openReviews({ 'a.txt': 'a\n\nb\n' }, { mode: 'acceptEdits' })
-  const draft = await bench.draft({ 'a.txt': 'A\n\nb\n' })
+  const proposal = await bench.proposalOf({ 'a.txt': 'A\n\nb\n' })
   bench.write({ 'a.txt': 'a\n\nmine\n' })
-  const outcome = await bench.desk.propose(draft, new AbortController().signal)
+  const outcome = await bench.agent.propose(proposal, new AbortController().signal)
   expect(outcome).toMatchObject({ kind: 'failed', report: expect.stringContaining('Read the file again') })
   expect(bench.text('a.txt')).toBe('a\n\nmine\n')
 })
@@ -70,7 +74,7 @@ test.skipIf(isWindows)('a write that fails answers the call, and changes nothing
   const card = await bench.propose({ 'a.txt': 'a\n', 'a.txt/b.txt': 'b\n' })
   await bench.accept(card)
   expect(await card.outcome).toMatchObject({ kind: 'failed', report: expect.stringContaining('the write failed') })
-  expect(bench.current(card)).toMatchObject({ status: 'failed', remark: expect.stringContaining('a.txt') })
+  expect(await bench.current(card)).toMatchObject({ status: 'failed', remark: expect.stringContaining('a.txt') })
   expect(existsSync(join(bench.root, 'a.txt'))).toBe(false)
 })
 
@@ -89,10 +93,10 @@ test.skipIf(isWindows)(
     expect(bench.cards()).toEqual([])
 
     const card = await bench.propose({ 'a.txt': 'b\n' })
-    await bench.amend(card, { kind: 'text', path: 'a.txt', text: 'forbidden\n' })
-    await expect(bench.accept(bench.current(card))).rejects.toThrow('refused the change')
-    await bench.amend(bench.current(card), { kind: 'text', path: 'a.txt', text: 'c\n' })
-    const accepted = bench.accept(bench.current(card))
+    await bench.of(card).reword('a.txt', 'forbidden\n')
+    await expect(bench.accept(await bench.current(card))).rejects.toThrow('refused the change')
+    await bench.of(card).reword('a.txt', 'c\n')
+    const accepted = bench.accept(await bench.current(card))
     expect(await card.outcome).toMatchObject({ kind: 'applied', report: expect.stringContaining('exit status 3') })
     expect(bench.text('a.txt')).toBe('c\nformatted\n')
     await accepted

@@ -10,6 +10,7 @@ import { createReads } from '../../../src/main/tools/reads/reads'
 import { runCalls } from '../../../src/main/tools/run-calls'
 import type { Tool } from '../../../src/main/tools/types'
 import { failOnReport } from '../../support/fixtures'
+import { driveReview } from '../../support/review-driver'
 import { writeFiles, type Files } from '../../support/scratch'
 import { openTestWorkspace } from '../../support/workspace'
 
@@ -45,21 +46,21 @@ export async function agentAtWork(
   const report = failOnReport
   const diagnostics = createDiagnostics({ root, settings, report })
   const hooks = createWriteHooks({ workspace, settings })
-  const reviews = createReviews({ store, workspace, settings, diagnostics, hooks, publish, report })
+  const reviews = createReviews({ db: store.db, workspace, settings, diagnostics, hooks, publish, report })
   onTestFinished(async () => {
     await reviews.close()
     await diagnostics.close()
   })
 
-  const desk = reviews.deskFor('c', () => mode)
-  const reads = createReads({ workspace, settings, desk })
+  const review = reviews.forConversation('c', () => mode)
+  const reads = createReads({ workspace, settings, review })
   const stop = new AbortController()
   const outside = { asked: [], verdict: { allowed: true } }
   const permissions = { allowOutsideRead: async ({ path }) => (outside.asked.push(path), outside.verdict) }
   const context = {
     workspace,
     settings,
-    desk,
+    review,
     permissions,
     reads,
     turn: { conversation: 'c' },
@@ -98,16 +99,11 @@ export async function agentAtWork(
     async card() {
       for (;;) {
         const changed = new Promise((resolve) => reviews.onChange(resolve))
-        const card = (await reviews.list('c')).find(({ status }) => status === 'waiting')
+        const card = reviews.cardsOf('c').find(({ status }) => status === 'waiting')
         if (card) return card
         await changed
       }
     },
-    decide: ({ id, revision }, verdict, reason?) =>
-      reviews.decide({
-        id,
-        revision,
-        decision: { verdict, reason, rejectedHunks: [], rejectedFiles: [], comments: [] },
-      }),
+    decide: ({ review }, verdict, reason?) => driveReview(reviews, review).decide(verdict, { reason }),
   }
 }

@@ -119,7 +119,7 @@ test('what is merged in while a card waits reaches the agent as a notice', async
   const result = agent.call(read('a.txt'), edit('a.txt', '20', 'twenty'))
   const card = await agent.card()
   agent.change({ 'a.txt': `zero\n${numbers(20)}` })
-  await expect(agent.decide(card, 'accept')).rejects.toThrow(/new revision/)
+  await expect(agent.decide(card, 'accept')).rejects.toThrow(/changed since you saw it/)
   await agent.decide(await agent.card(), 'accept')
   expect((await result).isError).toBeUndefined()
   expect(await agent.reads.takeNotices()).toEqual([{ path: 'a.txt', text: expect.stringContaining('+zero') }])

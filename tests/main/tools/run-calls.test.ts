@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { driveReview } from '../../support/review-driver'
 import { z } from 'zod'
 import { fileTools } from '../../../src/main/tools/file-tools'
 import { agentAtWork, command, edit, move, read, remove, write } from './agent-at-work'
@@ -70,7 +71,7 @@ test('after the person alters an edit, the next one works on their text', async 
   const agent = await agentAtWork({ a: 'a b' }, { mode: 'review' })
   await agent.call(read('a'))
   const results = agent.reply(edit('a', 'a', 'x'), edit('a', 'b', 'y'), command)
-  await agent.reviews.amend({ ...(await agent.card()), amendment: { kind: 'text', path: 'a', text: 'mine b' } })
+  await driveReview(agent.reviews, (await agent.card()).review).reword('a', 'mine b')
   await agent.decide(await agent.card(), 'accept')
   await agent.decide(await agent.card(), 'accept')
   expect([outcomes(await results), agent.text('a')]).toEqual([['ok', 'ok', 'skipped'], 'mine y'])

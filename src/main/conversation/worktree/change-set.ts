@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { readerOf } from '../../review/rebase'
-import type { DraftFile } from '../../review/types'
+import { bytesByHash, contentOf, stateOf, type ContentBytes, type FileContent } from '../../history/file-content'
+import type { Change } from '../../history/file-state'
+import { loadContent, storedContent } from '../../tools/files/content'
+import { lookAt } from '../../workspace/disk'
 import { denyMatcher } from '../../permissions/path-rules'
 import { messageOf, UserError } from '../../support/errors'
-import { hash } from '../../support/hash'
 import { resolvePath } from '../../workspace/paths'
 import type { Conversation } from '../conversation'
 import { git, gitFields } from './git'
@@ -25,7 +26,8 @@ interface Difference {
 
 export interface ChangeSet {
   /** From the files as they were copied to the files as the sub-agent left them. Review merges that onto the present. */
-  files: DraftFile[]
+  changes: Change[]
+  bytes: ContentBytes
   /** Work that cannot be offered, each as a path and the reason. */
   leftOver: string[]
   /** One of the files has changed in the project meanwhile. */
@@ -52,8 +54,14 @@ function modeAfter({ oldMode, newMode }: Difference, present?: number, inWorktre
   return newMode === EXECUTABLE ? present | ((present & 0o444) >> 2) : present & ~0o111
 }
 
+async function fileAt(root: string, path: string): Promise<FileContent | null> {
+  const stats = lookAt(root, path)
+  if (stats && !stats.isFile()) throw new UserError('it is no longer a file')
+  return stats ? loadContent(join(root, path), stats) : null
+}
+
 export async function changeSetOf(
-  { services, desk }: Conversation,
+  { services, review }: Conversation,
   worktree: Worktree,
   base: string,
 ): Promise<ChangeSet> {
@@ -61,13 +69,20 @@ export async function changeSetOf(
   const { prefix } = worktree.job
   const differences = await differencesOf(worktree, base)
   if (differences.length > MOST_FILES)
-    return { files: [], leftOver: [`${differences.length} files: too many for one review`], isBehind: false }
+    return {
+      changes: [],
+      bytes: new Map(),
+      leftOver: [`${differences.length} files: too many for one review`],
+      isBehind: false,
+    }
   const denyingRule = denyMatcher(services.settings.current(), 'write')
-  const readProject = readerOf(root, new Map(await desk.staged()))
-  const readWorktree = readerOf(worktree.root)
-  const changeSet: ChangeSet = { files: [], leftOver: [], isBehind: false }
+  const staged = await review.staged()
+  const readProject = (path: string): Promise<FileContent | null> =>
+    staged.has(path) ? storedContent(staged.get(path) ?? null, services.workspace) : fileAt(root, path)
+  const contents: (FileContent | null)[] = []
+  const changeSet: Omit<ChangeSet, 'bytes'> = { changes: [], leftOver: [], isBehind: false }
 
-  async function draftOf(difference: Difference): Promise<DraftFile | undefined> {
+  async function changeOf(difference: Difference): Promise<Change | undefined> {
     const { oldMode, newMode, oldBlob } = difference
     const path = difference.path.slice(prefix.length)
     if (!difference.path.startsWith(prefix) || resolvePath(root, path).path !== path) {
@@ -77,22 +92,23 @@ export async function changeSetOf(
     if (denyingRule(path)) throw new UserError(`the rule ${denyingRule(path)} denies it`)
 
     const present = await readProject(path)
-    const left = newMode === ABSENT ? null : await readWorktree(path)
+    const left = newMode === ABSENT ? null : await fileAt(worktree.root, path)
     const after = left && { ...left, mode: modeAfter(difference, present?.mode, left.mode) }
     if (present?.hash === after?.hash && present?.mode === after?.mode) return undefined
     const bytes = oldMode === ABSENT ? null : await git(worktree.tree, worktree.onBase('cat-file', 'blob', oldBlob))
-    const before = bytes && { bytes, hash: await hash(bytes), mode: present?.mode }
+    const before = bytes && (await contentOf(bytes, present?.mode))
     changeSet.isBehind ||= before?.hash !== present?.hash
-    return { path, before, after }
+    contents.push(before, after)
+    return { path, before: stateOf(before), after: stateOf(after) }
   }
 
   for (const difference of differences) {
     try {
-      const file = await draftOf(difference)
-      if (file) changeSet.files.push(file)
+      const file = await changeOf(difference)
+      if (file) changeSet.changes.push(file)
     } catch (error) {
       changeSet.leftOver.push(`${difference.path}: ${messageOf(error)}`)
     }
   }
-  return changeSet
+  return { ...changeSet, bytes: bytesByHash(...contents) }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
-import type { ProposalSummary } from '../../../shared/review'
+import type { Change } from '../../history/file-state'
 import { alwaysNeedsDecision } from '../../review/file-rules'
-import type { Draft, DraftFile, ProposalOutcome } from '../../review/types'
+import type { Proposal, ProposalOutcome } from '../../review/types'
 import { messageOf } from '../../support/errors'
 import type { Conversation } from '../conversation'
 import { cappedList } from '../../agent/text'
@@ -20,13 +20,13 @@ interface Ending {
   isFinished: boolean
 }
 
-function reportOf(outcome: ProposalOutcome, proposed: DraftFile[]): HandBack {
-  const listed = (files: DraftFile[]): string => cappedList(files.map(({ path }) => path))
+function reportOf(outcome: ProposalOutcome, proposed: Change[]): HandBack {
+  const listed = (files: Change[]): string => cappedList(files.map(({ path }) => path))
   switch (outcome.kind) {
     case 'applied':
     case 'staged':
       return {
-        report: `Its changes were ${outcome.kind}:\n${listed(outcome.files)}\n${outcome.report}`.trim(),
+        report: `Its changes were ${outcome.kind}:\n${listed(outcome.changes)}\n${outcome.report}`.trim(),
         isError: false,
       }
     case 'rejected':
@@ -41,22 +41,22 @@ function reportOf(outcome: ProposalOutcome, proposed: DraftFile[]): HandBack {
 
 /** `obstacle` says why the person could not have accepted all of it, in which case their decision is no verdict. */
 async function propose(
-  { id, desk, services }: Conversation,
-  draft: Draft,
+  { id, review, services }: Conversation,
+  proposal: Proposal,
   signal: AbortSignal,
 ): Promise<{ outcome: ProposalOutcome; obstacle?: string }> {
   const { reviews, isUnattended } = services
-  const card = (): ProposalSummary | undefined => reviews.list(id).findLast(({ callId }) => callId === draft.callId)
-  const beforeCrash = card()
+  async function conflictOnCard(): Promise<string | undefined> {
+    const card = reviews.cardsOf(id).findLast(({ callId }) => callId === proposal.callId)
+    const { files = [] } = card ? await reviews.commands['review.open']({ id: card.review }) : {}
+    return files.find((file) => file.conflict)?.conflict
+  }
+  const beforeCrash = reviews.outcomeOfCall(id, proposal.callId)
   if (beforeCrash)
-    return { outcome: { kind: 'duplicate', isStaged: beforeCrash.status === 'staged' }, obstacle: beforeCrash.conflict }
+    return { outcome: { kind: 'duplicate', isStaged: beforeCrash.kind === 'staged' }, obstacle: await conflictOnCard() }
 
-  let conflict: string | undefined
-  const stopWatching = reviews.onChange(() => {
-    const shown = card()
-    if (shown?.status === 'waiting') conflict = shown.conflict
-  })
-  const outcome = await desk.propose(draft, signal).finally(stopWatching)
+  const outcome = await review.propose(proposal, signal)
+  const conflict = await conflictOnCard()
   if (outcome.kind === 'failed') return { outcome, obstacle: outcome.report }
   return { outcome, obstacle: outcome.kind === 'rejected' && isUnattended ? 'nobody was there to review it' : conflict }
 }
@@ -68,16 +68,17 @@ async function offer(
 ): Promise<HandBack & { leftOver: string[] }> {
   const { callId, cause, base } = worktree.job
   if (!base) return { report: '', isError: false, leftOver: [] }
-  const { files, leftOver, isBehind } = await changeSetOf(conversation, worktree, base)
-  if (files.length === 0) return { report: leftOver.length > 0 ? '' : 'It changed no file.', isError: false, leftOver }
-  const needsDecision = !isFinished || isBehind || files.some(({ path }) => alwaysNeedsDecision(path))
+  const { changes, bytes, leftOver, isBehind } = await changeSetOf(conversation, worktree, base)
+  if (changes.length === 0)
+    return { report: leftOver.length > 0 ? '' : 'It changed no file.', isError: false, leftOver }
+  const needsDecision = !isFinished || isBehind || changes.some(({ path }) => alwaysNeedsDecision(path))
   const { outcome, obstacle } = await propose(
     conversation,
-    { callId, tool: 'Agent', files, cause, needsDecision },
+    { callId, tool: 'Agent', changes, bytes, cause, needsDecision },
     signal,
   )
   if (obstacle) leftOver.push(`the change set: ${obstacle}`)
-  return { ...reportOf(outcome, files), leftOver }
+  return { ...reportOf(outcome, changes), leftOver }
 }
 
 /**

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Desk } from '../../review/types'
+import type { ConversationReview } from '../../review/types'
 import { openStore } from '../../store/store'
 import { messageOf } from '../../support/errors'
 import type { Workspace } from '../../workspace/types'
@@ -9,19 +9,18 @@ import type { Worktree } from './worktree'
 
 export interface Isolation {
   workspace: Workspace
-  desk: Desk
+  review: ConversationReview
   close(): Promise<void>
 }
 
 /** Writes at once, with no hooks: the review, and the hooks, come when the work is handed back. */
-function directDesk(workspace: Workspace, worktree: Worktree): Desk {
+function directReview(workspace: Workspace, worktree: Worktree): ConversationReview {
   return {
-    async propose({ files, cause }) {
-      await worktree.save({ written: [...new Set([...worktree.job.written, ...files.map(({ path }) => path)])] })
+    async propose({ changes, bytes, cause }) {
+      await worktree.save({ written: [...new Set([...worktree.job.written, ...changes.map(({ path }) => path)])] })
       try {
-        const changes = files.map(({ path, before, after }) => ({ path, expected: before?.hash ?? null, next: after }))
-        await workspace.apply(changes, cause)
-        return { kind: 'applied', files, altered: false, report: '' }
+        await workspace.apply(changes, cause, bytes)
+        return { kind: 'applied', changes, altered: false, report: '' }
       } catch (error) {
         return { kind: 'failed', report: messageOf(error) }
       }
@@ -39,7 +38,7 @@ export async function isolate({ settings, report }: Services, worktree: Worktree
   const store = openStore({ home: join(worktree.folder, 'data'), root })
   try {
     const workspace = await openWorkspace({ root, store, settings, report, publish: () => undefined, watch: false })
-    return { workspace, desk: directDesk(workspace, worktree), close: () => workspace.close().finally(store.close) }
+    return { workspace, review: directReview(workspace, worktree), close: () => workspace.close().finally(store.close) }
   } catch (error) {
     store.close()
     throw error

@@ -1,9 +1,9 @@
 import type { CoreEvent } from '../../../shared/contract'
-import type { Decision, ProposalSummary } from '../../../shared/review'
+import type { FileDiff } from '../../../shared/diff'
+import type { ReviewSummary } from '../../../shared/review'
 import { messageOf, UserError } from '../../support/errors'
 import { Listeners } from '../../support/listeners'
 import { conversationHandlers } from '../handlers/conversation'
-import { reviewHandlers } from '../handlers/review'
 import { untilAskedToEnd } from '../process-events'
 import { openProject, type Project } from '../project'
 import type { ProjectOptions } from '../project-files'
@@ -37,42 +37,44 @@ function decideWith(
   asker: Asker,
   ending: AbortSignal,
 ): (event: CoreEvent) => Promise<void> {
-  const review = reviewHandlers(project)
+  const { commands } = project.reviews
   const asked = new Set<string>()
 
-  async function decide(proposal: ProposalSummary): Promise<void> {
-    const { id, revision, conflict } = proposal
+  async function decide(review: ReviewSummary): Promise<void> {
+    const { id, revision } = review
     try {
-      const choice = conflict
-        ? { accepted: false, reason: conflict }
-        : await asker.edit(async () => (await review['review.files']({ id })).files)
-      await submit(proposal, choice)
+      const { files } = await commands['review.open']({ id })
+      const conflict = files.find((file) => file.conflict)?.conflict
+      const diffs = (): Promise<FileDiff[]> =>
+        Promise.all(files.map(async (file) => commands['review.diff']({ id, file: file.id })))
+      await submit(review, conflict ? { accepted: false, reason: conflict } : await asker.edit(diffs))
     } catch (error) {
       // There is no card to try again on, so the turn would wait for ever. A new revision is asked about anew.
-      const now = ending.aborted ? undefined : project.reviews.list(conversation).find((other) => other.id === id)
-      if (now?.status === 'waiting' && now.revision === revision) {
-        await submit(proposal, { accepted: false, reason: `It could not be applied. ${messageOf(error)}` })
+      const now = ending.aborted ? undefined : (await commands['review.open']({ id })).review
+      if (now?.status === 'open' && now.revision === revision) {
+        await submit(review, { accepted: false, reason: `It could not be applied. ${messageOf(error)}` })
       }
       throw error
     }
   }
 
-  async function submit({ id, revision }: ProposalSummary, choice: Choice): Promise<void> {
-    const verdict = choice.accepted ? 'accept' : 'reject'
-    const reason = choice.accepted ? undefined : choice.reason
-    const decision: Decision = { verdict, reason, rejectedHunks: [], rejectedFiles: [], comments: [] }
-    await review['review.decide']({ id, revision, decision, acceptRestOfTurn: false })
+  async function submit({ id, revision }: ReviewSummary, choice: Choice): Promise<void> {
+    const decision = choice.accepted
+      ? ({ verdict: 'accept' } as const)
+      : ({ verdict: 'reject', reason: choice.reason } as const)
+    await commands['review.decide']({ id, revision, ...decision })
   }
 
   return async (event) => {
     if (event.type === 'question.asked') {
       await project.permissions.answer(event.question.id, await asker.permission(event.question.subject))
-    } else if (event.type === 'review.proposal') {
-      const { proposal } = event
-      const key = `${proposal.id} ${proposal.revision}`
-      if (proposal.conversation !== conversation || proposal.status !== 'waiting' || asked.has(key)) return
+    } else if (event.type === 'review.changed') {
+      const { review } = event
+      const key = `${review.id} ${review.revision}`
+      if (review.conversation !== conversation || review.kind !== 'card' || review.status !== 'open' || asked.has(key))
+        return
       asked.add(key)
-      await decide(proposal)
+      await decide(review)
     }
   }
 }

@@ -8,21 +8,8 @@ export function reviewHandlers(parts: {
   settings: ProjectSettings
   reviews: Reviews
 }): Handlers<typeof reviewCommands> {
-  const { reviews } = parts
   return {
-    async 'review.list'({ conversation }) {
-      await reviews.refresh(conversation)
-      return reviews.list(conversation)
-    },
-    'review.files': ({ id }) => reviews.files(id),
-    'review.diagnostics': ({ id, path }) => reviews.diagnostics(id, path),
-    'review.amend': reviews.amend,
-    'review.decide': reviews.decide,
-    'review.revert': ({ id }) => reviews.revert(id),
-    'review.batch': ({ conversation }) => reviews.batch(conversation),
-    'review.batchDiagnostics': ({ conversation, path }) => reviews.batchDiagnostics(conversation, path),
-    'review.amendBatch': reviews.amendBatch,
-    'review.decideBatch': reviews.decideBatch,
+    ...parts.reviews.commands,
     'review.openInEditor': async (place) => (await import('../../review/editor')).openInEditor(parts, place),
   }
 }

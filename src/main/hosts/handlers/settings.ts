@@ -2,11 +2,11 @@ import { unwatchFile, watchFile } from 'node:fs'
 import type { Handlers } from '../../../shared/command'
 import type { Publish } from '../../../shared/contract'
 import type { settingsCommands, SettingsView } from '../../../shared/settings'
+import { bytesByHash, contentOf, stateOf } from '../../history/file-content'
 import { PROJECT_SETTINGS_PATH } from '../../settings/parse'
 import type { ManagedSettings } from '../../permissions/project-settings'
 import { combineSettings, type UserSettings } from '../../settings/user-settings'
 import { UserError, type Report } from '../../support/errors'
-import { hashSync } from '../../support/hash'
 import type { Unsubscribe } from '../../support/listeners'
 import { resolvePath } from '../../workspace/paths'
 import type { Workspace } from '../../workspace/types'
@@ -55,8 +55,9 @@ export function settingsHandlers(options: Options): Handlers<typeof settingsComm
     const { path } = resolvePath(workspace.root, PROJECT_SETTINGS_PATH)
     if (path === undefined)
       throw new UserError(`${PROJECT_SETTINGS_PATH} leads out of the project. Change it in an editor.`)
-    const change = { path, expected: before ? hashSync(before) : null, next: { bytes: after } }
-    await workspace.apply([change], { author: 'user', label: `Change the setting ${key.join('.')}` })
+    const [old, next] = [before ? await contentOf(before) : null, await contentOf(after)]
+    const change = { path, before: stateOf(old), after: stateOf(next) }
+    await workspace.apply([change], { author: 'user', label: `Change the setting ${key.join('.')}` }, bytesByHash(next))
   }
 
   return {

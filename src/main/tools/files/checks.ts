@@ -2,7 +2,7 @@
 import { lstatSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { MAX_FILE_BYTES, settingsProblem } from '../../review/file-rules'
-import type { FileContent } from '../../review/types'
+import type { FileContent } from '../../history/file-content'
 import { isBinary, textViewOf } from '../../text/encoding'
 import type { SeenFile } from '../reads/views'
 import { Refusal } from '../refusals'

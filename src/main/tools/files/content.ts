@@ -1,17 +1,19 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import type { FileContent } from '../../review/types'
-import { hash } from '../../support/hash'
+import { contentOf, type FileContent } from '../../history/file-content'
+import type { FileState } from '../../history/file-state'
+import type { Workspace } from '../../workspace/types'
 
 /** Up to these sizes, doing the work at once is quicker than handing it to another thread. */
 const READ_AT_ONCE_BYTES = 256 * 1024
 const COMPARE_AT_ONCE_BYTES = 8 * 1024 * 1024
 
-export const contentOf = async (bytes: Buffer, mode?: number): Promise<FileContent> => ({
-  bytes,
-  hash: await hash(bytes),
-  mode,
-})
+/** Null for anything but a file. */
+export const storedContent = async (
+  state: FileState,
+  { contents }: Pick<Workspace, 'contents'>,
+): Promise<FileContent | null> =>
+  state?.kind === 'file' ? { bytes: await contents.read(state.hash), hash: state.hash, mode: state.mode } : null
 
 function isOnDisk(absolute: string, bytes: Buffer): boolean {
   const chunk = Buffer.allocUnsafe(Math.min(bytes.length + 1, 64 * 1024))

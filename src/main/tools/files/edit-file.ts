@@ -1,6 +1,6 @@
 // What Edit and MultiEdit do, with the checks in their order.
 import { z } from 'zod'
-import type { FileContent } from '../../review/types'
+import type { FileContent } from '../../history/file-content'
 import type { Edited, EditOutcome } from '../../text/edit/apply-edits'
 import type { MatchKind, TextEdit } from '../../text/edit/match'
 import { trimNewLines } from '../../text/edit/trim'

@@ -1,10 +1,12 @@
+import { bytesByHash, contentOf, stateOf, type FileContent } from '../../history/file-content'
+import { signatureOf, type Change } from '../../history/file-state'
 import { alwaysNeedsDecision } from '../../review/file-rules'
-import type { DraftFile, FileContent, ProposalOutcome } from '../../review/types'
+import type { ProposalOutcome } from '../../review/types'
 import type { ChangedLines } from '../../text/edit/apply-edits'
 import { paragraphs } from '../../text/words'
 import type { ToolContext, ToolResult } from '../types'
 import { checkResult } from './checks'
-import { contentOf } from './content'
+import { storedContent } from './content'
 import type { FileToChange } from './open'
 
 interface Offer {
@@ -17,20 +19,33 @@ interface Offer {
   snippet?: string
 }
 
-type Accepted = Extract<ProposalOutcome, { files: DraftFile[] }>
+interface OfferedChange extends Offer {
+  targets: FileToChange[]
+  changes: Change[]
+  /** The files behind the states of `changes`. */
+  contents: (FileContent | null)[]
+  encoding?: string
+}
 
-const wasRebased = (proposed: DraftFile[], { files }: Accepted): boolean =>
-  files.some(({ path, before }) => proposed.find((file) => file.path === path)?.before?.hash !== before?.hash)
+type Accepted = Extract<ProposalOutcome, { changes: Change[] }>
 
-function resultOf(outcome: ProposalOutcome, { summary, snippet }: Offer, files: DraftFile[]): ToolResult {
+const wasRebased = (proposed: Change[], { changes }: Accepted): boolean =>
+  changes.some(
+    ({ path, before }) =>
+      signatureOf(proposed.find((each) => each.path === path)?.before ?? null) !== signatureOf(before),
+  )
+
+const labelOf = ({ tool, targets }: OfferedChange): string => `${tool} ${targets.map(({ path }) => path).join(' to ')}`
+
+export function resultOfOutcome(outcome: ProposalOutcome, summary: string, snippet?: string): ToolResult {
   switch (outcome.kind) {
     case 'applied':
+      return outcome.altered
+        ? { content: paragraphs('This was written, but not as you proposed it.', outcome.report), setback: 'altered' }
+        : { content: paragraphs(summary, snippet, outcome.report) }
     case 'staged': {
-      const staged =
-        outcome.kind === 'staged' && 'It is staged for review: your file tools see it, but it is not on disk yet.'
-      const isAsProposed = !outcome.altered && !wasRebased(files, outcome)
-      const content = paragraphs(summary, isAsProposed && snippet, staged, outcome.report)
-      return outcome.altered ? { content, setback: 'altered' } : { content }
+      const staged = 'It is staged for review: your file tools see it, but it is not on disk yet.'
+      return { content: paragraphs(summary, snippet, staged, outcome.report) }
     }
     case 'rejected':
       return { content: outcome.report || 'The person rejected this change.', isError: true, setback: 'rejected' }
@@ -45,34 +60,37 @@ function resultOf(outcome: ProposalOutcome, { summary, snippet }: Offer, files: 
   }
 }
 
-/** Hands a change to review. `onAccepted` brings the record of reads up to date. */
-export async function offerFiles(
-  offer: Offer & {
-    targets: [FileToChange, ...FileToChange[]]
-    files: DraftFile[]
-    onAccepted(outcome: Accepted): void
-  },
-  { desk, reads, callId, turn, signal }: ToolContext,
-): Promise<ToolResult> {
-  const { tool, call, targets, files } = offer
-  const paths = targets.map(({ path }) => path)
-  const outcome = await desk.propose(
+/** Hands a change to review. `accepted` is set when something was written or staged. */
+export async function offerChange(
+  offer: OfferedChange,
+  { review, reads, callId, turn, signal }: ToolContext,
+): Promise<{ result: ToolResult; accepted?: Accepted }> {
+  const { tool, call, targets, changes, contents, encoding, summary, snippet } = offer
+  const outcome = await review.propose(
     {
-      callId,
-      tool,
-      input: { paths, call },
-      files,
-      cause: { ...turn, author: 'agent', label: `${tool} ${paths.join(' to ')}` },
+      ...{ callId, tool, changes, encoding, bytes: bytesByHash(...contents) },
+      input: { paths: targets.map(({ path }) => path), call },
+      cause: { ...turn, author: 'agent', label: labelOf(offer) },
       needsDecision: targets.some(({ path, given }) => [path, given].some(alwaysNeedsDecision)),
     },
     signal,
   )
-  if ('files' in outcome) offer.onAccepted(outcome)
-  if ('files' in outcome || outcome.kind === 'rejected') {
-    const wasRejected = outcome.kind === 'rejected'
-    reads.writesOfReply.push(...files.map(({ path, before, after }) => ({ path, call, before, after, wasRejected })))
+  const accepted = 'changes' in outcome ? outcome : undefined
+  if (accepted || outcome.kind === 'rejected') {
+    const contentAt = (state: Change['after']): FileContent | null =>
+      (state?.kind === 'file' && contents.find((content) => content?.hash === state.hash)) || null
+    for (const { path, before, after } of changes) {
+      reads.writesOfReply.push({
+        path,
+        call,
+        before: contentAt(before),
+        after: contentAt(after),
+        wasRejected: !accepted,
+      })
+    }
   }
-  return resultOf(outcome, offer, files)
+  const isAsProposed = accepted && !wasRebased(changes, accepted)
+  return { result: resultOfOutcome(outcome, summary, isAsProposed ? snippet : undefined), accepted }
 }
 
 /** Offers new bytes for one file, or with null its deletion. */
@@ -85,13 +103,13 @@ export async function offerFile(
   const encoding = context.reads.viewOf(path)?.encoding
   const after: FileContent | null = bytes && (await contentOf(bytes, before?.mode))
   if (after) await checkResult(target, after, encoding)
-  const files = [{ path, before, after, encoding }]
+  const changes = [{ path, before: stateOf(before), after: stateOf(after) }]
+  const offered = { ...offer, targets: [target], changes, contents: [before, after], encoding }
+  const { result, accepted } = await offerChange(offered, context)
+  if (!accepted) return result
 
-  function onAccepted(outcome: Accepted): void {
-    const [written] = outcome.files
-    // The agent has not seen what a rebase merged in. Recording what it proposed makes a notice of the rest.
-    if (wasRebased(files, outcome) || !outcome.altered) context.reads.noteWrite(path, after, change)
-    else if (written) context.reads.noteWrite(path, written.after)
-  }
-  return offerFiles({ ...offer, targets: [target], files, onAccepted }, context)
+  // The agent has not seen what a rebase merged in. Recording what it proposed makes a notice of the rest.
+  if (wasRebased(changes, accepted) || !accepted.altered) context.reads.noteWrite(path, after, change)
+  else context.reads.noteWrite(path, await storedContent(accepted.changes[0]?.after ?? null, context.workspace))
+  return result
 }

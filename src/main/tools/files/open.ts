@@ -2,12 +2,12 @@
 import { statSync, type Stats } from 'node:fs'
 import { sep } from 'node:path'
 import { MAX_FILE_BYTES } from '../../review/file-rules'
-import type { FileContent } from '../../review/types'
+import type { FileContent } from '../../history/file-content'
 import type { Access } from '../../permissions/path-rules'
 import { codeOf } from '../../support/errors'
 import { Refusal } from '../refusals'
 import type { AllowedPath, ToolContext } from '../types'
-import { loadContent } from './content'
+import { loadContent, storedContent } from './content'
 
 /** A file of the project that may be written. */
 export interface FileToChange extends AllowedPath {
@@ -30,11 +30,11 @@ export function statsAt({ absolute, name }: AllowedPath, access: Access): Stats 
 export async function contentAt(
   allowed: AllowedPath,
   access: Access,
-  { desk, reads }: ToolContext,
+  { review, reads, workspace }: ToolContext,
 ): Promise<FileContent | null> {
   const { absolute, name, path } = allowed
-  const staged = path === undefined ? undefined : (await desk.staged()).get(path)
-  if (staged !== undefined) return staged
+  const staged = path === undefined ? undefined : (await review.staged()).get(path)
+  if (staged !== undefined) return storedContent(staged, workspace)
   const stats = statsAt(allowed, access)
   if (!stats) return null
   if (!stats.isFile()) throw new Refusal(name, { kind: stats.isDirectory() ? 'folder' : 'special-file' })
@@ -49,8 +49,8 @@ export async function contentAt(
 }
 
 /** The disk does not show yet that a staged file, or its folder, stands in the way. */
-async function checkIsFreeOfStaged({ name }: AllowedPath, { desk }: ToolContext): Promise<void> {
-  for (const [path, staged] of await desk.staged()) {
+async function checkIsFreeOfStaged({ name }: AllowedPath, { review }: ToolContext): Promise<void> {
+  for (const [path, staged] of await review.staged()) {
     if (staged && name.startsWith(`${path}/`)) throw new Refusal(name, { kind: 'under-a-file' })
     if (staged && path.startsWith(`${name}/`)) throw new Refusal(name, { kind: 'folder' })
   }

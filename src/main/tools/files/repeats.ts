@@ -1,4 +1,4 @@
-import type { FileContent } from '../../review/types'
+import type { FileContent } from '../../history/file-content'
 import type { PastWrite } from '../reads/reads'
 import { Refusal } from '../refusals'
 import type { ToolContext, ToolResult } from '../types'

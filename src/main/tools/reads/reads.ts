@@ -1,8 +1,10 @@
-import type { Desk, FileContent } from '../../review/types'
+import type { FileContent } from '../../history/file-content'
+import type { ConversationReview } from '../../review/types'
 import { denyMatcher } from '../../permissions/path-rules'
 import type { ProjectSettings } from '../../settings/types'
 import type { ChangedLines } from '../../text/edit/apply-edits'
 import type { Workspace } from '../../workspace/types'
+import { storedContent } from '../files/content'
 import { diffSince, presentContent, READ_AGAIN, WAS_DELETED } from './changes'
 import { ALL_LINES, movedBy, without, type LineRange } from './line-ranges'
 import { releaseOldContents, viewOfContent, type SeenFile } from './views'
@@ -52,11 +54,11 @@ const MAX_NOTICE_CHARACTERS = 40_000
 export function createReads({
   workspace,
   settings,
-  desk,
+  review,
 }: {
-  workspace: Pick<Workspace, 'root'>
+  workspace: Pick<Workspace, 'root' | 'contents'>
   settings: ProjectSettings
-  desk: Pick<Desk, 'staged'>
+  review: Pick<ConversationReview, 'staged'>
 }): Reads {
   const sent = new Map<string, SeenFile>()
   // A call made in the same reply as a Read was made without its result, so that result does not count for it.
@@ -93,13 +95,14 @@ export function createReads({
 
   async function takeNotices(): Promise<ReadNotice[]> {
     if (sent.size === 0) return []
-    const overlay = await desk.staged()
+    const overlay = await review.staged()
     const notices: ReadNotice[] = []
     let room = MAX_NOTICE_CHARACTERS
     let isDenied: ((path: string) => string | undefined) | undefined
     for (const [path, view] of [...sent]) {
       const staged = overlay.get(path)
-      const content = staged === undefined ? await presentContent(workspace.root, path, view) : staged
+      const content =
+        staged === undefined ? await presentContent(workspace.root, path, view) : await storedContent(staged, workspace)
       if (content === 'same' || (content !== 'unreadable' && content?.hash === view.hash)) continue
       isDenied ??= denyMatcher(settings.current(), 'read')
       const isShown = content !== 'unreadable' && (content === null || (room > 0 && !isDenied(path)))

@@ -1,4 +1,4 @@
-import type { FileContent } from '../../review/types'
+import type { FileContent } from '../../history/file-content'
 import type { ContentHash } from '../../support/hash'
 import type { LineRange } from './line-ranges'
 

@@ -37,11 +37,11 @@ export async function findHits(
   wanted: (name: string) => boolean,
   context: ToolContext,
 ): Promise<Hit[]> {
-  const { workspace, settings, desk, signal } = context
+  const { workspace, settings, review, signal } = context
   const search = { root: workspace.root, signal, record: /([^\0]*)\0(\d+)\r?\n/ }
   const flags = ['--count', ...flagsOf(query)]
   const denyingRule = denialsOf(settings)
-  const overlay = await desk.staged()
+  const overlay = await review.staged()
   const hits: Hit[] = []
 
   await walk(start, {

@@ -37,11 +37,15 @@ export function below(start: string, name: string): string | undefined {
 }
 
 /** The files that the overlay adds or changes at or under `start`, but for denied ones. */
-export async function stagedFiles(start: string, { desk, settings }: ToolContext): Promise<Map<string, Buffer>> {
+export async function stagedFiles(
+  start: string,
+  { review, settings, workspace }: ToolContext,
+): Promise<Map<string, Buffer>> {
   const denyingRule = denialsOf(settings)
   const files = new Map<string, Buffer>()
-  for (const [name, content] of await desk.staged()) {
-    if (content && below(start, name) !== undefined && !denyingRule(name)) files.set(name, content.bytes)
+  for (const [name, state] of await review.staged()) {
+    const isWanted = state?.kind === 'file' && below(start, name) !== undefined && !denyingRule(name)
+    if (isWanted) files.set(name, await workspace.contents.read(state.hash))
   }
   return files
 }
@@ -52,8 +56,8 @@ export async function visibleFiles(
   context: ToolContext,
   wanted?: (name: string) => boolean,
 ): Promise<string[]> {
-  const { workspace, settings, desk, signal } = context
-  const overlay = await desk.staged()
+  const { workspace, settings, review, signal } = context
+  const overlay = await review.staged()
   const onDisk = await listProjectFiles({ root: workspace.root, settings, start, wanted, signal })
   const staged = [...(await stagedFiles(start, context)).keys()].filter((name) => wanted?.(name) ?? true)
   return [...onDisk.filter((name) => !overlay.has(name)), ...staged].sort()

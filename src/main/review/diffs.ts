@@ -1,0 +1,126 @@
+// The diffs that the window draws, each made when it is asked for.
+import { hunksIn, type FileDiff, type Hunk } from '../../shared/diff'
+import type { FileDiagnostics, ReviewedDiff } from '../../shared/review'
+import { UserError } from '../support/errors'
+import type { Side } from '../text/diff/sides'
+import { describeWithoutLines } from '../workspace/views'
+import { keptChanges } from './file-list'
+import {
+  filesOfChanges,
+  isWritten,
+  movedFromOf,
+  NO_LINES,
+  summaryOfChange,
+  type FileUnderReview,
+  type FileVersion,
+} from './file/file-under-review'
+import { hasLines, keptInputOf, type ReviewTexts } from './file/texts'
+import { fileOf, type FileName } from './marking'
+import type { NewErrors } from './new-errors'
+import type { FindProblems } from './problems'
+import type { ReviewState } from './review-state'
+import type { SecretScan } from './secret-scan'
+
+function linelessDiffOf({ base, proposed }: FileUnderReview): FileDiff {
+  const { body } = describeWithoutLines({ path: proposed.path, before: base.state, after: proposed.state })
+  return { ...summaryOfChange(base, proposed), counts: NO_LINES, notes: [], body }
+}
+
+const markedDiffOf = async (file: FileUnderReview, texts: ReviewTexts): Promise<FileDiff> =>
+  hasLines(file) ? texts.differ.describeKept(await keptInputOf(file, texts)) : linelessDiffOf(file)
+
+async function withSecretNotes(diff: FileDiff, scanForSecrets: SecretScan): Promise<FileDiff> {
+  const [secrets = []] = await scanForSecrets([diff])
+  return { ...diff, notes: [...secrets, ...diff.notes] }
+}
+
+export async function reviewedDiffOf(
+  state: ReviewState,
+  name: FileName,
+  scanForSecrets: SecretScan,
+): Promise<ReviewedDiff> {
+  const review = state.store.review(name.id)
+  const file = fileOf(state.store.files(review), name.file)
+  const diff = await withSecretNotes(await markedDiffOf(file, state.textsOf(review)), scanForSecrets)
+  const hadLines = file.base.state?.kind === 'file' && file.base.state.size > 0
+  const canKeepLineEnds = hadLines && diff.notes.some(({ kind }) => kind === 'line-ends')
+  return { ...diff, version: file.derived?.version ?? '', canKeepLineEnds }
+}
+
+/** One version of a file that a call worked on, without the lines that were dropped from the file as a whole. */
+async function withoutDropped(side: Side | null, file: FileUnderReview, texts: ReviewTexts): Promise<Side | null> {
+  const { path, encoding, sides } = await keptInputOf(file, texts)
+  if (!side || !sides.proposed || !sides.kept) return side
+  const bytes = await texts.differ.merge({
+    path,
+    encoding,
+    base: sides.proposed.bytes,
+    ours: sides.kept.bytes,
+    theirs: side.bytes,
+  })
+  return bytes ? { ...side, bytes } : side
+}
+
+export async function cardDiffOf(
+  state: ReviewState,
+  id: string,
+  path: string,
+  scanForSecrets: SecretScan,
+): Promise<FileDiff> {
+  const card = state.store.card(id)
+  const review = state.store.review(card.review)
+  const texts = state.textsOf(review)
+  const files = filesOfChanges(card.changes, 1, card.encoding)
+  const index = files.findIndex(({ proposed }) => proposed.path === path)
+  const own = files[index]
+  if (!own) throw new UserError(`${path} is not part of this change.`)
+  const decided =
+    review.status === 'applied' ? state.store.files(review).find((file) => file.id === card.files[index]) : undefined
+  const written = decided && isWritten(decided) ? decided : undefined
+  const shown = written && review.kind === 'card' ? { ...written, proposed: written.kept } : own
+  if (!hasLines(shown)) return linelessDiffOf(shown)
+  const load = async ({ state: version }: FileVersion): Promise<Side | null> => {
+    const side = await texts.load(version)
+    return written && shown === own && card.share === 'part' ? withoutDropped(side, written, texts) : side
+  }
+  const [before, after] = [await load(shown.base), await load(shown.proposed)]
+  const input = { path: shown.proposed.path, movedFrom: movedFromOf(shown), before, after, encoding: card.encoding }
+  return withSecretNotes(await texts.differ.describe(input), scanForSecrets)
+}
+
+/** The diff shows a rejected hunk's new lines, where the kept text has its old ones. */
+function shownLineOf(hunks: Hunk[], keptLine: number): number {
+  let line = keptLine
+  for (const { mark, newStart, newLines, oldLines } of hunks) {
+    if (mark === 'rejected' && line >= newStart + oldLines) line += newLines - oldLines
+  }
+  return line
+}
+
+export async function problemsOf(
+  state: ReviewState,
+  name: FileName,
+  findProblems: FindProblems,
+  newErrors: NewErrors,
+): Promise<FileDiagnostics> {
+  const review = state.store.review(name.id)
+  const files = state.store.files(review)
+  const file = fileOf(files, name.file)
+  if (!isWritten(file) || !hasLines(file)) return { state: 'unsupported' }
+  const { base, kept, encoding } = file
+  const changes = keptChanges(files)
+  const result = await findProblems(changes, {
+    path: kept.path,
+    movedFrom: base.path === kept.path ? undefined : base.path,
+    encoding,
+  })
+  const change = changes.find(({ path }) => path === kept.path)
+  if (change && review.kind === 'card' && state.store.find(review.id)?.status === 'open')
+    newErrors.shown(review.conversation, change, result)
+  if (result.state !== 'checked' || !file.regions) return result
+  const hunks = hunksIn(await markedDiffOf(file, state.textsOf(review)))
+  return {
+    ...result,
+    introduced: result.introduced.map((problem) => ({ ...problem, line: shownLineOf(hunks, problem.line) })),
+  }
+}

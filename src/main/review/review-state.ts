@@ -1,0 +1,190 @@
+import { EventEmitter, once } from 'node:events'
+import { setImmediate } from 'node:timers/promises'
+import pLimit, { type LimitFunction } from 'p-limit'
+import type { Publish } from '../../shared/contract'
+import type { ProposalSummary } from '../../shared/review'
+import { isSameState } from '../history/file-state'
+import { UserError } from '../support/errors'
+import { Listeners } from '../support/listeners'
+import { createYielder } from '../support/yielding'
+import type { Differ } from '../text/diff/differ'
+import type { Workspace } from '../workspace/types'
+import { isStillUnderReview, listedFiles } from './file-list'
+import { withDerived } from './file/derive'
+import { markOf, rowOf, type FileUnderReview } from './file/file-under-review'
+import { holderOf, textsOf, type ReviewTexts } from './file/texts'
+import { expectedStates, fitFiles } from './fit'
+import type { Card, Review } from './records'
+import type { ReviewStore } from './store'
+import { summariesOfCards, summaryOfReview } from './summaries'
+
+const STATUS_WORDS = { applied: 'applied', rejected: 'rejected', failed: 'not written', 'cancelled-out': 'taken back' }
+
+/** What a decision rests on. Comments and ticks are not part of it. */
+const marksOf = (file: FileUnderReview | undefined): string =>
+  JSON.stringify([file?.derived?.version, file?.conflict, file?.needsAnotherLook])
+
+/** Every change to a review goes through here, and is stored, numbered and told to every window. */
+export class ReviewState {
+  /** Tells which conversation's reviews have changed. */
+  readonly changes = new Listeners<string>()
+  readonly #turns = new Map<string, LimitFunction>()
+  readonly #awaited = new Set<string>()
+  /** Emits a review's id when it has changed or gone, and at closing. */
+  readonly #wakeUps = new EventEmitter().setMaxListeners(0)
+  #isClosed = false
+
+  constructor(
+    readonly store: ReviewStore,
+    private readonly workspace: Pick<Workspace, 'contents' | 'changedOnDisk' | 'timeline'>,
+    private readonly differ: Differ,
+    private readonly publish: Publish,
+  ) {}
+
+  /** Whatever changes a conversation's reviews runs here, one thing at a time. */
+  inOrder<Result>(conversation: string, work: () => Promise<Result> | Result): Promise<Result> {
+    const limit = this.#turns.get(conversation) ?? pLimit(1)
+    this.#turns.set(conversation, limit)
+    return limit(work)
+  }
+
+  /** Undefined when the signal, the closing of the project or the removal of the review comes first. */
+  async untilSettled({ id, conversation }: Review, signal: AbortSignal): Promise<Review | undefined> {
+    const over = new AbortController()
+    const listening = AbortSignal.any([signal, over.signal])
+    this.#awaited.add(id)
+    try {
+      for (;;) {
+        const wakeUp = Promise.allSettled([once(this.#wakeUps, id, { signal: listening })])
+        const review = await this.inOrder(conversation, () => this.store.find(id))
+        if (review?.status !== 'open') return review
+        if (signal.aborted || this.#isClosed) return undefined
+        await wakeUp
+      }
+    } finally {
+      this.#awaited.delete(id)
+      over.abort()
+    }
+  }
+
+  isAwaited(id: string): boolean {
+    return this.#awaited.has(id)
+  }
+
+  remove(review: Review): void {
+    this.store.remove(review.id)
+    this.workspace.contents.release(holderOf(review.id))
+    this.#wakeUps.emit(review.id)
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true
+    for (const id of this.#awaited) this.#wakeUps.emit(id)
+    await setImmediate()
+    await Promise.all([...this.#turns.values()].map((limit) => limit(() => undefined)))
+  }
+
+  /** Runs `work` in order, on the review as it is by then. Throws UserError unless that is open. */
+  async withOpen<Result>(id: string, work: (review: Review) => Promise<Result> | Result): Promise<Result> {
+    return this.inOrder(this.store.review(id).conversation, () => {
+      const review = this.store.review(id)
+      if (review.status === 'open') return work(review)
+      // Another process may have settled it, and then the window has not heard.
+      this.announceOutdated(review.conversation)
+      throw new UserError(`This change is already settled: it was ${STATUS_WORDS[review.status]}.`)
+    })
+  }
+
+  textsOf({ id }: Pick<Review, 'id'>): ReviewTexts {
+    return textsOf(id, this.workspace.contents, this.differ)
+  }
+
+  cardsOf(conversation: string): ProposalSummary[] {
+    const { store } = this
+    return summariesOfCards(
+      store.cards('conversation', conversation),
+      store.reviewsOf(conversation),
+      this.workspace.timeline,
+    )
+  }
+
+  /** Saves an open review with these files. A batch that has none left needs no decision. */
+  async revise(review: Review, files: FileUnderReview[], cards: Card[] = []): Promise<Review> {
+    const old = new Map(this.store.files(review).map((file) => [file.id, file]))
+    const [texts, yieldIfDue] = [this.textsOf(review), createYielder()]
+    const next: FileUnderReview[] = []
+    let isRevised = false
+    for (const file of files.filter((each) => review.kind === 'card' || isStillUnderReview(each))) {
+      const earlier = old.get(file.id)
+      const derived = file === earlier && file.derived ? file : await withDerived(file, earlier, texts)
+      isRevised ||= file !== earlier && marksOf(earlier) !== marksOf(derived)
+      next.push(derived)
+      await yieldIfDue()
+    }
+    const revision = review.revision + Number(isRevised || next.length !== old.size)
+    return this.save(
+      { ...review, revision, status: next.length > 0 ? 'open' : 'cancelled-out' },
+      { files: next, cards },
+    )
+  }
+
+  /** The files as they stand on the project now. With `paths`, only those are looked at. */
+  async fitted(review: Review, files: FileUnderReview[], paths?: ReadonlySet<string>): Promise<FileUnderReview[]> {
+    const all = expectedStates(files)
+    const looked = files.filter(({ base, proposed }) => !paths || paths.has(base.path) || paths.has(proposed.path))
+    const expected = new Map([...expectedStates(looked).keys()].map((path) => [path, all.get(path) ?? null]))
+    const present = new Map([...expected, ...(await this.workspace.changedOnDisk(expected, holderOf(review.id)))])
+    const fitted = await fitFiles(files, present, this.textsOf(review))
+    if (review.kind !== 'card') return fitted
+    // A card has a call to answer, so it does not slip away unseen.
+    return fitted.map((file, index) => {
+      const earlier = files[index]
+      if (!earlier || markOf(file) !== 'unchanged' || markOf(earlier) === 'unchanged') return file
+      return earlier.conflict
+        ? earlier
+        : { ...earlier, conflict: `${earlier.proposed.path} already holds this change.` }
+    })
+  }
+
+  /** Fits an open review to the project, and saves it if that changed anything. */
+  async refresh(review: Review, paths?: ReadonlySet<string>): Promise<Review> {
+    const files = this.store.files(review)
+    const fitted = await this.fitted(review, files, paths)
+    if (fitted.every((file, index) => file === files[index] && file.derived)) return review
+    const hasMoved = fitted.some(({ base }, index) => !isSameState(base.state, files[index]?.base.state ?? null))
+    return this.revise({ ...review, rebased: review.rebased || hasMoved }, fitted)
+  }
+
+  /** Stores it as it is given, and tells of it. Once settled, it holds no contents. */
+  save(review: Review, parts: { files?: FileUnderReview[]; cards?: Card[] } = {}): Review {
+    const { store } = this
+    const oldFiles = store.files(review)
+    const saved = store.save(review, parts)
+    if (saved.status !== 'open') this.workspace.contents.release(holderOf(saved.id))
+
+    const files = parts.files ?? oldFiles
+    const [before, after] = [new Set(listedFiles(oldFiles)), listedFiles(files)]
+    const ids = new Set(after.map(({ id }) => id))
+    this.publish({
+      type: 'review.changed',
+      review: summaryOfReview(saved, files),
+      files: after.filter((file) => !before.has(file)).map(rowOf),
+      removed: [...before].flatMap(({ id }) => (ids.has(id) ? [] : [id])),
+    })
+    this.announceCards(saved, saved.status === 'open' ? (parts.cards ?? []) : store.cards('review', saved.id))
+    this.changes.emit(saved.conversation)
+    this.#wakeUps.emit(saved.id)
+    return saved
+  }
+
+  announceCards(review: Review, cards: Card[]): void {
+    for (const proposal of summariesOfCards(cards, [review], this.workspace.timeline)) {
+      this.publish({ type: 'review.proposal', proposal })
+    }
+  }
+
+  announceOutdated(conversation: string): void {
+    this.publish({ type: 'review.outdated', conversation })
+    this.changes.emit(conversation)
+  }
+}

@@ -1,0 +1,45 @@
+// What the window is told of reviews and cards. Nothing here is stored: it is read from the timeline and the kept state.
+import type { ProposalStatus, ProposalSummary, ReviewSummary } from '../../shared/review'
+import type { Workspace } from '../workspace/types'
+import { listedFiles, tallyOf } from './file-list'
+import { filesOfChanges, summaryOfChange, type FileUnderReview } from './file/file-under-review'
+import type { Card, Review } from './records'
+
+export function summaryOfReview(review: Review, files: FileUnderReview[]): ReviewSummary {
+  const { id, conversation, kind, status, revision, reason, rebased } = review
+  const shown = status === 'failed' || status === 'cancelled-out' ? 'closed' : status
+  return { id, conversation, kind, status: shown, revision, reason, rebased, ...tallyOf(files) }
+}
+
+function statusOf({ share }: Card, { status, kind }: Review, isTakenBack: boolean): ProposalStatus {
+  if (status === 'open') return kind === 'card' ? 'waiting' : 'staged'
+  if (status !== 'applied') return share === 'cancelled-out' ? share : status
+  if (share === 'rejected' || share === 'cancelled-out') return share
+  if (isTakenBack) return 'reverted'
+  return share === 'part' ? 'partly-applied' : 'applied'
+}
+
+/** `reviews` has at least those of the cards. */
+export function summariesOfCards(cards: Card[], reviews: Review[], timeline: Workspace['timeline']): ProposalSummary[] {
+  const byId = new Map(reviews.map((review) => [review.id, review]))
+  const entries = timeline.tagged(
+    cards.flatMap(({ review, revertTag }) => (revertTag ? [review, revertTag] : [review])),
+  )
+  return cards.flatMap((card) => {
+    const { id, conversation, callId, tool, revertTag = '' } = card
+    const review = byId.get(card.review)
+    if (!review) return []
+    const entry = entries.get(review.id)
+    const status = statusOf(card, review, entry?.isUndone === true || entries.get(revertTag)?.isUndone === false)
+    const isWritten = status === 'applied' || status === 'partly-applied'
+    const isOwn = review.kind === 'card'
+    return {
+      ...{ id, conversation, callId, tool, review: review.id, status },
+      files: listedFiles(filesOfChanges(card.changes)).map(({ base, proposed }) => summaryOfChange(base, proposed)),
+      remark: (isOwn && review.status !== 'open' && review.decision?.remark) || undefined,
+      entry: isWritten || status === 'reverted' ? entry?.id : undefined,
+      canRevert: isWritten,
+      canReopen: isOwn && status === 'rejected',
+    }
+  })
+}
