@@ -1,8 +1,12 @@
 export type ChangeKind = 'added' | 'modified' | 'deleted'
 
+export type HunkMark = 'kept' | 'reworded' | 'rejected'
+
 export interface Hunk {
-  /** Unique within a proposal's revision, and the same in the next one while the hunk's lines are. */
+  /** Made from the hunk's place and its lines, so it can never come to mean another. */
   id: string
+  /** Only under review. Two hunks with different marks can touch, and then have less context. */
+  mark?: HunkMark
   /** First line of the hunk, context included, from 1. With no lines on a side, the line after which it falls. */
   oldStart: number
   oldLines: number
@@ -16,6 +20,8 @@ export interface Hunk {
 export interface TextDiff {
   before: string
   after: string
+  /** Under review, where a hunk is rejected: the text that Accept would write. Otherwise that is `after`. */
+  kept?: string
   hunks: Hunk[]
   /** The exact diff took too long, so the hunks are larger than they need be. */
   coarse: boolean

@@ -1,46 +1,112 @@
 import { z } from 'zod'
 import { command } from './command'
-import type { ChangeKind, FileDiff } from './diff'
+import type { ChangeKind, FileDiff, LineCounts } from './diff'
 
 export type ProposalStatus =
   /** On its card, with the agent waiting or gone. */
   | 'waiting'
-  /** In the batch overlay. */
+  /** Part of a review that gathers many calls, and is decided as a whole. */
   | 'staged'
   | 'applied'
+  /** Some of it was dropped or reworded. */
+  | 'partly-applied'
   | 'rejected'
+  /** Later edits took it back, so nothing of it was left to write. */
+  | 'cancelled-out'
   | 'reverted'
+  | 'partly-reverted'
   | 'failed'
 
+/** The card of one tool call. */
 export interface ProposalSummary {
   id: string
   conversation: string
-  /** The tool call that made it. */
   callId: string
   tool: string
-  /** Goes up whenever what the card shows changes. */
-  revision: number
+  /** The review that decides it. A waiting card has one of its own. */
+  review: string
   status: ProposalStatus
   files: { path: string; change: ChangeKind; movedFrom?: string }[]
-  /** Why it cannot be accepted as it is. */
-  conflict?: string
-  /** It was merged onto a file that changed while it waited. */
-  rebased: boolean
   /** In words: what the person dropped, changed or said, or why the write failed. */
   remark?: string
   /** The timeline entry, once applied. */
   entry?: number
+  canRevert: boolean
+  /** It was rejected on its own card, and `review.reopen` brings it back. */
+  canReopen: boolean
 }
 
-export interface ProposedFile extends FileDiff {
-  /** The proposal changes the file's line ends, and could keep the old ones. */
-  canKeepLineEnds: boolean
-  /** Why this file cannot be accepted. The others can, when it is among `rejectedFiles`. */
+export interface ReviewSummary {
+  id: string
+  conversation: string
+  /** One call's change, or all that the conversation has staged. */
+  kind: 'card' | 'batch'
+  status: 'open' | 'applied' | 'rejected' | 'closed'
+  /** Goes up whenever the marks or what Accept would write change. A decision names the one that was seen. */
+  revision: number
+  /** The files that are listed, those of them that Accept would change, and those that are ticked. */
+  fileCount: number
+  keptCount: number
+  tickedCount: number
+  commentCount: number
+  /** The lines that Accept would add and remove. */
+  counts: LineCounts
+  /** What the person has typed for the agent. */
+  reason: string
+  /** Why it cannot be accepted as it stands. */
+  obstacle?: string
+  /** It was merged onto files that changed while it waited. */
+  rebased: boolean
+}
+
+export interface LineComment {
+  id: string
+  /** In a notebook: `line` is then a line of this cell. */
+  cellId?: string
+  /** A side of the diff as it is shown now. The core moves a comment along with its line. */
+  side: 'old' | 'new'
+  line: number
+  /** Empty while it is being typed. An empty one is never sent. */
+  text: string
+  /** The line as it was when the comment was made. */
+  quote: string
+  /** That line has since been changed or removed. */
+  isOutdated?: true
+}
+
+/** A row of the file list. Its diff is asked for by itself. */
+export interface ReviewedFile {
+  /** Stays the same when the file is moved. Two files can have one path, such as one moved onto a deleted one. */
+  id: number
+  /** Differs whenever `review.diff` would answer differently. */
+  version: string
+  path: string
+  movedFrom?: string
+  change: ChangeKind
+  /** `unchanged`: nothing is proposed for it any more, and it is listed for its comments. */
+  mark: 'kept' | 'partly-kept' | 'rejected' | 'unchanged'
+  /** Set when a move, or a change of mode, is proposed. Each can be kept or not apart from the lines. */
+  keepsMove?: boolean
+  keepsMode?: boolean
+  /** The lines that Accept would add and remove. */
+  counts: LineCounts
+  isTicked: boolean
+  comments: LineComment[]
+  /** Why this file cannot be written. The others can, once it is rejected. */
   conflict?: string
+  /** Why the person's choices could not all be carried over. It blocks Accept until they tick the file or choose. */
+  needsAnotherLook?: string
+}
+
+/** Each hunk has a `mark`. The new side shows a rejected hunk as it was proposed, and any other as it is kept. */
+export interface ReviewedDiff extends FileDiff {
+  version: string
+  /** The change alters the file's line ends, and could keep the old ones. */
+  canKeepLineEnds: boolean
 }
 
 export interface Problem {
-  /** From 1: in the new text for one introduced, in the old text for one fixed. */
+  /** From 1: on the new side of the diff for one introduced, on the old side for one fixed. */
   line: number
   message: string
   severity: 'error' | 'warning'
@@ -53,67 +119,74 @@ export type FileDiagnostics =
   /** No server is known for this kind of file. */
   | { state: 'unsupported' }
 
-/** All staged edits of a conversation, as one diff from the disk for each file. */
-export interface BatchView {
-  revision: string
-  files: ProposedFile[]
-}
+const choiceSchema = z.discriminatedUnion('kind', [
+  /** Keeping a reworded hunk puts the proposed text back. A hunk that is no longer shown is refused. */
+  z.object({ kind: z.literal('hunk'), hunk: z.string(), keep: z.boolean() }),
+  z.object({ kind: z.enum(['file', 'move', 'mode']), keep: z.boolean() }),
+  z.object({
+    kind: z.literal('reword'),
+    cellId: z.string().optional(),
+    /** The whole text that is to be kept, of the file or of that cell. */
+    text: z.string(),
+    /** The kept text that the person started from. When that has changed since, the two are merged. */
+    base: z.string().optional(),
+  }),
+  z.object({ kind: z.literal('keep-line-ends') }),
+])
+export type Choice = z.infer<typeof choiceSchema>
 
-const commentSchema = z.object({
-  path: z.string(),
-  /** In a notebook: `line` is then a line of this cell. */
+const byId = z.object({ id: z.string() })
+const byFile = byId.extend({ file: z.number().int() })
+
+const newCommentSchema = z.object({
+  id: z.string().min(1).max(100),
   cellId: z.string().optional(),
   side: z.enum(['old', 'new']),
   line: z.number().int().positive(),
-  text: z.string().min(1),
+  text: z.string().max(100_000),
 })
-export type LineComment = z.infer<typeof commentSchema>
+export type NewComment = z.infer<typeof newCommentSchema>
 
-/** Whatever is not named here is accepted as proposed. */
-const selectionSchema = z.object({
-  rejectedHunks: z.array(z.string()).default([]),
-  rejectedFiles: z.array(z.string()).default([]),
-  comments: z.array(commentSchema).default([]),
-  reason: z.string().optional(),
+const decisionSchema = byId.extend({
+  revision: z.number().int(),
+  verdict: z.enum(['accept', 'reject']),
+  /** In place of the stored one. */
+  reason: z.string().max(100_000).optional(),
+  acceptRestOfTurn: z.boolean().optional(),
 })
+export type Decision = z.infer<typeof decisionSchema>
 
-const decisionSchema = selectionSchema.extend({ verdict: z.enum(['accept', 'reject']) })
-export type Decision = z.output<typeof decisionSchema>
-
-const amendmentSchema = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('text'),
-    path: z.string(),
-    cellId: z.string().optional(),
-    /** The whole new text view of the file or, with `cellId`, the source of that cell. */
-    text: z.string(),
-    /** What the person started from. When the proposed text has changed since, the two are merged. */
-    base: z.string().optional(),
-  }),
-  z.object({ kind: z.literal('keep-line-ends'), path: z.string() }),
-])
-export type Amendment = z.infer<typeof amendmentSchema>
-
-const proposalRevision = z.object({ id: z.string(), revision: z.number().int() })
-const batchRevision = z.object({ conversation: z.string(), revision: z.string() })
-
+/** `id` names a review, but for the last three. */
 export const reviewCommands = {
-  'review.list': command<ProposalSummary[]>()(z.object({ conversation: z.string() })),
-  /** Once applied, what was written. Refused when history no longer holds the contents. */
-  'review.files': command<{ revision: number; files: ProposedFile[] }>()(z.object({ id: z.string() })),
-  /** Answers when the server has, or has been given up on. */
-  'review.diagnostics': command<FileDiagnostics>()(z.object({ id: z.string(), path: z.string() })),
-  /** Makes a new revision, so that the person sees the bytes before accepting them. */
-  'review.amend': command()(proposalRevision.extend({ amendment: amendmentSchema })),
-  'review.decide': command()(
-    proposalRevision.extend({ decision: decisionSchema, acceptRestOfTurn: z.boolean().default(false) }),
+  /** Every card, and the reviews that are open or can be brought back, oldest first. */
+  'review.list': command<{ proposals: ProposalSummary[]; reviews: ReviewSummary[] }>()(
+    z.object({ conversation: z.string() }),
   ),
-  'review.revert': command()(z.object({ id: z.string() })),
-  'review.batch': command<BatchView>()(z.object({ conversation: z.string() })),
-  'review.batchDiagnostics': command<FileDiagnostics>()(z.object({ conversation: z.string(), path: z.string() })),
-  'review.amendBatch': command()(batchRevision.extend({ amendment: amendmentSchema })),
-  'review.decideBatch': command()(batchRevision.extend({ decision: decisionSchema })),
+  /** The files are sorted by path. */
+  'review.open': command<{ review: ReviewSummary; files: ReviewedFile[] }>()(byId),
+  'review.diff': command<ReviewedDiff>()(byFile),
+  /** Of what is kept. Answers when the server has, or has been given up on. */
+  'review.diagnostics': command<FileDiagnostics>()(byFile),
+  'review.choose': command()(byFile.extend({ choice: choiceSchema })),
+  /** `version` is the one that was seen. A tick or a comment on another is refused. */
+  'review.tick': command()(byFile.extend({ version: z.string(), isTicked: z.boolean() })),
+  'review.addComment': command()(byFile.extend({ version: z.string(), comment: newCommentSchema })),
+  /** Null removes it. */
+  'review.editComment': command()(byFile.extend({ comment: z.string(), text: z.string().max(100_000).nullable() })),
+  'review.setReason': command()(byId.extend({ reason: z.string().max(100_000) })),
+  'review.decide': command()(decisionSchema),
+  /** Brings a rejected change back, with its choices and comments. */
+  'review.reopen': command()(byId),
+  /** One file of a card that takes no decision: what was written or, where nothing was, what was proposed. */
+  'review.proposalDiff': command<FileDiff>()(byId.extend({ path: z.string() })),
+  'review.revert': command()(byId),
   'review.openInEditor': command()(z.object({ path: z.string(), line: z.number().int().positive() })),
 }
 
-export type ReviewEvent = { type: 'review.proposal'; proposal: ProposalSummary }
+export type ReviewEvent =
+  /** A card that is known under another conversation has moved to this one. */
+  | { type: 'review.proposal'; proposal: ProposalSummary }
+  /** Sent before the command that caused it is answered. `files` are added or replaced, by id. */
+  | { type: 'review.changed'; review: ReviewSummary; files: ReviewedFile[]; removed: number[] }
+  /** Another process changed the conversation's reviews, or they were rearranged: ask for them again. */
+  | { type: 'review.outdated'; conversation: string }
