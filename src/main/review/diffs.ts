@@ -10,6 +10,7 @@ import {
   isWritten,
   movedFromOf,
   NO_LINES,
+  shownVersionOf,
   summaryOfChange,
   type FileUnderReview,
   type FileVersion,
@@ -21,7 +22,8 @@ import type { FindProblems } from './problems'
 import type { ReviewState } from './review-state'
 import type { SecretScan } from './secret-scan'
 
-function linelessDiffOf({ base, proposed }: FileUnderReview): FileDiff {
+function linelessDiffOf(file: FileUnderReview): FileDiff {
+  const [base, proposed] = [file.base, shownVersionOf(file)]
   const { body } = describeWithoutLines({ path: proposed.path, before: base.state, after: proposed.state })
   return { ...summaryOfChange(base, proposed), counts: NO_LINES, notes: [], body }
 }

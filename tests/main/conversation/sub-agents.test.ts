@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { driveReview } from '../../support/review-driver'
 import { bash, edit, openCore, read, startAgent, write } from '../../support/conversations'
 import { commitAll, git } from '../../support/git'
 import type { Files } from '../../support/scratch'
@@ -116,7 +117,7 @@ describe.skipIf(process.platform === 'win32')('in a worktree', () => {
     await last.request
     s.put({ 'a.txt': 'mine\n' })
     last.release()
-    expect((await s.card()).conflict).toContain('a.txt')
+    expect((await driveReview(s.reviews, (await s.card()).review).row('a.txt'))?.conflict).toContain('a.txt')
     await s.decide('reject')
     await s.idle()
 

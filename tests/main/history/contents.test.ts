@@ -86,7 +86,7 @@ test('pruning empties the oldest entries, spares the present and what is held, a
   await expect(rewind(workspace, entries[kept - 1])).rejects.toThrow(/pruned/)
   expect((await workspace.views.diff(1, 'large')).body.kind).toBe('described')
   await expect(workspace.contents.read(released.hash)).rejects.toThrow(/does not hold/)
-  for (const hash of [held, hashSync(noise(200 * KB, 99))])
+  for (const hash of [held.hash, hashSync(noise(200 * KB, 99))])
     expect(hashSync(await workspace.contents.read(hash))).toBe(hash)
   await undo(workspace, await rewind(workspace, entries[kept]))
   expect(textOf(workspace, 'note')).toBe('second')

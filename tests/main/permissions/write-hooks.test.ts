@@ -2,11 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { createWriteHooks } from '../../../src/main/permissions/write-hooks'
-import { hashSync } from '../../../src/main/support/hash'
+import { bytesByHash } from '../../../src/main/history/file-content'
 import type { Settings } from '../../../src/shared/settings-schema'
 import { fixedSettings } from '../../support/fixtures'
 import type { Files } from '../../support/scratch'
 import { openTestWorkspace } from '../../support/workspace'
+import { changeOf } from '../workspace/helpers'
 
 const PRETTIER = join(import.meta.dirname, '../../../node_modules/prettier/bin/prettier.cjs')
 const CAUSE = { author: 'agent', label: 'Edit', conversation: 'one' } as const
@@ -17,31 +18,30 @@ async function setUp(given: Partial<Settings['hooks']>, files?: Files) {
   return { root, workspace, hooks: createWriteHooks({ workspace, settings }) }
 }
 
-const content = (text: string | null) => (text === null ? null : { bytes: Buffer.from(text), hash: hashSync(text) })
-const draft = (path: string, before: string | null, after: string | null) => ({
-  path,
-  before: content(before),
-  after: content(after),
-})
+/** The arguments of `before`, for changes given as a path and its two texts. */
+function proposing(...given: [string, string | null, string | null][]) {
+  const all = given.map((change) => changeOf(...change))
+  return [all.map(({ change }) => change), bytesByHash(...all.map(({ after }) => after))] as const
+}
 
 test('a hook sees the proposed text, and its failure refuses the write with its words', async () => {
   const { hooks } = await setUp({ beforeWrite: [{ command: '! grep -n debugger', files: '*.{js,ts}' }] })
-  expect(await hooks.before([draft('a.ts', 'debugger', 'fine'), draft('a.md', null, 'debugger')])).toBeUndefined()
-  const refusal = await hooks.before([draft('deep/.b.ts', 'fine', 'fine\ndebugger\n')])
+  expect(await hooks.before(...proposing(['a.ts', 'debugger', 'fine'], ['a.md', null, 'debugger']))).toBeUndefined()
+  const refusal = await hooks.before(...proposing(['deep/.b.ts', 'fine', 'fine\ndebugger\n']))
   expect(refusal).toMatch(/refused the change to deep\/\.b\.ts: .*exit status 1\.\n2:debugger$/)
 })
 
 test('a hook is told the kind of change', async () => {
   const { hooks } = await setUp({ beforeWrite: [{ command: 'echo "$STET_CHANGE [$(cat)]"; exit 1', files: 'src/**' }] })
-  expect(await hooks.before([draft('src/a', null, 'x')])).toMatch(/added \[x\]$/)
-  expect(await hooks.before([draft('src/a', 'x', '')])).toMatch(/modified \[\]$/)
-  expect(await hooks.before([draft('src/a', 'x', null)])).toMatch(/deleted \[\]$/)
-  expect(await hooks.before([draft('other/src/a', null, 'x')])).toBeUndefined()
+  expect(await hooks.before(...proposing(['src/a', null, 'x']))).toMatch(/added \[x\]$/)
+  expect(await hooks.before(...proposing(['src/a', 'x', '']))).toMatch(/modified \[\]$/)
+  expect(await hooks.before(...proposing(['src/a', 'x', null]))).toMatch(/deleted \[\]$/)
+  expect(await hooks.before(...proposing(['other/src/a', null, 'x']))).toBeUndefined()
 })
 
 test('a hook that hangs refuses the write', async () => {
   const { hooks } = await setUp({ beforeWrite: [{ command: 'sleep 600', timeoutSeconds: 0.1 }] })
-  expect(await hooks.before([draft('a', null, 'x')])).toMatch(/timed out after 0.1 s/)
+  expect(await hooks.before(...proposing(['a', null, 'x']))).toMatch(/timed out after 0.1 s/)
 })
 
 test.skipIf(process.platform === 'win32')('a file name is data, whatever it holds', async () => {

@@ -53,7 +53,7 @@ test.skipIf(process.platform === 'win32')('only the owner can read anything in t
 
 test('data of a newer format is refused and left as it is', () => {
   const store = filled()
-  store.db.exec('PRAGMA user_version = 2')
+  store.db.exec('PRAGMA user_version = 1000')
   store.close()
   const before = readFileSync(store.file)
   expect(() => openStore(store.place)).toThrow(/newer Stet/)
@@ -62,6 +62,7 @@ test('data of a newer format is refused and left as it is', () => {
 
 test('migrations run in order, and one that fails changes nothing', () => {
   const { db, file } = filled()
+  db.exec('PRAGMA user_version = 1')
   const addColumn = () => db.exec('ALTER TABLE notes ADD title TEXT')
   expect(() => upgrade(db, file, [addColumn, () => db.exec('nonsense')])).toThrow()
   upgrade(db, file, [addColumn, () => db.exec("UPDATE notes SET title = 'x'")])

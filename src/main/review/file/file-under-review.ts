@@ -62,12 +62,18 @@ export function summaryOfChange(
 export const changesMode = ({ state: before }: FileVersion, { state: after }: FileVersion): boolean =>
   before?.kind === 'file' && after?.kind === 'file' && before.mode !== after.mode
 
+/** A rewording stands when the agent then deletes or replaces the file, and is what the new side has to show. */
+export function shownVersionOf({ base, proposed, kept }: FileUnderReview): FileVersion {
+  const isOwnWork = !isSameContent(kept.state, base.state) && kept.state?.kind !== proposed.state?.kind
+  return isOwnWork ? { path: proposed.path, state: kept.state } : proposed
+}
+
 export function rowOf(file: FileUnderReview): ReviewedFile {
   const { id, base, proposed, kept, comments, isTicked = false, conflict, needsAnotherLook } = file
   const { version = '', counts = NO_LINES } = file.derived ?? {}
   return {
     ...{ id, version, counts, comments, isTicked, conflict, needsAnotherLook },
-    ...summaryOfChange(base, proposed),
+    ...summaryOfChange(base, shownVersionOf(file)),
     mark: markOf(file),
     keepsMove: base.path === proposed.path ? undefined : kept.path === proposed.path,
     keepsMode: changesMode(base, proposed) ? !changesMode(kept, proposed) : undefined,

@@ -39,7 +39,8 @@ export function markedOf(input: KeptInput, budget: Budget): MarkedText | undefin
 
 export function describeKept(input: KeptInput, budget: Budget): FileDiff {
   const { path, movedFrom, sides } = input
-  const shown = { path, movedFrom, before: sides.base, after: sides.proposed }
+  const isReworded = sides.kept && !sides.base?.bytes.equals(sides.kept.bytes)
+  const shown = { path, movedFrom, before: sides.base, after: sides.proposed ?? (isReworded ? sides.kept : null) }
   const notebook = markNotebook(input, budget)
   const cells = notebook && compareMarked(notebook, budget)
   if (cells) return fileDiffOf(shown, describeNotebook(cells))
