@@ -1,7 +1,15 @@
 import type { SettingsFile } from './settings-schema'
 
 /** Keys that a project may not set, since a cloned repository could abuse them. */
-export const USER_ONLY_KEYS = ['baseUrl', 'mode', 'theme', 'editorCommand', 'shell', 'historyLimitMb'] as const
+export const USER_ONLY_KEYS = [
+  'baseUrl',
+  'mode',
+  'theme',
+  'editorCommand',
+  'shell',
+  'historyLimitMb',
+  'draftsLimitMb',
+] as const
 
 export const DEFAULT_SETTINGS = {
   model: 'claude-opus-5-6',
@@ -9,6 +17,7 @@ export const DEFAULT_SETTINGS = {
   theme: 'system',
   editorCommand: ['code', '--goto', '{file}:{line}'],
   historyLimitMb: 2000,
+  draftsLimitMb: 5000,
   staleEdits: 'refuse',
   trimTrailingWhitespace: false,
 } satisfies SettingsFile

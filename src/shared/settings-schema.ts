@@ -43,6 +43,10 @@ export const settingsFileSchema = z
       .describe('What "Open in editor" runs. {file} and {line} are filled in.'),
     shell: z.string().min(1).describe('The program that a new terminal runs. Unset, it is your login shell.'),
     historyLimitMb: z.number().positive().describe("The most that one project's history may take, in megabytes."),
+    draftsLimitMb: z
+      .number()
+      .nonnegative()
+      .describe("Past this many megabytes, a project's idle draft folders are deleted. No draft is lost by that."),
     staleEdits: z
       .enum(['refuse', 'apply-if-unique'])
       .describe('What happens to an edit of a file that changed after the agent read it.'),

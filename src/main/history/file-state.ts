@@ -30,6 +30,8 @@ export interface Change {
   after: FileState
   /** Ignore rules excluded the file, and no tool had changed it. */
   ignored?: boolean
+  /** On the added half of a rename: the path of the deleted half. */
+  movedFrom?: string
 }
 
 export const isFolder = (state: FileState | undefined): boolean => state?.kind === 'folder'

@@ -14,6 +14,7 @@ const GENERAL: ValueKey[] = [
   'staleEdits',
   'trimTrailingWhitespace',
   'historyLimitMb',
+  'draftsLimitMb',
   'shell',
   'editorCommand',
 ]

@@ -18,6 +18,7 @@ const TITLES: Record<ValueKey, string> = {
   editorCommand: 'Editor command',
   shell: 'Shell',
   historyLimitMb: 'History limit',
+  draftsLimitMb: 'Draft folders limit',
   staleEdits: 'Stale edits',
   trimTrailingWhitespace: 'Trim trailing blanks',
 }
