@@ -1,0 +1,19 @@
+/** A process to start. */
+export interface Program {
+  file: string
+  args: string[]
+  cwd: string
+  /** What it inherits. A sandbox takes the secrets out of this. */
+  env: NodeJS.ProcessEnv
+  /** Set for it on purpose, so laid over `env` as it is. */
+  ownEnv?: Record<string, string>
+}
+
+/**
+ * Gives the process to start in a program's place, with its whole environment in `env`.
+ * Start it at once, in a session of its own: detached, or on a new pty. It lives as long as the program, and has its status.
+ */
+export type Launcher = (program: Program) => Promise<Program>
+
+export const launchPlainly: Launcher = ({ ownEnv, ...program }) =>
+  Promise.resolve({ ...program, env: { ...program.env, ...ownEnv } })
