@@ -80,6 +80,8 @@ export interface Sandbox {
   readonly kind: SandboxKind
   /** Where commands see the draft. A program's `cwd` is given in these terms. */
   readonly root: string
+  /** Starts it ahead of the first command. */
+  start(): Promise<void>
   /** Hand it to `runCommand`, `runAttached` or a terminal's tab. The first use starts the sandbox. */
   launch: Launcher
   /** The same, for one command whose walls and writes are wanted. */
@@ -96,9 +98,3 @@ export interface Sandbox {
   /** Ends every process and forward. Layers are kept. */
   close(): Promise<void>
 }
-
-/*
- * detect.ts   detectSandbox(home: string): Promise<SandboxSupport>
- * sandbox.ts  openSandbox(options: SandboxOptions): Sandbox
- * layers.ts   removeLayers({ layersFolder, draftRoot }): Promise<void>, once closed. It takes the lent paths out of the draft too.
- */

@@ -6,6 +6,7 @@ import type { IPty } from 'node-pty'
 import type { TerminalSize } from '../../shared/terminal'
 import { isMissing } from '../support/errors'
 import { onDisk } from '../support/on-disk'
+import { launchPlainly } from '../support/program'
 import { endProcessTree, signalProcess } from './process-tree'
 import type { Launch } from './shell-launch'
 
@@ -90,10 +91,12 @@ function wrap(pty: IPty, names: string[]): Pty {
   }
 }
 
-export async function openPty({ title, file, args, env }: Launch, cwd: string, size: TerminalSize): Promise<Pty> {
+export async function openPty(wanted: Launch, cwd: string, size: TerminalSize): Promise<Pty> {
+  const { title, file, args, env, ownEnv, launch = launchPlainly } = wanted
   const { spawn } = await import('node-pty')
   if (process.platform === 'darwin') await mendSpawnHelper()
-  const pty = spawn(file, args, { name: 'xterm-256color', cwd, env, ...size })
+  const program = await launch({ file, args, cwd, env, ownEnv })
+  const pty = spawn(program.file, program.args, { name: 'xterm-256color', cwd: program.cwd, env: program.env, ...size })
   if (process.platform === 'linux') keepLastOutput(pty)
   return wrap(pty, [file, title])
 }

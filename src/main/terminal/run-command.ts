@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { constants } from 'node:os'
 import { codeOf, UserError } from '../support/errors'
+import { launchPlainly, type Launcher } from '../support/program'
 import { endProcessTree } from './process-tree'
 import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
 
@@ -16,6 +17,8 @@ export interface CommandOptions {
   timeoutMs: number
   signal?: AbortSignal
   env?: Record<string, string>
+  /** Starts it somewhere else, such as in a sandbox. */
+  launch?: Launcher
   /** Without it, standard input is empty. */
   input?: Buffer
   /** Standard output and error, in the order they were written. */
@@ -54,19 +57,29 @@ function watchForMark(id: string, onOutput: (text: string) => void): (chunk: str
 
 /** Runs a command in bash, and resolves when that shell exits. A timeout or the signal ends its whole process tree. */
 export async function runCommand(options: CommandOptions): Promise<Ending> {
-  const { command, cwd, timeoutMs, signal, input } = options
+  const { command, cwd, timeoutMs, signal, input, launch = launchPlainly } = options
   if (signal?.aborted) return 'stopped'
-  if (!existsSync(cwd)) throw new UserError(`The folder ${cwd} no longer exists, so no command can run in it.`)
   const [bash, id] = [findBash(), randomUUID()]
-  const child = spawn(bash, ['--norc', '-c', `trap : TERM; ${input ? 'cat |' : ''} ${WRAPPER}`, bash, command, id], {
+  const program = await launch({
+    file: bash,
+    args: ['--norc', '-c', `exec 2>/dev/null; trap : TERM; ${input ? 'cat |' : ''} ${WRAPPER}`, bash, command, id],
     cwd,
-    env: { ...childEnvironment(), ...UNATTENDED_ENVIRONMENT, PWD: cwd, ...options.env },
-    stdio: [input ? 'pipe' : 'ignore', 'pipe', 'ignore'],
+    env: { ...childEnvironment(), ...UNATTENDED_ENVIRONMENT, PWD: cwd },
+    ownEnv: options.env,
+  })
+  if (signal?.aborted) return 'stopped'
+  if (!existsSync(program.cwd)) throw new UserError(`The folder ${cwd} no longer exists, so no command can run in it.`)
+  const child = spawn(program.file, program.args, {
+    cwd: program.cwd,
+    env: program.env,
+    stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     // Its own session: no terminal to prompt on, and one id for all that it starts.
     detached: process.platform !== 'win32',
     windowsHide: true,
   })
   const output = child.stdout as Socket
+  // Only what fails before the shell starts, such as a sandbox, speaks here.
+  const startErrors = (child.stderr as Socket).setEncoding('utf8').on('data', options.onOutput)
   const isRunning = (): boolean => child.exitCode === null && child.signalCode === null
   const end = async (): Promise<void> => {
     if (child.pid !== undefined) await endProcessTree(child.pid, 'SIGTERM')
@@ -101,7 +114,7 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
     clearTimeout(timer)
     listening.abort()
     // What is left running may go on printing, unheard, and must not keep Stet alive.
-    output.removeAllListeners('data').resume().unref()
+    for (const stream of [output, startErrors]) stream.removeAllListeners('data').resume().unref()
     child.unref()
   }
 }
