@@ -69,6 +69,11 @@ export interface DraftCopy {
   /** As of the last update, write or commit. */
   fingerprint(): Fingerprint
   notCopied(): NotCopied
+  /**
+   * The folders for the sandbox to lend. A lent folder that holds a version of the draft's own is given in parts.
+   * `version` differs once something was added, removed or replaced in one of them in the project.
+   */
+  lending(): { folders: string[]; version: string }
   /** Where on disk a project path is to be read. In a lent folder that is the project, unless the draft has its own. */
   locate(path: string): string
   /** As `resolvePath` on the project, but through the draft's links. The result is in the project's terms. */

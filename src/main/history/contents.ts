@@ -96,6 +96,16 @@ export class Contents {
     })
   }
 
+  /** Spares contents that are stored already. */
+  holdStored(holder: string, hashes: ContentHash[]): void {
+    this.#db.run('INSERT OR IGNORE INTO holds SELECT ?, value FROM json_each(?)', [holder, JSON.stringify(hashes)])
+  }
+
+  releaseAllBut(holder: string, hashes: ContentHash[]): void {
+    const sql = 'DELETE FROM holds WHERE holder = ? AND hash NOT IN (SELECT value FROM json_each(?))'
+    this.#db.run(sql, [holder, JSON.stringify(hashes)])
+  }
+
   release(holder: string): void {
     this.#db.run('DELETE FROM holds WHERE holder = ?', [holder])
   }

@@ -18,7 +18,7 @@ const contentOf = (state: FileState): string | undefined =>
   state?.kind === 'file' && state.size > 0 ? state.hash : undefined
 
 /** Pairs an added file with a deleted one of the same content: the only one, or the only one of its name. */
-function originsOf(changes: Change[]): Map<string, string> {
+export function originsOf(changes: Change[]): Map<string, string> {
   const deleted = new Map<string, string | null>()
   for (const { path, before, after } of changes) {
     const content = isLeaf(after) ? undefined : contentOf(before)

@@ -67,7 +67,7 @@ const FINE_TICK_MS = 50
 const COARSE_TICK_MS = 2500
 
 /** Whether the clock had moved on by `lookedAt`, so that any later change must alter the stamp. */
-export function isSettled({ mtimeMs, ctimeMs }: Stats, lookedAt: number): boolean {
+export function isSettled({ mtimeMs, ctimeMs }: Pick<Stats, 'mtimeMs' | 'ctimeMs'>, lookedAt: number): boolean {
   const tick = ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS
   return lookedAt - ctimeMs > tick && Math.abs(lookedAt - mtimeMs) > tick
 }

@@ -66,6 +66,8 @@ export interface Workspace {
   readonly contents: {
     /** Stores the bytes, and spares them from pruning until `holder` is released. */
     hold(holder: string, bytes: Buffer, hash?: ContentHash): Promise<ContentHash>
+    /** For a job that packs and holds contents on a connection of its own. */
+    whileUnpruned<Result>(job: () => Promise<Result>): Promise<Result>
     release(holder: string): void
     /** Throws when the content is not stored. */
     read(hash: ContentHash): Promise<Buffer>

@@ -38,7 +38,7 @@ const QUEUE_PATIENCE_MS = 60_000
 const LOOK_UP_MS = 1000
 
 /** Stet's data may lie inside a project, such as a home folder. It is no part of that project's history. */
-const ownFoldersIn = (root: string, store: Store): string[] =>
+export const ownFoldersIn = (root: string, store: Store): string[] =>
   [store.home, dirname(store.folder)].flatMap((folder) => pathWithin(root, realpathSync.native(folder)) || [])
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
@@ -162,6 +162,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
           contents.hold(holder, packed)
           return packed.hash
         }),
+      whileUnpruned: (job) => queue.run(job),
       release: (holder) => contents.release(holder),
       read: (hash) => contents.read(hash),
     },

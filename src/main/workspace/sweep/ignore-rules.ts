@@ -13,7 +13,7 @@ export interface Bounds {
   ownFolders: string[]
 }
 
-const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj'])
+export const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj'])
 
 /** What history never looks at, under any rules. */
 export const isOffLimits = ({ ownFolders }: Bounds, folder: string, name: string): boolean =>

@@ -1,0 +1,12 @@
+import type { TrackedProject } from '../../workspace/tracked-project'
+import type { CopyDisk } from './disk'
+import type { Manifest } from './manifest'
+import type { Originals } from './originals'
+
+/** A copy's files and Stet's record of them: what each step of the worker works on. */
+export interface TrackedCopy {
+  project: TrackedProject
+  disk: CopyDisk
+  manifest: Manifest
+  originals: Originals
+}

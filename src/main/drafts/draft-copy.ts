@@ -1,0 +1,118 @@
+import pLimit from 'p-limit'
+import { UserError, type Report } from '../support/errors'
+import { ClosedError } from '../workspace/queue/queue'
+import type { Workspace } from '../workspace/types'
+import type { CopySummary } from './copy/copy'
+import { DraftPaths } from './draft-paths'
+import type { RunJob } from './drafts-thread'
+import { layoutOf } from './layout'
+import type { ProjectLooker } from './project-looker'
+import type { Claim } from './registry'
+import type { Collected, DraftCopy, DraftStates, OpenOptions, UpdateOptions } from './types'
+
+export interface CopyServices {
+  workspace: Workspace
+  run: RunJob
+  looker: ProjectLooker
+  report: Report
+}
+
+const PROGRESS_MS = 100
+
+/** Brings a claimed folder up to date. Its `close` only ends the work in it: the claim stays the caller's. */
+export async function openDraftCopy(
+  { workspace, run, looker, report }: CopyServices,
+  { folder, holder, wasOwn }: Claim & { wasOwn: boolean },
+  draftId: string,
+  options: OpenOptions,
+): Promise<DraftCopy> {
+  const { root } = layoutOf(folder)
+  const oneAtATime = pLimit(1)
+  let isClosed = false
+  let latest: object | undefined
+  let moving: Promise<void> | undefined
+
+  const inTurn = <Result>(job: () => Promise<Result>): Promise<Result> =>
+    oneAtATime(() => (isClosed ? Promise.reject(new ClosedError()) : job()))
+
+  async function updateFolder(states: DraftStates, { signal, onProgress }: UpdateOptions): Promise<CopySummary> {
+    signal?.throwIfAborted()
+    latest = undefined
+    const inBackground = (work: Promise<unknown>): void => void work.catch((error) => report('follow the copy', error))
+    const tell = async (): Promise<void> => onProgress?.(await run('progress', folder))
+    const stop = (): void => inBackground(run('stop', folder))
+    const telling = onProgress && setInterval(() => inBackground(tell()), PROGRESS_MS)
+    signal?.addEventListener('abort', stop)
+    try {
+      const updated = await run('update', folder, draftId, states).finally(() => clearInterval(telling))
+      await tell()
+      return updated
+    } catch (error) {
+      signal?.throwIfAborted()
+      throw error
+    } finally {
+      signal?.removeEventListener('abort', stop)
+    }
+  }
+
+  async function collect(changesHolder: string, onCommit: (committed: CopySummary) => void): Promise<Collected> {
+    const { added, isEmpty } = await run('survey', folder)
+    const denied = await looker.deniedAmong(added)
+    const store = (): Promise<Omit<Collected, 'commit'>> => run('collect', folder, denied, changesHolder)
+    const result = await (isEmpty ? store() : workspace.contents.whileUnpruned(store))
+    const commit = (): Promise<void> =>
+      inTurn(async () => {
+        if (latest !== result) throw new UserError('The draft was collected or updated again in the meantime.')
+        onCommit(await run('commit', folder))
+      })
+    latest = result
+    return { ...result, commit }
+  }
+
+  /** By the end of the baseline, history has nearly all of them. */
+  async function moveOriginals(): Promise<void> {
+    await workspace.whenBaselined()
+    while (await inTurn(() => workspace.contents.whileUnpruned(() => run('moveOriginals', folder)))) continue
+  }
+
+  function adopt(next: CopySummary): void {
+    summary = next
+    paths = new DraftPaths(workspace.root, root, next)
+  }
+
+  function moveOriginalsInBackground(): void {
+    moving ??= moveOriginals()
+      .catch((error: unknown) => (error instanceof ClosedError ? undefined : report("tidy a draft's folder", error)))
+      .finally(() => (moving = undefined))
+  }
+
+  await looker.look()
+  const wasLeft = await run('open', folder, holder, wasOwn ? draftId : null)
+  const recovered =
+    wasLeft && (await options.recover?.({ collect: (held) => inTurn(() => collect(held, () => undefined)) }))
+  let summary = await updateFolder(recovered || options.states, options)
+  let paths = new DraftPaths(workspace.root, root, summary)
+  moveOriginalsInBackground()
+
+  return {
+    root,
+    update: (states, updateOptions = {}) =>
+      inTurn(async () => {
+        await looker.look()
+        adopt(await updateFolder(states, updateOptions))
+        moveOriginalsInBackground()
+      }),
+    write: (changes, bytes) =>
+      inTurn(async () => {
+        const writes = changes.map(({ path, after }) => ({ path, after }))
+        adopt(await run('write', folder, { changes: writes, bytes }))
+      }),
+    collect: (changesHolder) => inTurn(() => collect(changesHolder, adopt)),
+    fingerprint: () => summary.fingerprint,
+    notCopied: () => summary.notCopied,
+    lending: () => ({ folders: summary.toLend, version: summary.lentVersion }),
+    locate: (path) => paths.locate(path),
+    resolve: (input) => paths.resolve(input),
+    close: () => oneAtATime(() => void (isClosed = true)),
+  }
+}

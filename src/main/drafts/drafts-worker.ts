@@ -1,0 +1,83 @@
+import { workerData } from 'node:worker_threads'
+import { openHistory } from '../history/history'
+import { openDatabase } from '../store/database'
+import { codeOf, messageOf, UserError } from '../support/errors'
+import { serveThread } from '../support/threads'
+import { Copy } from './copy/copy'
+import { CopyDisk } from './copy/disk'
+import type { WriteRequest } from './copy/write'
+import { fingerprintOf } from './project/hashes'
+import { ProjectFiles } from './project/project-files'
+import type { ProjectPlace, Snapshot } from './project/snapshot'
+import type { DraftStates } from './types'
+
+export interface DraftsSetup extends ProjectPlace {
+  databaseFile: string
+}
+
+/** Errors lose their class and code between threads, so they cross as values. */
+export type Outcome<Value> = { value: Value } | { failure: { message: string; code?: string; isForUser: boolean } }
+
+export type DraftJobs = ReturnType<typeof createJobs>
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The jobs' type is taken from here.
+function createJobs(setup: DraftsSetup) {
+  const history = openHistory(openDatabase(setup.databaseFile))
+  const project = { root: setup.root, history }
+  const files = new ProjectFiles(setup)
+  const copies = new Map<string, Copy>()
+  let snapshot: Snapshot = { folders: new Map(), lent: [], hidden: [], omitted: [], lentVersions: new Map() }
+
+  function copyIn(folder: string): Copy {
+    const copy = copies.get(folder)
+    if (!copy) throw new UserError('The draft was closed.')
+    return copy
+  }
+
+  function inFolder<Result>(folder: string, work: (disk: CopyDisk) => Promise<Result>): Promise<Result> {
+    const disk = new CopyDisk(folder)
+    return disk.visit(() => work(disk))
+  }
+
+  return {
+    list: (rulesKey: string) => files.list(rulesKey),
+    judge: (denied: string[]) => void (snapshot = files.judge(denied)),
+    fingerprintOf: (states: DraftStates) => fingerprintOf(project, snapshot, states),
+    /** Whether the folder is as `draft` left it. */
+    open(folder: string, holder: string, draft: string | null): boolean {
+      const copy = new Copy(project, folder, holder, snapshot)
+      copies.set(folder, copy)
+      if (draft === null) copy.disown()
+      return draft !== null && copy.isLeftBy(draft)
+    },
+    update: (folder: string, draft: string, states: DraftStates) => copyIn(folder).update(snapshot, draft, states),
+    progress: (folder: string) => copyIn(folder).progress,
+    stop: (folder: string) => copyIn(folder).stop(),
+    write: (folder: string, request: WriteRequest) => copyIn(folder).write(request),
+    survey: (folder: string) => copyIn(folder).survey(),
+    collect: (folder: string, denied: string[], holder: string) => copyIn(folder).collect(denied, holder),
+    commit: (folder: string) => copyIn(folder).commit(),
+    moveOriginals: (folder: string) => copyIn(folder).moveOriginals(),
+    clean: (folder: string) => copyIn(folder).clean(),
+    size: (folder: string) => copyIn(folder).size(),
+    close(folder: string): void {
+      copies.get(folder)?.close()
+      copies.delete(folder)
+    },
+    sizeOfFolder: (folder: string) => inFolder(folder, (disk) => disk.sizeOf('')),
+    removeFolder: (folder: string) => inFolder(folder, (disk) => disk.remove('')),
+    end: () => history.db.close(),
+  }
+}
+
+const jobs: Record<string, (...inputs: never[]) => unknown> = createJobs(workerData as DraftsSetup)
+
+serveThread({
+  async attempt(name: string, inputs: never[]): Promise<Outcome<unknown>> {
+    try {
+      return { value: await jobs[name]?.(...inputs) }
+    } catch (error) {
+      return { failure: { message: messageOf(error), code: codeOf(error), isForUser: error instanceof UserError } }
+    }
+  },
+})

@@ -1,0 +1,154 @@
+import type { Stats } from 'node:fs'
+import { isFolder } from '../../history/file-state'
+import { childOf, nameOf } from '../../history/project-path'
+import { codeOf, isMissing } from '../../support/errors'
+import { createYielder } from '../../support/yielding'
+import { isSettled, linkTargetOf, locate, lookUp, modeOf, stampOf } from '../../workspace/disk'
+import { SIZE_LIMITS, unstoredFileOf } from '../../workspace/observe'
+import { VERSION_CONTROL } from '../../workspace/sweep/ignore-rules'
+import { Walker, type Listing } from '../../workspace/sweep/walker'
+import { LentFolders } from './lent-folders'
+import type { ProjectFile, ProjectFolder, ProjectPlace, Snapshot } from './snapshot'
+
+/**
+ * Sorts the project's paths into copied, lent, hidden and omitted. It reads no file and does not wait for history.
+ * A look has two steps, `list` and `judge`, since the deny rules are matched on the main thread.
+ */
+export class ProjectFiles {
+  readonly #root: string
+  readonly #walker: Walker
+  readonly #lent: LentFolders
+  #folders = new Map<string, ProjectFolder>()
+  #unjudged: ProjectFolder[] = []
+  /** The rules that everything in `#folders` was judged by. */
+  #judgedBy: string | undefined
+  #listedFor: string | undefined
+
+  constructor(project: ProjectPlace) {
+    this.#root = project.root
+    this.#walker = new Walker(project)
+    this.#lent = new LentFolders(project)
+  }
+
+  /** Gives the paths that `judge` needs a verdict on. A folder's ends in `/`. `rulesKey` is equal for equal rules. */
+  async list(rulesKey: string): Promise<string[]> {
+    const isJudged = this.#judgedBy === rulesKey
+    if (!isJudged) this.#lent.forget()
+    this.#judgedBy = undefined
+    this.#listedFor = rulesKey
+    this.#unjudged = []
+
+    const breathe = createYielder()
+    const folders = new Map<string, ProjectFolder>()
+    for (const listing of this.#walker.walk()) {
+      const earlier = this.#folders.get(listing.folder)
+      const digest = listing.digest && [listing.digest, ...listing.ignoredFolders].join('\0')
+      const folder = isJudged && digest && earlier?.digest === digest ? earlier : this.#sort(listing, digest, earlier)
+      if (folder !== earlier) this.#unjudged.push(folder)
+      folders.set(listing.folder, folder)
+      await breathe()
+    }
+    this.#folders = folders
+
+    const lent = [...folders.values()].flatMap((folder) => folder.lent)
+    const inLent = await this.#lent.list(lent, breathe)
+    return [...this.#unjudged.flatMap(spellingsIn), ...inLent]
+  }
+
+  judge(deniedPaths: string[]): Snapshot {
+    const denied = new Set(deniedPaths)
+    for (const folder of denied.size > 0 ? this.#unjudged : []) {
+      const hidden = spellingsIn(folder).filter((path) => denied.has(path))
+      folder.hidden = hidden.map((path) => path.replace(/\/$/, ''))
+      for (const path of folder.hidden) folder.children.delete(path)
+      folder.lent = folder.lent.filter((path) => !denied.has(`${path}/`))
+      folder.omitted = folder.omitted.filter(({ path }) => !denied.has(path))
+    }
+    this.#unjudged = []
+    this.#lent.judge(denied)
+    this.#judgedBy = this.#listedFor
+    return this.#snapshot()
+  }
+
+  #snapshot(): Snapshot {
+    const snapshot: Snapshot = { folders: new Map(), lent: [], hidden: [], omitted: [], lentVersions: new Map() }
+    const pending = ['']
+    for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+      const folder = this.#folders.get(path)
+      if (!folder) {
+        snapshot.omitted.push({ path, reason: 'unreadable' })
+        continue
+      }
+      snapshot.folders.set(path, folder)
+      for (const hidden of folder.hidden) snapshot.hidden.push(hidden)
+      for (const omission of folder.omitted) snapshot.omitted.push(omission)
+      for (const lent of folder.lent) {
+        const { version, hidden } = this.#lent.describe(lent)
+        snapshot.lent.push(lent)
+        snapshot.lentVersions.set(lent, version)
+        for (const inner of hidden) snapshot.hidden.push(inner)
+      }
+      for (const file of folder.children.values()) if (isFolder(file.state)) pending.push(file.path)
+    }
+    return snapshot
+  }
+
+  #sort(listing: Listing, digest: string | null, earlier: ProjectFolder | undefined): ProjectFolder {
+    const { rules, ignoredFolders, lookedAt } = listing
+    const folder: ProjectFolder = {
+      digest,
+      rules,
+      children: new Map(),
+      lent: [...ignoredFolders],
+      hidden: [],
+      omitted: [],
+    }
+    for (const name of VERSION_CONTROL) {
+      const path = childOf(listing.folder, name)
+      const stats = lookUp(locate(this.#root, path))
+      if (stats?.isDirectory()) folder.lent.push(path)
+      else if (stats?.isFile() && name === '.git') folder.gitFile = path
+    }
+    for (const [path, stats] of listing.children) {
+      if (ignoredFolders.has(path) || !(stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) continue
+      const ignored = !stats.isDirectory() && rules.ignoresFile(path)
+      if (ignored && stats.size > SIZE_LIMITS.ignored) {
+        folder.omitted.push({ path, reason: 'large' })
+        continue
+      }
+      const stamp = !stats.isDirectory() && isSettled(stats, lookedAt) ? stampOf(stats) : null
+      const known = earlier?.children.get(path)
+      const state = stamp !== null && known?.stamp === stamp ? known.state : this.#stateWithoutReading(path, stats)
+      if (state === null) continue
+      folder.children.set(path, {
+        path,
+        size: stats.size,
+        mode: modeOf(stats),
+        modifiedMs: stats.mtimeMs,
+        stamp,
+        ignored,
+        state,
+      })
+    }
+    return folder
+  }
+
+  /** Null for a link that has gone meanwhile. */
+  #stateWithoutReading(path: string, stats: Stats): ProjectFile['state'] | null {
+    if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats) }
+    if (stats.isFile()) return stats.size > SIZE_LIMITS.ordinary ? unstoredFileOf(stats, 'large') : undefined
+    try {
+      return { kind: 'link', target: linkTargetOf(locate(this.#root, path)) }
+    } catch (error) {
+      if (isMissing(error) || codeOf(error) === 'EINVAL') return null
+      throw error
+    }
+  }
+}
+
+/** `.git` is lent although file tools may not read it, so the rules are not asked about it. */
+const spellingsIn = ({ children, lent, omitted }: ProjectFolder): string[] => [
+  ...[...children.values()].map(({ path, state }) => (isFolder(state) ? `${path}/` : path)),
+  ...lent.filter((path) => nameOf(path) !== '.git').map((path) => `${path}/`),
+  ...omitted.map(({ path }) => path),
+]

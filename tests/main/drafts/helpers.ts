@@ -1,0 +1,46 @@
+import { execFileSync } from 'node:child_process'
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { createDraftFolders } from '../../../src/main/drafts/draft-folders'
+import type { FileState } from '../../../src/main/history/file-state'
+import { denyMatcher } from '../../../src/main/permissions/path-rules'
+import { hashSync } from '../../../src/main/support/hash'
+import { failOnReport, scratch } from '../../support/fixtures'
+import type { Files } from '../../support/scratch'
+import { reopenWorkspace } from '../../support/workspace'
+
+type Options = Parameters<typeof reopenWorkspace>[1]
+
+export const NONE = new Map<string, FileState>()
+
+export const sh = (cwd: string, command: string) => execFileSync('sh', ['-ec', command], { cwd, encoding: 'utf8' })
+
+export async function reopenFolders(place: { root: string; home: string }, options?: Options) {
+  const opened = await reopenWorkspace(place, options)
+  const matcher = () => denyMatcher(opened.settings.current(), 'read')
+  const folders = createDraftFolders({ ...opened, report: failOnReport, denyMatcher: matcher })
+  onTestFinished(folders.close)
+  async function held(text: string, mode = 0o644): Promise<FileState> {
+    const bytes = Buffer.from(text)
+    return { kind: 'file', hash: await opened.workspace.contents.hold('test', bytes), size: bytes.length, mode }
+  }
+  const textOf = async (state: FileState) =>
+    state?.kind === 'file' ? (await opened.workspace.contents.read(state.hash)).toString() : state
+  return { ...opened, folders, held, textOf }
+}
+
+export const openFolders = (files?: Files, options?: Options) => reopenFolders(scratch(files), options)
+
+/** Every path under `root`, with its state. */
+export function statesIn(root: string, folder = '', found = new Map<string, FileState>()) {
+  for (const name of readdirSync(join(root, folder))) {
+    const path = folder ? `${folder}/${name}` : name
+    const stats = lstatSync(join(root, path))
+    const mode = stats.mode & 0o7777
+    if (stats.isSymbolicLink()) found.set(path, { kind: 'link', target: readlinkSync(join(root, path)) })
+    else if (stats.isDirectory()) statesIn(root, path, found.set(path, { kind: 'folder', mode }))
+    else found.set(path, { kind: 'file', hash: hashSync(readFileSync(join(root, path))), size: stats.size, mode })
+  }
+  return found
+}
