@@ -7,6 +7,8 @@ export const USER_ONLY_KEYS = [
   'theme',
   'editorCommand',
   'shell',
+  'commands',
+  'sandbox',
   'historyLimitMb',
   'draftsLimitMb',
 ] as const

@@ -28,6 +28,17 @@ const languageServerSchema = z.strictObject({
 })
 export type LanguageServerSetting = z.infer<typeof languageServerSchema>
 
+const hostSchema = z
+  .string()
+  .regex(
+    /^((\*\.[\w-]+\.)?[\w-]+(\.[\w-]+)*|\[[\da-fA-F:.]+\])(:\d{1,5})?$/,
+    'expected a host such as example.com, *.example.com or example.com:443',
+  )
+
+const outsidePathSchema = z
+  .string()
+  .regex(/^(~?\/|[A-Za-z]:[\\/])/, 'expected an absolute path, or one that starts with ~/')
+
 /** One `settings.json`. Every key is optional. */
 export const settingsFileSchema = z
   .strictObject({
@@ -63,14 +74,26 @@ export const settingsFileSchema = z
         afterWrite: z.array(hookSchema).describe('Run after an edit is written, such as a formatter.'),
       })
       .partial(),
+    commands: z
+      .enum(['ask', 'contained'])
+      .describe('Outside a draft, a command that no rule allows asks first, or runs in the sandbox.'),
+    checks: z.array(z.string().min(1)).describe('Commands that run on a draft when a turn ends, such as npm test.'),
+    sandbox: z
+      .strictObject({
+        hosts: z.array(hostSchema).describe('Hosts that a contained command may reach.'),
+        read: z.array(outsidePathSchema).describe('Paths that it may read, though they are closed by default.'),
+        write: z.array(outsidePathSchema).describe('Paths outside the project that it may really write.'),
+      })
+      .partial(),
     languageServers: z.array(languageServerSchema).describe('Servers that check a proposed edit.'),
   })
   .partial()
 export type SettingsFile = z.infer<typeof settingsFileSchema>
 
 /** What is in force: the defaults, then the person's file, then what counts of the project's. */
-export type Settings = Required<Pick<SettingsFile, keyof typeof DEFAULT_SETTINGS | 'languageServers'>> &
-  Pick<SettingsFile, 'effort' | 'baseUrl' | 'shell'> & {
+export type Settings = Required<Pick<SettingsFile, keyof typeof DEFAULT_SETTINGS | 'languageServers' | 'checks'>> &
+  Pick<SettingsFile, 'effort' | 'baseUrl' | 'shell' | 'commands'> & {
     permissions: { allow: string[]; deny: string[] }
     hooks: { beforeWrite: Hook[]; afterWrite: Hook[] }
+    sandbox: { hosts: string[]; read: string[]; write: string[] }
   }

@@ -34,7 +34,7 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
 
   function current(): Settings {
     const { values } = projectSource.view()
-    const needsTrust = values.hooks ?? values.languageServers ?? values.permissions?.allow
+    const needsTrust = values.hooks ?? values.languageServers ?? values.checks ?? values.permissions?.allow
     const inputs = [user.view().values, values, Boolean(needsTrust) && trust.view(values).status === 'trusted'] as const
     // It is asked for several times in each tool call, and an unchanged file gives the same object.
     if (!last || inputs.some((input, index) => input !== last?.inputs[index]))

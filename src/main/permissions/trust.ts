@@ -15,10 +15,10 @@ export interface Trust {
 
 /** What counts of a project's settings before the person trusts it. */
 export function withoutPowers(project: SettingsFile): SettingsFile {
-  return { ...project, hooks: {}, languageServers: [], permissions: { deny: project.permissions?.deny } }
+  return { ...project, hooks: {}, languageServers: [], checks: [], permissions: { deny: project.permissions?.deny } }
 }
 
-function asksOf({ hooks, permissions, languageServers = [] }: SettingsFile, programs: string[]): string[] {
+function asksOf({ hooks, permissions, languageServers = [], checks = [] }: SettingsFile, programs: string[]): string[] {
   const describeHook = (when: string) => (hook: Hook) =>
     `Run ${when} a write${hook.files ? ` of ${hook.files}` : ''}: ${hook.command}`
   return [
@@ -26,6 +26,7 @@ function asksOf({ hooks, permissions, languageServers = [] }: SettingsFile, prog
     ...(hooks?.afterWrite ?? []).map(describeHook('after')),
     ...(permissions?.allow ?? []).map((rule) => `Allow without asking: ${rule}`),
     ...languageServers.map(({ command }) => `Run a language server: ${command.join(' ')}`),
+    ...checks.map((command) => `Check a draft when a turn ends: ${command}`),
     ...programs.map((program) => `Check edits with the project's own program: ${program}`),
   ]
 }

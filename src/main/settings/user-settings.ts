@@ -13,7 +13,7 @@ export function openUserSettings(home: string): UserSettings {
   return { ...source, set: (key, value) => writePrivately(source.path, source.edit(key, value).after) }
 }
 
-/** A later file's value wins. Lists of rules, hooks and servers add up. */
+/** A later file's value wins. Lists add up. */
 export function combineSettings(...files: SettingsFile[]): Settings {
   const all = <Item>(pick: (file: SettingsFile) => Item[] | undefined): Item[] =>
     files.flatMap((file) => pick(file) ?? [])
@@ -23,5 +23,11 @@ export function combineSettings(...files: SettingsFile[]): Settings {
     permissions: { allow: all((file) => file.permissions?.allow), deny: all((file) => file.permissions?.deny) },
     hooks: { beforeWrite: all((file) => file.hooks?.beforeWrite), afterWrite: all((file) => file.hooks?.afterWrite) },
     languageServers: all((file) => file.languageServers),
+    checks: [...new Set(all((file) => file.checks))],
+    sandbox: {
+      hosts: all((file) => file.sandbox?.hosts),
+      read: all((file) => file.sandbox?.read),
+      write: all((file) => file.sandbox?.write),
+    },
   }
 }
