@@ -1,8 +1,11 @@
 import pLimit from 'p-limit'
+import { detectSandbox } from '../sandbox/detect'
+import type { Sandbox, SandboxOptions } from '../sandbox/types'
 import { UserError, type Report } from '../support/errors'
 import { ClosedError } from '../workspace/queue/queue'
 import type { Workspace } from '../workspace/types'
 import type { CopySummary } from './copy/copy'
+import { makeWay, openCopySandbox } from './copy-sandbox'
 import { DraftPaths } from './draft-paths'
 import type { RunJob } from './drafts-thread'
 import { layoutOf } from './layout'
@@ -15,18 +18,20 @@ export interface CopyServices {
   run: RunJob
   looker: ProjectLooker
   report: Report
+  home: string
+  walls: Pick<SandboxOptions, 'access' | 'resources'>
 }
 
 const PROGRESS_MS = 100
 
 /** Brings a claimed folder up to date. Its `close` only ends the work in it: the claim stays the caller's. */
 export async function openDraftCopy(
-  { workspace, run, looker, report }: CopyServices,
+  { workspace, run, looker, report, home, walls }: CopyServices,
   { folder, holder, wasOwn }: Claim & { wasOwn: boolean },
   draftId: string,
   options: OpenOptions,
 ): Promise<DraftCopy> {
-  const { root } = layoutOf(folder)
+  const { root, layers } = layoutOf(folder)
   const oneAtATime = pLimit(1)
   let isClosed = false
   let latest: object | undefined
@@ -35,7 +40,12 @@ export async function openDraftCopy(
   const inTurn = <Result>(job: () => Promise<Result>): Promise<Result> =>
     oneAtATime(() => (isClosed ? Promise.reject(new ClosedError()) : job()))
 
-  async function updateFolder(states: DraftStates, { signal, onProgress }: UpdateOptions): Promise<CopySummary> {
+  async function updateFolder(
+    states: DraftStates,
+    { signal, onProgress }: UpdateOptions,
+    running?: Sandbox,
+  ): Promise<CopySummary> {
+    await makeWay({ root, layers }, { paths: states.keys(), lent: await run('lent') }, running)
     signal?.throwIfAborted()
     latest = undefined
     const inBackground = (work: Promise<unknown>): void => void work.catch((error) => report('follow the copy', error))
@@ -86,33 +96,60 @@ export async function openDraftCopy(
       .finally(() => (moving = undefined))
   }
 
-  await looker.look()
-  const wasLeft = await run('open', folder, holder, wasOwn ? draftId : null)
-  const recovered =
-    wasLeft && (await options.recover?.({ collect: (held) => inTurn(() => collect(held, () => undefined)) }))
-  let summary = await updateFolder(recovered || options.states, options)
+  async function prepareFolder(): Promise<CopySummary> {
+    await looker.look()
+    const wasLeft = await run('open', folder, holder, wasOwn ? draftId : null)
+    const collectLeft = (held: string): Promise<Collected> => inTurn(() => collect(held, () => undefined))
+    const recovered = wasLeft ? await options.recover?.({ collect: collectLeft }) : undefined
+    return updateFolder(recovered ?? options.states, options)
+  }
+
+  // The two overlap, and a failure of one must not leave the other at work in a folder that is given up.
+  const preparing = [prepareFolder(), detectSandbox(home)] as const
+  await Promise.allSettled(preparing)
+  const support = await preparing[1]
+  let summary = await preparing[0]
+  const place = { projectRoot: workspace.root, draftRoot: root, layersFolder: layers }
+  const { sandbox, follow } = openCopySandbox(
+    { ...place, ...walls, support, network: options.network ?? false },
+    summary,
+  )
   let paths = new DraftPaths(workspace.root, root, summary)
   moveOriginalsInBackground()
 
   return {
     root,
+    sandbox,
+    support,
+    isContained: support.kind !== 'none',
+    stopCommands: () => sandbox.remount(),
     update: (states, updateOptions = {}) =>
       inTurn(async () => {
         await looker.look()
-        adopt(await updateFolder(states, updateOptions))
+        adopt(await updateFolder(states, updateOptions, sandbox))
+        await follow(summary)
         moveOriginalsInBackground()
       }),
     write: (changes, bytes) =>
       inTurn(async () => {
         const writes = changes.map(({ path, after }) => ({ path, after }))
+        await makeWay(
+          { root, layers },
+          { paths: writes.map(({ path }) => path), lent: summary.notCopied.lent },
+          sandbox,
+        )
         adopt(await run('write', folder, { changes: writes, bytes }))
+        await follow(summary)
       }),
     collect: (changesHolder) => inTurn(() => collect(changesHolder, adopt)),
     fingerprint: () => summary.fingerprint,
     notCopied: () => summary.notCopied,
-    lending: () => ({ folders: summary.toLend, version: summary.lentVersion }),
     locate: (path) => paths.locate(path),
     resolve: (input) => paths.resolve(input),
-    close: () => oneAtATime(() => void (isClosed = true)),
+    close: () =>
+      oneAtATime(() => {
+        isClosed = true
+        return sandbox.close()
+      }),
   }
 }

@@ -1,3 +1,4 @@
+import type { Access, SandboxOptions } from '../sandbox/types'
 import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
@@ -18,6 +19,9 @@ export interface DraftFoldersOptions {
   report: Report
   /** Its answers are remembered for as long as `permissions.deny` stays the same. */
   denyMatcher: DenyMatcher
+  /** What commands may reach. STET_HOME and the project's denied paths are added to what it hides. */
+  access: SandboxOptions['access']
+  resources?: string[]
 }
 
 const MB = 1_000_000
@@ -28,6 +32,8 @@ export function createDraftFolders({
   settings,
   report,
   denyMatcher,
+  access,
+  resources,
 }: DraftFoldersOptions): DraftFolders {
   const { root } = workspace
   const registry = new Registry(store)
@@ -37,12 +43,18 @@ export function createDraftFolders({
   )
   const { run } = thread
   const looker = createProjectLooker(run, settings, denyMatcher)
+  const services = { workspace, run, looker, report, home: store.home, walls: { access: accessOfCommands, resources } }
   const copies = new Map<string, DraftCopy>()
   const underWay = new Set<Promise<unknown>>()
   const closing = new AbortController()
   let lookedAtEntry: number | undefined
 
   const limit = (): number => Math.round(settings.current().draftsLimitMb * MB)
+
+  async function accessOfCommands(): Promise<Access> {
+    const given = await access()
+    return { ...given, hidden: [...given.hidden, store.home] }
+  }
 
   function whileOpen<Result>(job: () => Promise<Result>): Promise<Result> {
     if (closing.signal.aborted) return Promise.reject(new ClosedError())
@@ -81,7 +93,7 @@ export function createDraftFolders({
     let opened: DraftCopy
     try {
       if (!claim.wasOwn) await run('removeFolder', layoutOf(claim.folder).layers)
-      opened = await openDraftCopy({ workspace, run, looker, report }, claim, draftId, { ...options, signal })
+      opened = await openDraftCopy(services, claim, draftId, { ...options, signal })
       await measure(claim)
     } catch (error) {
       await abandon(claim, signal.aborted).catch((failure: unknown) => report("clear a draft's folder", failure))

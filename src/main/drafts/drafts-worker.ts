@@ -42,6 +42,7 @@ function createJobs(setup: DraftsSetup) {
   return {
     list: (rulesKey: string) => files.list(rulesKey),
     judge: (denied: string[]) => void (snapshot = files.judge(denied)),
+    lent: () => snapshot.lent,
     fingerprintOf: (states: DraftStates) => fingerprintOf(project, snapshot, states),
     /** Whether the folder is as `draft` left it. */
     open(folder: string, holder: string, draft: string | null): boolean {

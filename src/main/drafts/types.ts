@@ -1,4 +1,5 @@
 import type { Change, FileState } from '../history/file-state'
+import type { Sandbox, SandboxSupport } from '../sandbox/types'
 import type { ContentHash } from '../support/hash'
 import type { ResolvedPath } from '../workspace/paths'
 
@@ -58,8 +59,21 @@ export interface DraftCopy {
   /** Absolute, links resolved. */
   readonly root: string
   /**
+   * Where its programs run: hand `launch` or `command().launch` to `runCommand`, `runAttached` or a terminal, with a
+   * `cwd` under `sandbox.root`. An update or a write that changes what is lent ends all that runs there.
+   */
+  readonly sandbox: Pick<
+    Sandbox,
+    'kind' | 'root' | 'start' | 'launch' | 'command' | 'writtenLayers' | 'ports' | 'forward'
+  >
+  readonly support: SandboxSupport
+  readonly isContained: boolean
+  /** Ends all that runs in the sandbox. The next command starts it again. */
+  stopCommands(): Promise<void>
+  /**
    * Makes it the present project plus `states`, touching only what differs. Leftovers stay, and whatever was not
-   * collected and committed is taken back.
+   * collected and committed is taken back. After one that failed or was stopped, `write` and `collect` refuse until
+   * another has succeeded.
    */
   update(states: DraftStates, options?: UpdateOptions): Promise<void>
   /** A file tool's change. `bytes` has the new contents. It follows no link, so `resolve` the paths first. */
@@ -69,11 +83,6 @@ export interface DraftCopy {
   /** As of the last update, write or commit. */
   fingerprint(): Fingerprint
   notCopied(): NotCopied
-  /**
-   * The folders for the sandbox to lend. A lent folder that holds a version of the draft's own is given in parts.
-   * `version` differs once something was added, removed or replaced in one of them in the project.
-   */
-  lending(): { folders: string[]; version: string }
   /** Where on disk a project path is to be read. In a lent folder that is the project, unless the draft has its own. */
   locate(path: string): string
   /** As `resolvePath` on the project, but through the draft's links. The result is in the project's terms. */
@@ -84,6 +93,8 @@ export interface DraftCopy {
 
 export interface OpenOptions extends UpdateOptions {
   states: DraftStates
+  /** Its commands get the machine's own network. */
+  network?: boolean
   /**
    * Called first when the draft has left a folder, in which something may not have been collected. It collects, stores
    * and commits, and gives the states to use in place of `states`. Without it, such changes are taken back.

@@ -96,7 +96,6 @@ test("a file tool's version in a lent folder is seen beside the project's other 
   expect([read(copy.locate(path)), read(root, path)]).toEqual(['mine', 'dep'])
   expect(copy.locate('node_modules/other/o.js')).toBe(join(root, 'node_modules/other/o.js'))
   expect(read(copy.root, 'node_modules/dep/more.js')).toBe('more')
-  expect(copy.lending().folders).toEqual(['node_modules/other'])
   expect(copy.fingerprint()).toBe(await folders.fingerprintOf(new Map([[path, after]])))
   sh(copy.root, 'echo x | tee node_modules/dep/*')
   expect(pathsOf(await copy.collect('test'))).toEqual([path])
@@ -105,7 +104,7 @@ test("a file tool's version in a lent folder is seen beside the project's other 
   expect(readdirSync(join(copy.root, 'node_modules/dep'))).toEqual(['more.js'])
   expect(existsSync(copy.locate(path))).toBe(false)
   await copy.update(NONE)
-  expect([copy.lending().folders, readdirSync(copy.root)]).toEqual([['node_modules'], []])
+  expect(readdirSync(copy.root)).toEqual([])
 })
 
 test('a write follows no link, and a link to the project resolves into the draft', async () => {

@@ -3,9 +3,11 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { createDraftFolders } from '../../../src/main/drafts/draft-folders'
+import type { DraftCopy } from '../../../src/main/drafts/types'
 import type { FileState } from '../../../src/main/history/file-state'
 import { denyMatcher } from '../../../src/main/permissions/path-rules'
 import { hashSync } from '../../../src/main/support/hash'
+import { runCommand } from '../../../src/main/terminal/run-command'
 import { failOnReport, scratch } from '../../support/fixtures'
 import type { Files } from '../../support/scratch'
 import { reopenWorkspace } from '../../support/workspace'
@@ -14,12 +16,14 @@ type Options = Parameters<typeof reopenWorkspace>[1]
 
 export const NONE = new Map<string, FileState>()
 
+export const access = () => ({ hidden: [], allowed: { hosts: [], read: [], write: [] } })
+
 export const sh = (cwd: string, command: string) => execFileSync('sh', ['-ec', command], { cwd, encoding: 'utf8' })
 
 export async function reopenFolders(place: { root: string; home: string }, options?: Options) {
   const opened = await reopenWorkspace(place, options)
   const matcher = () => denyMatcher(opened.settings.current(), 'read')
-  const folders = createDraftFolders({ ...opened, report: failOnReport, denyMatcher: matcher })
+  const folders = createDraftFolders({ ...opened, report: failOnReport, denyMatcher: matcher, access })
   onTestFinished(folders.close)
   async function held(text: string, mode = 0o644): Promise<FileState> {
     const bytes = Buffer.from(text)
@@ -31,6 +35,13 @@ export async function reopenFolders(place: { root: string; home: string }, optio
 }
 
 export const openFolders = (files?: Files, options?: Options) => reopenFolders(scratch(files), options)
+
+export async function runIn({ sandbox }: DraftCopy, command: string) {
+  let output = ''
+  const { launch } = sandbox
+  await runCommand({ command, cwd: sandbox.root, timeoutMs: 60_000, launch, onOutput: (text) => (output += text) })
+  return output
+}
 
 /** Every path under `root`, with its state. */
 export function statesIn(root: string, folder = '', found = new Map<string, FileState>()) {

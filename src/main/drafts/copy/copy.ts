@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, rmSync, type Stats } from 'node:fs'
 import { isFolder } from '../../history/file-state'
+import { UserError } from '../../support/errors'
 import { lookUp } from '../../workspace/disk'
 import type { TrackedProject } from '../../workspace/tracked-project'
 import { fingerprintFrom } from '../fingerprint'
@@ -87,6 +88,7 @@ export class Copy {
   }
 
   async write(request: WriteRequest): Promise<CopySummary> {
+    this.#assertWhole()
     await write(this.#tracked, this.#snapshot, request, layoutOf(this.#folder).staging)
     this.#toLend = await lendAround(this.#tracked)
     return this.#summary()
@@ -94,6 +96,7 @@ export class Copy {
 
   /** Gives the new paths, on which `collect` needs the verdict of the deny rules. */
   async survey(): Promise<{ added: string[]; isEmpty: boolean }> {
+    this.#assertWhole()
     const { added, changed } = (this.#survey = await survey(this.#tracked, this.#snapshot))
     return { added, isEmpty: added.length + changed.length === 0 }
   }
@@ -148,6 +151,11 @@ export class Copy {
 
   close(): void {
     this.#tracked.originals.close()
+  }
+
+  #assertWhole(): void {
+    if (!this.#tracked.manifest.facts.isUpdating) return
+    throw new UserError("The draft's folder was only partly brought up to date. Send a message to try again.")
   }
 
   #summary(): CopySummary {
