@@ -2,7 +2,12 @@ import { defineConfig, type TestUserConfig } from 'vitest/config'
 import { modulePathPlugin } from './tests/support/module-path-plugin.ts'
 
 const MODES: Record<string, TestUserConfig> = {
-  test: { include: ['tests/**/*.test.ts'], testTimeout: 60_000, maxWorkers: 2 },
+  test: {
+    include: ['tests/**/*.test.ts'],
+    exclude: process.platform === 'linux' ? [] : ['tests/main/sandbox/**'],
+    testTimeout: 60_000,
+    maxWorkers: 2,
+  },
   install: { include: ['tests/install/*.install.ts'], testTimeout: 900_000 },
   bench: {
     include: ['tests/bench/*.bench.ts'],

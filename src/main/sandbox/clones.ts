@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process'
-import { constants, copyFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
+import { constants, copyFileSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs'
 import { cp, rename } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { codeOf, messageOf, UserError } from '../support/errors'
 import { readOptional } from '../support/read-optional'
 import { fingerprint, hasEntries, removeTree } from './layers'
-import { statOf } from './paths'
+import { ifReachable, statOf } from './paths'
 
 export interface Clone {
   source: string
@@ -33,6 +33,26 @@ export function canCloneCheaply(projectRoot: string, folder: string): boolean {
   }
 }
 
+const BUILD_OUTPUTS = ['dist', 'build', 'out', 'lib', 'coverage']
+const SMALL = { entries: 2000, bytes: 50_000_000 }
+
+/** Build scripts start by removing such a folder, which they could not do to a mount point. */
+export function isSmallBuildOutput(root: string): boolean {
+  if (!BUILD_OUTPUTS.includes(basename(root))) return false
+  const paths = [root]
+  let bytes = 0
+  for (const path of paths) {
+    const stat = statOf(path)
+    bytes += stat?.size ?? 0
+    const names = stat?.isDirectory() ? ifReachable(() => readdirSync(path)) : []
+    if (!names || bytes > SMALL.bytes || paths.length + names.length > SMALL.entries) return false
+    paths.push(...names.map((name) => join(path, name)))
+  }
+  return true
+}
+
+export const wasCloned = (layer: string): boolean => statOf(asCloned(layer)) !== undefined
+
 const asCloned = (layer: string): string => join(layer, 'as-cloned')
 
 export async function isCloneWritten({ content, layer, isGit }: Clone): Promise<boolean> {
@@ -43,7 +63,7 @@ export async function isCloneWritten({ content, layer, isGit }: Clone): Promise<
 /** A clone that is there is kept, unless it `isStale` and nothing was written in it. */
 export async function ensureClone(clone: Clone, isStale: boolean): Promise<void> {
   const { source, content, layer, isGit } = clone
-  if (statOf(asCloned(layer)) && statOf(content)) {
+  if (wasCloned(layer) && statOf(content)) {
     if (!isStale || (await isCloneWritten(clone))) return
     await removeTree(content)
   }

@@ -75,6 +75,12 @@ function keptInSight(paths: string[]): Area[] {
   })
 }
 
+/** The folders of PATH. A `bin` comes with the folder that holds it, where its libraries are. */
+const programFolders = (): string[] =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((path) => (basename(path) === 'bin' ? [dirname(path), path] : [path]))
+
 function privateAreas({ kind, layersFolder }: Inputs): Area[] {
   const temp = tempFolderOf(layersFolder)
   const areas =
@@ -148,7 +154,7 @@ export function planLayout(inputs: Inputs): Layout {
   const isOpened = (path: string): boolean => readable.includes(path) || writable.includes(path)
   const stores = credentialStores().flatMap((path) => realPathOf(path) ?? [])
   const needed = [homedir(), '/etc/resolv.conf', loans.repositoryTop ?? '', ...resources]
-  const inSight = isLinux ? keptInSight([...needed, ...(process.env.PATH ?? '').split(delimiter)]) : []
+  const inSight = isLinux ? keptInSight([...needed, ...programFolders()]) : []
   const isNeeded = ({ path }: Area): boolean =>
     mayOpen(path) && ![...stores, ...writable].some((folder) => isWithin(path, folder))
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { findCaches } from './caches'
-import { canCloneCheaply, ensureClone, isCloneWritten } from './clones'
+import { canCloneCheaply, ensureClone, isCloneWritten, isSmallBuildOutput, wasCloned } from './clones'
 import { findGitFolders, type GitFolders } from './git-folders'
 import { fingerprint, hasEntries, layerOf, replacePlaced, type Placed } from './layers'
 import { isDiverted, isWithin, moved, realPathOf, statOf } from './paths'
@@ -80,7 +80,11 @@ export function planLoans(kind: SandboxKind, folders: Folders, lent: string[]): 
     const [source, content] =
       role === 'project' ? [join(projectRoot, name), join(draftRoot, name)] : [name, join(layer, 'content')]
     const isGit = role === 'repository' || basename(name) === '.git'
-    return { name, role, way: wayOf(source), source, layer, content, isGit }
+    const usual = wayOf(source)
+    // A folder keeps the way that it was first lent in, since its layer is of that kind.
+    const isCloned =
+      role === 'project' && usual !== 'link' && (wasCloned(layer) || (!statOf(layer) && isSmallBuildOutput(source)))
+    return { name, role, way: isCloned ? 'clone' : usual, source, layer, content, isGit }
   }
 
   const names = [...new Set([...git.inside, ...lent].map((name) => name.replace(/\/+$/, '')))].filter((name) => {

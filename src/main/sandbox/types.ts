@@ -95,6 +95,6 @@ export interface Sandbox {
   /** The TCP ports that listen on the draft's own loopback. Empty where it shares the machine's. */
   ports(): Promise<number[]>
   forward(port: number): Promise<Forward>
-  /** Ends every process and forward. Layers are kept. */
+  /** Ends every contained process, and every forward. Layers are kept. */
   close(): Promise<void>
 }

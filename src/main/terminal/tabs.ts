@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
 import type { CommandTranscript, TerminalInfo, TerminalSize } from '../../shared/terminal'
 import type { Report } from '../support/errors'
+import type { Launcher } from '../support/program'
 import type { Recording, Workspace } from '../workspace/types'
 import { attributeCommands } from './attribution'
 import { CappedOutput } from './capped-output'
@@ -29,6 +30,12 @@ export interface BackgroundTab extends Tab {
   takeOutput(): string
 }
 
+/** Where a shell runs when that is not the project, such as in a draft. */
+export interface ShellPlace {
+  cwd: string
+  launch: Launcher
+}
+
 interface TabOptions {
   id: string
   publish: Publish
@@ -51,14 +58,15 @@ export async function openShellTab(
     shell?: string
     resources: string
     size?: TerminalSize
+    place?: ShellPlace
     enterHoldMs?: number
     onChange: () => void
   },
 ): Promise<Tab> {
-  const { id, workspace, publish, report, shell, resources, size = DEFAULT_SIZE, onChange } = options
+  const { id, workspace, publish, report, shell, resources, size = DEFAULT_SIZE, place, onChange } = options
   const nonce = randomUUID()
-  const launch = shellLaunch({ shell, resources, nonce })
-  const session = await openSession({ id, launch, cwd: workspace.root, size, publish })
+  const launch = { ...shellLaunch({ shell, resources, nonce }), launch: place?.launch }
+  const session = await openSession({ id, launch, cwd: place?.cwd ?? workspace.root, size, publish })
   const info: TerminalInfo = { id, title: launch.title, kind: 'shell' }
   const claim = new Claim(report)
   const attribution = attributeCommands({
@@ -70,14 +78,17 @@ export async function openShellTab(
     report,
   })
 
+  // What changes in the project is not the work of a shell that runs elsewhere.
+  const inProject = place ? undefined : attribution
+
   const marks = followShellMarks(session.screen, nonce, {
     started(command) {
-      attribution.started(command)
+      inProject?.started(command)
       info.running = command ?? info.title
       onChange()
     },
     finished() {
-      attribution.finished()
+      inProject?.finished()
       info.running = undefined
       onChange()
     },
@@ -87,7 +98,7 @@ export async function openShellTab(
   let typed: Promise<unknown> = Promise.resolve()
   function input(data: string, binary: boolean): Promise<void> {
     const written = typed.then(async () => {
-      await attribution.beforeInput(data, marks.state())
+      await inProject?.beforeInput(data, marks.state())
       session.pty.write(encode(data, binary))
     })
     typed = Promise.allSettled([written])
@@ -98,10 +109,11 @@ export async function openShellTab(
 }
 
 export async function openBackgroundTab(
-  options: TabOptions & { command: string; cwd: string; recording: Recording },
+  options: TabOptions & { command: string; cwd: string; recording: Recording; launch?: Launcher },
 ): Promise<BackgroundTab> {
   const { id, publish, report, command, cwd, recording } = options
-  const session = await openSession({ id, launch: backgroundLaunch(command), cwd, size: DEFAULT_SIZE, publish })
+  const launch = { ...backgroundLaunch(command), launch: options.launch }
+  const session = await openSession({ id, launch, cwd, size: DEFAULT_SIZE, publish })
   const claim = new Claim(report)
   claim.hold(() => recording, BACKGROUND_CLAIM_MS)
   const { screen, pty } = session

@@ -3,9 +3,10 @@ import type { Publish } from '../../shared/contract'
 import type { TerminalInfo, TerminalSize } from '../../shared/terminal'
 import type { ProjectSettings } from '../settings/types'
 import { UserError, type Report } from '../support/errors'
+import type { Launcher } from '../support/program'
 import type { Recording, Workspace } from '../workspace/types'
 import type { Leftover } from './run-command'
-import type { BackgroundTab, Tab } from './tabs'
+import type { BackgroundTab, ShellPlace, Tab } from './tabs'
 
 /** A shell that fails sooner than this never got going, so its tab stays to show why. */
 const FAILED_START_MS = 2000
@@ -14,13 +15,14 @@ export interface Terminals {
   list(): TerminalInfo[]
   /** Undefined once it is closed. */
   find(id: string): Tab | undefined
-  openShell(size?: TerminalSize): Promise<Tab>
+  openShell(size?: TerminalSize, place?: ShellPlace): Promise<Tab>
   /** It takes over the recording, and ends it. `owner` is the conversation. */
   startInBackground(options: {
     command: string
     cwd: string
     recording: Recording
     owner?: string
+    launch?: Launcher
   }): Promise<BackgroundTab>
   /** One that this owner started. It is found even after the person closed its tab. */
   findBackground(id: string, owner: string | undefined): BackgroundTab | undefined
@@ -91,9 +93,9 @@ export function createTerminals(options: {
   return {
     list,
     find: (id) => tabs.get(id),
-    openShell(size) {
+    openShell(size, place) {
       const { shell } = settings.current()
-      const shared = { workspace, publish, report, shell, resources, size, enterHoldMs, onChange }
+      const shared = { workspace, publish, report, shell, resources, size, place, enterHoldMs, onChange }
       return track(add(({ openShellTab }, id) => openShellTab({ id, ...shared })))
     },
     async startInBackground({ owner, ...start }) {

@@ -106,6 +106,16 @@ test('caches take writes privately, also those that the person does not have', a
   expect(existsSync(join(home, '.npm'))).toBe(false)
 })
 
+test.each<SandboxKind>(['overlay', 'bind'])('with %s a build can remove its output folder first', async (kind) => {
+  const { root, open } = makeDraft(kind, { project: { 'app/dist/old.js': '' } })
+  const { sandbox, run } = open({ lent: ['app/dist'] })
+  const built = await run('cd app; ls dist && rm -rf dist && mkdir dist && touch dist/new.js')
+  expect(built).toMatchObject({ status: 0, output: 'old.js\n', written: ['app/dist'] })
+  await sandbox.remount()
+  expect((await run('ls app/dist')).output).toBe('new.js\n')
+  expect(readdirSync(join(root, 'app/dist'))).toEqual(['old.js'])
+})
+
 test('an older bubblewrap lends without letting a write through', async () => {
   const { root, open } = makeDraft('bind', { project })
   const before = sums(root)

@@ -1,13 +1,14 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { detectSandbox, explainFailure } from '../../../src/main/sandbox/detect'
 import { watchedArguments } from '../../../src/main/sandbox/seatbelt'
 import { openPty } from '../../../src/main/terminal/pty'
 import type { Launch } from '../../../src/main/terminal/shell-launch'
+import { openTestTerminals } from '../../support/terminals'
 import attached from './attached?modulePath'
 import { makeDraft } from './harness'
 
@@ -72,10 +73,12 @@ test.each(['127.0.0.1', '::'])(
   },
 )
 
-test.each([
+const shells = [
   ['bash', '--norc'],
   ['zsh', '-f'],
-])('%s has job control inside', async (file, flag) => {
+].filter(([shell]) => !spawnSync(shell, ['--version']).error)
+
+test.each(shells)('%s has job control inside', async (file, flag) => {
   const { sandbox } = makeDraft('overlay').open()
   const { pty, shows } = await onPty({ file, args: [flag], launch: sandbox.launch }, sandbox.root)
   const job = sleeper()
@@ -120,6 +123,21 @@ test("on the caller's terminal a program gets another, so it cannot type into th
   pty.write('keys\r')
   await shows('got keys')
   expect(await pty.exited).toBe(4)
+})
+
+test('a shell tab and a background tab run in the draft', async () => {
+  const { root, workspace, terminals, timeline } = await openTestTerminals()
+  const { draftRoot, open } = makeDraft('overlay')
+  const { sandbox } = open({ projectRoot: root, resources: [join(import.meta.dirname, '../../../resources')] })
+  const place = { cwd: sandbox.root, launch: sandbox.launch }
+  const recording = workspace.recordRunningCommand({ author: 'command', label: 'touch' })
+  const background = await terminals.startInBackground({ command: 'touch first', recording, ...place })
+  expect(await background.finished).toBe(0)
+  const shell = await terminals.openShell(undefined, place)
+  await shell.input('mv first second\r', false)
+  await expect.poll(() => shell.lastCommand().exitCode).toBe(0)
+  expect([draftRoot, root].map((folder) => existsSync(join(folder, 'second')))).toEqual([true, false])
+  expect(timeline()).toEqual([])
 })
 
 test('one layer is never mounted twice', async () => {

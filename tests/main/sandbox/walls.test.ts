@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo, ListenOptions } from 'node:net'
 import { join } from 'node:path'
@@ -70,6 +70,15 @@ test('a wall that is opened is open for the next command', async () => {
   for (const { kind, target } of walls) access.allowed[kind as 'read' | 'write'].push(target)
   expect(await run(command)).toMatchObject({ status: 0, output: 'region\ndata\n', walls: [] })
   expect(readFileSync(join(home, 'log.txt'), 'utf8')).toBe('x\n')
+})
+
+test('tools on PATH work where they lie in the temporary folder, also behind a link', async () => {
+  const { base, open } = makeDraft('overlay')
+  writeFiles(base, { 'tools/bin/tool': '#!/bin/sh\ncat "${0%/*}/../lib/data"', 'tools/lib/data': 'found' })
+  chmodSync(join(base, 'tools/bin/tool'), 0o755)
+  symlinkSync(join(base, 'tools'), join(base, 'current'))
+  vi.stubEnv('PATH', `${base}/current/bin:${process.env.PATH}`)
+  expect((await open().run('tool')).output).toBe('found')
 })
 
 test('an error that no wall explains names none', async () => {
