@@ -1,8 +1,7 @@
 import { join } from 'node:path'
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { NONE, reopenFolders, runIn, sh } from '../main/drafts/helpers'
-import { scratch } from '../support/fixtures'
-import { writeFiles } from '../support/scratch'
+import { makeScratch, writeFiles } from '../support/scratch'
 
 /** 10 gives a project of 100,000 files. */
 const SCALE = Number(process.env.STET_BENCH_SCALE ?? 1)
@@ -24,7 +23,8 @@ async function timed<Result>(name: string, work: () => Result, times = 1) {
 }
 
 test('drafts beside git worktree add', { timeout: 1_800_000 }, async () => {
-  const place = scratch({ '.gitignore': 'node_modules\n' })
+  const place = makeScratch({ '.gitignore': 'node_modules\n' })
+  onTestFinished(place.remove, 1_800_000)
   const lines = Array.from({ length: 250 }, (_, line) => `line ${line}\n`).join('')
   for (let i = 0; i < 10_000 * SCALE; i++)
     writeFiles(place.root, { [`src/m${i % 97}/d${i % 13}/f${i}.ts`]: `// ${i}\n${lines}` })

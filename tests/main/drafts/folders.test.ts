@@ -189,3 +189,24 @@ test('a project too large for the disk is refused, and a stopped copy can be ope
   rmSync(join(root, 'sparse'))
   expect(read((await folders.open('one', { states: NONE })).root, 'a.txt')).toBe('a')
 })
+
+test('the before of a change outlasts pruning', async () => {
+  const { root, folders, workspace, settings, textOf } = await openFolders({ 'a.txt': 'first' })
+  const copy = await folders.open('one', { states: NONE })
+  settings.values.historyLimitMb = 0.0001
+  for (const text of ['second', 'third', 'fourth']) {
+    sh(root, `printf ${text} > a.txt`)
+    await workspace.sweep()
+  }
+  sh(copy.root, 'rm a.txt')
+  expect(await textOf((await copy.collect('test')).changes[0].before)).toBe('first')
+})
+
+test('a file that arrives in a running draft is newer than what was built there', async () => {
+  const { root, folders } = await openFolders({ '.gitignore': 'built', 'a.c': 'one' })
+  const copy = await folders.open('one', { states: NONE })
+  sh(root, 'printf two > a.c; touch -d 2020-01-01 a.c')
+  sh(copy.root, 'touch -d 2021-01-01 built')
+  await copy.update(NONE)
+  expect(sh(copy.root, 'ls -t')).toBe('a.c\nbuilt\n')
+})

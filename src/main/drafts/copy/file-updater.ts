@@ -17,6 +17,8 @@ export class FileUpdater {
   readonly #copy: TrackedCopy
   readonly #snapshot: Snapshot
   readonly #keepsTimes: boolean
+  /** During the baseline, asking history for each file costs more than reading it. */
+  readonly #asksHistory: boolean
   readonly #justStamped: Entry[] = []
 
   /**
@@ -27,6 +29,7 @@ export class FileUpdater {
     this.#copy = copy
     this.#snapshot = snapshot
     this.#keepsTimes = keepsTimes
+    this.#asksHistory = copy.project.history.fact('baseline') !== undefined
   }
 
   /** `stats` is what the copy has at that path. */
@@ -122,7 +125,7 @@ export class FileUpdater {
   /** For a file that need not be read: history has its bytes, or could not store them. */
   async #clone(file: ProjectFile): Promise<{ entry: Pick<Entry, 'state'>; stats: Stats } | undefined> {
     const { project, disk, originals } = this.#copy
-    const known = knownStateOf(project, this.#snapshot, file)
+    const known = this.#asksHistory ? knownStateOf(project, this.#snapshot, file) : file.state
     const state = known?.kind === 'unstored' ? await copiedStateOf(project, this.#snapshot, file) : known
     if (!state || isFolder(state)) return undefined
     if (state.kind === 'file' && (file.stamp === null || !project.history.contents.has(state.hash))) return undefined

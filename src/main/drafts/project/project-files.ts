@@ -103,7 +103,8 @@ export class ProjectFiles {
       hidden: [],
       omitted: [],
     }
-    for (const name of VERSION_CONTROL) {
+    // The walker lists none of these, and asking for all of them in every folder would slow it by a third.
+    for (const name of listing.folder ? ['.git'] : VERSION_CONTROL) {
       const path = childOf(listing.folder, name)
       const stats = lookUp(locate(this.#root, path))
       if (stats?.isDirectory()) folder.lent.push(path)
