@@ -27,6 +27,17 @@ const languageServerSchema = z.strictObject({
 })
 export type LanguageServerSetting = z.infer<typeof languageServerSchema>
 
+const hostSchema = z
+  .string()
+  .regex(
+    /^((\*\.[\w-]+\.)?[\w-]+(\.[\w-]+)*|\[[\da-fA-F:.]+\])(:\d{1,5})?$/,
+    'expected a host such as example.com, *.example.com or example.com:443',
+  )
+
+const outsidePathSchema = z
+  .string()
+  .regex(/^(~?\/|[A-Za-z]:[\\/])/, 'expected an absolute path, or one that starts with ~/')
+
 /** One `settings.json`. Every key is optional. */
 export const settingsFileSchema = z
   .strictObject({
@@ -42,6 +53,10 @@ export const settingsFileSchema = z
       .describe('What "Open in editor" runs. {file} and {line} are filled in.'),
     shell: z.string().min(1).describe('The program that a new terminal runs. Unset, it is your login shell.'),
     historyLimitMb: z.number().positive().describe("The most that one project's history may take, in megabytes."),
+    draftsLimitMb: z
+      .number()
+      .nonnegative()
+      .describe("Past this many megabytes, a project's idle draft folders are deleted. No draft is lost by that."),
     staleEdits: z
       .enum(['refuse', 'apply-if-unique'])
       .describe('What happens to an edit of a file that changed after the agent read it.'),
@@ -58,6 +73,17 @@ export const settingsFileSchema = z
         afterWrite: z.array(hookSchema).describe('Run after an edit is written, such as a formatter.'),
       })
       .partial(),
+    commands: z
+      .enum(['ask', 'contained'])
+      .describe('Outside a draft, a command that no rule allows asks first, or runs in the sandbox.'),
+    checks: z.array(z.string().min(1)).describe('Commands that run on a draft when a turn ends, such as npm test.'),
+    sandbox: z
+      .strictObject({
+        hosts: z.array(hostSchema).describe('Hosts that a contained command may reach.'),
+        read: z.array(outsidePathSchema).describe('Paths that it may read, though they are closed by default.'),
+        write: z.array(outsidePathSchema).describe('Paths outside the project that it may really write.'),
+      })
+      .partial(),
     languageServers: z.array(languageServerSchema).describe('Servers that check a proposed edit.'),
   })
   .partial()
@@ -67,14 +93,15 @@ export type SettingsFile = z.infer<typeof settingsFileSchema>
 export type DefaultSettings = Required<
   Pick<
     SettingsFile,
-    'model' | 'mode' | 'theme' | 'editorCommand' | 'historyLimitMb' | 'staleEdits' | 'trimTrailingWhitespace'
+    'model' | 'mode' | 'theme' | 'editorCommand' | 'historyLimitMb' | 'draftsLimitMb' | 'staleEdits' | 'trimTrailingWhitespace'
   >
 >
 
 /** What is in force: the defaults, then the person's file, then what counts of the project's. */
 export type Settings = DefaultSettings &
-  Required<Pick<SettingsFile, 'languageServers'>> &
-  Pick<SettingsFile, 'effort' | 'baseUrl' | 'shell'> & {
+  Required<Pick<SettingsFile, 'languageServers' | 'checks'>> &
+  Pick<SettingsFile, 'effort' | 'baseUrl' | 'shell' | 'commands'> & {
     permissions: { allow: string[]; deny: string[] }
     hooks: { beforeWrite: Hook[]; afterWrite: Hook[] }
+    sandbox: { hosts: string[]; read: string[]; write: string[] }
   }

@@ -64,6 +64,8 @@ export interface Workspace {
   readonly contents: {
     /** Spares the contents from pruning until `holder` is released. Throws UserError if one is lost and not given. */
     hold(holder: string, hashes: ContentHash[], bytes?: ContentBytes): Promise<void>
+    /** For a job that packs and holds contents on a connection of its own. */
+    whileUnpruned<Result>(job: () => Promise<Result>): Promise<Result>
     release(holder: string): void
     /** Throws when the content is not stored. */
     read(hash: ContentHash): Promise<Buffer>
