@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { appCommands, type AppEvent } from './app'
 import type { OutputOf } from './command'
 import { conversationCommands, type ConversationEvent } from './conversation'
+import { draftCommands, type DraftEvent } from './draft'
 import { questionCommands, type QuestionEvent } from './question'
 import { reviewCommands, type ReviewEvent } from './review'
 import { settingsCommands, type SettingsEvent } from './settings'
@@ -14,6 +15,7 @@ export const commands = {
   ...settingsCommands,
   ...conversationCommands,
   ...reviewCommands,
+  ...draftCommands,
   ...questionCommands,
   ...timelineCommands,
   ...terminalCommands,
@@ -24,7 +26,14 @@ export type CommandInput<Name extends CommandName> = z.input<(typeof commands)[N
 export type CommandOutput<Name extends CommandName> = OutputOf<(typeof commands)[Name]>
 
 export type CoreEvent =
-  AppEvent | SettingsEvent | ConversationEvent | ReviewEvent | QuestionEvent | TimelineEvent | TerminalEvent
+  | AppEvent
+  | SettingsEvent
+  | ConversationEvent
+  | ReviewEvent
+  | DraftEvent
+  | QuestionEvent
+  | TimelineEvent
+  | TerminalEvent
 
 export type EventOf<Type extends CoreEvent['type']> = Extract<CoreEvent, { type: Type }>
 export type Publish = (event: CoreEvent) => void

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { command } from './command'
+import type { Ending, Wall } from './draft'
 import { effortSchema, reviewModeSchema, type Effort, type ReviewMode } from './settings-schema'
 import type { EntrySummary, RestorePreview } from './timeline'
 
@@ -51,7 +52,15 @@ export interface ToolItem extends ItemBase {
   /** The terminal tab of a background command. */
   terminal?: string
   /** How a command ended. A number is its exit status. */
-  ending?: number | 'timed-out' | 'stopped'
+  ending?: Ending
+  /** It waits for the calls before it. */
+  queued?: true
+  /** Where a command ran. `draft`: in the draft, on a system with no sandbox. Unset before it starts. */
+  ranIn?: 'sandbox' | 'draft' | 'project'
+  /** What stopped a contained command. */
+  walls?: Wall[]
+  /** The lent folders that it wrote in. Those writes stay private. */
+  lentWrites?: string[]
 }
 
 export type Item =
@@ -72,6 +81,8 @@ export type Activity =
   | { kind: 'idle' }
   | { kind: 'working' }
   | { kind: 'compacting' }
+  /** A draft's folder is being made. The numbers count files. */
+  | { kind: 'copying'; done: number; total: number }
   /** `at` is in milliseconds since the epoch. */
   | { kind: 'retrying'; at: number; attempt: number; reason: string }
 
@@ -142,6 +153,8 @@ export const conversationCommands = {
       paths: z.array(z.string()).optional(),
     }),
   ),
+  /** How many files of the conversation's draft going back to a message would change. */
+  'conversation.draftFilesSince': command<number>()(atMessage),
   'conversation.models': command<ModelInfo[]>()(z.object({})),
   /** Fuzzy completion for a mention. */
   'conversation.findFiles': command<string[]>()(z.object({ query: z.string() })),

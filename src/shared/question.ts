@@ -3,10 +3,8 @@ import { command } from './command'
 
 export type QuestionSubject =
   /** `suggestedRule` is what "always allow" would save. */
-  | { kind: 'command'; command: string; description?: string; suggestedRule?: string }
+  | { kind: 'command'; command: string; description?: string; suggestedRule?: string; place: 'project' | 'draft' }
   | { kind: 'outside-read'; path: string }
-  /** The command waits for staged edits. Allowing runs it without them. */
-  | { kind: 'staged-edits'; command: string }
 
 /** A tool call that waits for permission. */
 export interface Question {

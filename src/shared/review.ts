@@ -5,7 +5,7 @@ import type { ChangeKind, FileDiff, LineCounts } from './diff'
 export type ProposalStatus =
   /** On its card, with the agent waiting or gone. */
   | 'waiting'
-  /** Part of a review that gathers many calls, and is decided as a whole. */
+  /** In a draft, which is decided as a whole. */
   | 'staged'
   | 'applied'
   /** Some of it was dropped or reworded. */
@@ -14,7 +14,6 @@ export type ProposalStatus =
   /** Later edits took it back, so nothing of it was left to write. */
   | 'cancelled-out'
   | 'reverted'
-  | 'partly-reverted'
   | 'failed'
 
 /** The card of one tool call. */
@@ -39,8 +38,8 @@ export interface ProposalSummary {
 export interface ReviewSummary {
   id: string
   conversation: string
-  /** One call's change, or all that the conversation has staged. */
-  kind: 'card' | 'batch'
+  /** One call's change, or a draft. A draft can be open with no files yet. */
+  kind: 'card' | 'draft'
   status: 'open' | 'applied' | 'rejected' | 'closed'
   /** Goes up whenever the marks or what Accept would write change. A decision names the one that was seen. */
   revision: number
@@ -92,7 +91,7 @@ export interface ReviewedFile {
   counts: LineCounts
   isTicked: boolean
   comments: LineComment[]
-  /** Why this file cannot be written. The others can, once it is rejected. */
+  /** Why this file cannot be written. On a card the others can be, once it is rejected. In a draft it stays behind. */
   conflict?: string
   /** Why the person's choices could not all be carried over. It blocks Accept until they tick the file or choose. */
   needsAnotherLook?: string

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const reviewModeSchema = z.enum(['review', 'batch', 'acceptEdits'])
+export const reviewModeSchema = z.enum(['review', 'draft', 'acceptEdits'])
 export type ReviewMode = z.infer<typeof reviewModeSchema>
 
 export const effortSchema = z.enum(['low', 'medium', 'high', 'xhigh', 'max'])
@@ -45,7 +45,9 @@ export const settingsFileSchema = z
     model: z.string().min(1).describe('The model that new conversations use.'),
     effort: effortSchema.describe('How hard the model thinks. Unset leaves it to the model.'),
     baseUrl: z.url({ protocol: /^https?$/ }).describe('The API endpoint. ANTHROPIC_BASE_URL wins over it.'),
-    mode: reviewModeSchema.describe('How edits are reviewed in a new conversation.'),
+    mode: z
+      .enum([...reviewModeSchema.options, 'batch'])
+      .describe('How edits are reviewed in a new conversation. "batch" is the old name of "draft".'),
     theme: z.enum(['system', 'light', 'dark']).describe('The colours of the window.'),
     editorCommand: z
       .array(z.string().min(1))
@@ -93,14 +95,22 @@ export type SettingsFile = z.infer<typeof settingsFileSchema>
 export type DefaultSettings = Required<
   Pick<
     SettingsFile,
-    'model' | 'mode' | 'theme' | 'editorCommand' | 'historyLimitMb' | 'draftsLimitMb' | 'staleEdits' | 'trimTrailingWhitespace'
+    | 'model'
+    | 'mode'
+    | 'theme'
+    | 'editorCommand'
+    | 'historyLimitMb'
+    | 'draftsLimitMb'
+    | 'staleEdits'
+    | 'trimTrailingWhitespace'
   >
 >
 
 /** What is in force: the defaults, then the person's file, then what counts of the project's. */
-export type Settings = DefaultSettings &
+export type Settings = Omit<DefaultSettings, 'mode'> &
   Required<Pick<SettingsFile, 'languageServers' | 'checks'>> &
   Pick<SettingsFile, 'effort' | 'baseUrl' | 'shell' | 'commands'> & {
+    mode: ReviewMode
     permissions: { allow: string[]; deny: string[] }
     hooks: { beforeWrite: Hook[]; afterWrite: Hook[] }
     sandbox: { hosts: string[]; read: string[]; write: string[] }

@@ -13,6 +13,8 @@ export interface TerminalInfo {
   /** While a shell with integration runs a command: its line or, if that is hidden, the title. */
   running?: string
   exitCode?: number
+  /** It runs in this draft, and not on the project. */
+  draft?: string
 }
 
 /** A terminal as it looks now. */
@@ -32,21 +34,24 @@ export interface CommandTranscript {
   exitCode?: number
 }
 
-const sizeSchema = z.object({ cols: z.number().int().min(2).max(1000), rows: z.number().int().min(1).max(1000) })
-export type TerminalSize = z.infer<typeof sizeSchema>
+export const terminalSizeSchema = z.object({
+  cols: z.number().int().min(2).max(1000),
+  rows: z.number().int().min(1).max(1000),
+})
+export type TerminalSize = z.infer<typeof terminalSizeSchema>
 
 const byId = z.object({ id: z.string() })
 
 export const terminalCommands = {
   'terminal.list': command<TerminalInfo[]>()(z.object({})),
-  'terminal.create': command<TerminalInfo>()(z.object({ size: sizeSchema.optional() })),
+  'terminal.create': command<TerminalInfo>()(z.object({ size: terminalSizeSchema.optional() })),
   /** Starts the output events, which must then be acknowledged. */
   'terminal.attach': command<TerminalSnapshot>()(byId),
   /** The window has drawn the output up to `offset`. */
   'terminal.acknowledge': command()(byId.extend({ offset: z.number().int().nonnegative() })),
   /** With `binary`, each character of `data` stands for one byte. */
   'terminal.input': command()(byId.extend({ data: z.string(), binary: z.boolean().default(false) })),
-  'terminal.resize': command()(byId.extend({ size: sizeSchema })),
+  'terminal.resize': command()(byId.extend({ size: terminalSizeSchema })),
   'terminal.lastCommand': command<CommandTranscript>()(byId),
   /** Ends every process in it. */
   'terminal.close': command()(byId),
