@@ -91,7 +91,7 @@ test('the prompt box takes choices, mentions, images and queued messages', async
   // A stray letter must not choose Auto-apply.
   await page.getByRole('combobox', { name: 'Review mode' }).press('a')
 
-  await test.step('a draft with a mention and an image survives a reload', async () => {
+  await test.step('an unsent message with a mention and an image survives a reload', async () => {
     await box.pressSequentially('See @mynot')
     await expect(page.getByRole('option')).toHaveText(['docs/my notes.md'])
     await box.press('Enter')

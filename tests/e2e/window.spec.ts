@@ -116,7 +116,7 @@ test('panes, theme and shortcuts follow the person, also across a restart', asyn
     await expect.poll(() => widthOf(pane('Conversations'))).toBe(232)
   })
 
-  await test.step('sizes and the draft are remembered', async () => {
+  await test.step('sizes and the unsent message are remembered', async () => {
     await page.mouse.move(232, 400)
     await page.mouse.down()
     await page.mouse.move(332, 400, { steps: 2 })

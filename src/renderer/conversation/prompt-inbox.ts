@@ -3,7 +3,7 @@ import { create } from 'zustand'
 /** Text that other panes have sent to the prompt box, and that it has not taken yet. */
 export const usePromptInbox = create<string[]>(() => [])
 
-/** Appends to the draft of the open conversation and puts the cursor after it. Nothing is sent. */
+/** Appends to the unsent prompt of the open conversation and puts the cursor after it. Nothing is sent. */
 export function addToPrompt(text: string): void {
   usePromptInbox.setState((texts) => [...texts, text], true)
 }

@@ -42,17 +42,17 @@ interface Props {
 function TypedValue({ name, file }: Props): ReactNode {
   const { type } = schema.properties[name]
   const saved = textOf(file.values[name])
-  const [draft, setDraft] = useState<string>()
+  const [typed, setTyped] = useState<string>()
   const [error, setError] = useState<string>()
 
   async function save(): Promise<void> {
-    if (draft === undefined) return
-    const text = draft.trim()
+    if (typed === undefined) return
+    const text = typed.trim()
     const number = type === 'number' && Number.isFinite(Number(text)) ? Number(text) : undefined
     const value = type === 'array' ? text.split(/\s*\n\s*/) : (number ?? text)
     try {
       if (text !== saved) await file.set([name], text === '' ? null : value)
-      setDraft(undefined)
+      setTyped(undefined)
       setError(undefined)
     } catch (failure) {
       setError(messageOf(failure))
@@ -63,9 +63,9 @@ function TypedValue({ name, file }: Props): ReactNode {
     label: TITLES[name],
     mono: true,
     error,
-    value: draft ?? saved,
+    value: typed ?? saved,
     placeholder: textOf(file.inherited[name]) || 'Default',
-    onChange: ({ target }: { target: { value: string } }) => setDraft(target.value),
+    onChange: ({ target }: { target: { value: string } }) => setTyped(target.value),
     onBlur: () => void save(),
   }
   if (type === 'array') return <TextArea {...common} rows={3} hint="One argument a line." />

@@ -26,7 +26,7 @@ async function save(): Promise<void> {
     )
     isFailing = false
   } catch (error) {
-    // Said once, and not at every key of a draft.
+    // Said once, and not at every key that is typed.
     if (!isFailing) showError(error)
     isFailing = true
   }

@@ -17,7 +17,7 @@ import {
   TextField,
   useAttempt,
 } from '../../ui'
-import { clearDraft } from '../prompt/draft'
+import { clearUnsent } from '../prompt/unsent-prompt'
 
 interface Request {
   kind: 'rename' | 'delete'
@@ -80,7 +80,7 @@ function DeleteDialog({ summary: { id, title, waiting } }: { summary: Conversati
 
   async function remove(): Promise<void> {
     await call('conversation.delete', { id })
-    clearDraft(id)
+    clearUnsent(id)
     setPreference(`scroll.${id}`, null)
     close()
   }

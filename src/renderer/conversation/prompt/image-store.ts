@@ -1,12 +1,12 @@
 import type { PromptImage } from '../../../shared/conversation'
 
-// A draft's images are megabytes: too much for the preferences, which are rewritten as the person types.
+// An unsent prompt's images are megabytes: too much for the preferences, which are rewritten as the person types.
 const STORE = 'draft-images'
 
 const resultOf = <Result>(request: IDBRequest<Result>): Promise<Result> =>
   new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result)
-    request.onerror = () => reject(new Error(`The images of the draft could not be kept: ${request.error?.message}`))
+    request.onerror = () => reject(new Error(`The images of the message could not be kept: ${request.error?.message}`))
   })
 
 let database: Promise<IDBDatabase> | undefined
@@ -20,12 +20,12 @@ async function openStore(mode: IDBTransactionMode): Promise<IDBObjectStore> {
   return (await database).transaction(STORE, mode).objectStore(STORE)
 }
 
-export async function loadImages(draft: string): Promise<PromptImage[] | undefined> {
-  return (await resultOf((await openStore('readonly')).get(draft))) as PromptImage[] | undefined
+export async function loadImages(name: string): Promise<PromptImage[] | undefined> {
+  return (await resultOf((await openStore('readonly')).get(name))) as PromptImage[] | undefined
 }
 
-export async function saveImages(draft: string, images: PromptImage[]): Promise<void> {
+export async function saveImages(name: string, images: PromptImage[]): Promise<void> {
   const store = await openStore('readwrite')
-  if (images.length > 0) await resultOf(store.put(images, draft))
-  else await resultOf(store.delete(draft))
+  if (images.length > 0) await resultOf(store.put(images, name))
+  else await resultOf(store.delete(name))
 }

@@ -4,7 +4,7 @@ import type { ConversationSummary } from '../../../shared/conversation'
 import { runAction, useAction, useKeyHints } from '../../actions'
 import { Callout, IconButton, isComposing, showError, Spacer, useCommand, useSuggestions } from '../../ui'
 import { usePromptInbox } from '../prompt-inbox'
-import { appendToDraft, getDraft, setDraft, useDraft } from './draft'
+import { appendToUnsent, getUnsent, setUnsent, useUnsent } from './unsent-prompt'
 import { IMAGE_TYPES, MOST_IMAGES, readImage, urlOf } from './images'
 import { mentionAt, mentionOf, type Mention } from './mentions'
 import { Pickers } from './pickers'
@@ -20,16 +20,16 @@ const HINTS = [
 ]
 const NO_FILES: string[] = []
 
-async function attach(draftName: string, files: File[]): Promise<void> {
-  if (getDraft(draftName).images.length + files.length > MOST_IMAGES) {
+async function attach(unsentName: string, files: File[]): Promise<void> {
+  if (getUnsent(unsentName).images.length + files.length > MOST_IMAGES) {
     throw new Error(`A message can carry ${MOST_IMAGES} images at most.`)
   }
-  appendToDraft(draftName, { images: await Promise.all(files.map(readImage)) })
+  appendToUnsent(unsentName, { images: await Promise.all(files.map(readImage)) })
 }
 
 export function PromptBox({ summary, composer }: { summary?: ConversationSummary; composer: Composer }): ReactNode {
-  const { draftName } = composer
-  const { text, images } = useDraft(draftName)
+  const { unsentName } = composer
+  const { text, images } = useUnsent(unsentName)
   const field = useRef<HTMLTextAreaElement>(null)
   const filePicker = useRef<HTMLInputElement>(null)
   const [typedMention, setMention] = useState<Mention>()
@@ -37,7 +37,7 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
   const files = useCommand('conversation.findFiles', mention ? { query: mention.query } : null)
   const isBusy = summary !== undefined && summary.activity.kind !== 'idle'
   const isEmpty = !text.trim() && images.length === 0
-  const addImages = (added: FileList): void => void attach(draftName, [...added]).catch(showError)
+  const addImages = (added: FileList): void => void attach(unsentName, [...added]).catch(showError)
 
   useKeyHints(HINTS)
   useAction({
@@ -54,10 +54,10 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
   const inbox = usePromptInbox()
   useEffect(() => {
     if (inbox.length === 0) return
-    for (const added of inbox) appendToDraft(draftName, { text: added })
+    for (const added of inbox) appendToUnsent(unsentName, { text: added })
     usePromptInbox.setState([], true)
     field.current?.focus()
-  }, [inbox, draftName])
+  }, [inbox, unsentName])
 
   const suggestions = useSuggestions({
     label: 'Files',
@@ -67,7 +67,7 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
     onPick(path) {
       if (!field.current || !mention) return
       field.current.setRangeText(mentionOf(path), mention.start, field.current.selectionStart, 'end')
-      setDraft(draftName, { text: field.current.value })
+      setUnsent(unsentName, { text: field.current.value })
       setMention(undefined)
     },
     onDismiss: () => setMention(undefined),
@@ -100,7 +100,7 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
                   icon={X}
                   variant="secondary"
                   label={`Remove image ${index + 1}`}
-                  onClick={() => setDraft(draftName, { images: images.toSpliced(index, 1) })}
+                  onClick={() => setUnsent(unsentName, { images: images.toSpliced(index, 1) })}
                 />
               </li>
             ))}
@@ -113,7 +113,7 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
           placeholder={isBusy ? 'Add to what the agent is doing…' : 'Ask a question, or describe a change…'}
           value={text}
           onChange={({ target }) => {
-            setDraft(draftName, { text: target.value })
+            setUnsent(unsentName, { text: target.value })
             setMention(mentionAt(target.value, target.selectionStart))
           }}
           onKeyDown={handleKey}

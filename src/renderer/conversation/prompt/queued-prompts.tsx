@@ -4,7 +4,7 @@ import type { ConversationSummary, Prompt } from '../../../shared/conversation'
 import { runAction } from '../../actions'
 import { call } from '../../core'
 import { Badge, IconButton, showError } from '../../ui'
-import { appendToDraft } from './draft'
+import { appendToUnsent } from './unsent-prompt'
 import styles from './prompt-box.module.css'
 
 /** What was sent while the agent works, and has not reached it yet. */
@@ -15,7 +15,7 @@ export function QueuedPrompts({ summary }: { summary: ConversationSummary }): Re
   async function takeBack(queued: string): Promise<void> {
     const prompt = await unqueue(queued)
     if (!prompt) throw new Error('That message has already reached the agent.')
-    appendToDraft(summary.id, prompt)
+    appendToUnsent(summary.id, prompt)
     runAction('prompt.focus')
   }
 

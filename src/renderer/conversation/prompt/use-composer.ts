@@ -6,36 +6,36 @@ import { useSettingsView } from '../../settings/settings-store'
 import { messageOf, showError, usePreference } from '../../ui'
 import { rememberSummary, selectConversation } from '../conversations'
 import { revealEnd } from '../reveal'
-import { appendToDraft, clearDraft, getDraft, setDraft } from './draft'
+import { appendToUnsent, clearUnsent, getUnsent, setUnsent } from './unsent-prompt'
 
 export type Choices = Pick<ConversationSummary, 'mode' | 'model' | 'effort'>
 
 export interface Composer {
-  draftName: string
+  unsentName: string
   /** Undefined until the settings have loaded. */
   choices: Choices | undefined
   choose: (changes: Partial<Choices>) => void
-  /** Why the last prompt was not taken. It is still in the draft. */
+  /** Why the last prompt was not taken. It is still in the box. */
   error: string | undefined
   send: () => void
   sendText: (text: string) => void
 }
 
-/** Takes what was sent out of the draft, and leaves whatever was added meanwhile. */
-function removeFromDraft(name: string, sent: Prompt): void {
-  const { text, images } = getDraft(name)
-  setDraft(name, {
+/** Takes what was sent out of the box, and leaves whatever was added meanwhile. */
+function removeFromUnsent(name: string, sent: Prompt): void {
+  const { text, images } = getUnsent(name)
+  setUnsent(name, {
     text: text.startsWith(sent.text) ? text.slice(sent.text.length) : text,
     images: images.filter((image) => !sent.images.includes(image)),
   })
 }
 
-/** Sends the draft of the open conversation. Without a `summary` it creates the conversation first. */
+/** Sends the unsent prompt of the open conversation. Without a `summary` it creates the conversation first. */
 export function useComposer(root: string, summary: ConversationSummary | undefined): Composer {
-  const draftName = summary?.id ?? root
+  const unsentName = summary?.id ?? root
   const defaults = useSettingsView()?.effective
   const [firstChoices, setFirstChoices] = usePreference<Partial<Choices>>(`choices.${root}`, {})
-  const [failure, setFailure] = useState<{ draftName: string; message: string }>()
+  const [failure, setFailure] = useState<{ unsentName: string; message: string }>()
   const sending = useRef(Promise.resolve())
 
   async function create(): Promise<string> {
@@ -44,36 +44,36 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     rememberSummary(conversation)
     await call('conversation.configure', { id, ...firstChoices })
     setFirstChoices(null)
-    setDraft(id, getDraft(root))
-    clearDraft(root)
+    setUnsent(id, getUnsent(root))
+    clearUnsent(root)
     selectConversation(id)
     return id
   }
 
-  /** The draft stays until the core has stored the prompt, so no failure can lose it. */
+  /** The text stays until the core has stored the prompt, so no failure can lose it. */
   async function deliver(): Promise<void> {
-    let name = draftName
-    const prompt = getDraft(name)
+    let name = unsentName
+    const prompt = getUnsent(name)
     if (!prompt.text.trim() && prompt.images.length === 0) return
     try {
       name = summary?.id ?? (await create())
       revealEnd()
       await call('conversation.send', { id: name, prompt })
-      removeFromDraft(name, prompt)
+      removeFromUnsent(name, prompt)
       setFailure(undefined)
     } catch (error) {
-      setFailure({ draftName: name, message: messageOf(error) })
+      setFailure({ unsentName: name, message: messageOf(error) })
     }
   }
 
   function send(): void {
     askToNotify()
-    // One after the other, so that a second Enter finds the draft empty and does not send it twice.
+    // One after the other, so that a second Enter finds the box empty and does not send it twice.
     sending.current = sending.current.then(deliver)
   }
 
   return {
-    draftName,
+    unsentName,
     choices:
       summary ??
       (defaults && { mode: defaults.mode, model: defaults.model, effort: defaults.effort ?? null, ...firstChoices }),
@@ -81,10 +81,10 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
       if (summary) call('conversation.configure', { id: summary.id, ...changes }).catch(showError)
       else setFirstChoices({ ...firstChoices, ...changes })
     },
-    error: failure?.draftName === draftName ? failure.message : undefined,
+    error: failure?.unsentName === unsentName ? failure.message : undefined,
     send,
     sendText(text) {
-      appendToDraft(draftName, { text })
+      appendToUnsent(unsentName, { text })
       send()
     },
   }

@@ -5,7 +5,7 @@ import type { Item, Prompt } from '../../../shared/conversation'
 import { runAction } from '../../actions'
 import { GoBackDialog } from '../../timeline/go-back-dialog'
 import { Button, CopyButton, IconButton, shortTime } from '../../ui'
-import { appendToDraft } from '../prompt/draft'
+import { appendToUnsent } from '../prompt/unsent-prompt'
 import { urlOf } from '../prompt/images'
 import { revealEnd } from '../reveal'
 import styles from './rows.module.css'
@@ -29,7 +29,7 @@ export function UserMessage({
   function wentBack(prompt: Prompt | null): void {
     flushSync(() => setGoingBack(false))
     if (!prompt) return
-    appendToDraft(conversation, prompt)
+    appendToUnsent(conversation, prompt)
     revealEnd()
     runAction('prompt.focus')
   }
