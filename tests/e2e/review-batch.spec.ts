@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { call, expect, expectAccessible, test } from './fixtures'
-import { button, cardOf, edit, goToCard, numbered, press, read, row } from './support/cards'
+import { button, cardOf, edit, fileOf, goToCard, numbered, openBatch, pageOf, press, read, row } from './support/cards'
+import { clickOnRow, entriesOf } from './support/timeline'
 
 test('staged edits are reviewed in one view, by file and by hunk', async ({ page, api, stet }) => {
   const files = { 'a.c': numbered(40), 'b.txt': 'bee\n', 'c.txt': 'sea\n' }
@@ -20,8 +21,7 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   await last.request
   expect(stet.read('a.c')).toBe(files['a.c'])
 
-  await button(page, 'Review batch').click()
-  const view = page.getByRole('dialog', { name: 'Review the staged edits' })
+  const view = await openBatch(page)
   const list = view.getByRole('navigation', { name: 'Files' })
   await expect(list).toContainText('0 of 4 files reviewed')
   await expect(row(view, 'second("5")').getByText('second')).toHaveCSS('color', 'rgb(39, 71, 154)')
@@ -33,19 +33,20 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   await expect(row(view, 'wasp')).toBeVisible()
   await press(page, 'c')
   await view.getByRole('textbox', { name: 'Comment on old line 1' }).fill('Wasps sting')
-  await press(page, 'Enter', 'Shift+X')
+  await press(page, 'Enter', 'Shift+X', 'v')
   await expect(list).toContainText('2 of 4 files reviewed')
 
   await test.step('a conflict in one file holds back all of them', async () => {
     stet.write({ 'c.txt': 'lake\n' })
     await expect(button(view, 'Accept batch')).toBeDisabled()
     await expect(view).toContainText('Reject c.txt first: it has a conflict.')
+    await expect(list.getByRole('button', { name: 'c.txt' })).toHaveAccessibleName(/has a conflict/)
     expect(existsSync(join(stet.root, 'd.txt'))).toBe(false)
     await list.getByRole('button', { name: 'c.txt' }).click()
-    await button(view, 'Reject file').click()
+    await button(fileOf(view, 'c.txt'), 'Reject file').click()
   })
 
-  await expect(view).toContainText('2 of 4 files · 2 of 3 hunks · 1 comment')
+  await expect(view).toContainText('2 of 4 files · 1 comment')
   await button(view, 'Accept batch').click()
   await expect(view).toBeHidden()
   expect(['a.c', 'b.txt', 'c.txt', 'd.txt'].map(stet.read)).toEqual([
@@ -60,25 +61,155 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   for (const words of ['Wasps sting', 'b.txt', '3000']) expect(told).toContain(words)
 })
 
-test('rejecting a staged edit flags the one that builds on it', async ({ page, api, stet }) => {
+test('a move, a rejection and a comment each stay with their file while the agent goes on', async ({
+  page,
+  api,
+  stet,
+}) => {
+  const files = { 'a.txt': numbered(20), 'b.txt': 'bee\n', 'c.txt': 'sea\n', 'd.txt': 'dee\n', 'e.txt': numbered(20) }
+  await stet.start({ files, settings: { mode: 'batch' } })
+  api.reply(...read(...Object.keys(files)))
+  api.reply(call('Move', { from: 'a.txt', to: 'a2.txt' }), call('Move', { from: 'e.txt', to: 'e2.txt' }))
+  api.reply(...read('a2.txt', 'e2.txt'))
+  api.reply(
+    edit('a2.txt', 'v5 = 5', 'five'),
+    edit('e2.txt', 'v6 = 6', 'six'),
+    edit('b.txt', 'bee', 'wasp'),
+    edit('c.txt', 'sea', 'ocean'),
+    edit('d.txt', 'dee', 'delta'),
+  )
+  const goingOn = api
+    .reply(
+      call('Move', { from: 'b.txt', to: 'b2.txt' }),
+      edit('c.txt', 'ocean', 'sea'),
+      edit('d.txt', 'delta', 'river'),
+    )
+    .held()
+  api.reply('All staged.')
+  await stet.send('Go')
+  await goingOn.request
+
+  await button(cardOf(page, 'Edit e2.txt'), 'Review').click()
+  const view = pageOf(page)
+  const listed = (path: string) => view.getByRole('navigation').getByRole('button', { name: path })
+  await expect(listed('e2.txt')).toHaveAttribute('aria-current', 'true')
+  await button(fileOf(view, 'e2.txt'), 'Reject move').click()
+  await expect(fileOf(view, 'e2.txt')).toContainText('Stays at e.txt.')
+
+  await listed('a2.txt').click()
+  await press(page, 'x')
+  await expect(row(view, 'five')).toHaveAttribute('data-struck')
+  await expect(fileOf(view, 'a2.txt')).toContainText('Moves from a.txt to a2.txt.')
+  await expect(listed('a2.txt')).not.toHaveAccessibleName(/rejected/)
+
+  await press(page, 'n', 'Shift+X', 'n', 'c')
+  await fileOf(view, 'c.txt').getByRole('textbox').fill('Why salt water?')
+  await press(page, 'Enter', 'n', 'v')
+  await expect(listed('d.txt')).toHaveAccessibleName(/reviewed/)
+  await expect(view.getByText('Why salt water?')).toHaveCount(1)
+  await view.getByRole('checkbox', { name: 'Only what is left to review' }).click()
+  await expect(listed('d.txt')).toBeHidden()
+
+  goingOn.release()
+  await expect(listed('b2.txt')).toBeVisible()
+  await expect(listed('d.txt')).not.toHaveAccessibleName(/reviewed/)
+  await listed('c.txt').click()
+  await expect(row(view, 'river')).toBeVisible()
+  await expect(fileOf(view, 'c.txt')).toContainText('Nothing is proposed for this file any more.')
+  await expect(fileOf(view, 'c.txt')).toContainText('Why salt water?')
+  await expect(listed('b2.txt')).toHaveAccessibleName(/rejected/)
+
+  await button(view, 'Accept batch').click()
+  await expect(view).toBeHidden()
+  expect(Object.fromEntries(readdirSync(stet.root).map((name) => [name, stet.read(name)]))).toEqual({
+    'a2.txt': numbered(20),
+    'b.txt': 'bee\n',
+    'c.txt': 'sea\n',
+    'd.txt': 'river\n',
+    'e.txt': numbered(20, { 6: 'const six' }),
+  })
+  const next = api.reply('Noted.')
+  await stet.send('And now?')
+  expect((await next.request).told).toContain('Why salt water?')
+})
+
+test('a rejected batch comes back, and each card says what became of its edit', async ({ page, api, stet }) => {
   await stet.start({ files: { 'a.txt': numbered(20) }, settings: { mode: 'batch' } })
   api.reply(...read('a.txt'))
   api.reply(edit('a.txt', 'v2 = 2', 'first'), edit('a.txt', 'first', 'second'), edit('a.txt', 'v18 = 18', 'apart'))
+  api.reply(call('Write', { file_path: 'brief.txt', content: 'x\n' }), call('Delete', { file_path: 'brief.txt' }))
   const last = api.reply('All staged.')
   await stet.send('Go')
   await last.request
+  const cards = page.getByRole('article', { name: /a\.txt|brief\.txt/ })
+  await expect(cards).toContainText(Array(5).fill('Staged'))
+  await expect(button(cards, 'Accept')).toHaveCount(0)
 
-  const cards = page.getByRole('article', { name: 'Edit a.txt' })
-  for (const index of [0, 1]) {
-    await cards.nth(index).getByRole('button', { expanded: false }).click()
-    if (index === 1) await expect(button(cards.nth(index), 'Accept')).toBeDisabled()
-    await button(cards.nth(index), 'Reject').click()
-    await expect(cards.nth(index)).toContainText('Rejected')
-  }
-  await button(page, 'Review batch').click()
-  await button(page.getByRole('dialog'), 'Accept batch').click()
+  const view = await openBatch(page)
+  const reason = view.getByRole('textbox', { name: 'Reason' })
+  await test.step('no key in the reason decides', async () => {
+    await press(page, 'r')
+    await page.keyboard.type('Not yet')
+    await press(page, 'ControlOrMeta+Enter', 'Enter', 'x')
+    await expect(row(view, 'second')).toHaveAttribute('data-struck')
+    expect(stet.read('a.txt')).toBe(numbered(20))
+  })
+
+  await test.step('it comes back with its choices, also after a reload', async () => {
+    await button(view, 'Reject batch').click()
+    await expect(cards).toContainText(Array(5).fill('Rejected'))
+    await page.reload()
+    await button(page, 'Bring back').last().click()
+    await openBatch(page)
+    await expect(reason).toHaveValue('Not yet')
+    await expect(row(view, 'second')).toHaveAttribute('data-struck')
+    await press(page, 'Escape')
+    await expect(page.getByLabel('Message', { exact: true })).toBeFocused()
+  })
+
+  await openBatch(page)
+  await button(view, 'Accept batch').click()
+  await expect(cards).toContainText(['Rejected', 'Rejected', 'Applied', 'Cancelled out', 'Cancelled out'])
+  await expect(button(cards, 'Revert')).toHaveCount(1)
+  expect(stet.read('a.txt')).toBe(numbered(20, { 18: 'const apart' }))
+
+  await button(cards, 'Revert').click()
+  await expect(cards.nth(2)).toContainText('Reverted')
+  await clickOnRow(entriesOf(page).first(), /^Undo/)
+  await page.getByRole('dialog').getByRole('button', { name: /^Undo/ }).click()
   await expect(cards.nth(2)).toContainText('Applied')
   expect(stet.read('a.txt')).toBe(numbered(20, { 18: 'const apart' }))
+})
+
+test('a page of many files draws and asks for only those near the view', async ({ page, api, stet }) => {
+  let asked = 0
+  page.on('websocket', (socket) =>
+    socket.on('framesent', ({ payload }) => /review\.(diff|diagnostics)/.test(String(payload)) && asked++),
+  )
+  await stet.start({ settings: { mode: 'batch' } })
+  const create = (name: string | number) => call('Write', { file_path: `f${name}.txt`, content: `in ${name}\n` })
+  api.reply(...Array.from({ length: 200 }, (_, index) => create(100 + index)))
+  const more = api.reply(create('000'), create('001')).held()
+  api.reply('All staged.')
+  await stet.send('Go')
+  await more.request
+
+  const view = await openBatch(page)
+  await expect(row(view, 'in 100')).toBeInViewport()
+  await press(page, 'End')
+  await expect(row(view, 'in 299')).toBeInViewport()
+  await view.getByRole('navigation').getByRole('button', { name: 'f285.txt' }).hover()
+  await page.mouse.wheel(0, -200)
+  await view.getByRole('navigation').getByRole('button', { name: 'f280.txt' }).click()
+  await expect(row(view, 'in 280')).toBeInViewport()
+  expect(await view.locator('[data-line]').count()).toBeLessThan(40)
+  expect(asked).toBeLessThan(200)
+
+  const top = async () => (await fileOf(view, 'f280.txt').boundingBox())!.y
+  const before = await top()
+  more.release()
+  await expect(view).toContainText('0 of 202 files reviewed')
+  await expect.poll(top).toBeCloseTo(before, -1)
 })
 
 test('a change set is one card, whose files are decided one by one', async ({ page, api, stet }) => {
@@ -105,10 +236,10 @@ test('a change set is one card, whose files are decided one by one', async ({ pa
   await expect(card).toContainText('3 of 4 files')
 
   await press(page, 'f')
-  const view = page.getByRole('dialog', { name: 'Change 4 files' })
+  const view = pageOf(page, 'Change 4 files')
   await expect(row(view, 'in e.txt')).toHaveAttribute('data-struck')
   await button(view, 'Accept').click()
-  await expect(cardOf(page, 'Change 3 files')).toBeFocused()
+  await expect(page.getByRole('article', { name: /^Change \d files/ })).toBeFocused()
   expect((await last.request).told).toContain('e.txt')
   expect(paths.filter((path) => existsSync(join(stet.root, path)))).toEqual(paths.slice(0, 3))
 })

@@ -113,9 +113,7 @@ test('a whole review is done from the keyboard, and a card takes no keystroke', 
   await page.keyboard.type('forty-')
   await press(page, 'ControlOrMeta+Enter')
   await expect(row(card, 'forty-two')).toHaveAttribute('data-line-type', 'change-addition')
-  await press(page, 'j', 'x')
-  await expect(button(card, 'Accept')).toBeEnabled()
-  await press(page, 'ControlOrMeta+Enter')
+  await press(page, 'j', 'x', 'ControlOrMeta+Enter')
   const { told } = await afterFirst.request
   expect(stet.read('a.txt')).toBe(numbered(30, { 2: 'forty-two' }))
   for (const words of ['Spell it out', 'forty-two', 'twenty']) expect(told).toContain(words)

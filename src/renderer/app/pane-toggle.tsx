@@ -17,11 +17,18 @@ function focusPane(pane: Pane): void {
   }
 }
 
+/** A page of changes, where one has taken the place of the conversation. */
+function focusMiddle(): void {
+  const page = document.querySelector<HTMLElement>('[data-changes-page]')
+  if (page) page.focus({ preventScroll: true })
+  else runAction('prompt.focus')
+}
+
 export function PaneToggle({ pane, icon, keys }: { pane: Pane; icon: LucideIcon; keys: string }): ReactNode {
   const isOpen = useIsPaneOpen(pane)
 
   function hide(): void {
-    if (hasFocus(pane)) runAction('prompt.focus')
+    if (hasFocus(pane)) focusMiddle()
     hidePane(pane)
   }
 

@@ -4,6 +4,8 @@ import type { ProjectInfo } from '../../shared/app'
 import { runAction } from '../actions'
 import { useAppState } from '../app/app-state'
 import { Logo } from '../app/logo'
+import { useOpenPage } from '../review/page/open-page'
+import { ReviewPage } from '../review/page/review-page'
 import { ReviewBar } from '../review/review-bar'
 import { Button, Callout, ErrorState, Kbd, LoadingState } from '../ui'
 import styles from './conversation-pane.module.css'
@@ -77,6 +79,7 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
   const error = useConversations((state) => state.error)
   const summary = useCurrentSummary()
   const composer = useComposer(project.root, summary)
+  const page = useOpenPage(summary?.id)
   useConversationActions(summary)
 
   if (error) return <ErrorState message={error} onRetry={() => void loadConversations()} />
@@ -85,8 +88,14 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
   const opening = <Opening project={project} composer={composer} />
   return (
     <>
-      {summary ? <Transcript key={summary.id} summary={summary} empty={opening} /> : opening}
-      <div className={styles.dock}>
+      {page ? (
+        <ReviewPage key={page.review} page={page} />
+      ) : summary ? (
+        <Transcript key={summary.id} summary={summary} empty={opening} />
+      ) : (
+        opening
+      )}
+      <div className={styles.dock} hidden={page !== undefined}>
         {key.source === null && !project.isDemo && <MissingKey />}
         {summary && <ReviewBar key={summary.id} conversation={summary.id} />}
         {summary && <QueuedPrompts summary={summary} />}

@@ -6,7 +6,8 @@ import { Badge } from '../ui'
 import styles from './diff-view.module.css'
 import { arrangeNotes } from './arrange-notes'
 import { Note, Strip } from './notes'
-import { TextDiffView, type TextSource } from './text-diff-view'
+import { TextDiffView } from './text-diff-view'
+import type { TextSource } from './text-source'
 
 interface DiffViewProps {
   diff: FileDiff

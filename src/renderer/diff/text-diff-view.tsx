@@ -1,51 +1,13 @@
-import { lazy, Suspense, useMemo, type ReactNode, type Ref } from 'react'
-import type { CellDiff, DiffNote, Hunk, TextDiff } from '../../shared/diff'
+import { lazy, Suspense, useMemo, useState, type ReactNode } from 'react'
 import styles from './diff-view.module.css'
 import { Note } from './notes'
 import type { Place } from './places'
+import { hasSameLines } from './same-lines'
+import { LINE_HEIGHT, type TextDiffProps } from './text-source'
 
 const CodeDiff = lazy(() => import('./code/code-diff'))
 
-export const LINE_HEIGHT = 20
 const ANNOTATION_HEIGHT = 28
-
-export interface TextSource {
-  path: string
-  text: TextDiff
-  cell?: CellDiff
-  /** Each is drawn under its line. */
-  notes: (DiffNote & { line: number })[]
-  fill?: boolean
-}
-
-export interface TextDiffHandle {
-  /** The line drawn above or below. */
-  neighbour(place: Place | undefined, step: 1 | -1): Place | undefined
-  expandAround(hunkIndex: number): void
-}
-
-export interface TextDiffProps extends TextSource {
-  ref?: Ref<TextDiffHandle>
-  /** The lines with something under them. `renderBelow` is asked only for those near the view. */
-  annotated?: Place[]
-  renderBelow?: (place: Place) => ReactNode
-  /** Lines that are drawn even where they lie in folded context. */
-  pinned?: Place[]
-  /** Drawn as not happening. */
-  struck?: Hunk[]
-  /** Marked, and scrolled to whenever it is another object. */
-  cursor?: Place
-  onPick?: (place: Place) => void
-  onComment?: (place: Place) => void
-}
-
-const identities = new WeakMap<TextDiff, string>()
-
-function identityOf(text: TextDiff): string {
-  const identity = identities.get(text) ?? crypto.randomUUID()
-  identities.set(text, identity)
-  return identity
-}
 
 /** Close to the real height, so that a list does not jump when the lines arrive. */
 function estimateHeight({ text, notes, annotated = [] }: TextDiffProps): number {
@@ -54,7 +16,11 @@ function estimateHeight({ text, notes, annotated = [] }: TextDiffProps): number 
 }
 
 export function TextDiffView(props: TextDiffProps): ReactNode {
-  const identity = identityOf(props.text)
+  // A text that differs only in its marks is not drawn again, so it keeps its colours and its opened context.
+  const [latest, setLatest] = useState({ given: props.text, drawn: props.text })
+  if (latest.given !== props.text) {
+    setLatest({ given: props.text, drawn: hasSameLines(latest.drawn, props.text) ? latest.drawn : props.text })
+  }
   const height = estimateHeight(props)
   const { notes, annotated, renderBelow } = props
   const places = useMemo(
@@ -69,15 +35,7 @@ export function TextDiffView(props: TextDiffProps): ReactNode {
   )
   return (
     <Suspense fallback={<div className={styles.viewport} style={{ height }} aria-busy />}>
-      {/* A reused view would go on showing the old lines until the new ones are coloured. */}
-      <CodeDiff
-        key={identity}
-        identity={identity}
-        estimatedHeight={height}
-        {...props}
-        annotated={places}
-        renderBelow={below}
-      />
+      <CodeDiff {...props} text={latest.drawn} estimatedHeight={height} annotated={places} renderBelow={below} />
     </Suspense>
   )
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { ProposalCard } from './card/proposal-card'
-import { useProposals } from './proposals'
+import { useProposals } from './state/store'
 
 interface CallProposalProps {
   conversation: string

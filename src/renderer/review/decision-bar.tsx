@@ -1,115 +1,59 @@
 import { CheckCheck, ChevronDown, CircleAlert, History } from 'lucide-react'
-import { useMemo, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react'
-import { hunksIn } from '../../shared/diff'
+import type { KeyboardEvent, MouseEvent, ReactNode } from 'react'
+import { hunksIn, type Hunk } from '../../shared/diff'
+import type { ReviewSummary } from '../../shared/review'
+import { call } from '../core'
 import { Strip } from '../diff/notes'
 import { Button, CopyButton, IconButton, Menu, MenuItem, plural, TextField, Tooltip } from '../ui'
 import { CursorAnnouncer } from './cursor-announcer'
-import { isRejected, lostRejections } from './draft'
 import { KeyLegend } from './key-legend'
 import { isPress, keysFor } from './keys'
 import styles from './review.module.css'
-import type { Choice, Review } from './use-review'
+import { useDiff } from './state/diffs'
+import { dismissEarlierChoices } from './state/earlier-choices'
+import { setUnsavedEdit } from './state/unsaved-edit'
+import { LONGEST_TEXT, useTypedText } from './state/use-typed-text'
+import type { Verdict } from './state/view'
+import type { Review } from './use-review'
 
 const LEGEND = { nextHunk: 'Next', rejectHunk: 'Drop', comment: 'Comment', edit: 'Edit', accept: 'Accept' }
 
 export function DecisionBar({ review }: { review: Review }): ReactNode {
-  const { draft, subject, obstacle, refusal, sending, isJustRevised, reasonField } = review
-  const { editing } = draft
-  const isBatch = 'conversation' in subject.owner
+  const { id, summary, files, obstacle, isDeciding, isJustRevised } = review
+  const isBatch = summary.kind === 'batch'
   const isBlocked = obstacle !== undefined || isJustRevised
-  const lost = useMemo(() => lostRejections(draft, subject.files), [draft, subject])
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (isPress(event, 'Enter')) review.decide('reject')
-    else if (isPress(event, 'Escape')) review.refocus()
-    else return
-    event.preventDefault()
-  }
+  const { answer: onlyDiff } = useDiff(id, files.length === 1 ? files[0] : undefined)
 
   // The next card's buttons land where this one's were, so the second half of a double click must not count.
-  const onClick = (choice: Choice) => (event: MouseEvent) => event.detail <= 1 && review.decide(choice)
-
-  function dismissLost(): void {
-    review.refocus()
-    review.update(({ rejectedHunks }) => ({ rejectedHunks: rejectedHunks.filter((id) => !lost.includes(id)) }))
-  }
+  const onClick = (verdict: Verdict) => (event: MouseEvent) => event.detail <= 1 && review.decide(verdict)
 
   return (
     <div className={styles.decision}>
       <CursorAnnouncer review={review} />
-      {review.isRevisionHeld && (
-        <Strip icon={History} tone="warning" role="status">
-          A new revision will be shown when you finish your comment.
-        </Strip>
-      )}
-      {editing && !subject.files.some(({ path }) => path === editing.path) && (
-        <Strip
-          icon={CircleAlert}
-          tone="warning"
-          action={
-            <>
-              <CopyButton text={editing.text} />
-              <Button size="sm" onClick={() => review.update(() => ({ editing: undefined }))}>
-                Discard
-              </Button>
-            </>
-          }
-        >
-          You were editing {editing.path}, which is no longer part of this change. You can copy your text.
-        </Strip>
-      )}
-      {refusal && (
-        <Strip icon={CircleAlert} tone="danger" role="alert">
-          {refusal}
-        </Strip>
-      )}
-      {lost.length > 0 && (
-        <Strip
-          icon={History}
-          tone="warning"
-          role="alert"
-          action={
-            <Button size="sm" onClick={dismissLost}>
-              I have looked
-            </Button>
-          }
-        >
-          {plural(lost.length, 'hunk')} that you rejected changed in this revision, and would now be written. Look
-          again.
-        </Strip>
-      )}
+      <Warnings review={review} />
       <div className={styles.controls}>
-        <TextField
-          ref={reasonField}
-          className={styles.reason}
-          label="Reason"
-          placeholder="Reason (optional)"
-          spellCheck
-          value={draft.reason}
-          onChange={({ target }) => review.update(() => ({ reason: target.value }))}
-          onKeyDown={onKeyDown}
-        />
+        <ReasonField review={review} />
         {!isBatch && <KeyLegend className={styles.cardLegend} names={LEGEND} />}
         <span className={styles.tally} role="status">
-          {obstacle ?? (tallyOf(review) || (isBatch && 'Written all or nothing'))}
+          {obstacle ?? (tallyOf(summary, onlyDiff ? hunksIn(onlyDiff) : []) || (isBatch && 'Written all or nothing'))}
         </span>
         <div className={styles.verdicts}>
           <Tooltip content="Write nothing" keys={keysFor('reject')}>
-            <Button busy={sending === 'reject'} onClick={onClick('reject')}>
+            <Button busy={isDeciding === 'reject'} onClick={onClick('reject')}>
               {isBatch ? 'Reject batch' : 'Reject'}
             </Button>
           </Tooltip>
           <Tooltip content="Write all that you did not reject" keys={keysFor('accept')}>
             <Button
               variant="primary"
-              busy={sending === 'accept' || sending === 'accept-rest'}
+              busy={isDeciding === 'accept' || isDeciding === 'accept-rest'}
               disabled={isBlocked}
               onClick={onClick('accept')}
             >
               {isBatch ? 'Accept batch' : 'Accept'}
             </Button>
           </Tooltip>
-          {subject.offersRestOfTurn && (
+          {!isBatch && (
             <Menu trigger={<IconButton icon={ChevronDown} label="More choices" size="md" disabled={isBlocked} />}>
               <MenuItem icon={CheckCheck} keys={keysFor('acceptRest')} onSelect={() => review.decide('accept-rest')}>
                 Accept the rest of this turn
@@ -122,16 +66,92 @@ export function DecisionBar({ review }: { review: Review }): ReactNode {
   )
 }
 
-/** How accepting would differ from what was proposed. */
-function tallyOf({ draft, subject: { files } }: Review): string {
-  const keptFiles = files.filter((file) => !isRejected(draft, file))
-  const hunks = keptFiles.flatMap(hunksIn)
-  const keptHunks = hunks.filter(({ id }) => !draft.rejectedHunks.includes(id))
-  const comments = draft.comments.filter(({ text }) => text.trim() !== '')
+/** No key here accepts, and Enter rejects only a single card, whose field says so. */
+function ReasonField({ review }: { review: Review }): ReactNode {
+  const { id, summary, reasonField } = review
+  const [reason, type] = useTypedText(id, summary.reason, (text) => call('review.setReason', { id, reason: text }))
+  const enterRejects = summary.kind === 'card'
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isPress(event, 'Enter') && enterRejects) review.decide('reject')
+    else if (isPress(event, 'Enter') || isPress(event, 'Escape')) review.refocus()
+    // The window has uses of its own for these.
+    else if (!isPress(event, keysFor('accept')) && !isPress(event, keysFor('acceptRest'))) return
+    event.preventDefault()
+  }
+
+  return (
+    <TextField
+      ref={reasonField}
+      className={styles.reason}
+      label="Reason"
+      placeholder={enterRejects ? 'Reason (Enter rejects)' : 'Reason, sent with either decision (optional)'}
+      spellCheck
+      maxLength={LONGEST_TEXT}
+      value={reason}
+      onChange={({ target }) => type(target.value)}
+      onKeyDown={onKeyDown}
+    />
+  )
+}
+
+function Warnings({ review }: { review: Review }): ReactNode {
+  const { id, edit, files, refusal } = review
+  const button = (label: string, act: () => void): ReactNode => (
+    <Button
+      size="sm"
+      onClick={() => {
+        review.refocus()
+        act()
+      }}
+    >
+      {label}
+    </Button>
+  )
+  return (
+    <>
+      {edit && !files.some((file) => file.id === edit.file) && (
+        <Strip
+          icon={CircleAlert}
+          tone="warning"
+          action={
+            <>
+              <CopyButton text={edit.text} />
+              {button('Discard', () => setUnsavedEdit(id, null))}
+            </>
+          }
+        >
+          You were editing {edit.path}, which is no longer part of this change. You can copy your text.
+        </Strip>
+      )}
+      {review.mustChooseAgain && (
+        <Strip
+          icon={History}
+          tone="warning"
+          role="alert"
+          action={button('I have chosen', () => dismissEarlierChoices(id))}
+        >
+          What you rejected here before Stet was updated is no longer marked. Reject it again before you accept.
+        </Strip>
+      )}
+      {refusal && (
+        <Strip icon={CircleAlert} tone="danger" role="alert">
+          {refusal}
+        </Strip>
+      )}
+    </>
+  )
+}
+
+/** How accepting would differ from what was proposed. `hunks` are those of a change of one file. */
+function tallyOf({ keptCount, fileCount, commentCount }: ReviewSummary, hunks: Hunk[]): string {
+  const keptHunks = hunks.filter(({ mark }) => mark !== 'rejected').length
+  const reworded = hunks.filter(({ mark }) => mark === 'reworded').length
   return [
-    keptFiles.length < files.length && `${keptFiles.length} of ${plural(files.length, 'file')}`,
-    keptHunks.length < hunks.length && `${keptHunks.length} of ${plural(hunks.length, 'hunk')}`,
-    comments.length > 0 && plural(comments.length, 'comment'),
+    keptCount < fileCount && `${keptCount.toLocaleString('en')} of ${plural(fileCount, 'file')}`,
+    keptHunks < hunks.length && `${keptHunks.toLocaleString('en')} of ${plural(hunks.length, 'hunk')}`,
+    reworded > 0 && `${reworded} reworded`,
+    commentCount > 0 && plural(commentCount, 'comment'),
   ]
     .filter(Boolean)
     .join(' · ')

@@ -1,76 +1,129 @@
-import { lineOn } from '../diff/places'
-import { stopAt, stopsOf, type Cursor } from './cursor'
-import { sameSection, sectionsOf, toggled, type Section } from './draft'
-import { canEdit, openInEditor } from './file/editing'
+import type { ReviewedDiff, ReviewedFile } from '../../shared/review'
+import { stopAt, stopsOf, type Stop } from './cursor'
+import { addComment } from './file/add-comment'
+import { canEdit, openInEditor, startEditing } from './file/editing'
 import type { KeyHandlers } from './keys'
+import { sectionIn, type Section } from './sections'
+import { inOrder, sendChoice } from './state/commands'
+import { loadDiff } from './state/diffs'
+import { filesOf } from './state/store'
+import { unsavedEditOf } from './state/unsaved-edit'
+import { changeView, showFile, viewOf, type Cursor } from './state/view'
 import type { Review } from './use-review'
 
-/** What the keys do on a card and in the batch view alike. With no cursor yet, they act on the first hunk. */
-export function reviewKeyHandlers(review: Review, own: KeyHandlers = {}): KeyHandlers {
-  // What is typed before the field or the editor has the focus is no command.
-  if (review.openComment !== undefined || review.draft.editing) return {}
-  const { subject, cursor, cursorView, moveTo, update } = review
-  const { files } = subject
-  const stops = stopsOf(files)
-  const stop = (cursor && stopAt(files, stops, cursor)) ?? stops[0]
-  const file = files.find(({ path }) => path === stop?.path)
-  const verdicts: KeyHandlers = {
-    accept: () => review.decide('accept'),
-    acceptRest: subject.offersRestOfTurn ? () => review.decide('accept-rest') : undefined,
-    reject: () => review.decide('reject'),
-    reason: () => review.reasonField.current?.focus(),
-  }
-  if (!stop || !file) return verdicts
-  const here: Cursor = cursor?.place && sameSection(cursor, stop) ? cursor : stop
-  const section: Section | undefined = sectionsOf(file).find((other) => sameSection(here, other))
+/** Where a key acts. With no cursor yet, that is the first hunk. */
+interface Position {
+  file: ReviewedFile
+  diff: ReviewedDiff
+  section: Section | undefined
+  stops: Stop[]
+  stop: Stop
+  here: Cursor
+  /** The cursor is drawn there already. */
+  isPlaced: boolean
+}
 
-  function go(to: Cursor | undefined): void {
-    if (!to) return
+/** What is typed before the field or the editor has the focus is no command. */
+const isWriting = (id: string): boolean => viewOf(id).openComment !== undefined || unsavedEditOf(id) !== undefined
+
+/** A key waits for the ones before it, and then finds the cursor and the marks as they left them. */
+export function onCurrentFile(
+  id: string,
+  isListed: (file: ReviewedFile) => boolean,
+  act: (file: ReviewedFile) => Promise<unknown> | void,
+): () => void {
+  return () =>
+    void inOrder(id, () => {
+      const listed = filesOf(id).filter(isListed)
+      const file = listed.find((other) => other.id === viewOf(id).cursor?.file) ?? listed[0]
+      return file && !isWriting(id) ? act(file) : undefined
+    })
+}
+
+async function positionIn(id: string, file: ReviewedFile): Promise<Position> {
+  const diff = await loadDiff(id, file)
+  const { cursor } = viewOf(id)
+  const own = cursor?.file === file.id ? cursor : undefined
+  const stops = stopsOf(file.id, diff)
+  const stop = own ? stopAt(diff, stops, own) : stops[0]
+  const here = own?.place && own.cellId === stop.cellId ? own : stop
+  const isPlaced = own !== undefined && (own.place !== undefined || !stop.hunk)
+  return { file, diff, section: sectionIn(diff, here.cellId), stops, stop, here, isPlaced }
+}
+
+/** What the keys do on a card and on the page alike. */
+export function reviewKeyHandlers(
+  review: Review,
+  own: KeyHandlers,
+  isListed: (file: ReviewedFile) => boolean = () => true,
+): KeyHandlers {
+  const { id, cursorView } = review
+  if (isWriting(id)) return {}
+  const atCursor = (act: (position: Position) => Promise<unknown> | void): (() => void) =>
+    onCurrentFile(id, isListed, async (file) => act(await positionIn(id, file)))
+
+  function go({ file, cellId, place }: Cursor, showsHeader = !place): void {
     // The focus may be on something that scrolls out of the drawn lines.
     review.refocus()
-    moveTo({ ...to, place: to.place && { ...to.place } })
+    const cursor = { file, cellId, place: place && { ...place } }
+    if (showsHeader) showFile(id, cursor)
+    else changeView(id, { cursor })
   }
-  const isPlaced = cursor !== undefined && (cursor.place !== undefined || !stop.hunk)
-  const stepHunk = (step: number) => () => go(isPlaced ? (stops[stops.indexOf(stop) + step] ?? stop) : stop)
-  const stepFile = (step: number) => () => {
-    const path = files[files.indexOf(file) + step]?.path
-    go(stops.find((other) => other.path === path))
+
+  async function stopsBeside(file: ReviewedFile, step: number): Promise<Stop[]> {
+    const listed = filesOf(id).filter(isListed)
+    const next = listed[listed.findIndex((other) => other.id === file.id) + step]
+    return next ? stopsOf(next.id, await loadDiff(id, next)) : []
   }
-  const stepLine = (step: 1 | -1) => () => {
-    const place = isPlaced && cursorView.current?.neighbour(here.place, step)
-    if (place) go({ ...here, place })
-    else if (!isPlaced || stops[stops.indexOf(stop) + step]) stepHunk(step)()
+
+  async function nextStop({ file, stops, stop, isPlaced }: Position, step: number): Promise<Stop | undefined> {
+    if (!isPlaced) return stop
+    return stops[stops.indexOf(stop) + step] ?? (await stopsBeside(file, step)).at(step > 0 ? 0 : -1)
   }
+
+  const stepHunk = (step: number): (() => void) => atCursor(async (at) => go((await nextStop(at, step)) ?? at.stop))
+  const stepFile = (step: number): (() => void) =>
+    onCurrentFile(id, isListed, async (file) => {
+      const [first] = await stopsBeside(file, step)
+      if (first) go(first, true)
+    })
+  const stepLine = (step: 1 | -1): (() => void) =>
+    atCursor(async (at) => {
+      const place = at.isPlaced && at.here.place && cursorView.current?.neighbour(at.here.place, step)
+      const next = place ? { ...at.here, place } : await nextStop(at, step)
+      if (next) go(next)
+    })
 
   return {
     ...own,
-    ...verdicts,
+    accept: () => review.decide('accept'),
+    acceptRest: review.summary.kind === 'card' ? () => review.decide('accept-rest') : undefined,
+    reject: () => review.decide('reject'),
+    reason: () => review.reasonField.current?.focus(),
     nextHunk: stepHunk(1),
     previousHunk: stepHunk(-1),
     nextLine: stepLine(1),
     previousLine: stepLine(-1),
     nextFile: stepFile(1),
     previousFile: stepFile(-1),
-    rejectHunk() {
-      const { hunk } = stop
+    rejectHunk: atCursor(({ file, here, stop: { hunk } }) => {
       go(here)
-      if (hunk) update(({ rejectedHunks }) => ({ rejectedHunks: toggled(rejectedHunks, hunk.id) }))
-    },
-    rejectFile() {
-      if (files.length > 1) update(({ rejectedFiles }) => ({ rejectedFiles: toggled(rejectedFiles, file.path) }))
-    },
-    comment() {
+      return hunk && sendChoice(id, file.id, { kind: 'hunk', hunk: hunk.id, keep: hunk.mark === 'rejected' })
+    }),
+    rejectFile: onCurrentFile(id, isListed, (file) =>
+      file.mark === 'unchanged' ? undefined : sendChoice(id, file.id, { kind: 'file', keep: file.mark === 'rejected' }),
+    ),
+    comment: atCursor(({ file, diff, here }) => {
       go(here)
-      if (section && here.place) review.addComment(section, here.place)
-    },
-    edit() {
-      if (!section || !canEdit(file, section)) return
-      review.startEditing(section, here.place ? lineOn('new', section.text, here.place) : 1)
-    },
-    expand() {
+      return here.place && addComment(id, file.id, diff.version, { cellId: here.cellId, ...here.place })
+    }),
+    edit: atCursor(({ file, section, here }) => {
+      if (section && canEdit(file, section)) startEditing(id, file, section, here.place)
+    }),
+    expand: atCursor(({ section, stop, isPlaced }) => {
       if (!isPlaced) go(stop)
       if (section && stop.hunk) cursorView.current?.expandAround(section.text.hunks.indexOf(stop.hunk))
-    },
-    open: () => openInEditor(file, 'old', here.place),
+    }),
+    open: atCursor(({ diff, here }) => openInEditor(diff, 'old', here.place)),
   }
 }

@@ -8,7 +8,7 @@ const BINDINGS = {
   accept: ['$mod+Enter', 'Accept'],
   acceptRest: ['$mod+Shift+Enter', 'Accept, and the rest of this turn'],
   reject: ['$mod+Backspace', 'Reject'],
-  reason: ['R', 'Type a reason, then Enter to reject'],
+  reason: ['R', 'Type a reason'],
   nextHunk: ['J', 'Next hunk'],
   previousHunk: ['K', 'Previous hunk'],
   nextLine: ['ArrowDown', 'Next line'],
@@ -24,7 +24,7 @@ const BINDINGS = {
   enlarge: ['F', 'Review the card in the whole window'],
   layout: ['S', 'Split or unified view'],
   open: ['O', 'Open in editor'],
-  leave: ['Escape', 'Back to the message box'],
+  leave: ['Escape', 'Back to the conversation or the message box'],
 } as const
 
 export type ReviewKey = keyof typeof BINDINGS
@@ -38,7 +38,6 @@ export const KEY_HINTS: KeyHint[] = Object.values(BINDINGS).map(([keys, title]) 
   group: 'On a card',
 }))
 
-const WHILE_TYPING: ReviewKey[] = ['accept', 'acceptRest']
 const WHILE_HELD: ReviewKey[] = ['nextHunk', 'previousHunk', 'nextLine', 'previousLine', 'nextFile', 'previousFile']
 
 export function isPress(event: KeyboardEvent, keys: string): boolean {
@@ -50,7 +49,7 @@ export function handleKey(event: KeyboardEvent, handlers: KeyHandlers): void {
   if (event.defaultPrevented || !event.currentTarget.contains(event.target as Node)) return
   const name = (Object.keys(handlers) as ReviewKey[]).find((other) => isPress(event, keysFor(other)))
   const handler = name && handlers[name]
-  if (!handler || (isTyping(event.nativeEvent) && !WHILE_TYPING.includes(name))) return
+  if (!handler || isTyping(event.nativeEvent)) return
   event.preventDefault()
   if (!event.repeat || WHILE_HELD.includes(name)) handler()
 }

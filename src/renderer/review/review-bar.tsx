@@ -1,32 +1,39 @@
+import { Redo2, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { useAction, useKeyHints } from '../actions'
+import { flushSync } from 'react-dom'
+import { runAction, useAction, useKeyHints } from '../actions'
 import { revealItem } from '../conversation/reveal'
-import { Button, plural, Spacer } from '../ui'
-import { BatchView } from './batch-view'
+import { call } from '../core'
+import { Counts } from '../diff/line-counts'
+import { Button, IconButton, plural, Spacer, usePreference } from '../ui'
 import { useWantedCard } from './card/card-state'
 import { describeProposal } from './card/card-title'
 import { KEY_HINTS } from './keys'
-import { isPending, useProposals } from './proposals'
+import { closePage, openPage } from './page/open-page'
 import styles from './review.module.css'
+import { useProposals, useReviews } from './state/store'
 
 const REVIEW_KEYS = '$mod+KeyE'
 
 /** Says what waits for a decision, and leads to it. */
 export function ReviewBar({ conversation }: { conversation: string }): ReactNode {
-  const pending = useProposals(conversation, isPending)
-  const waiting = pending.filter(({ status }) => status === 'waiting')
-  const staged = pending.filter(({ status }) => status === 'staged')
-  const [isBatchOpen, setIsBatchOpen] = useState(false)
-  if (isBatchOpen && staged.length === 0) setIsBatchOpen(false)
+  const waiting = useProposals(conversation, ({ status }) => status === 'waiting')
+  const staged = useProposals(conversation, ({ status }) => status === 'staged')
+  const batches = useReviews(conversation, ({ kind }) => kind === 'batch')
+  const batch = batches.find(({ status }) => status === 'open')
+  const rejected = batches.findLast(({ status }) => status === 'rejected')
+  const [dismissed, setDismissed] = usePreference<string | null>(`review.dismissed.${conversation}`, null)
   const [lastShown, setLastShown] = useState<string>()
 
   function showNextCard(): void {
     const next = waiting[waiting.findIndex(({ id }) => id === lastShown) + 1] ?? waiting[0]
     if (!next) return
+    flushSync(closePage)
     setLastShown(next.id)
     revealItem(next.callId)
-    useWantedCard.setState(next.id, true)
+    useWantedCard.setState(next.review, true)
   }
+  const showBatch = (): void => batch && openPage({ conversation, review: batch.id })
 
   useKeyHints(KEY_HINTS)
   useAction({
@@ -34,19 +41,29 @@ export function ReviewBar({ conversation }: { conversation: string }): ReactNode
     title: 'Go to what waits for review',
     group: 'Review',
     keys: REVIEW_KEYS,
-    enabled: pending.length > 0,
-    run: () => (waiting.length > 0 ? showNextCard() : setIsBatchOpen(true)),
+    enabled: waiting.length > 0 || batch !== undefined,
+    run: () => (waiting.length > 0 ? showNextCard() : showBatch()),
   })
   useAction({
     id: 'review.batch',
     title: 'Review the staged edits',
     group: 'Review',
-    enabled: staged.length > 0,
-    run: () => setIsBatchOpen(true),
+    enabled: batch !== undefined,
+    run: showBatch,
+  })
+  useAction({
+    id: 'review.reopen',
+    title: 'Bring back the rejected batch',
+    group: 'Review',
+    enabled: rejected !== undefined,
+    async run() {
+      if (rejected) await call('review.reopen', { id: rejected.id })
+      setDismissed(null)
+      runAction('prompt.focus')
+    },
   })
 
   const [first] = waiting
-  const stagedFiles = new Set(staged.flatMap(({ files }) => files.map(({ path }) => path)))
   return (
     <div role="status">
       {first && (
@@ -59,22 +76,27 @@ export function ReviewBar({ conversation }: { conversation: string }): ReactNode
           </Button>
         </div>
       )}
-      {staged.length > 0 && (
+      {batch && (
         <div className={styles.bar}>
           <strong>{plural(staged.length, 'edit')} staged</strong>
-          <span className="truncate">in {plural(stagedFiles.size, 'file')}. Nothing is written yet.</span>
+          <span className="truncate">in {plural(batch.fileCount, 'file')}. Nothing is written yet.</span>
           <Spacer />
-          <Button
-            size="sm"
-            variant="primary"
-            keys={first ? undefined : REVIEW_KEYS}
-            onClick={() => setIsBatchOpen(true)}
-          >
+          <Counts counts={batch.counts} />
+          <Button size="sm" variant="primary" keys={first ? undefined : REVIEW_KEYS} onClick={showBatch}>
             Review batch
           </Button>
         </div>
       )}
-      {isBatchOpen && <BatchView conversation={conversation} staged={staged} onClose={() => setIsBatchOpen(false)} />}
+      {rejected && rejected === batches.at(-1) && rejected.id !== dismissed && (
+        <div className={styles.bar}>
+          <span className="truncate">You rejected a batch of {plural(rejected.fileCount, 'file')}.</span>
+          <Spacer />
+          <Button size="sm" variant="ghost" icon={Redo2} onClick={() => runAction('review.reopen')}>
+            Bring back
+          </Button>
+          <IconButton icon={X} label="Hide this" onClick={() => setDismissed(rejected.id)} />
+        </div>
+      )}
     </div>
   )
 }

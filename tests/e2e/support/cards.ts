@@ -4,6 +4,11 @@ import { read as readOne } from '../../support/tool-calls'
 import { call, expect } from '../fixtures'
 
 export const cardOf = (page: Page, name: string) => page.getByRole('article', { name, exact: true }).last()
+/** The review that has taken the place of the conversation. */
+export const pageOf = (page: Page, name = 'Review the staged edits') => page.getByRole('region', { name, exact: true })
+export const fileOf = (scope: Locator, path: string) => scope.getByRole('group', { name: path, exact: true })
+export const hunkOf = (scope: Locator, number: number) =>
+  scope.getByRole('group', { name: new RegExp(`^Hunk ${number} of`) })
 export const button = (scope: Locator | Page, name: string) => scope.getByRole('button', { name, exact: true })
 
 /** A drawn line of a diff. */
@@ -31,6 +36,12 @@ export async function goToCard(page: Page, card: Locator) {
   await expect(button(card, 'Accept')).toBeVisible()
   await page.keyboard.press('ControlOrMeta+e')
   await expect(card).toBeFocused()
+}
+
+export async function openBatch(page: Page) {
+  await button(page, 'Review batch').click()
+  await expect(page.getByRole('group', { name: 'All changes' })).toBeFocused()
+  return pageOf(page)
 }
 
 export async function press(page: Page, ...keys: string[]) {

@@ -1,7 +1,9 @@
 import { ArrowUp, ImagePlus, Square, X } from 'lucide-react'
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
 import type { ConversationSummary } from '../../../shared/conversation'
+import { flushSync } from 'react-dom'
 import { runAction, useAction, useKeyHints } from '../../actions'
+import { closePage } from '../../review/page/open-page'
 import { Callout, IconButton, isComposing, showError, Spacer, useCommand, useSuggestions } from '../../ui'
 import { usePromptInbox } from '../prompt-inbox'
 import { appendToUnsent, getUnsent, setUnsent, useUnsent } from './unsent-prompt'
@@ -45,7 +47,10 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
     title: 'Go to the prompt box',
     group,
     keys: '$mod+L',
-    run: () => field.current?.focus(),
+    run() {
+      flushSync(closePage)
+      field.current?.focus()
+    },
   })
   useEffect(() => {
     if (document.activeElement === document.body) field.current?.focus()

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react'
 import type { ConversationSummary } from '../../../shared/conversation'
 import { useHasQuestion } from '../../commands/questions'
-import { useProposals } from '../../review/proposals'
+import { useProposals } from '../../review/state/store'
 import { Spinner } from '../../ui'
 import styles from './transcript.module.css'
 

@@ -1,44 +1,100 @@
-import { VirtualizedFileDiff, type FileDiff, type FileDiffOptions, type SelectionSide } from '@pierre/diffs'
-import { FileDiff as FileDiffElement, useStableCallback } from '@pierre/diffs/react'
+import type { FileDiff, FileDiffOptions, SelectionSide } from '@pierre/diffs'
+import { FileDiff as FileDiffElement, useStableCallback, useVirtualizer } from '@pierre/diffs/react'
 import { Plus } from 'lucide-react'
-import { useEffect, useImperativeHandle, useMemo, useRef, useState, type ReactNode } from 'react'
+import {
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  type ReactNode,
+  type RefObject,
+} from 'react'
 import { createPortal } from 'react-dom'
+import type { TextDiff } from '../../../shared/diff'
 import { showError } from '../../ui'
 import styles from '../diff-view.module.css'
 import { useLayout } from '../layout'
 import { hunkHolds, placeId, type Place } from '../places'
-import type { TextDiffProps } from '../text-diff-view'
+import type { TextDiffProps } from '../text-source'
 import { filesOf, toMetadata } from './metadata'
 import { addOldNumbers, drawnRows, drawnSlots, dressRows, hasRows, placeOf, rowShows } from './rows'
+import { anchorOf, holdAnchor, rowAt, scrollToAnchor, sideOf, type Anchor, type Drawn } from './scrolling'
 import { CODE_OPTIONS, languageOf, METRICS } from './setup'
 import { Viewport } from './viewport'
 
 const CONTEXT_STEP = 20
-const sideOf = ({ side }: Place): SelectionSide => (side === 'old' ? 'deletions' : 'additions')
+const ROOM_ABOVE_CURSOR = 100
 
-export default function CodeDiff(props: TextDiffProps & { identity: string; estimatedHeight: number }): ReactNode {
-  const { ref, identity, path, cell, text, fill, annotated, renderBelow, pinned, struck, cursor, onPick, onComment } =
-    props
+const identities = new WeakMap<TextDiff, string>()
+/** A view that is scrolled away and back, or drawn anew, must not jump to a cursor that was placed long before. */
+const revealed = new WeakSet<Place>()
+
+function identityOf(text: TextDiff): string {
+  const identity = identities.get(text) ?? crypto.randomUUID()
+  identities.set(text, identity)
+  return identity
+}
+
+type CodeDiffProps = TextDiffProps & { estimatedHeight: number }
+
+/** On a page of many files it scrolls with the page. Anywhere else it has a frame of its own. */
+export default function CodeDiff(props: CodeDiffProps): ReactNode {
+  const { path, cell, text, fill } = props
+  const isOnPage = useVirtualizer() !== undefined
+  const anchorRef = useRef<Anchor>(undefined)
+  const identity = identityOf(text)
+  const group = { role: 'group', 'aria-label': `Changes to ${cell ? `cell ${cell.index + 1} of ${path}` : path}` }
+  const lines = (
+    <div>
+      {/* A reused view would go on showing the old lines until the new ones are coloured. */}
+      <Lines key={identity} {...props} {...{ identity, anchorRef }} />
+    </div>
+  )
+  return isOnPage ? (
+    <div className={styles.onPage} {...group}>
+      {lines}
+    </div>
+  ) : (
+    <Viewport fill={fill} tabIndex={0} {...group}>
+      {lines}
+    </Viewport>
+  )
+}
+
+function Lines(props: CodeDiffProps & { identity: string; anchorRef: RefObject<Anchor | undefined> }): ReactNode {
+  const { ref, identity, anchorRef, text, annotated, renderBelow, pinned, struck, cursor, onPick, onComment } = props
   const [layout] = useLayout()
   const language = languageOf(props)
   const metadata = useMemo(() => toMetadata(text, language, identity), [text, language, identity])
-  const drawn = useRef<{ host: HTMLElement; view: FileDiff }>(undefined)
-  const wanted = useRef<Place>(undefined)
+  const drawn = useRef<Drawn>(undefined)
+  const frame = useRef<HTMLDivElement>(null)
+  const releaseAnchor = useRef<() => void>(undefined)
   const [slots, setSlots] = useState<{ host: HTMLElement; names: string[] }>()
 
-  const revealWanted = useStableCallback(() => {
-    const place = wanted.current
-    if (!place || !drawn.current) return
-    const { host, view } = drawn.current
-    const row = drawnRows(host).find((other) => rowShows(other, place))
-    if (row) {
-      wanted.current = undefined
-      row.scrollIntoView({ block: 'nearest' })
-    } else if (view instanceof VirtualizedFileDiff && !view.isLineInCollapsedContext(place.line, sideOf(place))) {
-      const top = view.getLinePosition(place.line, sideOf(place))?.top
-      if (top !== undefined) host.closest(`.${styles.viewport}`)?.scrollTo({ top: top - 100 })
+  const revealCursor = useStableCallback(() => {
+    if (!cursor || revealed.has(cursor)) return
+    releaseAnchor.current?.()
+    if (!drawn.current) return frame.current?.scrollIntoView({ block: 'nearest' })
+    const row = rowAt(drawn.current.host, cursor)
+    if (!row) return scrollToAnchor(drawn.current, { place: cursor, offset: ROOM_ABOVE_CURSOR })
+    revealed.add(cursor)
+    row.scrollIntoView({ block: 'nearest' })
+  })
+
+  const takeAnchor = useStableCallback(() => {
+    releaseAnchor.current?.()
+    anchorRef.current = drawn.current && anchorOf(drawn.current.host, cursor)
+    // What stands under the lines is about to be drawn anew, and the focus would fall to the page.
+    if (frame.current?.contains(document.activeElement)) {
+      frame.current.closest<HTMLElement>('[data-viewport]')?.focus({ preventScroll: true })
     }
   })
+  useLayoutEffect(() => {
+    releaseAnchor.current = anchorRef.current && holdAnchor(() => drawn.current, anchorRef.current)
+    return takeAnchor
+  }, [layout, anchorRef, takeAnchor])
 
   const onPostRender = useStableCallback((host: HTMLElement, view: FileDiff, phase: string) => {
     if (phase === 'unmount' || !hasRows(host)) return
@@ -47,7 +103,7 @@ export default function CodeDiff(props: TextDiffProps & { identity: string; esti
     if (metadata.type === 'change') addOldNumbers(host)
     const names = drawnSlots(host)
     setSlots((old) => (old?.names.join() === names.join() ? old : { host, names }))
-    if (wanted.current) requestAnimationFrame(revealWanted)
+    if (cursor && !revealed.has(cursor)) requestAnimationFrame(revealCursor)
   })
   const onLineClick = useStableCallback(({ lineElement }: { lineElement: HTMLElement }) =>
     onPick?.(placeOf(lineElement)),
@@ -96,10 +152,7 @@ export default function CodeDiff(props: TextDiffProps & { identity: string; esti
       .then(() => folded.forEach((place) => view.revealLine(place.line, sideOf(place))), showError)
   }, [pinned, cursor, text, isDrawn])
 
-  useEffect(() => {
-    wanted.current = cursor
-    revealWanted()
-  }, [cursor, revealWanted])
+  useEffect(() => revealCursor(), [cursor, revealCursor])
 
   useImperativeHandle(ref, () => ({
     neighbour(place, step) {
@@ -117,19 +170,12 @@ export default function CodeDiff(props: TextDiffProps & { identity: string; esti
   function commentOn(hovered: { side: SelectionSide; lineNumber: number } | undefined): void {
     if (!hovered || !drawn.current) return
     const place: Place = { side: hovered.side === 'deletions' ? 'old' : 'new', line: hovered.lineNumber }
-    const row = drawnRows(drawn.current.host).find((other) => rowShows(other, place))
+    const row = rowAt(drawn.current.host, place)
     onComment?.(row ? placeOf(row) : place)
   }
 
-  const name = cell ? `cell ${cell.index + 1} of ${path}` : path
   return (
-    <Viewport
-      fill={fill}
-      reserve={isDrawn ? undefined : props.estimatedHeight}
-      role="group"
-      aria-label={`Changes to ${name}`}
-      tabIndex={0}
-    >
+    <div ref={frame} style={{ minHeight: isDrawn ? undefined : props.estimatedHeight }}>
       <FileDiffElement
         fileDiff={metadata}
         options={options}
@@ -164,6 +210,6 @@ export default function CodeDiff(props: TextDiffProps & { identity: string; esti
           }),
           slots.host,
         )}
-    </Viewport>
+    </div>
   )
 }

@@ -1,7 +1,7 @@
 import { Editor, type EditorFactory, type EditorOptions } from '@pierre/diffs/edit'
 import { EditProvider, File } from '@pierre/diffs/react'
 import { useState, type ReactNode } from 'react'
-import { LINE_HEIGHT, type TextSource } from '../text-diff-view'
+import { LINE_HEIGHT, type TextSource } from '../text-source'
 import { CODE_OPTIONS, languageOf, METRICS } from './setup'
 import { Viewport } from './viewport'
 
@@ -31,16 +31,18 @@ export default function CodeEditor(props: CodeEditorProps): ReactNode {
   }))
   return (
     <Viewport fill={fill}>
-      <EditProvider createEditor={createEditor}>
-        <File
-          edit
-          file={file}
-          options={CODE_OPTIONS}
-          metrics={METRICS}
-          editorOptions={editorOptions}
-          onEditChange={(event) => onChange(event.file.contents)}
-        />
-      </EditProvider>
+      <div>
+        <EditProvider createEditor={createEditor}>
+          <File
+            edit
+            file={file}
+            options={CODE_OPTIONS}
+            metrics={METRICS}
+            editorOptions={editorOptions}
+            onEditChange={(event) => onChange(event.file.contents)}
+          />
+        </EditProvider>
+      </div>
     </Viewport>
   )
 }

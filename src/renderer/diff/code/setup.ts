@@ -7,7 +7,7 @@ import {
 } from '@pierre/diffs'
 import { getOrCreateWorkerPoolSingleton } from '@pierre/diffs/worker'
 import HighlightWorker from '@pierre/diffs/worker/worker.js?worker'
-import { LINE_HEIGHT, type TextSource } from '../text-diff-view'
+import { LINE_HEIGHT, type TextSource } from '../text-source'
 import shadowCss from './shadow.css?inline'
 import { THEMES } from './themes'
 

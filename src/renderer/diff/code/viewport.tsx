@@ -1,30 +1,27 @@
 import { Virtualizer } from '@pierre/diffs'
 import { VirtualizerContext, WorkerPoolContext } from '@pierre/diffs/react'
-import { useCallback, useState, type ComponentProps, type ReactNode } from 'react'
+import { useCallback, useImperativeHandle, useRef, useState, type ComponentProps, type ReactNode } from 'react'
 import styles from '../diff-view.module.css'
 import { highlighters } from './setup'
 
-interface ViewportProps extends ComponentProps<'div'> {
-  fill?: boolean
-  /** The height to hold until the lines are drawn. */
-  reserve?: number
-}
-
-/** A scrolling frame in which only the lines near the view are drawn. */
-export function Viewport({ fill, reserve, children, ...rest }: ViewportProps): ReactNode {
+/** A scrolling frame in which only the lines near the view are drawn. It holds one text, or a page of many. */
+export function Viewport({ fill, ref, children, ...rest }: ComponentProps<'div'> & { fill?: boolean }): ReactNode {
   const [virtualizer] = useState(() => new Virtualizer({ overscrollSize: 200 }))
+  const frame = useRef<HTMLDivElement>(null)
   const attach = useCallback(
     (node: HTMLDivElement) => {
+      frame.current = node
       virtualizer.setup(node)
       return () => virtualizer.cleanUp()
     },
     [virtualizer],
   )
+  useImperativeHandle<HTMLDivElement | null, HTMLDivElement | null>(ref, () => frame.current, [])
   return (
     <WorkerPoolContext value={highlighters}>
       <VirtualizerContext value={virtualizer}>
-        <div ref={attach} className={styles.viewport} data-fill={fill || undefined} {...rest}>
-          <div style={{ minHeight: reserve }}>{children}</div>
+        <div ref={attach} className={styles.viewport} data-viewport data-fill={fill || undefined} {...rest}>
+          {children}
         </div>
       </VirtualizerContext>
     </WorkerPoolContext>

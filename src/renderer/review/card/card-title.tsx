@@ -1,10 +1,9 @@
 import { ChevronDown, ChevronRight, Files } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { FileDiff } from '../../../shared/diff'
+import type { LineCounts } from '../../../shared/diff'
 import type { ProposalSummary } from '../../../shared/review'
 import { Counts } from '../../diff/line-counts'
 import { plural } from '../../ui'
-import { totalCounts } from '../draft'
 import { describeFile, FileTitle } from '../file/file-title'
 import styles from './card.module.css'
 
@@ -12,7 +11,7 @@ export function describeProposal({ files }: ProposalSummary): string {
   return files.length === 1 && files[0] ? describeFile(files[0]) : `Change ${plural(files.length, 'file')}`
 }
 
-export function CardTitle({ proposal, files }: { proposal: ProposalSummary; files?: FileDiff[] }): ReactNode {
+export function CardTitle({ proposal, counts }: { proposal: ProposalSummary; counts?: LineCounts }): ReactNode {
   const [first, second] = proposal.files
   return (
     <>
@@ -24,7 +23,7 @@ export function CardTitle({ proposal, files }: { proposal: ProposalSummary; file
           {plural(proposal.files.length, 'file')}
         </span>
       )}
-      {files && <Counts counts={totalCounts(files)} />}
+      {counts && <Counts counts={counts} />}
     </>
   )
 }

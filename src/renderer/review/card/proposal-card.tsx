@@ -1,29 +1,35 @@
-import { useEffect, useRef, type ReactNode } from 'react'
+import { useEffect, useRef, useState, type ReactNode } from 'react'
 import type { ProposalSummary } from '../../../shared/review'
 import { runAction } from '../../actions'
 import { useLayout } from '../../diff/layout'
-import { Card } from '../../ui'
+import { Card, CardHeader, Spacer } from '../../ui'
+import { DiffPlaceholder, LoadFailure } from '../file/diff-placeholder'
 import { handleKey, type KeyHandlers } from '../keys'
-import { isPending } from '../proposals'
-import { useIsOpen, useWantedCard } from './card-state'
-import { describeProposal } from './card-title'
+import { useDiff } from '../state/diffs'
+import { useOpenReview } from '../state/store'
+import { useWantedCard } from './card-state'
+import { CardTitle, describeProposal } from './card-title'
 import styles from './card.module.css'
 import { PendingCard } from './pending-card'
 import { SettledCard } from './settled-card'
-import { useFiles } from './use-files'
+import { StatusBadge } from './status-badge'
 
 /** The frame, which stays and so keeps the focus when the card is decided. */
 export function ProposalCard({ proposal }: { proposal: ProposalSummary }): ReactNode {
-  const { id, status, conflict } = proposal
+  const { review, status } = proposal
+  const isWaiting = status === 'waiting'
   const frame = useRef<HTMLDivElement>(null)
   const keys = useRef<() => KeyHandlers>(null)
   const [, toggleLayout] = useLayout()
-  const [isUnfolded, setIsOpen] = useIsOpen(`${id} ${status}`, status === 'applied')
-  const isOpen = isUnfolded || status === 'waiting'
-  const loading = useFiles(proposal, isOpen)
   const refocus = (): void => frame.current?.focus({ preventScroll: true })
 
-  const isWanted = useWantedCard((wanted) => wanted === id)
+  const { opened, error, retry } = useOpenReview(isWaiting ? review : null)
+  // The buttons come with the first diff, and not before there is something to decide on.
+  const first = useDiff(review, opened?.files[0])
+  const [isReady, setIsReady] = useState(false)
+  if (!isReady && (first.isCurrent || first.error !== undefined || opened?.files.length === 0)) setIsReady(true)
+
+  const isWanted = useWantedCard((wanted) => wanted === review)
   useEffect(() => {
     if (!isWanted) return
     // A row that the list has just mounted stays hidden until it is measured, and cannot take the focus.
@@ -35,7 +41,7 @@ export function ProposalCard({ proposal }: { proposal: ProposalSummary }): React
     return () => cancelAnimationFrame(frameId)
   }, [isWanted])
 
-  const isFaulty = status === 'failed' || (isPending(proposal) && conflict !== undefined)
+  const isFaulty = status === 'failed' || opened?.files.some(({ conflict }) => conflict)
   return (
     <Card
       ref={frame}
@@ -43,16 +49,25 @@ export function ProposalCard({ proposal }: { proposal: ProposalSummary }): React
       role="article"
       aria-label={describeProposal(proposal)}
       data-status={status}
-      tabIndex={status === 'waiting' ? 0 : -1}
-      tone={isFaulty ? 'danger' : status === 'waiting' ? 'waiting' : 'neutral'}
+      tabIndex={isWaiting ? 0 : -1}
+      tone={isFaulty ? 'danger' : isWaiting ? 'waiting' : 'neutral'}
       onKeyDown={(event) =>
-        handleKey(event, { ...keys.current?.(), layout: toggleLayout, leave: () => runAction('prompt.focus') })
+        handleKey(event, { layout: toggleLayout, leave: () => runAction('prompt.focus'), ...keys.current?.() })
       }
     >
-      {isPending(proposal) && isOpen && loading.files ? (
-        <PendingCard proposal={proposal} loaded={loading.files} keys={keys} refocus={refocus} />
+      {!isWaiting ? (
+        <SettledCard {...{ proposal, refocus }} />
+      ) : opened && isReady ? (
+        <PendingCard {...{ proposal, opened, keys, refocus }} />
       ) : (
-        <SettledCard {...{ proposal, loading, isOpen, setIsOpen, refocus }} />
+        <>
+          <CardHeader>
+            <CardTitle proposal={proposal} />
+            <Spacer />
+            <StatusBadge status={status} />
+          </CardHeader>
+          {error === undefined ? <DiffPlaceholder /> : <LoadFailure {...{ error, retry }} />}
+        </>
       )}
     </Card>
   )

@@ -1,80 +1,69 @@
-import { Check, CircleAlert, GitMerge, MessageSquare, Undo2 } from 'lucide-react'
+import { CircleAlert, MessageSquare, Redo2, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ProposalSummary } from '../../../shared/review'
+import type { FileDiff } from '../../../shared/diff'
+import type { ProposalStatus, ProposalSummary } from '../../../shared/review'
 import { call } from '../../core'
 import { DiffView } from '../../diff/diff-view'
+import { Counts } from '../../diff/line-counts'
 import { Strip } from '../../diff/notes'
-import { useEntrySummary } from '../../timeline/use-entry-summary'
-import { Badge, Button, CardHeader, LoadingState, Spacer, useAttempt } from '../../ui'
-import { FileTools } from '../file/file-tools'
+import type { Place } from '../../diff/places'
+import { Button, CardHeader, Spacer, useAttempt } from '../../ui'
+import { DiffPlaceholder, LoadFailure } from '../file/diff-placeholder'
+import { FileTitle, type Named } from '../file/file-title'
+import { SettledFileTools } from '../file/file-tools'
+import fileStyles from '../file/file.module.css'
+import { openPage } from '../page/open-page'
+import type { Answered } from '../state/answers'
+import { useProposalDiff } from '../state/diffs'
+import { useIsOpen } from './card-state'
 import { CardTitle, Fold } from './card-title'
 import { FileRows } from './file-rows'
-import type { useFiles } from './use-files'
+import { StatusBadge } from './status-badge'
 
-const BADGES: Record<ProposalSummary['status'], ReactNode> = {
-  waiting: <Badge tone="waiting">Waiting</Badge>,
-  staged: <Badge tone="accent">Staged</Badge>,
-  applied: (
-    <Badge tone="added" icon={Check}>
-      Applied
-    </Badge>
-  ),
-  rejected: <Badge>Rejected</Badge>,
-  reverted: <Badge icon={Undo2}>Reverted</Badge>,
-  failed: <Badge tone="danger">Not written</Badge>,
-}
+const isWritten = (status: ProposalStatus): boolean => status === 'applied' || status === 'partly-applied'
+const sideOnDisk = (status: ProposalStatus): Place['side'] => (isWritten(status) ? 'new' : 'old')
 
-interface SettledCardProps {
-  proposal: ProposalSummary
-  loading: ReturnType<typeof useFiles>
-  isOpen: boolean
-  setIsOpen: (isOpen: boolean) => void
-  refocus: () => void
-}
+/** A card that takes no decision: one that is settled, or staged and so decided with its batch. */
+export function SettledCard({ proposal, refocus }: { proposal: ProposalSummary; refocus: () => void }): ReactNode {
+  const { id, conversation, review, status, remark, files } = proposal
+  const [isOpen, setIsOpen] = useIsOpen(`${id} ${status}`, isWritten(status))
+  const only = files.length === 1 ? files[0] : undefined
+  const loaded = useProposalDiff(proposal, isOpen ? only?.path : undefined)
+  const { busy, error, attempt } = useAttempt()
 
-/** A card that takes no decision: one that is settled, folded or still loading. */
-export function SettledCard({ proposal, loading, isOpen, setIsOpen, refocus }: SettledCardProps): ReactNode {
-  const { id, remark, conflict } = proposal
-  // The timeline can undo an edit as well as its card can.
-  const { entry } = useEntrySummary(proposal.status === 'applied' ? proposal.entry : undefined)
-  const status = entry?.undoneBy ? 'reverted' : proposal.status
-  const revert = useAttempt()
-  const files = loading.files?.files
-  const onDisk = status === 'applied' ? 'new' : 'old'
-
-  function onRevert(): void {
+  const send = (request: () => Promise<void>) => () => {
     refocus()
-    revert.attempt(() => call('review.revert', { id }))
+    attempt(request)
   }
-
-  const retry = (
-    <Button size="sm" onClick={loading.retry}>
-      Try again
-    </Button>
-  )
+  const action = { size: 'sm', variant: 'ghost', busy } as const
   return (
     <>
       <CardHeader>
         <Fold isOpen={isOpen} onChange={setIsOpen}>
-          <CardTitle proposal={proposal} files={files} />
+          <CardTitle proposal={proposal} counts={loaded.answer?.counts} />
         </Fold>
         <Spacer />
-        {BADGES[status]}
-        {status === 'applied' && proposal.entry !== undefined && (
-          <Button size="sm" variant="ghost" icon={Undo2} busy={revert.busy} onClick={onRevert}>
+        <StatusBadge status={status} />
+        {status === 'staged' && (
+          <Button {...action} onClick={() => openPage({ conversation, review, path: files[0]?.path })}>
+            Review
+          </Button>
+        )}
+        {proposal.canRevert && (
+          <Button {...action} icon={Undo2} onClick={send(() => call('review.revert', { id }))}>
             Revert
           </Button>
         )}
-        {isOpen && files?.length === 1 && files[0] && <FileTools file={files[0]} onDisk={onDisk} />}
+        {proposal.canReopen && (
+          <Button {...action} icon={Redo2} onClick={send(() => call('review.reopen', { id: review }))}>
+            Bring back
+          </Button>
+        )}
+        {loaded.answer && <SettledFileTools diff={loaded.answer} onDisk={sideOnDisk(status)} />}
       </CardHeader>
-      {revert.error && (
+      {error && (
         <Strip icon={CircleAlert} tone="danger" role="alert">
-          {revert.error}
-        </Strip>
-      )}
-      {conflict && status === 'staged' && (
-        <Strip icon={GitMerge} tone="danger">
-          {conflict}
+          {error}
         </Strip>
       )}
       {remark && (
@@ -85,20 +74,41 @@ export function SettledCard({ proposal, loading, isOpen, setIsOpen, refocus }: S
           {remark}
         </Strip>
       )}
-      {isOpen && loading.error !== undefined && (
-        <Strip icon={CircleAlert} action={retry}>
-          {loading.error}
-        </Strip>
-      )}
-      {isOpen && !files && loading.error === undefined && <LoadingState />}
-      {isOpen && files && (
-        <FileRows
-          proposalId={id}
-          files={files}
-          tools={(file) => <FileTools file={file} onDisk={onDisk} />}
-          body={(file) => <DiffView diff={file} />}
-        />
+      {isOpen && only && <LoadedDiff loaded={loaded} />}
+      {isOpen && !only && (
+        <FileRows files={files}>
+          {(file, isOpenAtFirst) => <SettledFile key={file.path} {...{ proposal, file, isOpenAtFirst }} />}
+        </FileRows>
       )}
     </>
+  )
+}
+
+function LoadedDiff({ loaded: { answer, error, retry } }: { loaded: Answered<FileDiff> }): ReactNode {
+  if (error !== undefined) return <LoadFailure {...{ error, retry }} />
+  return answer ? <DiffView diff={answer} /> : <DiffPlaceholder />
+}
+
+interface SettledFileProps {
+  proposal: ProposalSummary
+  file: Named
+  isOpenAtFirst: boolean
+}
+
+function SettledFile({ proposal, file, isOpenAtFirst }: SettledFileProps): ReactNode {
+  const [isOpen, setIsOpen] = useIsOpen(`${proposal.id} file ${file.path}`, isOpenAtFirst)
+  const loaded = useProposalDiff(proposal, isOpen ? file.path : undefined)
+  return (
+    <div className={fileStyles.folding} role="group" aria-label={file.path}>
+      <div className={fileStyles.header}>
+        <Fold isOpen={isOpen} onChange={setIsOpen}>
+          <FileTitle file={file} />
+          {loaded.answer && <Counts counts={loaded.answer.counts} />}
+        </Fold>
+        <Spacer />
+        {loaded.answer && <SettledFileTools diff={loaded.answer} onDisk={sideOnDisk(proposal.status)} />}
+      </div>
+      {isOpen && <LoadedDiff loaded={loaded} />}
+    </div>
   )
 }

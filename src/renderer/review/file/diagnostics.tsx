@@ -3,23 +3,12 @@ import { useEffect, useState, type ReactNode } from 'react'
 import type { FileDiagnostics, Problem } from '../../../shared/review'
 import { Strip } from '../../diff/notes'
 import type { Place } from '../../diff/places'
-import { plural, useCommand, useCoreEvent } from '../../ui'
-import type { Subject } from '../use-review'
+import { plural } from '../../ui'
 import styles from './file.module.css'
 
 const MOST_LINES_LISTED = 8
 /** A file with no server is answered for within this time, and its card then never changes height. */
 const QUIET_MS = 400
-
-/** Undefined while the server is at work. An answer for an earlier revision is never given. */
-export function useDiagnostics({ owner, revision }: Subject, path: string): FileDiagnostics | undefined {
-  const name = 'id' in owner ? 'review.diagnostics' : 'review.batchDiagnostics'
-  const { data, error, loading, reload } = useCommand(name, { ...owner, path }, revision)
-  // Trusting the project or naming a server may have made one available.
-  useCoreEvent('settings.changed', () => data?.state !== 'checked' && reload())
-  if (loading) return undefined
-  return error === undefined ? data : { state: 'unavailable', reason: error }
-}
 
 export interface PlacedProblem extends Problem {
   /** An introduced problem is in the new text, a fixed one in the old. */
@@ -59,13 +48,12 @@ function countOf(problems: Problem[]): string {
 }
 
 interface SummaryProps {
+  /** Undefined while the server is at work. */
   diagnostics: FileDiagnostics | undefined
-  /** The server saw every hunk, the rejected ones too. */
-  isPartial: boolean
   onShow: (place: Place) => void
 }
 
-export function DiagnosticsSummary({ diagnostics, isPartial, onShow }: SummaryProps): ReactNode {
+export function DiagnosticsSummary({ diagnostics, onShow }: SummaryProps): ReactNode {
   const [isQuiet, setIsQuiet] = useState(true)
   useEffect(() => {
     const timer = setTimeout(() => setIsQuiet(false), QUIET_MS)
@@ -100,8 +88,7 @@ export function DiagnosticsSummary({ diagnostics, isPartial, onShow }: SummaryPr
   return (
     <Strip icon={icon} tone={tone} role="status" action={<span className={styles.server}>{server}</span>}>
       {introduced.length > 0 ? `Introduces ${countOf(introduced)}` : 'No new problems'}
-      {fixed.length > 0 && `, fixes ${countOf(fixed)}`}
-      {isPartial && ', as proposed. What you rejected was checked with the rest'}.
+      {fixed.length > 0 && `, fixes ${countOf(fixed)}`}.
       {lines.map((line) => (
         <button key={line} type="button" className={styles.link} onClick={() => onShow({ side: 'new', line })}>
           Line {line}

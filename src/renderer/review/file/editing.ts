@@ -1,19 +1,30 @@
 import type { FileDiff } from '../../../shared/diff'
-import type { ProposedFile } from '../../../shared/review'
+import type { ReviewedFile } from '../../../shared/review'
 import { call } from '../../core'
 import { changedSpan, lineOn, type Place } from '../../diff/places'
 import { showError } from '../../ui'
-import type { Section } from '../draft'
+import { keptLine, keptText, type Section } from '../sections'
+import { setUnsavedEdit, unsavedEditOf } from '../state/unsaved-edit'
+import { changeView } from '../state/view'
 
 /** In characters. The text is saved as it is typed, which for a longer one would be felt. */
 const LONGEST_EDITABLE_TEXT = 1_000_000
 
-export function canEdit(file: ProposedFile, { text, cell }: Section): boolean {
+export function canEdit(file: ReviewedFile, { text, cell }: Section): boolean {
   const isDeleted = file.change === 'deleted' || cell?.change === 'deleted'
-  return !isDeleted && !file.conflict && !text.hunksOnly && text.after.length <= LONGEST_EDITABLE_TEXT
+  const isShort = !text.hunksOnly && text.after.length <= LONGEST_EDITABLE_TEXT
+  return !isDeleted && file.mark !== 'unchanged' && !file.conflict && isShort
 }
 
-export function firstChange({ text }: Pick<Section, 'text'>): Place {
+export function startEditing(review: string, { id: file, path }: ReviewedFile, section: Section, place?: Place): void {
+  if (unsavedEditOf(review)) return
+  const { cellId } = section
+  const text = keptText(section)
+  changeView(review, { cursor: { file, cellId, place }, editLine: keptLine(section, place ?? firstChange(section)) })
+  setUnsavedEdit(review, { file, path, cellId, base: text, text })
+}
+
+function firstChange({ text }: Pick<Section, 'text'>): Place {
   return text.hunks[0] ? changedSpan(text.hunks[0]).first : { side: 'new', line: 1 }
 }
 

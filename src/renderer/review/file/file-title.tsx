@@ -4,7 +4,7 @@ import type { FileDiff } from '../../../shared/diff'
 import { Badge, FilePath } from '../../ui'
 import styles from './file.module.css'
 
-type Named = Pick<FileDiff, 'path' | 'change' | 'movedFrom'>
+export type Named = Pick<FileDiff, 'path' | 'change' | 'movedFrom'>
 
 const LOOKS = {
   modified: { icon: FilePen, verb: 'Edit', label: undefined, tone: 'neutral' },

@@ -1,61 +1,78 @@
-import { Pencil, SquareArrowOutUpRight, X } from 'lucide-react'
+import { Pencil, SquareArrowOutUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { hunksIn } from '../../../shared/diff'
-import type { ProposedFile } from '../../../shared/review'
+import { hunksIn, type FileDiff } from '../../../shared/diff'
+import type { ReviewedFile } from '../../../shared/review'
 import { LayoutButton } from '../../diff/layout'
-import { lineOn, type Place } from '../../diff/places'
-import { Button, IconButton } from '../../ui'
-import { toggled } from '../draft'
+import type { Place } from '../../diff/places'
+import { IconButton } from '../../ui'
 import { keysFor } from '../keys'
+import { useDiff } from '../state/diffs'
 import type { Review } from '../use-review'
-import { canEdit, firstChange, isOnDisk, openInEditor } from './editing'
+import { canEdit, isOnDisk, openInEditor, startEditing } from './editing'
+import { RejectButton } from './reject-button'
 
-interface FileToolsProps {
-  file: ProposedFile
+const hasTwoSides = (diff: FileDiff): boolean =>
+  (diff.change === 'modified' || diff.movedFrom !== undefined) && hunksIn(diff).length > 0
+
+interface OpenButtonProps {
+  diff: FileDiff
   onDisk: Place['side']
-  /** Unset once the decision is made. */
-  review?: Review
+  place?: Place
+  keys?: string
 }
 
-export function FileTools({ file, onDisk, review }: FileToolsProps): ReactNode {
-  const section = file.body.kind === 'text' ? { path: file.path, text: file.body } : undefined
-  const place = review?.cursor?.path === file.path ? review.cursor.place : undefined
-  const hasTwoSides = file.change === 'modified' || file.movedFrom !== undefined
+function OpenButton({ diff, onDisk, place, keys }: OpenButtonProps): ReactNode {
+  if (!isOnDisk(diff, onDisk)) return null
+  const open = (): void => openInEditor(diff, onDisk, place)
+  return <IconButton icon={SquareArrowOutUpRight} label="Open in editor" keys={keys} onClick={open} />
+}
+
+export function SettledFileTools({ diff, onDisk }: { diff: FileDiff; onDisk: Place['side'] }): ReactNode {
   return (
     <>
-      {review && section && canEdit(file, section) && (
-        <IconButton
-          icon={Pencil}
-          label="Edit the proposed text"
-          keys={keysFor('edit')}
-          disabled={review.draft.editing !== undefined}
-          onClick={() => review.startEditing(section, lineOn('new', section.text, place ?? firstChange(section)))}
-        />
-      )}
-      {hasTwoSides && hunksIn(file).length > 0 && <LayoutButton keys={review && keysFor('layout')} />}
-      {isOnDisk(file, onDisk) && (
-        <IconButton
-          icon={SquareArrowOutUpRight}
-          label="Open in editor"
-          keys={review && keysFor('open')}
-          onClick={() => openInEditor(file, onDisk, place)}
-        />
-      )}
+      {hasTwoSides(diff) && <LayoutButton />}
+      <OpenButton {...{ diff, onDisk }} />
     </>
   )
 }
 
-export function RejectFileButton({ file, review }: { file: ProposedFile; review: Review }): ReactNode {
-  const isPressed = review.draft.rejectedFiles.includes(file.path)
+interface FileToolsProps {
+  review: Review
+  file: ReviewedFile
+  /** The page has one for all files. */
+  hasLayoutButton?: boolean
+}
+
+export function FileTools({ review, file, hasLayoutButton }: FileToolsProps): ReactNode {
+  const { answer: diff } = useDiff(review.id, file)
+  if (!diff) return null
+  const section = diff.body.kind === 'text' ? { text: diff.body } : undefined
+  const place = review.cursor?.file === file.id ? review.cursor.place : undefined
   return (
-    <Button
-      size="sm"
-      variant={isPressed ? 'danger' : 'ghost'}
-      icon={X}
-      aria-pressed={isPressed}
-      onClick={() => review.update(({ rejectedFiles }) => ({ rejectedFiles: toggled(rejectedFiles, file.path) }))}
+    <>
+      {section && canEdit(file, section) && (
+        <IconButton
+          icon={Pencil}
+          label="Edit the proposed text"
+          keys={keysFor('edit')}
+          disabled={review.edit !== undefined}
+          onClick={() => startEditing(review.id, file, section, place)}
+        />
+      )}
+      {hasLayoutButton && hasTwoSides(diff) && <LayoutButton keys={keysFor('layout')} />}
+      <OpenButton {...{ diff, place }} onDisk="old" keys={keysFor('open')} />
+    </>
+  )
+}
+
+export function RejectFileButton({ review, file }: { review: Review; file: ReviewedFile }): ReactNode {
+  if (file.mark === 'unchanged') return null
+  return (
+    <RejectButton
+      isRejected={file.mark === 'rejected'}
+      onChange={({ keep }) => review.choose(file, { kind: 'file', keep })}
     >
       Reject file
-    </Button>
+    </RejectButton>
   )
 }

@@ -1,103 +1,109 @@
-import { MessageSquarePlus, Pencil, X } from 'lucide-react'
+import { MessageSquarePlus, Pencil, Undo2 } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
-import type { ProposedFile } from '../../../shared/review'
+import type { Hunk } from '../../../shared/diff'
+import type { LineComment, ReviewedFile } from '../../../shared/review'
 import { changedSpan, type Place } from '../../diff/places'
-import { TextDiffView, type TextSource } from '../../diff/text-diff-view'
-import { Button, IconButton, Spacer } from '../../ui'
-import { relocated, sameSection, toggled } from '../draft'
+import { TextDiffView } from '../../diff/text-diff-view'
+import type { TextSource } from '../../diff/text-source'
+import { Badge, Button, IconButton, Spacer } from '../../ui'
 import { keysFor } from '../keys'
+import { inOrder } from '../state/commands'
+import { changeView } from '../state/view'
 import type { Review } from '../use-review'
+import { addComment } from './add-comment'
 import { Comment } from './comment'
 import { ProblemRow, type PlacedProblem } from './diagnostics'
-import { canEdit } from './editing'
+import { canEdit, startEditing } from './editing'
 import styles from './file.module.css'
+import { RejectButton } from './reject-button'
 
 interface SectionReviewProps {
   review: Review
-  file: ProposedFile
+  file: ReviewedFile
   source: TextSource
+  /** Those of the whole file. */
+  comments: LineComment[]
   problems: PlacedProblem[]
 }
 
 /** A file's text or a cell's, with each hunk's controls, the comments and the problems under their lines. */
-export function SectionReview({ review, file, source, problems }: SectionReviewProps): ReactNode {
-  const { path, text, cell } = source
+export function SectionReview({ review, file, source, comments: all, problems }: SectionReviewProps): ReactNode {
+  const { text, cell } = source
   const cellId = cell?.cellId
-  const section = { path, cellId, text, cell }
-  const { draft, cursor } = review
-  const isFileRejected = draft.rejectedFiles.includes(path)
+  const section = { cellId, text, cell }
+  const { id, cursor } = review
 
   const hunkEnds = useMemo(() => text.hunks.map((hunk) => changedSpan(hunk).last), [text])
-  const comments = useMemo(
-    () => draft.comments.filter((one) => sameSection(one, { path, cellId })).map((one) => relocated(one, text)),
-    [draft.comments, path, cellId, text],
-  )
+  const comments = useMemo(() => all.filter((comment) => comment.cellId === cellId), [all, cellId])
   const annotated = useMemo(() => [...problems, ...comments, ...hunkEnds], [problems, comments, hunkEnds])
-  const struck = useMemo(
-    () => text.hunks.filter(({ id }) => isFileRejected || draft.rejectedHunks.includes(id)),
-    [text, isFileRejected, draft.rejectedHunks],
-  )
+  const struck = useMemo(() => text.hunks.filter(({ mark }) => mark === 'rejected'), [text])
+
+  const pick = (place: Place): void => changeView(id, { cursor: { file: file.id, cellId, place } })
+  function comment(place: Place): void {
+    pick(place)
+    void inOrder(id, () => addComment(id, file.id, file.version, { cellId, ...place }))
+  }
+
+  function hunkBar(hunk: Hunk, name: string, place: Place): ReactNode {
+    const choose = ({ keep }: { keep: boolean }): void => review.choose(file, { kind: 'hunk', hunk: hunk.id, keep })
+    function restore(): void {
+      review.refocus()
+      choose({ keep: true })
+    }
+    return (
+      <div className={styles.hunkBar} role="group" aria-label={name}>
+        <span className="truncate">{hunk.mark === 'rejected' ? 'Will not be written' : name}</span>
+        {hunk.mark === 'reworded' && <Badge tone="accent">Reworded by you</Badge>}
+        <Spacer />
+        {hunk.mark === 'reworded' && (
+          <Button size="sm" variant="ghost" icon={Undo2} onClick={restore}>
+            Back to proposed
+          </Button>
+        )}
+        {cell && canEdit(file, section) && (
+          <IconButton
+            icon={Pencil}
+            label="Edit this cell"
+            keys={keysFor('edit')}
+            disabled={review.edit !== undefined}
+            onClick={() => startEditing(id, file, section, place)}
+          />
+        )}
+        <IconButton icon={MessageSquarePlus} label="Comment" keys={keysFor('comment')} onClick={() => comment(place)} />
+        <RejectButton isRejected={hunk.mark === 'rejected'} onChange={choose}>
+          Reject hunk
+        </RejectButton>
+      </div>
+    )
+  }
 
   function renderBelow(place: Place): ReactNode {
     const isHere = (other: Place): boolean => other.line === place.line && other.side === place.side
     const index = hunkEnds.findIndex(isHere)
     const hunk = text.hunks[index]
-    const isRejected = hunk !== undefined && struck.includes(hunk)
     return (
       <>
         {problems.filter(isHere).map((problem, order) => (
           <ProblemRow key={order} problem={problem} />
         ))}
-        {comments.filter(isHere).map((comment) => (
-          <Comment key={comment.id} comment={comment} review={review} />
+        {comments.filter(isHere).map((one) => (
+          <Comment key={one.id} review={review} file={file.id} comment={one} />
         ))}
-        {hunk && (
-          <div className={styles.hunkBar} role="group" aria-label={`Hunk ${index + 1} of ${text.hunks.length}`}>
-            <span className="truncate">
-              {isRejected ? 'Will not be written' : `Hunk ${index + 1} of ${text.hunks.length}`}
-            </span>
-            <Spacer />
-            {cell && canEdit(file, section) && (
-              <IconButton
-                icon={Pencil}
-                label="Edit this cell"
-                keys={keysFor('edit')}
-                disabled={draft.editing !== undefined}
-                onClick={() => review.startEditing(section, place.line)}
-              />
-            )}
-            <IconButton
-              icon={MessageSquarePlus}
-              label="Comment"
-              keys={keysFor('comment')}
-              onClick={() => review.addComment(section, place)}
-            />
-            <Button
-              size="sm"
-              variant={isRejected ? 'danger' : 'ghost'}
-              icon={X}
-              aria-pressed={isRejected}
-              disabled={isFileRejected}
-              onClick={() => review.update(({ rejectedHunks }) => ({ rejectedHunks: toggled(rejectedHunks, hunk.id) }))}
-            >
-              Reject hunk
-            </Button>
-          </div>
-        )}
+        {hunk && hunkBar(hunk, `Hunk ${index + 1} of ${text.hunks.length}`, place)}
       </>
     )
   }
 
-  const hasCursor = sameSection(cursor, section)
+  const hasCursor = cursor?.file === file.id && cursor.cellId === cellId
   return (
     <TextDiffView
       {...source}
       {...{ annotated, struck, renderBelow }}
       ref={hasCursor ? review.cursorView : undefined}
       pinned={comments}
-      cursor={hasCursor ? cursor?.place : undefined}
-      onPick={(place) => review.moveTo({ path, cellId, place })}
-      onComment={(place) => review.addComment(section, place)}
+      cursor={hasCursor ? cursor.place : undefined}
+      onPick={pick}
+      onComment={comment}
     />
   )
 }

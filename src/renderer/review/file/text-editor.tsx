@@ -1,10 +1,14 @@
 import { Pencil } from 'lucide-react'
 import { lazy, Suspense, useState, type KeyboardEvent, type ReactNode } from 'react'
-import type { CellDiff } from '../../../shared/diff'
 import { Strip } from '../../diff/notes'
 import { Button, LoadingState } from '../../ui'
-import type { Draft } from '../draft'
 import { isPress } from '../keys'
+import { keptText, type Section } from '../sections'
+import { inOrder, sendChoice } from '../state/commands'
+import { loadDiff } from '../state/diffs'
+import { filesOf } from '../state/store'
+import { setUnsavedEdit, unsavedEditOf, type UnsavedEdit } from '../state/unsaved-edit'
+import { changeView, viewOf } from '../state/view'
 import type { Review } from '../use-review'
 import styles from './file.module.css'
 
@@ -12,27 +16,50 @@ const CodeEditor = lazy(() => import('../../diff/code/code-editor'))
 
 interface TextEditorProps {
   review: Review
-  editing: NonNullable<Draft['editing']>
-  /** What the newest revision proposes. */
-  proposed: string | undefined
-  cell?: CellDiff
+  file: number
+  edit: UnsavedEdit
+  /** As the newest revision has it. */
+  section: Section | undefined
   fill?: boolean
 }
 
-export function TextEditor({ review, editing, proposed, cell, fill }: TextEditorProps): ReactNode {
-  const { path, cellId, base, text } = editing
+export function TextEditor({ review, file, edit, section, fill }: TextEditorProps): ReactNode {
+  const { path, cellId, base, text } = edit
+  const { id } = review
+  const [isSaving, setIsSaving] = useState(false)
   const [mergeFailed, setMergeFailed] = useState(false)
-  const isBehind = proposed !== base
+  const isBehind = !section || keptText(section) !== base
 
   function close(): void {
     review.refocus()
-    review.update(() => ({ editing: undefined }))
+    setUnsavedEdit(id, null)
   }
 
   async function save(merge: boolean): Promise<void> {
-    if (text === base || (await review.amend({ kind: 'text', path, cellId, text, base: merge ? base : undefined })))
+    if (text === base) return close()
+    if (isSaving) return
+    setIsSaving(true)
+    const isSaved = await inOrder(id, async () => {
+      await sendChoice(id, file, { kind: 'reword', cellId, text, base: merge ? base : undefined })
+      // The editor gives way to the new diff, and not to the old one first.
+      const saved = filesOf(id).find((other) => other.id === file)
+      if (saved) await loadDiff(id, saved)
       close()
-    else setMergeFailed(isBehind)
+    })
+    setIsSaving(false)
+    if (!isSaved) setMergeFailed(isBehind)
+  }
+
+  /** Given once, so that an editor that is drawn again takes no focus. */
+  function takeEditLine(): number | undefined {
+    const { editLine } = viewOf(id)
+    changeView(id, { editLine: undefined })
+    return editLine
+  }
+
+  function keep(typed: string): void {
+    const present = unsavedEditOf(id)
+    if (present) setUnsavedEdit(id, { ...present, text: typed })
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -48,13 +75,7 @@ export function TextEditor({ review, editing, proposed, cell, fill }: TextEditor
 
   const buttons = (
     <div className={styles.buttons}>
-      <Button
-        size="sm"
-        keys="$mod+Enter"
-        variant="primary"
-        busy={review.sending === 'amend'}
-        onClick={() => void save(true)}
-      >
+      <Button size="sm" keys="$mod+Enter" variant="primary" busy={isSaving} onClick={() => void save(true)}>
         Save
       </Button>
       {mergeFailed && (
@@ -72,16 +93,15 @@ export function TextEditor({ review, editing, proposed, cell, fill }: TextEditor
       <Strip icon={Pencil} tone={isBehind ? 'warning' : 'neutral'} action={buttons}>
         {isBehind
           ? 'The proposal changed while you were editing. Saving merges your text with it.'
-          : 'Editing the proposal. You will see the new diff before anything is written.'}
+          : 'Editing what would be written. You will see the new diff before you accept.'}
       </Strip>
       <Suspense fallback={<LoadingState />}>
         <CodeEditor
-          {...{ path, cell, fill }}
+          {...{ path, fill }}
+          cell={section?.cell}
           initialText={text}
-          focusLine={review.takeEditLine}
-          onChange={(typed) =>
-            review.update((draft) => ({ editing: draft.editing && { ...draft.editing, text: typed } }))
-          }
+          focusLine={takeEditLine}
+          onChange={keep}
         />
       </Suspense>
     </div>

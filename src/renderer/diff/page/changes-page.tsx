@@ -1,0 +1,139 @@
+import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, type ReactNode, type RefObject } from 'react'
+import { Virtualizer, VList, type VirtualizerHandle, type VListHandle } from 'virtua'
+import { Viewport } from '../code/viewport'
+import styles from './changes-page.module.css'
+
+const ROW_HEIGHT = 28
+/** A guess for the files that were never drawn. A fixed one keeps the scrollbar still. */
+const FILE_HEIGHT = 240
+const SCROLLING_KEYS = ['PageUp', 'PageDown', 'Home', 'End', ' ']
+
+interface Listed {
+  id: string | number
+}
+
+export interface ChangesPageProps<File extends Listed> {
+  files: File[]
+  /** Stands over the files and stays in view, for what concerns the whole change. */
+  head?: ReactNode
+  /** Over and under the list. */
+  listHead?: ReactNode
+  listFoot?: ReactNode
+  hasList: boolean
+  /** Takes the place of the files when there are none. */
+  empty: ReactNode
+  renderRow: (file: File) => ReactNode
+  /** Asked only for the files near the view, and for the current one. */
+  renderFile: (file: File) => ReactNode
+  current: File | undefined
+  /** Scrolled to whenever it is another object. */
+  wanted: Listed | undefined
+  onPick: (file: File) => void
+  /** The person scrolled the current file out of view, and this one is now at the top. */
+  onScrollTo: (file: File) => void
+  /** The scrolling element, which takes the focus when the page opens. */
+  viewportRef: RefObject<HTMLDivElement | null>
+}
+
+/** Any number of files on one scrolling page, with their list beside it. It knows nothing of what they hold. */
+export default function ChangesPage<File extends Listed>(props: ChangesPageProps<File>): ReactNode {
+  const { files, current, wanted, viewportRef, renderRow, renderFile, onPick, onScrollTo } = props
+  const list = useRef<VListHandle>(null)
+  const page = useRef<VirtualizerHandle>(null)
+  const indexes = useMemo(() => new Map(files.map(({ id }, index) => [id, index])), [files])
+  const currentIndex = current && indexes.get(current.id)
+  const top = useRef<Listed & { index: number; offset: number }>(undefined)
+  const isScrolledByHand = useRef(false)
+
+  useEffect(() => viewportRef.current?.focus({ preventScroll: true }), [viewportRef])
+  useEffect(() => {
+    isScrolledByHand.current &&= wanted === undefined
+  }, [wanted])
+  useEffect(() => {
+    if (currentIndex !== undefined) list.current?.scrollToIndex(currentIndex, { align: 'nearest' })
+  }, [currentIndex])
+
+  // Files that come or go further up must not move the one that is being read.
+  useLayoutEffect(() => {
+    const index = top.current && indexes.get(top.current.id)
+    if (!top.current || index === undefined || index === top.current.index) return
+    top.current.index = index
+    page.current?.scrollToIndex(index, { offset: top.current.offset })
+  }, [indexes])
+
+  const show = useEffectEvent((id: Listed['id']) => {
+    const index = indexes.get(id)
+    if (index === undefined) return
+    top.current = { id, index, offset: 0 }
+    page.current?.scrollToIndex(index)
+  })
+  useEffect(() => wanted && show(wanted.id), [wanted])
+
+  function onScroll(offset: number): void {
+    if (!page.current) return
+    const index = page.current.findItemIndex(offset + 1)
+    const file = files[index]
+    if (!file) return
+    top.current = offset > 0 ? { id: file.id, index, offset: offset - page.current.getItemOffset(index) } : undefined
+    const lastIndex = page.current.findItemIndex(offset + page.current.viewportSize)
+    const isCurrentInView = currentIndex !== undefined && currentIndex >= index && currentIndex <= lastIndex
+    if (isScrolledByHand.current && !isCurrentInView) onScrollTo(file)
+  }
+  const byHand = (): void => void (isScrolledByHand.current = true)
+
+  return (
+    <div className={styles.columns}>
+      {props.hasList && (
+        <nav className={styles.side} aria-label="Files">
+          {props.listHead}
+          <VList ref={list} className={styles.list} data={files} itemSize={ROW_HEIGHT} data-virtual-rows>
+            {(file) => (
+              <button
+                key={file.id}
+                type="button"
+                className={styles.row}
+                aria-current={file === current}
+                onClick={() => onPick(file)}
+              >
+                {renderRow(file)}
+              </button>
+            )}
+          </VList>
+          {props.listFoot}
+        </nav>
+      )}
+      <div className={styles.main}>
+        {props.head}
+        <Viewport
+          ref={viewportRef}
+          className={styles.files}
+          role="group"
+          aria-label="All changes"
+          tabIndex={0}
+          data-changes-page
+          data-virtual-rows
+          onWheel={byHand}
+          onTouchMove={byHand}
+          onPointerDown={byHand}
+          onKeyDown={({ key }) => (isScrolledByHand.current = SCROLLING_KEYS.includes(key))}
+        >
+          <Virtualizer
+            ref={page}
+            data={files}
+            itemSize={FILE_HEIGHT}
+            bufferSize={400}
+            keepMounted={currentIndex === undefined ? undefined : [currentIndex]}
+            onScroll={onScroll}
+          >
+            {(file) => (
+              <div key={file.id} className={styles.file}>
+                {renderFile(file)}
+              </div>
+            )}
+          </Virtualizer>
+          {files.length === 0 && props.empty}
+        </Viewport>
+      </div>
+    </div>
+  )
+}

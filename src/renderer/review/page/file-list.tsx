@@ -1,0 +1,59 @@
+import { Check, CircleX, GitMerge, History, MessageSquare, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ReviewedFile, ReviewSummary } from '../../../shared/review'
+import { Counts } from '../../diff/line-counts'
+import { Checkbox, FilePath, plural, Spacer } from '../../ui'
+import { FileIcon } from '../file/file-title'
+import { useDiagnostics } from '../state/diagnostics'
+import styles from './page.module.css'
+
+interface ListHeadProps {
+  summary: ReviewSummary
+  hidesTicked: boolean
+  setHidesTicked: (hidesTicked: boolean) => void
+}
+
+export function ListHead({
+  summary: { tickedCount, fileCount },
+  hidesTicked,
+  setHidesTicked,
+}: ListHeadProps): ReactNode {
+  return (
+    <div className={styles.progress}>
+      <span>
+        {tickedCount.toLocaleString('en')} of {plural(fileCount, 'file')} reviewed
+      </span>
+      <progress aria-label="Files reviewed" value={tickedCount} max={fileCount} />
+      <Checkbox checked={hidesTicked} onChange={setHidesTicked}>
+        Only what is left to review
+      </Checkbox>
+    </div>
+  )
+}
+
+export function FileRow({ summary, file }: { summary: ReviewSummary; file: ReviewedFile }): ReactNode {
+  const { diagnostics } = useDiagnostics(summary, file, 'row')
+  const hasErrors =
+    diagnostics?.state === 'checked' && diagnostics.introduced.some(({ severity }) => severity === 'error')
+  return (
+    <>
+      <FileIcon file={file} />
+      <FilePath className={styles[file.mark]} path={file.path} />
+      <Spacer />
+      {file.comments.some(({ text }) => text !== '') && (
+        <MessageSquare className={styles.quiet} aria-label="has comments" />
+      )}
+      {hasErrors && <CircleX className={styles.bad} aria-label="has new errors" />}
+      <Counts counts={file.counts} />
+      <Mark file={file} />
+    </>
+  )
+}
+
+function Mark({ file }: { file: ReviewedFile }): ReactNode {
+  if (file.needsAnotherLook) return <History className={styles.warning} aria-label="needs another look" />
+  if (file.mark === 'rejected') return <X className={styles.quiet} aria-label="rejected" />
+  if (file.conflict) return <GitMerge className={styles.bad} aria-label="has a conflict" />
+  if (file.isTicked) return <Check className={styles.good} aria-label="reviewed" />
+  return <span className={styles.unmarked} />
+}

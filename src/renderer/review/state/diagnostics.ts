@@ -1,0 +1,37 @@
+import pLimit from 'p-limit'
+import { create } from 'zustand'
+import type { FileDiagnostics, ReviewedFile, ReviewSummary } from '../../../shared/review'
+import { call, on } from '../../core'
+import { createAnswers, useAnswer } from './answers'
+
+const answers = createAnswers<{ fileVersion: string; diagnostics: FileDiagnostics }>(1000)
+/** The rows of the list go one at a time, and never keep an open file waiting. */
+const TURNS = { file: pLimit(4), row: pLimit(1) }
+
+// Trusting the project or naming a server may have made one available.
+const useSettingsChanges = create(() => 0)
+on('settings.changed', () => useSettingsChanges.setState((count) => count + 1, true))
+
+export interface Diagnosis {
+  /** Of this very version of the file. */
+  diagnostics?: FileDiagnostics
+  /** Nothing else in the review has changed since, either. */
+  isCurrent: boolean
+}
+
+export function useDiagnostics(review: ReviewSummary, file: ReviewedFile, askedBy: keyof typeof TURNS): Diagnosis {
+  const settingsChanges = useSettingsChanges()
+  const question = {
+    name: `${review.id} ${file.id}`,
+    version: `${review.revision} ${file.version} ${settingsChanges}`,
+    ask: async () => ({
+      fileVersion: file.version,
+      diagnostics: await call('review.diagnostics', { id: review.id, file: file.id }),
+    }),
+  }
+  const isWritten = file.mark !== 'rejected' && file.mark !== 'unchanged' && !file.conflict
+  const { answer, isCurrent, error } = useAnswer(answers, isWritten ? question : null, TURNS[askedBy])
+  if (!isWritten) return { diagnostics: { state: 'unsupported' }, isCurrent: true }
+  if (error !== undefined) return { diagnostics: { state: 'unavailable', reason: error }, isCurrent: true }
+  return { diagnostics: answer?.fileVersion === file.version ? answer.diagnostics : undefined, isCurrent }
+}
