@@ -116,15 +116,8 @@ test('Stop, a background server, staged edits and a formatter', async ({ page, s
     await page.getByRole('button', { name: 'Run without them' }).click()
     expect((await without.request).results).toMatchObject([{ text: 'absent' }])
     await expect(cardOf(page, 'cat a.js').getByRole('button', { name: 'Run without them' })).toBeVisible()
-    await page
-      .getByRole('button', { name: /^Review/ })
-      .last()
-      .click()
-    await page
-      .getByRole('dialog')
-      .getByRole('button', { name: /^(Accept|Apply)/ })
-      .last()
-      .click()
+    await page.getByRole('button', { name: 'Review batch' }).click()
+    await page.getByRole('button', { name: 'Accept batch' }).click()
 
     // The formatter has run by the time the command does, and the next edit needs no new Read.
     expect((await after.request).results).toMatchObject([{ text: 'let a = 1;' }])
