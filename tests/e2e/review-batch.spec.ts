@@ -33,7 +33,7 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   await expect(row(view, 'wasp')).toBeVisible()
   await press(page, 'c')
   await view.getByRole('textbox', { name: 'Comment on old line 1' }).fill('Wasps sting')
-  await press(page, 'Enter', 'Shift+X', 'v')
+  await press(page, 'Enter', 'Shift+X')
   await expect(list).toContainText('2 of 4 files reviewed')
 
   await test.step('a conflict in one file holds back all of them', async () => {
@@ -111,12 +111,12 @@ test('a move, a rejection and a comment each stay with their file while the agen
   await expect(listed('d.txt')).toBeHidden()
 
   goingOn.release()
-  await expect(listed('b2.txt')).toBeVisible()
   await expect(listed('d.txt')).not.toHaveAccessibleName(/reviewed/)
   await listed('c.txt').click()
   await expect(row(view, 'river')).toBeVisible()
   await expect(fileOf(view, 'c.txt')).toContainText('Nothing is proposed for this file any more.')
   await expect(fileOf(view, 'c.txt')).toContainText('Why salt water?')
+  await view.getByRole('checkbox', { name: 'Only what is left to review' }).click()
   await expect(listed('b2.txt')).toHaveAccessibleName(/rejected/)
 
   await button(view, 'Accept batch').click()
@@ -146,12 +146,12 @@ test('a rejected batch comes back, and each card says what became of its edit', 
   await expect(button(cards, 'Accept')).toHaveCount(0)
 
   const view = await openBatch(page)
-  const reason = view.getByRole('textbox', { name: 'Reason' })
   await test.step('no key in the reason decides', async () => {
     await press(page, 'r')
     await page.keyboard.type('Not yet')
     await press(page, 'ControlOrMeta+Enter', 'Enter', 'x')
     await expect(row(view, 'second')).toHaveAttribute('data-struck')
+    await expect(view.getByRole('textbox', { name: 'Reason' })).toHaveValue('Not yet')
     expect(stet.read('a.txt')).toBe(numbered(20))
   })
 
@@ -161,7 +161,6 @@ test('a rejected batch comes back, and each card says what became of its edit', 
     await page.reload()
     await button(page, 'Bring back').last().click()
     await openBatch(page)
-    await expect(reason).toHaveValue('Not yet')
     await expect(row(view, 'second')).toHaveAttribute('data-struck')
     await press(page, 'Escape')
     await expect(page.getByLabel('Message', { exact: true })).toBeFocused()

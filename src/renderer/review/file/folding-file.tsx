@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, type ReactNode } from 'react'
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, type ReactNode } from 'react'
 import type { ReviewedFile } from '../../../shared/review'
 import { Counts } from '../../diff/line-counts'
 import { Badge, Spacer } from '../../ui'
@@ -41,8 +41,17 @@ export function FoldingFile({ review, file, isOpenAtFirst, hasLayoutButton, chil
     open()
   }, [cursor])
 
+  // Folded from far down its lines, it would be left above the view.
+  const frame = useRef<HTMLDivElement>(null)
+  const wasOpen = useRef(isOpen)
+  useLayoutEffect(() => {
+    const isInUse = cursor !== undefined || frame.current?.contains(document.activeElement)
+    if (wasOpen.current && !isOpen && isInUse) frame.current?.scrollIntoView({ block: 'nearest' })
+    wasOpen.current = isOpen
+  }, [isOpen, cursor])
+
   return (
-    <div className={styles.folding} role="group" aria-label={file.path} data-file>
+    <div ref={frame} className={styles.folding} role="group" aria-label={file.path} data-file>
       <div className={styles.header} data-current={cursor ? true : undefined} data-mark={file.mark}>
         <Fold isOpen={isOpen} onChange={setIsOpen}>
           <FileTitle file={file} />

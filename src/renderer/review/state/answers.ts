@@ -7,6 +7,8 @@ export interface Question<Answer> {
   name: string
   version: string
   ask: () => Promise<Answer>
+  /** For an answer that can be of a later version than was asked about. */
+  versionOf?: (answer: Answer) => string
 }
 
 interface Versioned<Answer> {
@@ -17,27 +19,28 @@ interface Versioned<Answer> {
 export interface Answers<Answer> {
   latest(name: string): Versioned<Answer> | undefined
   /** Asks once for each version. */
-  load(question: Question<Answer>): Promise<Answer>
+  load(question: Question<Answer>): Promise<Versioned<Answer>>
 }
 
 /** Keeps the latest answers, so that what is scrolled back to is drawn at once, at its old height. */
 export function createAnswers<Answer>(mostKept: number): Answers<Answer> {
-  const kept = new Map<string, { version: string; asked: Promise<Answer>; latest?: Versioned<Answer> }>()
+  const kept = new Map<string, { version: string; asked: Promise<Versioned<Answer>>; latest?: Versioned<Answer> }>()
   return {
     latest: (name) => kept.get(name)?.latest,
-    load({ name, version, ask }) {
+    load({ name, version, ask, versionOf }) {
       const old = kept.get(name)
       if (old?.version === version) return old.asked
-      const entry = { version, asked: ask(), latest: old?.latest }
-      entry.asked.then(
-        (answer) => (entry.latest = { version, answer }),
+      const asked = ask().then((answer) => ({ version: versionOf?.(answer) ?? version, answer }))
+      const entry = { version, asked, latest: old?.latest }
+      asked.then(
+        (latest) => Object.assign(entry, { version: latest.version, latest }),
         // Whoever asked gets the failure. It is only not kept.
         () => kept.get(name) === entry && kept.delete(name),
       )
       kept.delete(name)
       kept.set(name, entry)
       for (const oldest of [...kept.keys()].slice(0, -mostKept)) kept.delete(oldest)
-      return entry.asked
+      return asked
     },
   }
 }
@@ -66,8 +69,8 @@ export function useAnswer<Answer>(
     if (name === undefined || version === undefined || error !== undefined) return
     let isWanted = true
     inTurn(async () => {
-      const answer = isWanted ? await load() : null
-      if (isWanted && answer !== null) setLoaded({ name, version, answer })
+      const latest = isWanted ? await load() : null
+      if (isWanted && latest) setLoaded({ name, ...latest })
     }).catch((cause: unknown) => isWanted && setFailure({ version, message: messageOf(cause) }))
     return () => {
       isWanted = false

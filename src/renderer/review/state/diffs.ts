@@ -12,10 +12,11 @@ const diffQuestion = (id: string, { id: file, version }: ReviewedFile): Question
   name: `${id} ${file}`,
   version,
   ask: () => call('review.diff', { id, file }),
+  versionOf: (diff) => diff.version,
 })
 
-export const loadDiff = (id: string, file: ReviewedFile): Promise<ReviewedDiff> =>
-  underReview.load(diffQuestion(id, file))
+export const loadDiff = async (id: string, file: ReviewedFile): Promise<ReviewedDiff> =>
+  (await underReview.load(diffQuestion(id, file))).answer
 
 export const useDiff = (id: string, file: ReviewedFile | undefined): Answered<ReviewedDiff> =>
   useAnswer(underReview, file ? diffQuestion(id, file) : null, inTurn)
