@@ -76,7 +76,7 @@ function Lines(props: CodeDiffProps & { identity: string; anchorRef: RefObject<A
   const revealCursor = useStableCallback(() => {
     if (!cursor || revealed.has(cursor)) return
     releaseAnchor.current?.()
-    if (!drawn.current) return frame.current?.scrollIntoView({ block: 'nearest' })
+    if (!drawn.current) return void frame.current?.scrollIntoView({ block: 'nearest' })
     const row = rowAt(drawn.current.host, cursor)
     if (!row) return scrollToAnchor(drawn.current, { place: cursor, offset: ROOM_ABOVE_CURSOR })
     revealed.add(cursor)

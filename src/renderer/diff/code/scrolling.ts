@@ -30,7 +30,7 @@ export function scrollToAnchor({ host, view }: Drawn, { place, offset }: Anchor)
   const viewport = viewportOf(host)
   if (!viewport) return
   const row = rowAt(host, place)
-  if (row) return viewport.scrollBy(0, Math.round(offsetIn(viewport, row) - offset))
+  if (row) return void viewport.scrollBy(0, Math.round(offsetIn(viewport, row) - offset))
   if (!(view instanceof VirtualizedFileDiff) || view.isLineInCollapsedContext(place.line, sideOf(place))) return
   const top = view.getLinePosition(place.line, sideOf(place))?.top
   if (top !== undefined) viewport.scrollBy(0, offsetIn(viewport, host) + top - offset)

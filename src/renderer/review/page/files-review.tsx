@@ -22,7 +22,7 @@ import type { KeyHandlers } from '../keys'
 import { RebasedNote } from '../rebased-note'
 import { inOrder, sendTick } from '../state/commands'
 import { filesOf, type OpenReview } from '../state/store'
-import { changeView, showFile } from '../state/view'
+import { changeView, showFile, viewOf } from '../state/view'
 import { useReview } from '../use-review'
 import { FileRow, ListHead } from './file-list'
 import styles from './page.module.css'
@@ -70,8 +70,9 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
   useEffect(() => start(), [])
   // Without this, a file that the agent stages meanwhile could take the keys from the one being read.
   useEffect(() => {
-    if (current && current.id !== cursor?.file) changeView(id, { cursor: { file: current.id } })
-  }, [id, current, cursor])
+    const isOnListed = listed.some((file) => file.id === viewOf(id).cursor?.file)
+    if (current && !isOnListed) changeView(id, { cursor: { file: current.id } })
+  }, [id, current, listed])
 
   async function tick(file: ReviewedFile, isTicked: boolean): Promise<void> {
     review.refocus()
