@@ -117,6 +117,10 @@ test('a move, a rejection and a comment each stay with their file while the agen
   await expect(fileOf(view, 'c.txt')).toContainText('Nothing is proposed for this file any more.')
   await expect(fileOf(view, 'c.txt')).toContainText('Why salt water?')
   await view.getByRole('checkbox', { name: 'Only what is left to review' }).click()
+  await expect(listed('b2.txt')).toHaveAccessibleName(/needs another look/)
+  await expect(button(view, 'Accept batch')).toBeDisabled()
+  await listed('b2.txt').click()
+  await button(view, 'I have looked').click()
   await expect(listed('b2.txt')).toHaveAccessibleName(/rejected/)
 
   await button(view, 'Accept batch').click()
@@ -202,6 +206,7 @@ test('a page of many files draws and asks for only those near the view', async (
   await view.getByRole('navigation').getByRole('button', { name: 'f280.txt' }).click()
   await expect(row(view, 'in 280')).toBeInViewport()
   expect(await view.locator('[data-line]').count()).toBeLessThan(40)
+  expect(asked).toBeGreaterThan(0)
   expect(asked).toBeLessThan(200)
 
   const top = async () => (await fileOf(view, 'f280.txt').boundingBox())!.y

@@ -151,8 +151,10 @@ test('a long card stays at its line when the layout or the file changes', async 
   stet.write({ 'a.txt': `${numbered(600)}footer\n` })
   await expect(card).toContainText('merged onto the new text')
   await expect(button(card, 'Accept')).toBeEnabled()
-  await expect(line).toBeInViewport()
   await expect(card).toBeFocused()
+  // The notice of the outside change has pushed the card down.
+  await goToCard(page, card)
+  await expect(line).toBeInViewport()
 })
 
 test('what version 0.1 kept for a card is handed over, and its rejections are asked for again', async ({
@@ -189,7 +191,8 @@ test('what version 0.1 kept for a card is handed over, and its rejections are as
     ],
     editing: { path: 'a.txt', base: proposed, text: proposed.replace('two', 'deux') },
   }
-  writeFileSync(join(stet.home, 'preferences.json'), JSON.stringify({ [`review.draft.${id}`]: earlier }))
+  const preferences = { format: 1, value: { [`review.draft.${id}`]: earlier } }
+  writeFileSync(join(stet.home, 'preferences.json'), JSON.stringify(preferences))
   await stet.restart()
 
   await expect(row(card, 'deux')).toBeVisible()

@@ -58,6 +58,7 @@ export function reviewKeyHandlers(
   isListed: (file: ReviewedFile) => boolean = () => true,
 ): KeyHandlers {
   const { id, cursorView } = review
+  if (viewOf(id).openComment) return { leave: () => changeView(id, { openComment: undefined }) }
   if (isWriting(id)) return {}
   const atCursor = (act: (position: Position) => Promise<unknown> | void): (() => void) =>
     onCurrentFile(id, isListed, async (file) => act(await positionIn(id, file)))

@@ -5,7 +5,7 @@ import { changedSpan, lineOn, type Place } from '../../diff/places'
 import { showError } from '../../ui'
 import { keptLine, keptText, type Section } from '../sections'
 import { setUnsavedEdit, unsavedEditOf } from '../state/unsaved-edit'
-import { changeView } from '../state/view'
+import { changeView, showFile } from '../state/view'
 
 /** In characters. The text is saved as it is typed, which for a longer one would be felt. */
 const LONGEST_EDITABLE_TEXT = 1_000_000
@@ -20,7 +20,8 @@ export function startEditing(review: string, { id: file, path }: ReviewedFile, s
   if (unsavedEditOf(review)) return
   const { cellId } = section
   const text = keptText(section)
-  changeView(review, { cursor: { file, cellId, place }, editLine: keptLine(section, place ?? firstChange(section)) })
+  showFile(review, { file, cellId, place })
+  changeView(review, { editLine: keptLine(section, place ?? firstChange(section)) })
   setUnsavedEdit(review, { file, path, cellId, base: text, text })
 }
 

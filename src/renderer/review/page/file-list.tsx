@@ -44,7 +44,9 @@ export function FileRow({ summary, file }: { summary: ReviewSummary; file: Revie
         <MessageSquare className={styles.quiet} aria-label="has comments" />
       )}
       {hasErrors && <CircleX className={styles.bad} aria-label="has new errors" />}
-      <Counts counts={file.counts} />
+      <span className={styles.rowCounts}>
+        <Counts counts={file.counts} />
+      </span>
       <Mark file={file} />
     </>
   )
