@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { statSync } from 'node:fs'
+import type { WorkFolder } from '../review/work-folder'
 import { runCalls } from '../tools/run-calls'
 import type { ToolCall } from '../tools/types'
-import { resolvePath } from '../workspace/paths'
 import type { Agent } from './loop/agent'
 import { contentOf } from './loop/calls'
 import type { UserBlock } from '../providers/model'
@@ -19,12 +19,12 @@ interface Mention extends ToolCall {
 }
 
 /** Undefined when the word names nothing in the project, as with a handle or a decorator. */
-function callFor(root: string, spelled: string): Mention | undefined {
+function callFor(folder: WorkFolder, spelled: string): Mention | undefined {
   try {
-    const { absolute, path, given } = resolvePath(root, spelled)
+    const { path, given } = folder.resolve(spelled)
     if (!path) return undefined
     const call = { id: randomUUID(), path: given }
-    return statSync(absolute).isDirectory()
+    return statSync(folder.locate(path)).isDirectory()
       ? { ...call, name: 'LS', input: { path: given } }
       : { ...call, name: 'Read', input: { file_path: given } }
   } catch {
@@ -34,9 +34,9 @@ function callFor(root: string, spelled: string): Mention | undefined {
 
 /** Attaches what a prompt mentions through the agent's own tools, so the deny rules hold and the file counts as read. */
 export async function attachMentions({ tools, context }: Agent, text: string): Promise<UserBlock[]> {
-  const { root } = context.workspace
+  const { folder } = context
   const found = [...text.matchAll(MENTION)].slice(0, MOST_CANDIDATES).flatMap(([, quoted, bare = '']) => {
-    return callFor(root, quoted ?? bare) ?? callFor(root, bare.replace(AFTER_THE_PATH, '')) ?? []
+    return callFor(folder, quoted ?? bare) ?? callFor(folder, bare.replace(AFTER_THE_PATH, '')) ?? []
   })
   const calls = [...new Map(found.map((call) => [call.path, call])).values()].slice(0, MOST_MENTIONS)
   if (calls.length === 0) return []

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Activity, ConversationSummary } from '../../shared/conversation'
 import type { EntrySummary } from '../../shared/timeline'
+import type { CopyProgress } from '../drafts/types'
 import type { ConversationReview } from '../review/types'
 import type { Lock } from '../store/store'
 import { UserError } from '../support/errors'
@@ -59,7 +60,7 @@ export class Conversation {
     this.outbox = openOutbox(store.db, id)
     this.noticeItems = new NoticeItems(this.transcript, id)
     this.review = reviews.forConversation(id, () => this.state.mode)
-    this.reads = createReads({ workspace, settings, review: this.review })
+    this.reads = createReads(settings)
     for (const entry of recentEntries(workspace, this.state.seenEntry ?? Infinity, MOST_NOTICE_ITEMS)) {
       this.noticeItems.announce(entry)
     }
@@ -86,10 +87,13 @@ export class Conversation {
   }
 
   setActivity(activity: Activity): void {
-    if (activity.kind === this.#activity.kind && activity.kind !== 'retrying') return
+    if (activity.kind === this.#activity.kind && activity.kind !== 'retrying' && activity.kind !== 'copying') return
     this.#activity = activity
     this.publishSummary()
   }
+
+  readonly showCopying = ({ done, total }: CopyProgress): void =>
+    this.setActivity(done < total ? { kind: 'copying', done, total } : { kind: 'working' })
 
   /** `isNews` moves the conversation to the top of the list. */
   update(change: Partial<ConversationState>, { isNews = false } = {}): void {

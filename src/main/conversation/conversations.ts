@@ -29,6 +29,8 @@ export interface Conversations {
 
   /** Starts a turn, or queues the prompt while one runs. Resolves once the prompt is stored. */
   send(id: string, prompt: Prompt): Promise<void>
+  /** Sends what `prepare` gives. That runs only once nothing else can refuse the message. */
+  sendAfter(id: string, prepare: () => Promise<string>): Promise<void>
   /** Gives the prompt back, or null when it has already gone out. */
   unqueue(id: string, queued: string): Promise<Prompt | null>
   retry(id: string): Promise<void>
@@ -40,6 +42,7 @@ export interface Conversations {
   whenIdle(id: string): Promise<TurnResult>
 
   previewGoBack(id: string, item: string): ReturnType<typeof previewGoBack>
+  draftFilesSince(id: string, item: string): number
   goBack(id: string, request: GoBackRequest): Promise<Prompt | null>
 
   models(): Promise<ModelInfo[]>
@@ -133,6 +136,7 @@ export function createConversations(options: ConversationsOptions): Conversation
     },
 
     send: async (id, prompt) => load(id).turns.send(prompt),
+    sendAfter: async (id, prepare) => load(id).turns.sendAfter(prepare),
     async unqueue(id, queued) {
       const { conversation, turns } = load(id)
       return turns.asOwner(() => {
@@ -150,6 +154,7 @@ export function createConversations(options: ConversationsOptions): Conversation
     whenIdle: async (id) => load(id).turns.whenIdle(),
 
     previewGoBack: async (id, item) => previewGoBack(load(id).conversation, item),
+    draftFilesSince: (id, item) => reviews.drafting.checkpoints.changedSince(id, item),
     async goBack(id, request) {
       const { conversation, turns } = load(id)
       return turns.asOwner(async () => {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
-import type { Prompt } from '../../shared/conversation'
+import type { Item, Prompt } from '../../shared/conversation'
 import type { EntrySummary, RestorePreview } from '../../shared/timeline'
 import { denyMatcher } from '../permissions/path-rules'
 import { UserError } from '../support/errors'
@@ -44,8 +44,20 @@ export async function previewGoBack(
   return { entries, preview: await conversation.services.workspace.previewRestore({ kind: 'undo', entries }) }
 }
 
+const callsIn = (items: Item[]): string[] => items.flatMap((item) => (item.kind === 'tool' ? [item.id] : []))
+
+function putDraftBack(
+  { id, services }: Conversation,
+  message: string,
+  callIds: string[],
+  branch?: string,
+): Promise<void> {
+  const cause = { conversation: id, author: 'agent', label: 'Draft' } as const
+  return services.reviews.putDraftBack({ conversation: id, message, callIds, cause, branch })
+}
+
 /** The whole conversation as it stands lives on under a new id, and this one loses its tail. */
-async function branch(conversation: Conversation, { item, anchor }: Point): Promise<void> {
+async function branch(conversation: Conversation, { item, anchor }: Point, withDraft: boolean): Promise<void> {
   const { id, services, transcript, outbox } = conversation
   const { db } = services.store
   const { updatedAt, state } = readConversation(db, id)
@@ -74,7 +86,8 @@ async function branch(conversation: Conversation, { item, anchor }: Point): Prom
     conversation.update({ notes: [], turn: undefined, retryItem: undefined }, { isNews: true })
   })
   conversation.reads.clear()
-  const calls = tail.flatMap((each) => (each.kind === 'tool' ? [each.id] : []))
+  const calls = callsIn(tail)
+  if (withDraft) await putDraftBack(conversation, item, calls, abandoned.id)
   await services.reviews.reassign(calls, id, abandoned.id)
   conversation.update({ usage: { ...state.usage, contextTokens: (await loadLog(db, id)).tokens } })
   services.publish({ type: 'conversation.changed', summary: summaryOf(services, abandoned) })
@@ -100,9 +113,20 @@ export async function goBack(conversation: Conversation, request: GoBackRequest)
     const label = `Go back to “${firstLine(point.prompt.text, 60)}”`
     await conversation.services.workspace.restore({ kind: 'undo', entries, paths }, { token, label })
   }
-  if (what === 'files') return null
+  if (what === 'files') {
+    await putDraftBack(conversation, point.item, callsIn(conversation.transcript.from(point.item)))
+    return null
+  }
 
-  await branch(conversation, point)
+  await branch(conversation, point, what === 'both')
+  if (
+    what === 'conversation' &&
+    conversation.services.reviews.drafting.checkpoints.changedSince(conversation.id, point.item) > 0
+  ) {
+    conversation.addNote(
+      'The person went back to this point of the conversation, and kept later changes in your draft.',
+    )
+  }
   const changed = point.entries.flatMap(({ files }) => files.map(({ path }) => path))
   noteKeptFiles(conversation, what === 'both' ? changed.filter((path) => paths && !paths.includes(path)) : changed)
   return point.prompt

@@ -1,7 +1,10 @@
+import { untoldModeKey } from '../agent/mode'
+import type { WorkFolder } from '../review/work-folder'
 import { agentTool } from '../tools/agent'
 import type { AgentContext } from '../tools/types'
 import type { Conversation } from './conversation'
 import { createAgentTools } from './agent-tools'
+import { modeTellerOf } from './mode-teller'
 import type { MessageLog } from '../agent/message-log'
 import type { UnsentPrompt } from './log/outbox'
 import { logEnd } from './log/stored-log'
@@ -16,6 +19,7 @@ const STOPPED_REPLY_CHARACTERS = 4000
 
 function setAnchor({ id, services, transcript }: Conversation, item: string): void {
   transcript.setAnchor(item, { log: logEnd(services.store.db, id), entry: services.workspace.latestEntryId() })
+  services.reviews.drafting.checkpoints.save(id, item)
 }
 
 /** Moves a prompt from the queue into the conversation. */
@@ -45,13 +49,15 @@ async function deliverPrompts(conversation: Conversation, agent: Agent): Promise
   return prompts.map(({ text }) => text).join('\n\n')
 }
 
-async function untoldNotices(conversation: Conversation, agent: Agent): Promise<UntoldNotices> {
+async function untoldNotices(conversation: Conversation, agent: Agent, mode: string): Promise<UntoldNotices> {
+  const modeKey = untoldModeKey(agent.log, mode)
   const seenBefore = conversation.state.seenEntry ?? 0
   const { notices, entries, seen } = await takeChanges(agent, seenBefore)
   const { notes } = conversation.state
   const ofReview = conversation.review.untoldNotices()
   return {
-    texts: [...notes, ...ofReview.texts, ...notices],
+    keys: modeKey ? [modeKey] : [],
+    texts: [...(modeKey ? [mode] : []), ...notes, ...ofReview.texts, ...notices],
     markTold() {
       if (seen !== seenBefore || notes.length > 0)
         conversation.update({ seenEntry: seen, notes: conversation.state.notes.slice(notes.length) })
@@ -73,22 +79,37 @@ function viewOf({ transcript, noticeItems }: Conversation): TranscriptWriter {
   }
 }
 
+function openingOf({ state, transcript }: Conversation): string {
+  const opening = state.turn === undefined ? undefined : transcript.get(state.turn)
+  return opening?.kind === 'user' ? opening.text : ''
+}
+
+export const turnOf = (conversation: Conversation): AgentContext['turn'] => ({
+  conversation: conversation.id,
+  turn: conversation.state.turn,
+  turnTitle: firstLine(openingOf(conversation)) || undefined,
+})
+
 /** The agent that the person talks to, for one turn. */
-export function mainAgentOf(conversation: Conversation, log: MessageLog, signal: AbortSignal): Agent {
-  const { id, services, review, reads, transcript } = conversation
+export async function mainAgentOf(
+  conversation: Conversation,
+  log: MessageLog,
+  folder: WorkFolder,
+  signal: AbortSignal,
+): Promise<Agent> {
+  const { id, services, reads } = conversation
   const { workspace, settings, report, permissions, catalog, model } = services
-  const { turn } = conversation.state
-  const opening = turn === undefined ? undefined : transcript.get(turn)
-  let task = opening?.kind === 'user' ? opening.text : ''
+  const mode = await modeTellerOf(conversation, folder)
+  let task = openingOf(conversation)
 
   const view = viewOf(conversation)
   const context: Omit<AgentContext, 'touched'> = {
     workspace,
     settings,
-    review,
-    permissions: permissions.forConversation(id, review),
+    folder,
+    permissions: permissions.forConversation(id),
     reads,
-    turn: { conversation: id, turn, turnTitle: firstLine(task) || undefined },
+    turn: turnOf(conversation),
     signal,
     report,
   }
@@ -108,8 +129,8 @@ export function mainAgentOf(conversation: Conversation, log: MessageLog, signal:
       const { model: modelId, effort } = conversation.state
       return { model: catalog.traitsOf(modelId), effort }
     },
-    systemPrompt: () => systemPrompt(workspace.root, 'main'),
-    untoldNotices: () => untoldNotices(conversation, agent),
+    systemPrompt: () => systemPrompt(workspace.root, 'main', mode()),
+    untoldNotices: () => untoldNotices(conversation, agent, mode()),
     hasPrompts: () => !conversation.outbox.isEmpty(),
     async deliverPrompts() {
       task = await deliverPrompts(conversation, agent)

@@ -1,3 +1,5 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
 import type { ToolItem } from '../../shared/conversation'
 import { resultOfOutcome } from '../tools/files/offer'
 import type { ToolResult } from '../tools/types'
@@ -35,9 +37,15 @@ export function closeOpenCalls(conversation: Conversation, log: MessageLog): voi
 
 /** Mends a conversation whose process died in the middle of a turn. */
 export async function recover(conversation: Conversation): Promise<void> {
-  const { rescueWorktrees } = await import('./worktree/hand-back')
-  await rescueWorktrees(conversation)
-  closeOpenCalls(conversation, await loadLog(conversation.services.store.db, conversation.id))
+  const { store, reviews } = conversation.services
+  await reviews.drafting.recovered
+  await reviews.drafting.subDrafts.rescue(conversation.id, conversation.review)
+  closeOpenCalls(conversation, await loadLog(store.db, conversation.id))
+  // Format 1 gave sub-agents git worktrees, and their work is only there.
+  const worktrees = join(store.folder, 'worktrees')
+  if (existsSync(worktrees) && readdirSync(worktrees).length > 0) {
+    conversation.say('info', `An earlier version of Stet left a sub-agent's unfinished files in ${worktrees}.`)
+  }
   conversation.say('error', 'Stet closed before this turn was finished.', {})
   conversation.update({ isMidTurn: false })
   conversation.publishSummary()

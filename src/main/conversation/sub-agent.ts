@@ -2,7 +2,7 @@ import type { Item } from '../../shared/conversation'
 import { messageOf, UserError } from '../support/errors'
 import type { Assignment } from '../tools/agent'
 import { createReads } from '../tools/reads/reads'
-import type { Tool, ToolContext, ToolResult } from '../tools/types'
+import type { ToolContext, ToolResult } from '../tools/types'
 import type { Conversation } from './conversation'
 import { createAgentTools } from './agent-tools'
 import { MessageLog } from '../agent/message-log'
@@ -13,9 +13,10 @@ import { ModelError } from '../providers/model'
 import { takeChanges } from '../agent/notices/changes'
 import { systemPrompt } from '../agent/system-prompt'
 import { cutMiddle, firstLine, textBlock } from '../agent/text'
-import { handBack } from './worktree/hand-back'
-import { isolate, type Isolation } from './worktree/isolation'
-import { createWorktree } from './worktree/worktree'
+import type { WorkFolder } from '../review/work-folder'
+import { paragraphs } from '../text/words'
+import { changedFilesInWords, fateInWords } from '../tools/commands/effects'
+import { modeTellerOf } from './mode-teller'
 
 const REPORT_CHARACTERS = 40_000
 
@@ -27,34 +28,21 @@ interface Delegation {
   context: ToolContext
 }
 
-function nestedView(view: TranscriptWriter, parentId: string, isIsolated: boolean): TranscriptWriter {
-  // The timeline of a worktree is not the project's, so its entries mean nothing to the window.
-  const nested = (item: Item): Item => ({
-    ...item,
-    parentId,
-    ...(isIsolated && item.kind === 'tool' && { entries: undefined }),
-  })
+function nestedView(view: TranscriptWriter, parentId: string): TranscriptWriter {
+  const nested = (item: Item): Item => ({ ...item, parentId })
   return { ...view, put: (item) => view.put(nested(item)), showUnstored: (item) => view.showUnstored(nested(item)) }
 }
 
-/** A background command would outlive the worktree that it runs in. */
-const inForeground = (tool: Tool): Tool => ({
-  ...tool,
-  checkInput(input, context) {
-    if ((input as { run_in_background?: boolean }).run_in_background)
-      throw new UserError('A command cannot run in the background in a worktree. Run it to its end.')
-    return tool.checkInput?.(input, context)
-  },
-})
-
-function subAgentOf({ conversation, parent, assignment, context }: Delegation, isolation?: Isolation): Agent {
-  const { settings, permissions, turn, signal, report } = context
-  const { workspace, review } = isolation ?? context
-  const view = nestedView(parent.view, context.callId, isolation !== undefined)
-  const reads = createReads({ workspace, settings, review })
+async function subAgentOf(
+  { conversation, parent, assignment, context }: Delegation,
+  folder: WorkFolder,
+): Promise<Agent> {
+  const { workspace, settings, permissions, turn, signal, report } = context
+  const view = nestedView(parent.view, context.callId)
+  const mode = await modeTellerOf(conversation, folder)
   const agentTools = createAgentTools({
     services: conversation.services,
-    context: { workspace, settings, review, permissions, reads, turn, signal, report },
+    context: { workspace, settings, folder, permissions, reads: createReads(settings), turn, signal, report },
     view,
   })
   let seen = workspace.latestEntryId()
@@ -62,12 +50,11 @@ function subAgentOf({ conversation, parent, assignment, context }: Delegation, i
 
   const agent: Agent = {
     ...agentTools,
-    tools: isolation ? agentTools.tools.map(inForeground) : agentTools.tools,
     log: new MessageLog(),
     view,
     model: parent.model,
     choice: parent.choice,
-    systemPrompt: () => systemPrompt(workspace.root, isolation ? 'isolated' : 'sub-agent'),
+    systemPrompt: () => systemPrompt(workspace.root, 'sub-agent', mode()),
     async untoldNotices() {
       const changes = await takeChanges(agent, seen)
       return { texts: changes.notices, markTold: () => void (seen = changes.seen) }
@@ -98,25 +85,27 @@ async function work(agent: Agent): Promise<{ report: string; isFinished: boolean
   }
 }
 
-async function runIsolated(delegation: Delegation): Promise<ToolResult> {
+async function runInOwnDraft(delegation: Delegation): Promise<ToolResult> {
   const { conversation, assignment, context } = delegation
-  const { services } = conversation
+  const { subDrafts } = conversation.services.reviews.drafting
   const { callId, turn, signal } = context
   const cause = { ...turn, author: 'agent', label: `Agent: ${firstLine(assignment.description)}` } as const
-  const worktree = await createWorktree({ store: services.store, root: services.workspace.root, callId, cause }, signal)
-  const isolation = await isolate(services, worktree).catch(async (error: unknown) => {
-    await worktree.remove()
-    throw error
-  })
-  const { report, isFinished } = await work(subAgentOf(delegation, isolation))
-  await isolation.close().catch((error: unknown) => services.report('close a worktree', error))
-  const changes = await handBack(conversation, worktree, { signal, isFinished })
-  return { content: `${report}\n\n${changes.report}`, isError: !isFinished || changes.isError }
+  const call = { conversation: conversation.id, callId, cause, parent: context.folder.draft }
+  const folder = await subDrafts.enter(call, { signal, onProgress: conversation.showCopying })
+  const { report, isFinished } = await subAgentOf(delegation, folder).then(work).finally(folder.leave)
+
+  const { outcome, leftOut } = await subDrafts.handBack(folder.draft, conversation.review, { isFinished, signal })
+  const conflicts =
+    leftOut.length > 0
+      ? `Left out, since your draft has changed the same lines, is its work on ${changedFilesInWords(leftOut)}. That waits on a card for the person.`
+      : undefined
+  const fate = outcome ? fateInWords(outcome) : 'It changed no file.'
+  return { content: paragraphs(report, fate, conflicts), isError: !isFinished || (outcome && !('changes' in outcome)) }
 }
 
 /** Runs the agent of one Agent call to its end. It has its own log and record of reads, and no sub-agents. */
 export async function runSubAgent(delegation: Delegation): Promise<ToolResult> {
-  if (delegation.assignment.isolation) return runIsolated(delegation)
-  const { report, isFinished } = await work(subAgentOf(delegation))
+  if (delegation.assignment.isolation) return runInOwnDraft(delegation)
+  const { report, isFinished } = await work(await subAgentOf(delegation, delegation.context.folder))
   return { content: report, isError: !isFinished }
 }

@@ -3,14 +3,12 @@ import { messageOf, UserError } from '../support/errors'
 import { inspectImage } from '../tools/files/media'
 import type { Conversation } from './conversation'
 import { logEnd, loadLog } from './log/stored-log'
-import type { Agent } from '../agent/loop/agent'
-import { compact } from '../agent/loop/compaction'
-import { runLoop } from '../agent/loop/loop'
-import { mainAgentOf, showPrompt } from './main-agent'
+import type { MessageLog } from '../agent/message-log'
+import { showPrompt } from './main-agent'
 import { ModelError } from '../providers/model'
 import { closeOpenCalls, recover } from './recovery'
 import { firstLine } from '../agent/text'
-import { withSweep } from './turn-sweep'
+import { runCompaction, runTurn } from './turn'
 
 export interface TurnResult {
   outcome: 'done' | 'stopped' | 'failed'
@@ -19,7 +17,7 @@ export interface TurnResult {
 
 interface Job {
   activity: 'working' | 'compacting'
-  run(agent: Agent): Promise<unknown>
+  run(log: MessageLog, signal: AbortSignal): Promise<unknown>
 }
 
 /** The window knows an image's type only by its name, and the service refuses one that is not what it is said to be. */
@@ -73,9 +71,14 @@ export class Turns {
     return this.asOwner(() => {
       if (!prompt.text.trim() && prompt.images.length === 0) throw new UserError('The message is empty.')
       this.#conversation.services.settings.assertValid()
-      this.#conversation.outbox.add({ ...prompt, images: prompt.images.map(checkedImage) })
-      if (this.#running) this.#conversation.publishSummary()
-      else this.#startTurn()
+      this.#enqueue({ ...prompt, images: prompt.images.map(checkedImage) })
+    })
+  }
+
+  sendAfter(prepare: () => Promise<string>): Promise<void> {
+    return this.asOwner(async () => {
+      this.#conversation.services.settings.assertValid()
+      this.#enqueue({ text: await prepare(), images: [] })
     })
   }
 
@@ -94,7 +97,7 @@ export class Turns {
       const { services, id } = this.#conversation
       if (this.#running) throw new UserError('The agent is working. Compact when it has finished, or stop it first.')
       if (!(await loadLog(services.store.db, id)).hasReply) throw new UserError('There is nothing to compact yet.')
-      this.#start({ activity: 'compacting', run: compact })
+      this.#start({ activity: 'compacting', run: (log, signal) => runCompaction(this.#conversation, log, signal) })
     })
   }
 
@@ -115,6 +118,12 @@ export class Turns {
     return this.#result
   }
 
+  #enqueue(prompt: Prompt): void {
+    this.#conversation.outbox.add(prompt)
+    if (this.#running) this.#conversation.publishSummary()
+    else this.#startTurn()
+  }
+
   #startTurn(): void {
     const conversation = this.#conversation
     const { services, transcript, state } = conversation
@@ -132,7 +141,7 @@ export class Turns {
       },
       { isNews: true },
     )
-    this.#start({ activity: 'working', run: (agent) => withSweep({ conversation, agent, isFirst }, runLoop) })
+    this.#start({ activity: 'working', run: (log, signal) => runTurn(conversation, log, { signal, isFirst }) })
   }
 
   #start(job: Job): void {
@@ -166,7 +175,7 @@ export class Turns {
     conversation.update({ isMidTurn: isTurn })
     const log = await loadLog(conversation.services.store.db, conversation.id)
     try {
-      await run(mainAgentOf(conversation, log, signal))
+      await run(log, signal)
       this.#result = { outcome: 'done' }
     } catch (error) {
       closeOpenCalls(conversation, log)

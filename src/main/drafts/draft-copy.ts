@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
 import { detectSandbox } from '../sandbox/detect'
-import type { Sandbox, SandboxOptions } from '../sandbox/types'
+import type { Access, Sandbox } from '../sandbox/types'
 import { UserError, type Report } from '../support/errors'
 import { ClosedError } from '../workspace/queue/queue'
 import type { Workspace } from '../workspace/types'
@@ -19,14 +19,14 @@ export interface CopyServices {
   looker: ProjectLooker
   report: Report
   home: string
-  walls: Pick<SandboxOptions, 'access' | 'resources'>
+  resources?: string[]
 }
 
 const PROGRESS_MS = 100
 
 /** Brings a claimed folder up to date. Its `close` only ends the work in it: the claim stays the caller's. */
 export async function openDraftCopy(
-  { workspace, run, looker, report, home, walls }: CopyServices,
+  { workspace, run, looker, report, home, resources }: CopyServices,
   { folder, holder, wasOwn }: Claim & { wasOwn: boolean },
   draftId: string,
   options: OpenOptions,
@@ -104,6 +104,11 @@ export async function openDraftCopy(
     return updateFolder(recovered ?? options.states, options)
   }
 
+  async function access(): Promise<Access> {
+    const given = (await options.access?.()) ?? { hidden: [], allowed: { hosts: [], read: [], write: [] } }
+    return { ...given, hidden: [...given.hidden, home] }
+  }
+
   // The two overlap, and a failure of one must not leave the other at work in a folder that is given up.
   const preparing = [prepareFolder(), detectSandbox(home)] as const
   await Promise.allSettled(preparing)
@@ -111,7 +116,7 @@ export async function openDraftCopy(
   let summary = await preparing[0]
   const place = { projectRoot: workspace.root, draftRoot: root, layersFolder: layers }
   const { sandbox, follow } = openCopySandbox(
-    { ...place, ...walls, support, network: options.network ?? false },
+    { ...place, access, resources, support, network: options.network ?? false },
     summary,
   )
   let paths = new DraftPaths(workspace.root, root, summary)

@@ -1,4 +1,3 @@
-import type { Access, SandboxOptions } from '../sandbox/types'
 import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
@@ -19,8 +18,6 @@ export interface DraftFoldersOptions {
   report: Report
   /** Its answers are remembered for as long as `permissions.deny` stays the same. */
   denyMatcher: DenyMatcher
-  /** What commands may reach. STET_HOME and the project's denied paths are added to what it hides. */
-  access: SandboxOptions['access']
   resources?: string[]
 }
 
@@ -32,7 +29,6 @@ export function createDraftFolders({
   settings,
   report,
   denyMatcher,
-  access,
   resources,
 }: DraftFoldersOptions): DraftFolders {
   const { root } = workspace
@@ -43,18 +39,13 @@ export function createDraftFolders({
   )
   const { run } = thread
   const looker = createProjectLooker(run, settings, denyMatcher)
-  const services = { workspace, run, looker, report, home: store.home, walls: { access: accessOfCommands, resources } }
+  const services = { workspace, run, looker, report, home: store.home, resources }
   const copies = new Map<string, DraftCopy>()
   const underWay = new Set<Promise<unknown>>()
   const closing = new AbortController()
   let lookedAtEntry: number | undefined
 
   const limit = (): number => Math.round(settings.current().draftsLimitMb * MB)
-
-  async function accessOfCommands(): Promise<Access> {
-    const given = await access()
-    return { ...given, hidden: [...given.hidden, store.home] }
-  }
 
   function whileOpen<Result>(job: () => Promise<Result>): Promise<Result> {
     if (closing.signal.aborted) return Promise.reject(new ClosedError())

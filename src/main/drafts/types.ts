@@ -1,5 +1,5 @@
 import type { Change, FileState } from '../history/file-state'
-import type { Sandbox, SandboxSupport } from '../sandbox/types'
+import type { Sandbox, SandboxOptions, SandboxSupport } from '../sandbox/types'
 import type { ContentHash } from '../support/hash'
 import type { ResolvedPath } from '../workspace/paths'
 
@@ -93,6 +93,8 @@ export interface DraftCopy {
 
 export interface OpenOptions extends UpdateOptions {
   states: DraftStates
+  /** What its commands may reach. STET_HOME and the project's denied paths are added to what it hides. */
+  access?: SandboxOptions['access']
   /** Its commands get the machine's own network. */
   network?: boolean
   /**

@@ -1,3 +1,4 @@
+import type { Settings } from '../../shared/settings-schema'
 import { createConversations } from '../conversation/conversations'
 import { createAnthropicModel } from '../providers/anthropic'
 import type { Model } from '../providers/model'
@@ -19,9 +20,10 @@ export interface Project extends ProjectFiles {
 
 /** Wires the features together for one open project. */
 export async function openProject(
-  options: ProjectOptions & { model?: Model; isUnattended?: boolean },
+  options: ProjectOptions & { model?: Model; isUnattended?: boolean; defaultCommands?: Settings['commands'] },
 ): Promise<Project> {
-  const { profile, publish, report, isUnattended } = options
+  const { profile, publish, report, isUnattended, defaultCommands } = options
+  const { resources } = installation
   const files = await openProjectFiles(options)
   const common = { ...files, publish, report }
 
@@ -31,15 +33,15 @@ export async function openProject(
       apiKey: profile.keys.current,
       baseUrl: () => process.env.ANTHROPIC_BASE_URL || files.settings.current().baseUrl,
     })
-  const terminals = createTerminals({ ...common, resources: installation.resources })
+  const terminals = createTerminals({ ...common, resources })
   const diagnostics = createDiagnostics(common)
-  const reviews = createReviews({ ...common, db: files.store.db, diagnostics, hooks: createWriteHooks(common) })
+  const reviews = createReviews({ ...common, resources, defaultCommands, diagnostics, hooks: createWriteHooks(common) })
   const permissions = createPermissions(common)
   const conversations = createConversations({ ...common, reviews, permissions, terminals, model, isUnattended })
 
   /** From the top down, so that each part can still use those below it. */
   async function close(): Promise<void> {
-    for (const part of [conversations, reviews, diagnostics, terminals, files]) {
+    for (const part of [conversations, terminals, reviews, diagnostics, files]) {
       try {
         await part.close()
       } catch (error) {

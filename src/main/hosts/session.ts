@@ -43,7 +43,7 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
     publish({ type: 'app.problem', message: describeFailure(doing, error) })
   }
   const windowState = openWindowState(profile.home, report)
-  const common = { profile, publish, report, watch: true }
+  const common = { profile, publish, report, watch: true, defaultCommands: 'contained' } as const
   const oneAtATime = pLimit(1)
   let shown: { project: Project; isDemo: boolean } | undefined
   let openError: string | undefined

@@ -72,3 +72,15 @@ export function isAllowedByRule(settings: Settings, tool: string, path: string):
   const tools = [tool, WRITE_TOOLS.includes(tool) ? 'Edit' : 'Read']
   return matcherOf(settings.permissions.allow, tools, false)(path) !== undefined
 }
+
+/**
+ * The absolute paths that read rules deny by name. A rule of one name, such as `/lib`, is taken to mean the project's,
+ * since to hide the system's folder would break every command.
+ */
+export function deniedAbsolutePaths(settings: Settings): string[] {
+  return settings.permissions.deny.flatMap((rule) => {
+    const { tool, pattern = '' } = parseRule(rule)
+    const path = pattern.replace(/\/\**$/, '')
+    return READ_TOOLS.includes(tool) && /^(\/[^/*?[]+){2,}$/.test(path) ? [path] : []
+  })
+}

@@ -3,16 +3,11 @@ import type { Answer, Question } from '../../shared/question'
 import type { ProjectSettings } from '../settings/types'
 import { UserError } from '../support/errors'
 import type { Unsubscribe } from '../support/listeners'
-import {
-  createConversationPermissions,
-  type ConversationPermissions,
-  type Grants,
-  type StagedEdits,
-} from './conversation-permissions'
+import { createConversationPermissions, type ConversationPermissions, type Grants } from './conversation-permissions'
 import { Questions } from './questions'
 
 export interface Permissions {
-  forConversation(conversation: string, review: StagedEdits): ConversationPermissions
+  forConversation(conversation: string): ConversationPermissions
   /** If a rule cannot be saved, this rejects and the question stays open. */
   answer(id: string, answer: Answer): Promise<void>
   open(): Question[]
@@ -25,10 +20,10 @@ export function createPermissions({ settings, publish }: { settings: ProjectSett
   const grantsByConversation = new Map<string, Grants>()
 
   return {
-    forConversation(conversation, review) {
+    forConversation(conversation) {
       const grants = grantsByConversation.get(conversation) ?? { commands: new Set(), paths: new Set() }
       grantsByConversation.set(conversation, grants)
-      return createConversationPermissions({ conversation, review, grants, questions, settings })
+      return createConversationPermissions({ conversation, grants, questions, settings })
     },
     async answer(id, answer) {
       const { subject } = questions.get(id)

@@ -5,15 +5,27 @@ import type { ContentBytes } from '../history/file-content'
 import { changeKindOf, isLeaf, type Change } from '../history/file-state'
 import type { ProjectSettings } from '../settings/types'
 import { messageOf } from '../support/errors'
+import type { ProgramPlace } from '../support/program'
 import { CappedOutput } from '../terminal/capped-output'
 import { runCommand } from '../terminal/run-command'
 import type { Cause, Workspace } from '../workspace/types'
 
+/** With a `place`, they run in that copy of the project. */
 export interface WriteHooks {
   /** The reason, if a hook refuses the write. */
-  before(changes: Change[], bytes?: ContentBytes, signal?: AbortSignal): Promise<string | undefined>
-  /** What they change goes on the timeline. Gives what the agent should hear of a failure. */
-  after(paths: string[], cause: Cause): Promise<string | undefined>
+  before(
+    changes: Change[],
+    bytes?: ContentBytes,
+    signal?: AbortSignal,
+    place?: ProgramPlace,
+  ): Promise<string | undefined>
+  hasAfter(): boolean
+  /** What they change in the project goes on the timeline. Gives what the agent should hear of a failure. */
+  after(
+    paths: string[],
+    cause: Cause,
+    place?: ProgramPlace & { locate(path: string): string },
+  ): Promise<string | undefined>
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 30
@@ -34,17 +46,20 @@ export function createWriteHooks(options: { workspace: Workspace; settings: Proj
   async function run(
     hook: Hook,
     path: string,
+    place: ProgramPlace | undefined,
     extra: { env?: Record<string, string>; input?: Buffer; signal?: AbortSignal } = {},
   ): Promise<string | undefined> {
     const { command, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = hook
     const output = new CappedOutput(OUTPUT_LIMITS)
+    const { cwd = workspace.root, launch } = place ?? {}
     try {
       const ending = await runCommand({
         ...extra,
         command,
-        cwd: workspace.root,
+        cwd,
+        launch,
         timeoutMs: timeoutSeconds * 1000,
-        env: { STET_FILE: join(workspace.root, path), STET_PATH: path, ...extra.env },
+        env: { STET_FILE: join(cwd, path), STET_PATH: path, ...extra.env },
         onOutput: output.add,
       })
       if (ending === 0) return undefined
@@ -57,36 +72,37 @@ export function createWriteHooks(options: { workspace: Workspace; settings: Proj
   }
 
   return {
-    async before(changes, bytes, signal) {
+    async before(changes, bytes, signal, place) {
       const files = changes.filter(({ before, after }) => isLeaf(before) || isLeaf(after))
       for (const hook of settings.current().hooks.beforeWrite) {
         for (const { path, before, after } of await matching(hook, files)) {
           const env = { STET_CHANGE: changeKindOf({ path, before, after }) }
           const hash = after?.kind === 'file' && after.hash
           const input = hash ? (bytes?.get(hash) ?? (await workspace.contents.read(hash))) : undefined
-          const failure = await run(hook, path, { env, input, signal })
+          const failure = await run(hook, path, place, { env, input, signal })
           if (failure) return `The hook \`${hook.command}\` refused the change to ${path}: ${failure}`
         }
       }
       return undefined
     },
 
-    async after(paths, cause) {
+    hasAfter: () => settings.current().hooks.afterWrite.length > 0,
+
+    async after(paths, cause, place) {
       const failures: string[] = []
       for (const hook of settings.current().hooks.afterWrite) {
-        const present = paths.filter((path) => existsSync(join(workspace.root, path))).map((path) => ({ path }))
+        const present = paths
+          .filter((path) => existsSync(place?.locate(path) ?? join(workspace.root, path)))
+          .map((path) => ({ path }))
         const files = await matching(hook, present)
         if (files.length === 0) continue
-        const recording = await workspace.startRecording({
-          ...cause,
-          author: 'command',
-          label: `Hook: ${hook.command}`,
-        })
+        const label = `Hook: ${hook.command}`
+        const recording = place ? undefined : await workspace.startRecording({ ...cause, author: 'command', label })
         for (const { path } of files) {
-          const failure = await run(hook, path)
+          const failure = await run(hook, path, place)
           if (failure) failures.push(`${path} was written, but the hook \`${hook.command}\` then failed: ${failure}`)
         }
-        await recording.end()
+        await recording?.end()
       }
       return failures.join('\n\n') || undefined
     },

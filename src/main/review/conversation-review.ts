@@ -1,5 +1,4 @@
 import type { ReviewMode } from '../../shared/settings-schema'
-import type { FileState } from '../history/file-state'
 import { isAllowedByRule } from '../permissions/path-rules'
 import type { WriteHooks } from '../permissions/write-hooks'
 import type { ProjectSettings } from '../settings/types'
@@ -27,28 +26,22 @@ export function createConversationReview(
   const { store } = state
   /** The rest of the turn is accepted for as long as the conversation stays in this mode. */
   let acceptedIn: ReviewMode | undefined
-  let isBatchRefreshed = false
 
-  function needsNoDecision({ needsDecision, tool, changes }: Proposal): boolean {
+  function needsNoDecision({ needsDecision, isFinishedWork, tool, changes }: Proposal): boolean {
     if (acceptedIn !== mode()) acceptedIn = undefined
     if (needsDecision) return false
     if (mode() === 'acceptEdits' || acceptedIn) return true
-    return changes.every(({ path }) => isAllowedByRule(settings.current(), tool, path))
+    return changes.every(({ path }) => isAllowedByRule(settings.current(), isFinishedWork ? 'Edit' : tool, path))
   }
 
   /** Once the turn is stopped nothing is written unasked, and the work is kept on a card. */
   async function place(
     proposal: Proposal,
-    signal: AbortSignal,
+    signal: AbortSignal | undefined,
     passedHooks: boolean,
   ): Promise<Review | ProposalOutcome> {
-    const staged = proposals.stagedIn(proposals.batchOf(conversation))
-    // What rests on a staged edit cannot be written without it, whatever the mode is now.
-    const restsOnBatch = proposal.changes.some(({ path }) => staged.has(path))
     if (proposals.isWaitingAlready(conversation, proposal)) return { kind: 'duplicate', isStaged: false }
-    if (restsOnBatch) return proposals.stage(conversation, proposal, passedHooks)
-    if (needsNoDecision(proposal) && !signal.aborted) return proposals.applyAtOnce(conversation, proposal)
-    if (mode() === 'batch' && !proposal.needsDecision) return proposals.stage(conversation, proposal, passedHooks)
+    if (needsNoDecision(proposal) && !signal?.aborted) return proposals.applyAtOnce(conversation, proposal)
     return proposals.putOnCard(conversation, proposal, passedHooks)
   }
 
@@ -61,45 +54,36 @@ export function createConversationReview(
     return outcomeOf(review, store.files(review))
   }
 
-  const staged = (): Promise<Map<string, FileState>> =>
-    state.inOrder(conversation, async () => {
-      const batch = proposals.batchOf(conversation)
-      // Another process may have changed the files between turns, unheard.
-      if (batch && !isBatchRefreshed) await state.refresh(batch)
-      isBatchRefreshed = true
-      return proposals.stagedIn(batch && proposals.batchOf(conversation))
-    })
-
   return {
     async propose(proposal, signal) {
-      const passedHooks = !signal.aborted
-      const refusal = passedHooks ? await hooks.before(proposal.changes, proposal.bytes, signal) : undefined
+      const passedHooks = !signal?.aborted
+      const refusal =
+        passedHooks && !proposal.skipsHooks ? await hooks.before(proposal.changes, proposal.bytes, signal) : undefined
       if (refusal) return { kind: 'failed', report: refusal }
       const placed = await state.inOrder(conversation, () => place(proposal, signal, passedHooks))
-      if ('id' in placed) return waitForDecision(placed, signal)
+      if ('id' in placed) return signal ? waitForDecision(placed, signal) : { kind: 'awaiting' }
       if ('changes' in placed) newErrors.watch(conversation, placed.changes, proposal.encoding)
       return placed
     },
-    staged,
-    async whenSettled(signal) {
-      const batch = proposals.batchOf(conversation)
-      const settled = batch && (await state.untilSettled(batch, signal))
-      signal.throwIfAborted()
-      return { altered: settled?.decision?.isAltered ?? false }
-    },
     untoldNotices() {
       const [decided, errors] = [store.untoldReviews(conversation), newErrors.untold(conversation)]
+      const draft = state.draftOf(conversation)
+      const feedback = draft ? store.feedbackOn(draft.id) : []
       return {
-        texts: [...decided.flatMap((review) => noticeOf(review) ?? []), ...errors.texts],
+        texts: [
+          ...decided.flatMap((review) => noticeOf(review) ?? []),
+          ...feedback.map(({ text }) => text),
+          ...errors.texts,
+        ],
         markTold() {
           for (const { id } of decided) store.setTold(id, true)
+          store.removeFeedback(feedback)
           errors.markTold()
         },
       }
     },
     endTurn() {
       acceptedIn = undefined
-      isBatchRefreshed = false
     },
   }
 }

@@ -1,11 +1,11 @@
 import type { Decision } from '../../shared/review'
+import type { Change } from '../history/file-state'
 import { UserError } from '../support/errors'
 import { counted, paragraphs } from '../text/words'
 import { StaleFileError } from '../workspace/errors'
-import type { Workspace } from '../workspace/types'
-import { contentsOf, isBlockedByConflict, keptChanges, listedFiles, obstacleOf } from './file-list'
-import { isSameVersion, isWritten, type FileUnderReview } from './file/file-under-review'
-import { holderOf } from './file/texts'
+import { beginPart, endPart } from './draft/parts'
+import { contentsOf, isBlockedByConflict, keptChanges, listedFiles, obstacleOf, someFiles } from './file-list'
+import { isSameContent, isSameVersion, isWritten, type FileUnderReview } from './file/file-under-review'
 import type { NewErrors } from './new-errors'
 import type { Card, Review, Verdict } from './records'
 import { reportOf } from './report'
@@ -16,9 +16,17 @@ import type { ReviewWriter } from './writer'
 
 const pathsOf = (files: FileUnderReview[]): string[] => files.map(({ proposed }) => proposed.path)
 
-function labelOf(review: Review, cards: Card[], written: FileUnderReview[]): string {
-  if (cards.length === 1) return review.cause.label
-  return `Staged edits of ${written.length > 2 ? counted(written.length, 'file') : listOf(pathsOf(written))}`
+function labelOf(review: Review, written: FileUnderReview[]): string {
+  if (review.kind === 'card') return review.cause.label
+  return `Draft of ${written.length > 2 ? counted(written.length, 'file') : listOf(pathsOf(written))}`
+}
+
+/** The hooks before a write have to see these bytes yet. */
+function unseenByHooks(review: Review, files: FileUnderReview[], changes: Change[], isAltered: boolean): Change[] {
+  if (!review.skipsHooks) return review.passedHooks && !review.rebased && !isAltered ? [] : changes
+  const altered = files.filter(({ kept, proposed }) => !isSameContent(kept.state, proposed.state))
+  const paths = new Set(altered.map(({ kept }) => kept.path))
+  return changes.filter(({ path }) => paths.has(path))
 }
 
 /** Accept writes the kept state and computes nothing else. What is refused throws UserError, and writes nothing. */
@@ -27,21 +35,25 @@ export class Decisions {
     private readonly state: ReviewState,
     private readonly writer: ReviewWriter,
     private readonly newErrors: NewErrors,
-    private readonly contents: Workspace['contents'],
   ) {}
 
-  decide({ id, revision, verdict, reason, acceptRestOfTurn }: Decision): Promise<void> {
+  /** Of a draft, `only` these files can be applied. The others stay in it, as do those in conflict. */
+  decide({ id, revision, verdict, reason, acceptRestOfTurn }: Decision, only?: ReadonlySet<number>): Promise<void> {
     return this.state.withOpen(id, async (stored) => {
-      const review = { ...(await this.state.refresh(stored)), reason: reason ?? stored.reason }
+      const review = { ...(await this.state.asSeen(stored, revision)), reason: reason ?? stored.reason }
       const files = this.state.store.files(review)
-      if (review.revision !== revision) {
-        if (review.saves === stored.saves) this.state.announceOutdated(review.conversation)
-        const { conflict = 'Look at it again, then decide.' } = files.find(isBlockedByConflict) ?? {}
-        throw new UserError(`This has changed since you saw it, so nothing was done. ${conflict}`)
+      if (verdict === 'reject' || !listedFiles(files).some(isWritten)) return this.#reject(review, files)
+
+      const chosen = someFiles(files, (file) => only?.has(file.id) ?? true)
+      const obstacle = obstacleOf(chosen, review.kind)
+      if (obstacle) {
+        const conflict = review.kind === 'card' ? files.find(isBlockedByConflict)?.conflict : undefined
+        throw new UserError(`This cannot be accepted. ${conflict ?? obstacle}`)
       }
-      if (verdict === 'accept' && listedFiles(files).some(isWritten))
-        await this.#accept(review, files, acceptRestOfTurn)
-      else await this.#reject(review, files)
+      const applied = someFiles(chosen, (file) => !isBlockedByConflict(file))
+      if (applied === files) return this.#accept(review, files, this.state.store.cards('review', id), acceptRestOfTurn)
+      const { part, cards } = beginPart(this.state, review, applied)
+      await this.#accept(part, applied, cards).finally(() => endPart(this.state, id))
     })
   }
 
@@ -52,7 +64,12 @@ export class Decisions {
       const review = state.store.review(id)
       if (review.status !== 'rejected') throw new UserError('Only a change that was rejected can be brought back.')
       const cards = state.store.cards('review', id)
-      await this.contents.hold(holderOf(id), contentsOf(state.store.files(review), cards))
+      await state.hold(review, contentsOf(state.store.files(review), cards))
+      const newer = review.kind === 'draft' ? state.draftOf(review.conversation) : undefined
+      if (newer && (state.store.files(newer).length > 0 || state.isInUse(newer.id))) {
+        throw new UserError('This conversation has a newer draft. Apply or reject that one first.')
+      }
+      if (newer) state.save({ ...newer, status: 'cancelled-out' })
       state.store.setTold(id, true)
       const reopened = {
         ...review,
@@ -83,28 +100,26 @@ export class Decisions {
     state.save({ ...review, status: 'rejected', decision })
   }
 
-  async #accept(open: Review, files: FileUnderReview[], acceptsRestOfTurn?: boolean): Promise<void> {
+  async #accept(open: Review, files: FileUnderReview[], ownCards: Card[], acceptsRestOfTurn?: boolean): Promise<void> {
     const { state, writer, newErrors } = this
-    const obstacle = obstacleOf(files)
-    if (obstacle)
-      throw new UserError(`This cannot be accepted. ${files.find(isBlockedByConflict)?.conflict ?? obstacle}`)
     const changes = keptChanges(files)
-    const cards = await withShares(state.store.cards('review', open.id), files, state.textsOf(open))
+    const cards = await withShares(ownCards, files, state.textsOf(open))
     const decision = { ...(await this.#verdictOf(open, files, cards, true)), acceptsRestOfTurn }
-    await writer.assertWritable(changes, open.passedHooks && !open.rebased && !decision.isAltered)
+    await writer.assertWritable(changes, unseenByHooks(open, files, changes, decision.isAltered))
 
-    const cause = { ...open.cause, label: labelOf(open, cards, listedFiles(files).filter(isWritten)) }
+    const cause = { ...open.cause, label: labelOf(open, listedFiles(files).filter(isWritten)) }
     state.store.setTold(open.id, false)
     const review = state.store.save({ ...open, decision }, { cards })
     try {
       await writer.write({ ...review, cause }, changes)
     } catch (error) {
+      for (const card of ownCards) state.store.saveCard(card)
       return this.#failWrite(review, decision, error)
     }
 
     const hookFailure = await writer.runAfterHooks({ ...review, cause }, changes)
     const { reports, unchecked } = newErrors.takeShown(review.conversation, changes)
-    // The errors of a staged edit were looked for when it was staged.
+    // The errors of a draft were looked for as it was made.
     if (review.kind === 'card') newErrors.watch(review.conversation, unchecked, files[0]?.encoding)
     else
       newErrors.drop(review.conversation, pathsOf(files.filter(({ kept, proposed }) => !isSameVersion(kept, proposed))))
@@ -115,7 +130,7 @@ export class Decisions {
   /** The review stays for another try, unless a call waits on it: that must not hang on a write that cannot succeed. */
   async #failWrite(review: Review, decision: Verdict, error: unknown): Promise<void> {
     if (error instanceof StaleFileError) {
-      await this.state.refresh(review)
+      if (review.status === 'open') await this.state.refresh(review)
       throw new UserError(`${error.message} Look at it again, then decide.`)
     }
     if (!(error instanceof UserError) || review.kind !== 'card' || !this.state.isAwaited(review.id)) throw error

@@ -4,7 +4,7 @@ import { hashesIn, isFolder, isLeaf, type Change, type FileState } from '../hist
 import { ancestorsOf } from '../history/project-path'
 import type { ContentHash } from '../support/hash'
 import { changesOfFiles, isWritten, markOf, type FileUnderReview } from './file/file-under-review'
-import type { Card } from './records'
+import type { Card, Review } from './records'
 
 /** A folder that merely comes or goes with the files in it is no choice of its own. */
 export function listedFiles(files: FileUnderReview[]): FileUnderReview[] {
@@ -30,27 +30,45 @@ export function keptChanges(files: FileUnderReview[]): Change[] {
 export const statesOf = (changes: Change[]): Map<string, FileState> =>
   new Map(changes.map(({ path, after }) => [path, after]))
 
-function sharedPathIn(files: FileUnderReview[]): string | undefined {
+/** What a draft has in place of the project's. */
+export const proposedStates = (files: FileUnderReview[]): Map<string, FileState> =>
+  statesOf(changesOfFiles(files, 'proposed'))
+
+export function sharedPathObstacle(files: FileUnderReview[]): string | undefined {
   const taken = new Set<string>()
-  return files.find(({ kept }) => kept.state && taken.size === taken.add(kept.path).size)?.kept.path
+  const shared = files.find(({ kept }) => kept.state && taken.size === taken.add(kept.path).size)?.kept.path
+  return shared && `Two files would be at ${shared}. Keep or reject both of their changes.`
 }
 
 export const isBlockedByConflict = (file: FileUnderReview): boolean => file.conflict !== undefined && isWritten(file)
 
+/** Some of the listed files, with the folders that come or go with them. */
+export function someFiles(files: FileUnderReview[], isChosen: (file: FileUnderReview) => boolean): FileUnderReview[] {
+  const listed = new Set(listedFiles(files))
+  const chosen = new Set([...listed].filter(isChosen))
+  if (chosen.size === listed.size) return files
+  const above = new Set([...chosen].flatMap(({ base, proposed }) => [base.path, proposed.path].flatMap(ancestorsOf)))
+  return files.filter((file) => (listed.has(file) ? chosen.has(file) : above.has(file.base.path)))
+}
+
+/** What Apply decides of a draft. A file in conflict stays behind. */
+export const appliedFiles = (files: FileUnderReview[]): FileUnderReview[] =>
+  someFiles(files, (file) => !isBlockedByConflict(file))
+
 /** Why the files cannot be accepted as they stand. */
-export function obstacleOf(files: FileUnderReview[]): string | undefined {
-  const listed = listedFiles(files)
-  const conflicting = listed.find(isBlockedByConflict)
-  if (conflicting) {
-    return listed.length === 1
+export function obstacleOf(files: FileUnderReview[], kind: Review['kind']): string | undefined {
+  const all = listedFiles(files)
+  const conflicting = all.find(isBlockedByConflict)
+  if (conflicting && kind === 'card') {
+    return all.length === 1
       ? 'A conflict cannot be accepted.'
       : `Reject ${conflicting.proposed.path} first: it has a conflict.`
   }
+  const listed = all.filter((file) => !isBlockedByConflict(file))
   const unseen = listed.find(({ needsAnotherLook }) => needsAnotherLook)
   if (unseen) return `Look at ${unseen.proposed.path} again first.`
-  const shared = sharedPathIn(files)
-  if (shared !== undefined) return `Two files would be at ${shared}. Keep or reject both of their changes.`
-  return listed.some(isWritten) ? undefined : 'Nothing is left to accept.'
+  if (listed.some(isWritten)) return sharedPathObstacle(files)
+  return conflicting ? 'All that is kept has a conflict.' : 'Nothing is left to accept.'
 }
 
 export type Tally = Pick<
@@ -58,7 +76,7 @@ export type Tally = Pick<
   'fileCount' | 'keptCount' | 'tickedCount' | 'commentCount' | 'counts' | 'obstacle'
 >
 
-export function tallyOf(files: FileUnderReview[]): Tally {
+export function tallyOf(files: FileUnderReview[], kind: Review['kind']): Tally {
   const listed = listedFiles(files)
   const total = (count: (file: FileUnderReview) => number | boolean | undefined): number =>
     listed.reduce((sum, file) => sum + Number(count(file) ?? 0), 0)
@@ -71,7 +89,7 @@ export function tallyOf(files: FileUnderReview[]): Tally {
       added: total(({ derived }) => derived?.counts.added),
       removed: total(({ derived }) => derived?.counts.removed),
     },
-    obstacle: obstacleOf(files),
+    obstacle: obstacleOf(files, kind),
   }
 }
 

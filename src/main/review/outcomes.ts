@@ -26,7 +26,7 @@ export function outcomeOf({ status, decision }: Review, files: FileUnderReview[]
 }
 
 export function noticeOf({ kind, status, decision }: Review): string | undefined {
-  if (!decision || status === 'cancelled-out') return undefined
+  if (!decision || status === 'cancelled-out' || (kind !== 'card' && status === 'failed')) return undefined
   const { isAltered, report, subject } = decision
   const ofCard = {
     applied: `was accepted by the person${isAltered ? ' with changes' : ''} and written.`,
@@ -39,7 +39,7 @@ export function noticeOf({ kind, status, decision }: Review): string | undefined
   }
   const lead =
     status === 'applied'
-      ? `The person reviewed your staged edits. ${isAltered ? 'What they kept' : 'All were accepted. It'} is now on disk: ${subject}.`
-      : `The person rejected all of your staged edits (${subject}). Nothing was written.`
+      ? `The person applied your draft${isAltered ? ', with changes. What they kept' : '. It'} is now in the project: ${subject}.`
+      : `The person rejected your draft (${subject}). Nothing of it was written, and it is gone from your files.`
   return paragraphs(lead, report)
 }

@@ -9,7 +9,8 @@ export type ReviewStatus = 'open' | 'applied' | 'rejected' | 'failed' | 'cancell
 export interface Review {
   id: string
   conversation: string
-  kind: ReviewSummary['kind']
+  /** A sub-draft is a sub-agent's own, which nobody is shown until it is handed back. */
+  kind: ReviewSummary['kind'] | 'sub-draft'
   status: ReviewStatus
   /** Counts every save, so that a process can tell whether another has been here. */
   saves: number
@@ -22,6 +23,14 @@ export interface Review {
   rebased: boolean
   /** The hooks before a write have seen exactly what was proposed. */
   passedHooks: boolean
+  /** It was made in a copy, where the hooks ran as it was made. */
+  skipsHooks?: boolean
+  /** Of a draft: the ignored paths that commands made in it. */
+  leftovers?: string[]
+  /** Of a draft: the review under which some of its files are being applied. */
+  applyingPart?: string
+  /** Of a sub-draft: its Agent call, and the draft that the call was made in. */
+  handsBackTo?: { callId: string; draft?: string }
   /** Written down before the files are, so that it is there whenever the entry is. */
   decision?: Verdict
 }
@@ -52,6 +61,6 @@ export interface Card {
   encoding?: string
   /** How much of it the review's kept state held when it was decided. Unset: all. */
   share?: 'part' | 'rejected' | 'cancelled-out'
-  /** The tag of the entry that took its part of a batch back. */
+  /** The tag of the entry that took its part of a draft back. */
   revertTag?: string
 }

@@ -23,7 +23,7 @@ function reversalsOf(card: Card, decided: FileUnderReview[]): FileUnderReview[] 
   })
 }
 
-/** Undoing the entry would take back the whole batch. */
+/** Undoing the entry would take back the whole draft. */
 async function revertPart(state: ReviewState, workspace: Workspace, card: Card, review: Review): Promise<void> {
   try {
     const files = await state.fitted(review, reversalsOf(card, state.store.files(review)))

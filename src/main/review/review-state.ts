@@ -3,13 +3,16 @@ import { setImmediate } from 'node:timers/promises'
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Publish } from '../../shared/contract'
 import type { ProposalSummary } from '../../shared/review'
+import type { ContentBytes } from '../history/file-content'
 import { isSameState } from '../history/file-state'
+import type { Lock, Store } from '../store/store'
 import { UserError } from '../support/errors'
+import type { ContentHash } from '../support/hash'
 import { Listeners } from '../support/listeners'
 import { createYielder } from '../support/yielding'
 import type { Differ } from '../text/diff/differ'
 import type { Workspace } from '../workspace/types'
-import { isStillUnderReview, listedFiles } from './file-list'
+import { isBlockedByConflict, isStillUnderReview, listedFiles } from './file-list'
 import { withDerived } from './file/derive'
 import { markOf, rowOf, type FileUnderReview } from './file/file-under-review'
 import { holderOf, textsOf, type ReviewTexts } from './file/texts'
@@ -28,6 +31,8 @@ const marksOf = (file: FileUnderReview | undefined): string =>
 export class ReviewState {
   /** Tells which conversation's reviews have changed. */
   readonly changes = new Listeners<string>()
+  /** The drafts that an agent of this process is at work in. */
+  readonly workingIn = new Set<string>()
   readonly #turns = new Map<string, LimitFunction>()
   readonly #awaited = new Set<string>()
   /** Emits a review's id when it has changed or gone, and at closing. */
@@ -37,6 +42,7 @@ export class ReviewState {
   constructor(
     readonly store: ReviewStore,
     private readonly workspace: Pick<Workspace, 'contents' | 'changedOnDisk' | 'timeline'>,
+    private readonly locks: Pick<Store, 'tryLock'>,
     private readonly differ: Differ,
     private readonly publish: Publish,
   ) {}
@@ -95,6 +101,27 @@ export class ReviewState {
     })
   }
 
+  draftOf(conversation: string): Review | undefined {
+    return this.store.openReviews(conversation).findLast(({ kind }) => kind === 'draft')
+  }
+
+  /** Held for as long as the draft's folder is open. */
+  lockDraft(id: string): Lock | undefined {
+    return this.locks.tryLock(`draft-${id}`)
+  }
+
+  /** Its folder is open, here or in another process, and has to change whenever its files do. */
+  isInUse(id: string): boolean {
+    const lock = this.workingIn.has(id) ? undefined : this.lockDraft(id)
+    lock?.release()
+    return !lock
+  }
+
+  /** Keeps contents in history until the review is settled. */
+  async hold({ id }: Review, hashes: ContentHash[], bytes?: ContentBytes): Promise<void> {
+    await this.workspace.contents.hold(holderOf(id), hashes, bytes)
+  }
+
   textsOf({ id }: Pick<Review, 'id'>): ReviewTexts {
     return textsOf(id, this.workspace.contents, this.differ)
   }
@@ -108,24 +135,30 @@ export class ReviewState {
     )
   }
 
-  /** Saves an open review with these files. A batch that has none left needs no decision. */
-  async revise(review: Review, files: FileUnderReview[], cards: Card[] = []): Promise<Review> {
+  /** Saves an open review with these files. Comments follow their lines, unless they come with the files. */
+  async revise(
+    review: Review,
+    files: FileUnderReview[],
+    cards: Card[] = [],
+    { movesComments = true } = {},
+  ): Promise<Review> {
     const old = new Map(this.store.files(review).map((file) => [file.id, file]))
     const [texts, yieldIfDue] = [this.textsOf(review), createYielder()]
     const next: FileUnderReview[] = []
     let isRevised = false
     for (const file of files.filter((each) => review.kind === 'card' || isStillUnderReview(each))) {
       const earlier = old.get(file.id)
-      const derived = file === earlier && file.derived ? file : await withDerived(file, earlier, texts)
+      const derived =
+        file === earlier && file.derived ? file : await withDerived(file, movesComments ? earlier : undefined, texts)
       isRevised ||= file !== earlier && marksOf(earlier) !== marksOf(derived)
       next.push(derived)
       await yieldIfDue()
     }
     const revision = review.revision + Number(isRevised || next.length !== old.size)
-    return this.save(
-      { ...review, revision, status: next.length > 0 ? 'open' : 'cancelled-out' },
-      { files: next, cards },
-    )
+    if (next.length > 0) return this.save({ ...review, revision }, { files: next, cards })
+    const all = new Map([...this.store.cards('review', review.id), ...cards].map((card) => [card.id, card]))
+    const spent = [...all.values()].map((card) => ({ ...card, share: card.share ?? ('cancelled-out' as const) }))
+    return this.save({ ...review, revision }, { files: next, cards: spent })
   }
 
   /** The files as they stand on the project now. With `paths`, only those are looked at. */
@@ -146,8 +179,30 @@ export class ReviewState {
     })
   }
 
-  /** Fits an open review to the project, and saves it if that changed anything. */
+  /** Fits the conversation's open reviews to the project. */
+  refreshAll(conversation: string, paths?: ReadonlySet<string>): Promise<void> {
+    return this.inOrder(conversation, async () => {
+      for (const review of this.store.openReviews(conversation)) await this.refresh(review, paths)
+    })
+  }
+
+  /** As `refit`, but a draft that is in use is left to whoever has its folder. */
   async refresh(review: Review, paths?: ReadonlySet<string>): Promise<Review> {
+    const isFree = review.kind === 'card' || (review.kind === 'draft' && !this.isInUse(review.id))
+    return isFree ? this.refit(review, paths) : review
+  }
+
+  /** The review, refreshed. Throws UserError unless that is the revision that the person saw. */
+  async asSeen(stored: Review, revision: number): Promise<Review> {
+    const review = await this.refresh(stored)
+    if (review.revision === revision) return review
+    if (review.saves === stored.saves) this.announceOutdated(review.conversation)
+    const { conflict = 'Look at it again, then decide.' } = this.store.files(review).find(isBlockedByConflict) ?? {}
+    throw new UserError(`This has changed since you saw it, so nothing was done. ${conflict}`)
+  }
+
+  /** Fits an open review to the project, and saves it if that changed anything. */
+  async refit(review: Review, paths?: ReadonlySet<string>): Promise<Review> {
     const files = this.store.files(review)
     const fitted = await this.fitted(review, files, paths)
     if (fitted.every((file, index) => file === files[index] && file.derived)) return review
@@ -161,6 +216,7 @@ export class ReviewState {
     const oldFiles = store.files(review)
     const saved = store.save(review, parts)
     if (saved.status !== 'open') this.workspace.contents.release(holderOf(saved.id))
+    if (saved.kind === 'sub-draft') return saved
 
     const files = parts.files ?? oldFiles
     const [before, after] = [new Set(listedFiles(oldFiles)), listedFiles(files)]

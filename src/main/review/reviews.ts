@@ -1,23 +1,19 @@
 import type { Handlers } from '../../shared/command'
-import type { Publish } from '../../shared/contract'
 import type { ProposalSummary, reviewCommands } from '../../shared/review'
 import type { ReviewMode } from '../../shared/settings-schema'
 import type { EntrySummary } from '../../shared/timeline'
 import type { Diagnostics } from '../diagnostics/types'
 import type { Change, FileState } from '../history/file-state'
 import { byPath } from '../history/project-path'
-import type { WriteHooks } from '../permissions/write-hooks'
-import type { ProjectSettings } from '../settings/types'
-import type { Database } from '../store/store'
-import type { Report } from '../support/errors'
 import type { Unsubscribe } from '../support/listeners'
 import { createDiffer } from '../text/diff/differ'
-import type { Workspace } from '../workspace/types'
 import { moveCards } from './branch'
 import { createConversationReview } from './conversation-review'
 import { Decisions } from './decisions'
 import { cardDiffOf, problemsOf, reviewedDiffOf } from './diffs'
-import { listedFiles, statesOf } from './file-list'
+import { createDrafting, type Drafting, type DraftingOptions } from './draft/drafting'
+import { putDraftBack, type DraftGoingBack } from './draft/going-back'
+import { listedFiles, proposedStates, statesOf } from './file-list'
 import { rowOf } from './file/file-under-review'
 import { addComment, chooseIn, editComment, tick } from './marking'
 import { createNewErrors } from './new-errors'
@@ -35,6 +31,7 @@ import { createReviewWriter } from './writer'
 export interface Reviews {
   /** What the person does. Each throws UserError when it is refused, and has then changed nothing. */
   commands: Omit<Handlers<typeof reviewCommands>, 'review.openInEditor'>
+  drafting: Drafting
   forConversation(conversation: string, mode: () => ReviewMode): ConversationReview
   cardsOf(conversation: string): ProposalSummary[]
   /** For a call whose answer was lost. Undefined when it made no card. */
@@ -44,54 +41,36 @@ export interface Reviews {
   onChange(listener: (conversation: string) => void): Unsubscribe
   /** Moves the cards of these calls to the conversation that an abandoned branch has become. */
   reassign(callIds: string[], from: string, to: string): Promise<void>
-  /** Drops a deleted conversation's cards. */
+  putDraftBack(request: DraftGoingBack): Promise<void>
+  /** Drops a deleted conversation's cards and drafts. */
   forget(conversation: string): Promise<void>
   /** Calls that still wait are answered `awaiting`, and their cards stay. */
   close(): Promise<void>
 }
 
-export interface ReviewsOptions {
-  db: Database
-  workspace: Workspace
-  settings: ProjectSettings
-  diagnostics: Diagnostics
-  hooks: WriteHooks
-  publish: Publish
-  report: Report
-}
-
 const ERROR_CHECKS = 'review:error-checks'
+const MOST_REJECTED_DRAFTS = 5
 
-export function createReviews({
-  db,
-  workspace,
-  settings,
-  diagnostics,
-  hooks,
-  publish,
-  report,
-}: ReviewsOptions): Reviews {
+export function createReviews(options: DraftingOptions & { diagnostics: Diagnostics }): Reviews {
+  const { workspace, settings, diagnostics, hooks, publish, report } = options
   const { contents } = workspace
   const differ = createDiffer()
-  const store = new ReviewStore(db)
-  const state = new ReviewState(store, workspace, differ, publish)
+  const store = new ReviewStore(options.store.db)
+  const state = new ReviewState(store, workspace, options.store, differ, publish)
   const writer = createReviewWriter(workspace, settings, hooks)
   const proposals = new Proposals(state, writer, workspace)
   const findProblems = problemFinderOf(diagnostics, contents)
   const newErrors = createNewErrors({ diagnostics, findProblems, presentStates, report })
-  const decisions = new Decisions(state, writer, newErrors, contents)
+  const decisions = new Decisions(state, writer, newErrors)
+  const drafting = createDrafting(state, decisions, newErrors, options)
   const scanForSecrets = createSecretScan(report)
 
   async function presentStates(conversation: string, changes: Change[]): Promise<Map<string, FileState>> {
-    const [staged, written] = [proposals.stagedIn(proposals.batchOf(conversation)), statesOf(changes)]
+    const draft = state.draftOf(conversation)
+    const [staged, written] = [proposedStates(draft ? store.files(draft) : []), statesOf(changes)]
     const changed = await workspace.changedOnDisk(written, ERROR_CHECKS).finally(() => contents.release(ERROR_CHECKS))
     return new Map([...written, ...changed, ...staged])
   }
-
-  const refresh = (conversation: string, paths?: ReadonlySet<string>): Promise<void> =>
-    state.inOrder(conversation, async () => {
-      for (const review of store.openReviews(conversation)) await state.refresh(review, paths)
-    })
 
   function follow({ author, files }: EntrySummary): void {
     diagnostics.changedOnDisk(files)
@@ -99,7 +78,9 @@ export function createReviews({
     if (author === 'rewind') for (const conversation of store.conversations()) state.announceOutdated(conversation)
     const paths = new Set(files.map(({ path }) => path))
     for (const conversation of new Set(store.openReviews().map((review) => review.conversation))) {
-      refresh(conversation, paths).catch((error: unknown) => report('fit waiting edits to a changed file', error))
+      state
+        .refreshAll(conversation, paths)
+        .catch((error: unknown) => report('fit waiting edits to a changed file', error))
     }
   }
 
@@ -108,12 +89,15 @@ export function createReviews({
 
   const commands: Reviews['commands'] = {
     async 'review.list'({ conversation }) {
-      await refresh(conversation)
-      const all = store.reviewsOf(conversation).filter((review) => review.conversation === conversation)
-      const lastBatch = all.findLast(({ kind }) => kind === 'batch')
-      const listed = all.filter(
-        (review) => review.status === 'open' || (review === lastBatch && review.status === 'rejected'),
-      )
+      await drafting.recovered
+      await state.refreshAll(conversation)
+      const all = store
+        .reviewsOf(conversation)
+        .filter((review) => review.conversation === conversation && review.kind !== 'sub-draft')
+      const rejected = all
+        .filter(({ kind, status }) => kind === 'draft' && status === 'rejected')
+        .slice(-MOST_REJECTED_DRAFTS)
+      const listed = all.filter((review) => review.status === 'open' || rejected.includes(review))
       return {
         proposals: state.cardsOf(conversation),
         reviews: listed.map((review) => summaryOfReview(review, store.files(review))),
@@ -131,7 +115,8 @@ export function createReviews({
     'review.addComment': (request) => addComment(state, request),
     'review.editComment': (request) => editComment(state, request),
     'review.setReason': ({ id, reason }) => state.withOpen(id, (review) => void state.save({ ...review, reason })),
-    'review.decide': (decision) => decisions.decide(decision),
+    'review.decide': (decision) =>
+      (store.review(decision.id).kind === 'card' ? decisions : drafting.drafts).decide(decision),
     'review.reopen': ({ id }) => decisions.reopen(id),
     'review.proposalDiff': ({ id, path }) => cardDiffOf(state, id, path, scanForSecrets),
     'review.revert': ({ id }) => revert(state, workspace, id),
@@ -139,31 +124,41 @@ export function createReviews({
 
   return {
     commands,
+    drafting,
     forConversation: (conversation, mode) =>
       createConversationReview(conversation, mode, { state, proposals, newErrors, hooks, settings }),
     cardsOf: (conversation) => state.cardsOf(conversation),
     outcomeOfCall(conversation, callId) {
       const card = store.cards('conversation', conversation).findLast((each) => each.callId === callId)
       const review = card && store.review(card.review)
-      if (review?.kind === 'batch') return { kind: 'staged', changes: card?.changes ?? [], altered: false, report: '' }
+      if (review?.kind === 'draft') return { kind: 'staged', changes: card?.changes ?? [], altered: false, report: '' }
       return review && outcomeOf(review, store.files(review))
     },
-    waitingCount: (conversation) => store.openReviews(conversation).length,
+    waitingCount: (conversation) =>
+      store.openReviews(conversation).filter((review) => review.kind !== 'sub-draft' && store.files(review).length > 0)
+        .length,
     onChange: state.changes.add,
     async reassign(callIds, from, to) {
       newErrors.drop(from)
-      await moveCards(state, contents, { callIds, from, to })
+      await moveCards(state, { callIds, from, to })
     },
-    forget: (conversation) =>
-      state.inOrder(conversation, () => {
+    putDraftBack: (request) => putDraftBack(state, drafting.drafts, drafting.checkpoints, request),
+    async forget(conversation) {
+      for (const { id, kind } of store.openReviews(conversation)) {
+        if (kind === 'card') continue
+        await drafting.checks.stop(id)
+        await drafting.opened.end(id)
+      }
+      await state.inOrder(conversation, () => {
         newErrors.drop(conversation)
         const reviews = store.reviewsOf(conversation)
         store.removeCardsOf(conversation)
         for (const review of reviews) if (store.cards('review', review.id).length === 0) state.remove(review)
-      }),
+      })
+    },
     async close() {
       stopFollowing()
-      await state.close()
+      await drafting.close().finally(() => state.close())
       newErrors.close()
       await differ.close()
     },

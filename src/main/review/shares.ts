@@ -91,5 +91,9 @@ export async function withShares(cards: Card[], files: FileUnderReview[], texts:
       cards.length === 1 && markOf(file) === 'partly-kept' ? [['reworded' as const]] : await marksOf(file, calls, texts)
     calls.forEach(({ card }, index) => found[index]?.forEach((mark) => marks.get(card)?.add(mark)))
   }
-  return cards.map((card) => ({ ...card, share: shareOf(marks.get(card) ?? new Set()) }))
+  return cards.map((card) => {
+    const share = shareOf(marks.get(card) ?? new Set())
+    // What was rejected when the draft was sent back has left it since.
+    return share === 'cancelled-out' && card.share === 'rejected' ? card : { ...card, share }
+  })
 }

@@ -20,7 +20,10 @@ const SCHEMA = `
     review TEXT NOT NULL REFERENCES reviews (id) ON DELETE CASCADE, body TEXT NOT NULL
   );
   CREATE INDEX IF NOT EXISTS cards_by_conversation ON cards (conversation);
-  CREATE INDEX IF NOT EXISTS cards_by_review ON cards (review)`
+  CREATE INDEX IF NOT EXISTS cards_by_review ON cards (review);
+  CREATE TABLE IF NOT EXISTS review_feedback (
+    id INTEGER PRIMARY KEY, review TEXT NOT NULL REFERENCES reviews (id) ON DELETE CASCADE, text TEXT NOT NULL
+  )`
 
 const IS_APPLIED = 'EXISTS (SELECT 1 FROM entry_tags WHERE tag = reviews.id)'
 
@@ -70,6 +73,21 @@ export class ReviewStore {
 
   setTold(id: string, isTold: boolean): void {
     this.#db.run('UPDATE reviews SET is_told = ? WHERE id = ?', [Number(isTold), id])
+  }
+
+  /** Words on an open draft, for the agent's next request. */
+  addFeedback(review: string, text: string): void {
+    this.#db.run('INSERT INTO review_feedback (review, text) VALUES (?, ?)', [review, JSON.stringify(text)])
+  }
+
+  feedbackOn(review: string): { id: number; text: string }[] {
+    const sql = 'SELECT id, text FROM review_feedback WHERE review = ? ORDER BY id'
+    const rows = this.#db.all<{ id: number; text: string }>(sql, [review])
+    return rows.map(({ id, text }) => ({ id, text: JSON.parse(text) as string }))
+  }
+
+  removeFeedback(feedback: { id: number }[]): void {
+    for (const { id } of feedback) this.#db.run('DELETE FROM review_feedback WHERE id = ?', [id])
   }
 
   conversations(): string[] {

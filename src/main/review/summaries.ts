@@ -6,13 +6,15 @@ import { filesOfChanges, summaryOfChange, type FileUnderReview } from './file/fi
 import type { Card, Review } from './records'
 
 export function summaryOfReview(review: Review, files: FileUnderReview[]): ReviewSummary {
-  const { id, conversation, kind, status, revision, reason, rebased } = review
+  const { id, conversation, status, revision, reason, rebased } = review
+  const kind = review.kind === 'card' ? 'card' : 'draft'
   const shown = status === 'failed' || status === 'cancelled-out' ? 'closed' : status
-  return { id, conversation, kind, status: shown, revision, reason, rebased, ...tallyOf(files) }
+  return { id, conversation, kind, status: shown, revision, reason, rebased, ...tallyOf(files, kind) }
 }
 
 function statusOf({ share }: Card, { status, kind }: Review, isTakenBack: boolean): ProposalStatus {
-  if (status === 'open') return kind === 'card' ? 'waiting' : 'staged'
+  if (status === 'open' && kind === 'card') return 'waiting'
+  if (status === 'open') return share === 'rejected' || share === 'cancelled-out' ? share : 'staged'
   if (status !== 'applied') return share === 'cancelled-out' ? share : status
   if (share === 'rejected' || share === 'cancelled-out') return share
   if (isTakenBack) return 'reverted'

@@ -1,12 +1,12 @@
 import type { ContentBytes } from '../history/file-content'
-import type { Change, FileState } from '../history/file-state'
+import type { Change } from '../history/file-state'
 import type { Cause } from '../workspace/types'
 
 /** A change that a tool or a command computed. */
 export interface Proposal {
   callId: string
   tool: string
-  /** `before` is what it worked from, staged edits included. */
+  /** `before` is what it worked from. */
   changes: Change[]
   /** Of both sides, as far as history may lack them. */
   bytes?: ContentBytes
@@ -15,12 +15,15 @@ export interface Proposal {
   cause: Cause
   /** It waits on a card in every mode, whatever the allow rules say, and also when it conflicts with the files. */
   needsDecision?: boolean
-  /** The call's input, by which a repeat of a staged edit is known. */
+  /** It cannot be redone as an edit can, so it waits on a card where it would fail. */
+  isFinishedWork?: boolean
+  skipsHooks?: boolean
+  /** The call's input, by which a repeat of an edit in a draft is known. */
   input?: unknown
 }
 
 export type ProposalOutcome =
-  /** `changes` are as written or staged. `report` is for the agent: what the person dropped, changed or said, and new errors. */
+  /** `changes` are as written, to the project or, when staged, to the draft. `report` is for the agent: what the person dropped, changed or said, and new errors. */
   | { kind: 'applied' | 'staged'; changes: Change[]; altered: boolean; report: string }
   | { kind: 'rejected'; report: string }
   /** The turn was stopped. The card stays. */
@@ -30,13 +33,10 @@ export type ProposalOutcome =
   /** A hook refused it, or the write failed. Nothing changed. */
   | { kind: 'failed'; report: string }
 
-/** One conversation's side of review. */
+/** One conversation's side of review, for changes to the project itself. */
 export interface ConversationReview {
-  propose(proposal: Proposal, signal: AbortSignal): Promise<ProposalOutcome>
-  /** What the agent sees in place of the project's files, by path. Null is a staged deletion. */
-  staged(): Promise<ReadonlyMap<string, FileState>>
-  /** Resolves once nothing is staged. `altered`: not all of it was accepted as it was. Rejects on abort. */
-  whenSettled(signal: AbortSignal): Promise<{ altered: boolean }>
+  /** Without a signal it does not wait for a decision. */
+  propose(proposal: Proposal, signal?: AbortSignal): Promise<ProposalOutcome>
   /** Decisions that no call waited for, and late diagnostics. `markTold` belongs in the transaction that logs them. */
   untoldNotices(): { texts: string[]; markTold(): void }
   /** Ends "accept the rest of this turn". */

@@ -11,7 +11,7 @@ import type { Review } from './records'
 /** Writes what a review keeps. Its id is the tag of the entry, so the write and the settling are one transaction. */
 export interface ReviewWriter {
   /** Rules and hooks allowed what the agent proposed, but a review can wait long, and its bytes can change. */
-  assertWritable(changes: Change[], passedHooks: boolean): Promise<void>
+  assertWritable(changes: Change[], unseenByHooks: Change[]): Promise<void>
   write(review: Review, changes: Change[], bytes?: ContentBytes): Promise<void>
   /** Gives what the agent should hear. It never throws, since the write has happened. */
   runAfterHooks(review: Review, changes: Change[]): Promise<string | undefined>
@@ -19,7 +19,7 @@ export interface ReviewWriter {
 
 export function createReviewWriter(workspace: Workspace, settings: ProjectSettings, hooks: WriteHooks): ReviewWriter {
   return {
-    async assertWritable(changes, passedHooks) {
+    async assertWritable(changes, unseenByHooks) {
       const denyingRule = denyMatcher(settings.current(), 'write')
       for (const { path, after } of changes) {
         const rule = denyingRule(path)
@@ -28,13 +28,14 @@ export function createReviewWriter(workspace: Workspace, settings: ProjectSettin
         const problem = bytes && settingsProblem(path, bytes)
         if (problem) throw new UserError(`This would leave ${path} invalid, so nothing was written: ${problem}`)
       }
-      const refusal = passedHooks ? undefined : await hooks.before(changes)
+      const refusal = await hooks.before(unseenByHooks)
       if (refusal) throw new UserError(refusal)
     },
     async write({ id, cause }, changes, bytes) {
       await workspace.apply(changes, { ...cause, tag: id }, bytes)
     },
-    runAfterHooks({ cause }, changes) {
+    async runAfterHooks({ cause, skipsHooks }, changes) {
+      if (skipsHooks) return undefined
       const written = changes.flatMap(({ path, after }) => (after?.kind === 'file' ? [path] : []))
       return hooks
         .after(written, cause)

@@ -1,21 +1,8 @@
+import type { SandboxSupport, Wall } from '../../shared/draft'
 import type { Launcher } from '../support/program'
 
-/**
- * - `overlay`: bubblewrap. The draft is at the project's path, and lent folders are overlaid.
- * - `bind`: an older bubblewrap. Lent folders are cloned where that is cheap, else read-only.
- * - `own-path`: bubblewrap, laid out as on macOS. Only STET_SANDBOX chooses it.
- * - `seatbelt`: macOS. The draft is at its own path, the project is unreadable, and lent folders are cloned.
- * - `none`: nothing is contained, and lent folders are linked.
- */
-export type SandboxKind = 'overlay' | 'bind' | 'own-path' | 'seatbelt' | 'none'
-
-export interface SandboxSupport {
-  kind: SandboxKind
-  /** Why this system has no better kind, as a sentence. */
-  cause?: string
-  /** What the person can do about it. */
-  cure?: string
-}
+export type { SandboxSupport, Wall }
+export type SandboxKind = SandboxSupport['kind']
 
 /** Paths are absolute, or start with `~/`. Those in the project are given by the project's own path. */
 export interface Access {
@@ -48,14 +35,6 @@ export interface SandboxOptions {
   network: boolean
   /** Stet's own files that programs need, such as the shells' scripts. They stay readable under /tmp. */
   resources?: string[]
-}
-
-export interface Wall {
-  kind: 'host' | 'read' | 'write'
-  /** A host's name, or an absolute path. */
-  target: string
-  /** Allowing it would change nothing: it is hidden, or it is the project itself. */
-  isFixed?: true
 }
 
 export interface CommandOutcome {

@@ -17,9 +17,11 @@ export function openUserSettings(home: string): UserSettings {
 export function combineSettings(...files: SettingsFile[]): Settings {
   const all = <Item>(pick: (file: SettingsFile) => Item[] | undefined): Item[] =>
     files.flatMap((file) => pick(file) ?? [])
+  const merged = { ...DEFAULT_SETTINGS, ...files.reduce((earlier, file) => ({ ...earlier, ...file }), {}) }
+  const { mode = DEFAULT_SETTINGS.mode } = merged
   return {
-    ...DEFAULT_SETTINGS,
-    ...files.reduce((merged, file) => ({ ...merged, ...file }), {}),
+    ...merged,
+    mode: mode === 'batch' ? 'draft' : mode,
     permissions: { allow: all((file) => file.permissions?.allow), deny: all((file) => file.permissions?.deny) },
     hooks: { beforeWrite: all((file) => file.hooks?.beforeWrite), afterWrite: all((file) => file.hooks?.afterWrite) },
     languageServers: all((file) => file.languageServers),

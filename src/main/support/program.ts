@@ -17,3 +17,18 @@ export type Launcher = (program: Program) => Promise<Program>
 
 export const launchPlainly: Launcher = ({ ownEnv, ...program }) =>
   Promise.resolve({ ...program, env: { ...program.env, ...ownEnv } })
+
+/** Where a program starts when it is not to run on the project. */
+export interface ProgramPlace {
+  cwd: string
+  launch: Launcher
+}
+
+/** A copy of the project that stays open for a program that runs on. */
+export interface HeldCopy extends ProgramPlace {
+  /** Unset for the copy that contained commands get outside a draft. */
+  draft?: string
+  /** Aborted when the copy is given up, and the program has to end. */
+  ended: AbortSignal
+  release(): Promise<void>
+}

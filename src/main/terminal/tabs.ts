@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
 import type { CommandTranscript, TerminalInfo, TerminalSize } from '../../shared/terminal'
 import type { Report } from '../support/errors'
-import type { Launcher } from '../support/program'
+import type { HeldCopy } from '../support/program'
 import type { Recording, Workspace } from '../workspace/types'
 import { attributeCommands } from './attribution'
 import { CappedOutput } from './capped-output'
@@ -30,11 +30,8 @@ export interface BackgroundTab extends Tab {
   takeOutput(): string
 }
 
-/** Where a shell runs when that is not the project, such as in a draft. */
-export interface ShellPlace {
-  cwd: string
-  launch: Launcher
-}
+/** On the project, what it changes at first is put down to it. */
+export type BackgroundPlace = { cwd: string; recording: Recording } | HeldCopy
 
 interface TabOptions {
   id: string
@@ -58,7 +55,7 @@ export async function openShellTab(
     shell?: string
     resources: string
     size?: TerminalSize
-    place?: ShellPlace
+    place?: HeldCopy
     enterHoldMs?: number
     onChange: () => void
   },
@@ -67,7 +64,7 @@ export async function openShellTab(
   const nonce = randomUUID()
   const launch = { ...shellLaunch({ shell, resources, nonce }), launch: place?.launch }
   const session = await openSession({ id, launch, cwd: place?.cwd ?? workspace.root, size, publish })
-  const info: TerminalInfo = { id, title: launch.title, kind: 'shell' }
+  const info: TerminalInfo = { id, title: launch.title, kind: 'shell', draft: place?.draft }
   const timedRecording = new TimedRecording(report)
   const attribution = attributeCommands({
     workspace,
@@ -109,15 +106,16 @@ export async function openShellTab(
 }
 
 export async function openBackgroundTab(
-  options: TabOptions & { command: string; cwd: string; recording: Recording; launch?: Launcher },
+  options: TabOptions & { command: string; place: BackgroundPlace },
 ): Promise<BackgroundTab> {
-  const { id, publish, report, command, cwd, recording } = options
-  const launch = { ...backgroundLaunch(command), launch: options.launch }
-  const session = await openSession({ id, launch, cwd, size: DEFAULT_SIZE, publish })
+  const { id, publish, report, command, place } = options
+  const copy = 'recording' in place ? undefined : place
+  const launch = { ...backgroundLaunch(command), launch: copy?.launch }
+  const session = await openSession({ id, launch, cwd: place.cwd, size: DEFAULT_SIZE, publish })
   const timedRecording = new TimedRecording(report)
-  timedRecording.keepOpen(() => recording, BACKGROUND_RECORDING_MS)
+  if ('recording' in place) timedRecording.keepOpen(() => place.recording, BACKGROUND_RECORDING_MS)
   const { screen, pty } = session
-  const info: TerminalInfo = { id, title: command, kind: 'background' }
+  const info: TerminalInfo = { id, title: command, kind: 'background', draft: copy?.draft }
   const output = new CappedOutput()
   pty.onData(output.add)
 

@@ -3,10 +3,10 @@ import type { Publish } from '../../shared/contract'
 import type { TerminalInfo, TerminalSize } from '../../shared/terminal'
 import type { ProjectSettings } from '../settings/types'
 import { UserError, type Report } from '../support/errors'
-import type { Launcher } from '../support/program'
-import type { Recording, Workspace } from '../workspace/types'
+import type { HeldCopy } from '../support/program'
+import type { Workspace } from '../workspace/types'
 import type { LeftoverProcesses } from './run-command'
-import type { BackgroundTab, ShellPlace, Tab } from './tabs'
+import type { BackgroundPlace, BackgroundTab, Tab } from './tabs'
 
 /** A shell that fails sooner than this never got going, so its tab stays to show why. */
 const FAILED_START_MS = 2000
@@ -15,15 +15,10 @@ export interface Terminals {
   list(): TerminalInfo[]
   /** Undefined once it is closed. */
   find(id: string): Tab | undefined
-  openShell(size?: TerminalSize, place?: ShellPlace): Promise<Tab>
-  /** It takes over the recording, and ends it. `owner` is the conversation. */
-  startInBackground(options: {
-    command: string
-    cwd: string
-    recording: Recording
-    owner?: string
-    launch?: Launcher
-  }): Promise<BackgroundTab>
+  /** It takes over the copy, and releases it. */
+  openShell(size?: TerminalSize, place?: HeldCopy): Promise<Tab>
+  /** It takes over the recording or the copy. `owner` is the conversation. */
+  startInBackground(options: { command: string; place: BackgroundPlace; owner?: string }): Promise<BackgroundTab>
   /** One that this owner started. It is found even after the person closed its tab. */
   findBackground(id: string, owner: string | undefined): BackgroundTab | undefined
   /** Takes what a command left running, to end it on closing. */
@@ -81,6 +76,22 @@ export function createTerminals(options: {
     return tab
   }
 
+  async function inCopy<Kind extends Tab>(copy: HeldCopy, opening: Promise<Kind>): Promise<Kind> {
+    const tab = await opening.catch(async (error: unknown) => {
+      await copy.release()
+      throw error
+    })
+    const end = (): void => void closeTab(tab.info.id).catch((error: unknown) => report('end a terminal', error))
+    copy.ended.addEventListener('abort', end)
+    if (copy.ended.aborted) end()
+    const released = Promise.allSettled([tab.finished]).then(() => {
+      copy.ended.removeEventListener('abort', end)
+      return copy.release()
+    })
+    track(released).catch((error: unknown) => report('keep what a terminal changed', error))
+    return tab
+  }
+
   async function closeTab(id: string): Promise<void> {
     const tab = tabs.get(id)
     if (!tab) return
@@ -96,17 +107,17 @@ export function createTerminals(options: {
     openShell(size, place) {
       const { shell } = settings.current()
       const shared = { workspace, publish, report, shell, resources, size, place, enterHoldMs, onChange }
-      return track(add(({ openShellTab }, id) => openShellTab({ id, ...shared })))
+      const opening = add(({ openShellTab }, id) => openShellTab({ id, ...shared }))
+      return track(place ? inCopy(place, opening) : opening)
     },
-    async startInBackground({ owner, ...start }) {
+    async startInBackground({ command, place, owner }) {
+      const opening = add(({ openBackgroundTab }, id) => openBackgroundTab({ id, publish, report, command, place }))
       try {
-        const tab = await track(
-          add(({ openBackgroundTab }, id) => openBackgroundTab({ id, publish, report, ...start })),
-        )
+        const tab = await track('recording' in place ? opening : inCopy(place, opening))
         background.set(tab.info.id, { tab, owner })
         return tab
       } catch (error) {
-        await start.recording.end()
+        if ('recording' in place) await place.recording.end()
         throw error
       }
     },

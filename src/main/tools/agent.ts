@@ -4,7 +4,10 @@ import type { DescribedTool, Tool, ToolContext, ToolResult } from './types'
 const input = z.object({
   description: z.string().trim().min(1).describe('The task in three to five words, for the person.'),
   prompt: z.string().trim().min(1).describe('The whole task: the goal, what you already know, and what to report.'),
-  isolation: z.enum(['worktree']).optional().describe('Work in a git worktree, and hand back one change set.'),
+  isolation: z
+    .enum(['draft', 'worktree'])
+    .optional()
+    .describe('Work in a draft of its own. "worktree" is the old name of "draft".'),
 })
 export type Assignment = z.infer<typeof input>
 
@@ -15,7 +18,7 @@ export const describedAgent: DescribedTool<Assignment> = {
   input,
   summarise: ({ description = '', isolation }) => ({
     verb: 'Sub-agent',
-    aside: `${description}${isolation ? ' (in a worktree)' : ''}`,
+    aside: `${description}${isolation ? ' (in its own draft)' : ''}`,
     subject: description,
   }),
 }
@@ -27,8 +30,8 @@ export const agentTool = (runSubAgent: RunSubAgent): Tool<Assignment> => ({
     'Use it for a wide search or a self-contained piece of work whose details you do not need; ' +
     'do small things yourself. It sees nothing of this conversation, so the prompt must say everything. ' +
     'Several Agent calls in one reply run side by side. What a sub-agent has read does not count as read by you.\n' +
-    'With isolation "worktree" it works on a copy of the present files, and all that it changes comes back as ' +
-    'one change set for the person to review. That needs a git repository, and suits work that runs side by side.',
+    'With isolation "draft" it works on a copy of the present files, and all that it changes comes back as ' +
+    'one change, into your draft if you have one. That suits work that runs side by side.',
   // It writes nothing itself, and the calls of its sub-agent take their own turns in the queue.
   kind: 'read',
   needs: () => ({

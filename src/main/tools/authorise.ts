@@ -1,47 +1,53 @@
 // Every call passes through here before its tool runs. No tool resolves a path of its input, matches a rule or asks.
 import { sep } from 'node:path'
-import type { ConversationPermissions } from '../permissions/conversation-permissions'
+import type { CommandPlace, ConversationPermissions } from '../permissions/conversation-permissions'
 import { ruleDenyingName, type Access } from '../permissions/path-rules'
+import type { WorkFolder } from '../review/work-folder'
 import type { ProjectSettings } from '../settings/types'
 import { UserError } from '../support/errors'
-import { isUncPath, resolvePath } from '../workspace/paths'
+import { isUncPath } from '../workspace/paths'
 import { denialsOf } from './files/denied'
 import { Refusal } from './refusals'
 import type { AllowedPath, Needs } from './types'
 
 interface Options {
   callId: string
-  root: string
+  folder: WorkFolder
   settings: ProjectSettings
   permissions: ConversationPermissions
   signal: AbortSignal
 }
 
-function checkedPath(spelled: string, access: Access, root: string, settings: ProjectSettings): AllowedPath {
+function checkedPath(spelled: string, access: Access, folder: WorkFolder, settings: ProjectSettings): AllowedPath {
   if (!spelled.isWellFormed()) throw new Refusal(spelled, { kind: 'lone-surrogate' })
   if (isUncPath(spelled)) throw new Refusal(spelled, { kind: 'unc' })
   if (/^~[\\/]/.test(spelled)) throw new Refusal(spelled, { kind: 'tilde' })
-  const resolved = resolvePath(root, spelled)
+  const resolved = folder.resolve(spelled)
   if (access === 'write' && resolved.path === undefined) throw new Refusal(spelled, { kind: 'outside' })
   const name = resolved.path ?? resolved.absolute.replaceAll(sep, '/')
   const denyingRule = denialsOf(settings, access)
   const rule = denyingRule(name) ?? denyingRule(resolved.given)
   if (rule !== undefined) throw new Refusal(spelled, { kind: 'denied', rule })
-  return { ...resolved, spelled, name: name || '.' }
+  const location = resolved.path === undefined ? resolved.absolute : folder.locate(resolved.path)
+  return { ...resolved, spelled, location, name: name || '.' }
 }
 
 /** Gives the paths that the call may use, under the keys that it declared. Throws when the call may not run. */
 export async function authorise(
   { reads = {}, writes = {}, command, rule }: Needs,
-  { callId, root, settings, permissions, signal }: Options,
-): Promise<Record<string, AllowedPath>> {
+  { callId, folder, settings, permissions, signal }: Options,
+): Promise<{ paths: Record<string, AllowedPath>; commandPlace?: CommandPlace }> {
   if (rule) {
     const denying = ruleDenyingName(settings.current(), rule.name, rule.argument)
     if (denying !== undefined) throw new UserError(rule.explainDenial(denying))
   }
 
   const check = (declared: Record<string, string | undefined>, access: Access): [string, Access, AllowedPath][] =>
-    Object.entries(declared).map(([key, spelled]) => [key, access, checkedPath(spelled || '.', access, root, settings)])
+    Object.entries(declared).map(([key, spelled]) => [
+      key,
+      access,
+      checkedPath(spelled || '.', access, folder, settings),
+    ])
   const paths = [...check(reads, 'read'), ...check(writes, 'write')]
 
   const outside = paths.map(([, , allowed]) => allowed).filter(({ path }) => path === undefined)
@@ -49,17 +55,17 @@ export async function authorise(
     const verdict = await permissions.allowOutsideRead({ callId, path: absolute }, signal)
     if (!verdict.allowed) throw new Refusal(spelled, { kind: 'declined', report: verdict.report })
   }
-  if (command) {
-    const verdict = await permissions.allowCommand({ callId, ...command }, signal)
-    if (!verdict.allowed) throw new Refusal(command.command, { kind: 'declined', report: verdict.report })
-  }
+  const canBeContained = async (): Promise<boolean> => (await folder.sandbox()) !== undefined
+  const call = command && { callId, ...command, isInDraft: folder.draft !== undefined, canBeContained }
+  const ruling = call && (await permissions.allowCommand(call, signal))
+  if (ruling && !ruling.allowed) throw new Refusal(call.command, { kind: 'declined', report: ruling.report })
 
   // While a question waited, a link may have been put in the way, or a rule added.
   if (outside.length > 0 || command) {
     for (const [, access, { spelled, absolute }] of paths) {
-      if (checkedPath(spelled, access, root, settings).absolute !== absolute)
+      if (checkedPath(spelled, access, folder, settings).absolute !== absolute)
         throw new Refusal(spelled, { kind: 'leads-elsewhere' })
     }
   }
-  return Object.fromEntries(paths.map(([key, , allowed]) => [key, allowed]))
+  return { paths: Object.fromEntries(paths.map(([key, , allowed]) => [key, allowed])), commandPlace: ruling?.place }
 }

@@ -47,7 +47,7 @@ async function grep(start: AllowedPath, sent: z.infer<typeof input>, context: To
     return { content: capped(rows, limit, ADVICE) }
   }
 
-  const rows = await matchingLines(query, hits, { around: sent['-C'] ?? 0, limit: limit + 1 }, context)
+  const rows = await matchingLines(query, hits, { start: name, around: sent['-C'] ?? 0, limit: limit + 1 }, context)
   let size = 0
   const shown = rows.slice(0, limit).filter((row) => (size += row.length) <= MAX_CHARACTERS)
   const lines = hits.reduce((sum, { count }) => sum + count, 0)

@@ -25,20 +25,20 @@ async function entriesOf(absolute: string): Promise<Dirent[] | undefined> {
 }
 
 async function list(folder: AllowedPath, context: ToolContext): Promise<ToolResult> {
-  const { name, absolute } = await openFolder(folder, context)
+  const { name, path, location } = await openFolder(folder, context)
   const files = await visibleFiles(name, context)
   const rows = new Set(files.map((file) => (below(name, file) ?? file).replace(/\/[^]*/, '/')))
 
   // ripgrep lists neither links nor empty folders.
   const denyingRule = denialsOf(context.settings)
-  const overlay = await context.review.staged()
   let leftOut = 0
-  for (const entry of (await entriesOf(absolute)) ?? []) {
+  for (const entry of (await entriesOf(location)) ?? []) {
     const entryName = posix.join(name, entry.name)
-    if (rows.has(entry.name) || rows.has(`${entry.name}/`) || overlay.has(entryName)) continue
-    if (denyingRule(entry.isDirectory() ? `${entryName}/` : entryName)) leftOut++
+    if (rows.has(entry.name) || rows.has(`${entry.name}/`)) continue
+    const isLent = path !== undefined && context.folder.locate(entryName) !== join(location, entry.name)
+    if (isLent || denyingRule(entry.isDirectory() ? `${entryName}/` : entryName)) leftOut++
     else if (entry.isSymbolicLink()) rows.add(`${entry.name} (symbolic link)`)
-    else if (entry.isDirectory() && (await entriesOf(join(absolute, entry.name)))?.length === 0)
+    else if (entry.isDirectory() && (await entriesOf(join(location, entry.name)))?.length === 0)
       rows.add(`${entry.name}/`)
     else leftOut++
   }

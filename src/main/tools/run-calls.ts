@@ -12,10 +12,9 @@ const MAX_READS_AT_ONCE = 8
 const failure = (content: string): ToolResult => ({ content, isError: true })
 
 async function authoriseAndRun(tool: Tool, input: unknown, needs: Needs, context: ToolContext): Promise<ToolResult> {
-  const { callId, workspace, settings, permissions, signal } = context
   await tool.checkInput?.(input, context)
-  const paths = await authorise(needs, { callId, root: workspace.root, settings, permissions, signal })
-  return tool.run(input, context, paths)
+  const { paths, commandPlace } = await authorise(needs, context)
+  return tool.run(input, { ...context, commandPlace }, paths)
 }
 
 const invalidInput = (tool: string, error: z.ZodError): ToolResult =>
@@ -45,7 +44,7 @@ export async function runCalls(
   listener: CallListener,
 ): Promise<ToolResult[]> {
   const { root } = context.workspace
-  const skipper = createCallSkipper(root)
+  const skipper = createCallSkipper(context.folder)
 
   async function runUnlessSkipped({ id, input: sent }: ToolCall, tool: Tool): Promise<ToolResult> {
     const input = tool.input.safeParse(sent)
@@ -76,6 +75,7 @@ export async function runCalls(
     const runsAlone = tool !== undefined && tool.kind !== 'read'
     if (runsAlone) await Promise.all(answers)
     const answer = limit(async () => {
+      listener.started?.(call.id)
       const result = await resultOf(call, tool)
       listener.finished(call.id, result)
       return result

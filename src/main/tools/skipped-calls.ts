@@ -1,5 +1,5 @@
+import type { WorkFolder } from '../review/work-folder'
 import { UserError } from '../support/errors'
-import { resolvePath } from '../workspace/paths'
 import type { Needs, Tool, ToolResult } from './types'
 
 /** Skips the calls of one reply that counted on an earlier write, when that did not go as the model planned. */
@@ -11,19 +11,19 @@ export interface CallSkipper {
 
 const WHAT_HAPPENED = { failed: 'failed', rejected: 'was rejected', altered: 'was altered by the person' }
 
-function realName(root: string, spelled: string): string {
+function realName(folder: WorkFolder, spelled: string): string {
   try {
-    return resolvePath(root, spelled).path ?? spelled
+    return folder.resolve(spelled).path ?? spelled
   } catch (error) {
     if (error instanceof UserError) return spelled
     throw error
   }
 }
 
-export function createCallSkipper(root: string): CallSkipper {
+export function createCallSkipper(folder: WorkFolder): CallSkipper {
   const unplanned: { tool: string; paths: string[]; outcome: keyof typeof WHAT_HAPPENED }[] = []
   const writtenBy = ({ writes = {} }: Needs): string[] =>
-    Object.values(writes).flatMap((spelled) => (spelled === undefined ? [] : [realName(root, spelled)]))
+    Object.values(writes).flatMap((spelled) => (spelled === undefined ? [] : [realName(folder, spelled)]))
 
   return {
     noteWrite(tool, needs, { isError, setback }) {

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
-import type { CallSummary } from '../../shared/conversation'
-import type { ConversationPermissions } from '../permissions/conversation-permissions'
-import type { ConversationReview } from '../review/types'
+import type { CallSummary, ToolItem } from '../../shared/conversation'
+import type { CommandPlace, ConversationPermissions } from '../permissions/conversation-permissions'
+import type { WorkFolder } from '../review/work-folder'
 import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { ResolvedPath } from '../workspace/paths'
@@ -36,7 +36,7 @@ export interface ToolCall {
 export interface AgentContext {
   workspace: Workspace
   settings: ProjectSettings
-  review: ConversationReview
+  folder: WorkFolder
   permissions: ConversationPermissions
   reads: Reads
   turn: Omit<Cause, 'author' | 'label'>
@@ -46,7 +46,7 @@ export interface AgentContext {
   touched(path: string): void
 }
 
-export interface CallProgress {
+export interface CallProgress extends Pick<ToolItem, 'ranIn' | 'walls' | 'lentWrites'> {
   /** More live output. */
   output?: string
   /** The timeline entries that a command made: there are several when something else swept while it ran. */
@@ -59,6 +59,8 @@ export interface CallProgress {
 
 export interface ToolContext extends AgentContext {
   callId: string
+  /** Where its command has been allowed to run. */
+  commandPlace?: CommandPlace
   progress(update: CallProgress): void
 }
 
@@ -69,7 +71,7 @@ export interface Needs<Key extends string = string> {
   writes?: Record<Key, string | undefined>
   /** The write names the text or the cell that it changes, so it is safe on a file that is not as the model expects. */
   namesWhatItChanges?: boolean
-  command?: { command: string; description?: string }
+  command?: { command: string; description?: string; onProject?: boolean }
   /** The deny rules `name` and `name(argument)` apply to the call. */
   rule?: { name: string; argument?: string; explainDenial(rule: string): string }
 }
@@ -80,6 +82,8 @@ export interface AllowedPath extends ResolvedPath {
   spelled: string
   /** For messages and rules: `path` inside the project, else the absolute path, with `/`. */
   name: string
+  /** Where it is on disk, which in a draft is not `absolute`. */
+  location: string
 }
 
 /** As much of a tool as it takes to put a call of it in words. */
@@ -102,6 +106,7 @@ export interface Tool<Input = unknown, Key extends string = string> extends Desc
 }
 
 export interface CallListener {
+  started?(callId: string): void
   progress(callId: string, update: CallProgress): void
   finished(callId: string, result: ToolResult): void
 }

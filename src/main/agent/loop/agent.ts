@@ -18,6 +18,8 @@ export interface TranscriptWriter {
 
 export interface UntoldNotices {
   texts: string[]
+  /** What the log is to remember that it has given. */
+  keys?: string[]
   markTold(): void
 }
 

@@ -52,7 +52,12 @@ export function resultBlockOf(callId: string, result: ToolResult): ToolResultBlo
 /** Runs the calls of one reply, shows their progress, and gives their results. */
 export async function performCalls({ tools, context, view }: Agent, calls: ToolUseBlock[]): Promise<ToolResultBlock[]> {
   const running = new Map(calls.map((call) => [call.id, toolItemOf(call, tools, context.workspace.root)]))
+  for (const item of [...running.values()].slice(1)) view.showUnstored({ ...item, queued: true })
   const results = await runCalls(calls, tools, context, {
+    started(callId) {
+      const item = running.get(callId)
+      if (item && callId !== calls[0]?.id) view.showUnstored({ ...item })
+    },
     progress(callId, { output, ...links }) {
       const item = running.get(callId)
       if (!item) return

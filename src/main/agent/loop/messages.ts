@@ -37,10 +37,14 @@ export async function addUserMessage(
     const notices = await agent.untoldNotices()
     const attachments = (await attach?.()) ?? []
     const { texts, keys } = await instructions.takeNew(log.given)
-    log.addUser([...first, ...[...texts, ...notices.texts].map(reminder), ...attachments, ...last], keys, () => {
-      notices.markTold()
-      onLogged?.()
-    })
+    log.addUser(
+      [...first, ...[...texts, ...notices.texts].map(reminder), ...attachments, ...last],
+      [...keys, ...(notices.keys ?? [])],
+      () => {
+        notices.markTold()
+        onLogged?.()
+      },
+    )
   } catch (error) {
     // The record of reads counts on diffs and attachments that the model now will not see.
     context.reads.clear()

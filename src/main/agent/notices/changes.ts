@@ -25,9 +25,9 @@ export async function takeChanges(
   { context, instructions }: Pick<Agent, 'context' | 'instructions'>,
   seen: number,
 ): Promise<TakenChanges> {
-  const { workspace, reads, settings, turn } = context
-  const found = await reads.takeNotices()
-  const entries = recentEntries(workspace, seen)
+  const { workspace, folder, reads, settings, turn } = context
+  const found = await reads.takeNotices(folder)
+  const entries = recentEntries(workspace, seen).filter(({ id }) => id <= folder.latestEntry())
   if (found.length === 0 && entries.length === 0) return { notices: [], entries, seen }
   for (const { files } of entries) for (const { path } of files) instructions.changed(path)
 

@@ -24,7 +24,7 @@ async function chooseConversation(project: Project, request: RunRequest): Promis
   const [latest] = request.continues ? await handlers['conversation.list']({}) : []
   if (request.continues && !latest) throw new UserError('This project has no conversation to continue.')
   const { id } = latest ?? (await handlers['conversation.create']({}))
-  // Batch review needs the window.
+  // A program that was written before drafts expects its edits to be decided here.
   const mode = request.mode ?? (project.settings.current().mode === 'acceptEdits' ? 'acceptEdits' : 'review')
   await handlers['conversation.configure']({ id, mode })
   return id

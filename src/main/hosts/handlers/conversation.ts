@@ -18,6 +18,7 @@ export function conversationHandlers(options: { conversations: Conversations }):
     'conversation.export': ({ id }) => conversations.export(id),
     'conversation.previewGoBack': ({ id, item }) => conversations.previewGoBack(id, item),
     'conversation.goBack': ({ id, ...request }) => conversations.goBack(id, request),
+    'conversation.draftFilesSince': ({ id, item }) => conversations.draftFilesSince(id, item),
     'conversation.models': () => conversations.models(),
     'conversation.findFiles': ({ query }) => conversations.findFiles(query),
   }

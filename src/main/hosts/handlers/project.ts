@@ -1,6 +1,7 @@
 import type { SomeHandlers } from '../dispatch'
 import type { Project } from '../project'
 import { conversationHandlers } from './conversation'
+import { draftHandlers } from './draft'
 import { questionHandlers } from './question'
 import { reviewHandlers } from './review'
 import { terminalHandlers } from './terminal'
@@ -12,6 +13,7 @@ export function projectHandlers(project: Project): SomeHandlers {
   return {
     ...conversationHandlers(parts),
     ...reviewHandlers(parts),
+    ...draftHandlers(project.reviews.drafting, project.conversations, project.terminals),
     ...questionHandlers(parts),
     ...timelineHandlers(parts),
     ...terminalHandlers(parts),

@@ -96,14 +96,17 @@ function statusOf({ status, entry }: OldProposal): string {
 }
 
 function convertProposals(db: Database): void {
-  const batches = new Map<string, { id: string; files: File[] }>()
+  const drafts = new Map<string, { id: string; files: File[] }>()
   for (const { body } of db.all<{ body: string }>('SELECT body FROM proposals ORDER BY position')) {
     const old = JSON.parse(body) as OldProposal
     const { conversation, callId, tool, cause, rebased, remark = '' } = old
     // A staged edit that had been set aside waits on a card of its own.
     const isStaged = old.status === 'staged' && old.changes.every(({ conflict }) => !conflict)
-    const { id, files } = (isStaged && batches.get(conversation)) || { id: randomUUID(), files: [] }
-    if (isStaged) batches.set(conversation, { id, files })
+    const { id, files } = (isStaged && drafts.get(conversation)) || {
+      id: isStaged ? randomUUID().slice(0, 8) : randomUUID(),
+      files: [],
+    }
+    if (isStaged) drafts.set(conversation, { id, files })
 
     const pairs = old.changes.map(({ path, movedFrom = path, before, after, encoding }) => ({
       base: { path: movedFrom, state: stateOf(db, before) },
@@ -122,7 +125,7 @@ function convertProposals(db: Database): void {
 
     const status = statusOf(old)
     const decision = status === 'open' ? undefined : { isAltered: false, report: '', remark, subject: cause.label }
-    const kind = isStaged || old.sharesEntry ? 'batch' : 'card'
+    const kind = isStaged || old.sharesEntry ? 'draft' : 'card'
     const review = {
       id,
       conversation,
@@ -172,6 +175,9 @@ function convertProposals(db: Database): void {
 }
 
 export function toFormat2(db: Database): void {
+  if (hasTable(db, 'conversations')) {
+    db.run("UPDATE conversations SET state = json_set(state, '$.mode', 'draft') WHERE state->>'mode' = 'batch'")
+  }
   if (!hasTable(db, 'proposals')) return
   db.exec(TABLES)
   if (hasTable(db, 'review_notices')) {

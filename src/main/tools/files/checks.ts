@@ -1,6 +1,6 @@
 // The checks that several writing tools share. Each throws a Refusal.
 import { lstatSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { MAX_FILE_BYTES, settingsProblem } from '../../review/file-rules'
 import type { FileContent } from '../../history/file-content'
 import { isBinary, textViewOf } from '../../text/encoding'
@@ -32,8 +32,11 @@ export function checkIsText({ path, content }: FileToChange, { reads }: ToolCont
 }
 
 /** Deleting or moving through a link would act on another file than the one that was named. */
-export function checkIsNoLink({ given }: FileToChange, { workspace }: ToolContext): void {
-  const stats = lstatSync(resolve(workspace.root, given), { throwIfNoEntry: false })
+export function checkIsNoLink({ given }: FileToChange, { folder }: ToolContext): void {
+  const { absolute, path } = folder.resolve(dirname(given))
+  const stats = lstatSync(join(path === undefined ? absolute : folder.locate(path), basename(given)), {
+    throwIfNoEntry: false,
+  })
   if (stats?.isSymbolicLink()) throw new Refusal(given, { kind: 'symlink' })
 }
 

@@ -4,7 +4,7 @@ import type { ProjectSettings } from '../../settings/types'
 
 /**
  * Gives the rule that denies a name. An absolute one is tried from each of its folders on, since any may be the top of
- * the project: in a search from above it, or as a sub-agent sees it from a worktree.
+ * the project: in a search from above it.
  */
 export function denialsOf(settings: ProjectSettings, access: Access = 'read'): (name: string) => string | undefined {
   const denyingRule = denyMatcher(settings.current(), access)

@@ -44,7 +44,7 @@ export function resultOfOutcome(outcome: ProposalOutcome, summary: string, snipp
         ? { content: paragraphs('This was written, but not as you proposed it.', outcome.report), setback: 'altered' }
         : { content: paragraphs(summary, snippet, outcome.report) }
     case 'staged': {
-      const staged = 'It is staged for review: your file tools see it, but it is not on disk yet.'
+      const staged = 'It is in your draft.'
       return { content: paragraphs(summary, snippet, staged, outcome.report) }
     }
     case 'rejected':
@@ -53,7 +53,7 @@ export function resultOfOutcome(outcome: ProposalOutcome, summary: string, snipp
       return { content: 'Not applied, awaiting review. You will be told what the person decides.', isError: true }
     case 'duplicate':
       return outcome.isStaged
-        ? { content: 'The same change is already staged for review, so it was not staged twice.' }
+        ? { content: 'The same change is already in your draft, so it was not made twice.' }
         : { content: 'Not applied: the same change is already waiting for review on an earlier card.', isError: true }
     case 'failed':
       return { content: outcome.report, isError: true }
@@ -63,10 +63,10 @@ export function resultOfOutcome(outcome: ProposalOutcome, summary: string, snipp
 /** Hands a change to review. `accepted` is set when something was written or staged. */
 export async function offerChange(
   offer: OfferedChange,
-  { review, reads, callId, turn, signal }: ToolContext,
+  { folder, reads, callId, turn, signal }: ToolContext,
 ): Promise<{ result: ToolResult; accepted?: Accepted }> {
   const { tool, call, targets, changes, contents, encoding, summary, snippet } = offer
-  const outcome = await review.propose(
+  const outcome = await folder.propose(
     {
       ...{ callId, tool, changes, encoding, bytes: bytesByHash(...contents) },
       input: { paths: targets.map(({ path }) => path), call },

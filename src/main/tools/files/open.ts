@@ -7,18 +7,18 @@ import type { Access } from '../../permissions/path-rules'
 import { codeOf } from '../../support/errors'
 import { Refusal } from '../refusals'
 import type { AllowedPath, ToolContext } from '../types'
-import { loadContent, storedContent } from './content'
+import { loadContent } from './content'
 
 /** A file of the project that may be written. */
 export interface FileToChange extends AllowedPath {
   path: string
-  /** The overlay included. Null: no file. */
+  /** Null: no file. */
   content: FileContent | null
 }
 
-export function statsAt({ absolute, name }: AllowedPath, access: Access): Stats | undefined {
+export function statsAt({ location, name }: AllowedPath, access: Access): Stats | undefined {
   try {
-    return statSync(absolute)
+    return statSync(location)
   } catch (error) {
     if (codeOf(error) === 'ENOTDIR' && access === 'write') throw new Refusal(name, { kind: 'under-a-file' })
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined
@@ -26,15 +26,13 @@ export function statsAt({ absolute, name }: AllowedPath, access: Access): Stats 
   }
 }
 
-/** What the agent is to see at a path: the overlay, or else the disk. A file past the limit is not opened. */
+/** A file past the limit is not opened. */
 export async function contentAt(
   allowed: AllowedPath,
   access: Access,
-  { review, reads, workspace }: ToolContext,
+  { reads }: ToolContext,
 ): Promise<FileContent | null> {
-  const { absolute, name, path } = allowed
-  const staged = path === undefined ? undefined : (await review.staged()).get(path)
-  if (staged !== undefined) return storedContent(staged, workspace)
+  const { location, name } = allowed
   const stats = statsAt(allowed, access)
   if (!stats) return null
   if (!stats.isFile()) throw new Refusal(name, { kind: stats.isDirectory() ? 'folder' : 'special-file' })
@@ -42,17 +40,9 @@ export async function contentAt(
   if (stats.size > MAX_FILE_BYTES)
     throw new Refusal(name, { kind: 'too-large', size: stats.size, limit: MAX_FILE_BYTES })
   try {
-    return await loadContent(absolute, stats, reads.nextViewOf(name)?.content)
+    return await loadContent(location, stats, reads.nextViewOf(name)?.content)
   } catch (error) {
     throw codeOf(error) === 'EACCES' || codeOf(error) === 'EPERM' ? new Refusal(name, { kind: 'no-permission' }) : error
-  }
-}
-
-/** The disk does not show yet that a staged file, or its folder, stands in the way. */
-async function checkIsFreeOfStaged({ name }: AllowedPath, { review }: ToolContext): Promise<void> {
-  for (const [path, staged] of await review.staged()) {
-    if (staged && name.startsWith(`${path}/`)) throw new Refusal(name, { kind: 'under-a-file' })
-    if (staged && path.startsWith(`${name}/`)) throw new Refusal(name, { kind: 'folder' })
   }
 }
 
@@ -60,7 +50,6 @@ export async function openFileToChange(allowed: AllowedPath, context: ToolContex
   const { spelled } = allowed
   if (spelled.endsWith('/') || spelled.endsWith(sep)) throw new Refusal(spelled, { kind: 'folder' })
   const content = await contentAt(allowed, 'write', context)
-  if (!content) await checkIsFreeOfStaged(allowed, context)
   context.touched(allowed.name)
   return { ...allowed, path: allowed.name, content }
 }

@@ -1,13 +1,12 @@
 import { isAscii, isUtf8 } from 'node:buffer'
 import { lstatSync } from 'node:fs'
-import { join } from 'node:path'
 import { MAX_FILE_BYTES } from '../../review/file-rules'
 import type { FileContent } from '../../history/file-content'
+import type { WorkFolder } from '../../review/work-folder'
 import { codeOf, isMissing, UserError } from '../../support/errors'
 import { createDiffer } from '../../text/diff/differ'
 import { isBinary } from '../../text/encoding'
 import { settledStampOf } from '../../workspace/disk'
-import { resolvePath } from '../../workspace/paths'
 import { loadContent } from '../files/content'
 import type { SeenFile } from './views'
 
@@ -18,17 +17,17 @@ export const WAS_DELETED = 'It was deleted or moved.'
 
 /** What is at a read file's path now. A link that was put there is not followed, since it may lead to a denied file. */
 export async function presentContent(
-  root: string,
+  folder: Pick<WorkFolder, 'locate' | 'resolve'>,
   path: string,
   view: SeenFile,
 ): Promise<FileContent | null | 'same' | 'unreadable'> {
   try {
-    const absolute = join(root, path)
+    const absolute = folder.locate(path)
     const lookedAt = Date.now()
     const stats = lstatSync(absolute)
     const stamp = settledStampOf(stats, lookedAt) ?? undefined
     if (stamp !== undefined && stamp === view.stamp) return 'same'
-    if (!stats.isFile() || stats.size > MAX_FILE_BYTES || resolvePath(root, path).path !== path) return 'unreadable'
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES || folder.resolve(path).path !== path) return 'unreadable'
     const content = await loadContent(absolute, stats, view.content)
     if (content.hash !== view.hash) return content
     view.stamp = stamp

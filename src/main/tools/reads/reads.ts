@@ -1,10 +1,8 @@
 import type { FileContent } from '../../history/file-content'
-import type { ConversationReview } from '../../review/types'
+import type { WorkFolder } from '../../review/work-folder'
 import { denyMatcher } from '../../permissions/path-rules'
 import type { ProjectSettings } from '../../settings/types'
 import type { ChangedLines } from '../../text/edit/apply-edits'
-import type { Workspace } from '../../workspace/types'
-import { storedContent } from '../files/content'
 import { diffSince, presentContent, READ_AGAIN, WAS_DELETED } from './changes'
 import { ALL_LINES, movedBy, without, type LineRange } from './line-ranges'
 import { releaseOldContents, viewOfContent, type SeenFile } from './views'
@@ -28,8 +26,8 @@ export interface PastWrite {
 
 /** What one agent has been sent of each file. */
 export interface Reads {
-  /** Finds the read files that differ now, the overlay included, and makes the agent's view of them current. */
-  takeNotices(): Promise<ReadNotice[]>
+  /** Finds the read files that differ now, and makes the agent's view of them current. */
+  takeNotices(folder: Pick<WorkFolder, 'locate' | 'resolve'>): Promise<ReadNotice[]>
   has(path: string): boolean
   clear(): void
 
@@ -51,15 +49,7 @@ export interface Reads {
 /** All diffs of one request together. Past it, files are only named. */
 const MAX_NOTICE_CHARACTERS = 40_000
 
-export function createReads({
-  workspace,
-  settings,
-  review,
-}: {
-  workspace: Pick<Workspace, 'root' | 'contents'>
-  settings: ProjectSettings
-  review: Pick<ConversationReview, 'staged'>
-}): Reads {
+export function createReads(settings: ProjectSettings): Reads {
   const sent = new Map<string, SeenFile>()
   // A call made in the same reply as a Read was made without its result, so that result does not count for it.
   const unsent = new Map<string, SeenFile>()
@@ -93,16 +83,13 @@ export function createReads({
     return diff
   }
 
-  async function takeNotices(): Promise<ReadNotice[]> {
+  async function takeNotices(folder: Pick<WorkFolder, 'locate' | 'resolve'>): Promise<ReadNotice[]> {
     if (sent.size === 0) return []
-    const overlay = await review.staged()
     const notices: ReadNotice[] = []
     let room = MAX_NOTICE_CHARACTERS
     let isDenied: ((path: string) => string | undefined) | undefined
     for (const [path, view] of [...sent]) {
-      const staged = overlay.get(path)
-      const content =
-        staged === undefined ? await presentContent(workspace.root, path, view) : await storedContent(staged, workspace)
+      const content = await presentContent(folder, path, view)
       if (content === 'same' || (content !== 'unreadable' && content?.hash === view.hash)) continue
       isDenied ??= denyMatcher(settings.current(), 'read')
       const isShown = content !== 'unreadable' && (content === null || (room > 0 && !isDenied(path)))

@@ -1,6 +1,6 @@
 import { denialsOf } from '../files/denied'
 import type { ToolContext } from '../types'
-import { stagedFiles } from './project-files'
+import { searchRootOf } from './project-files'
 import { nameOf, ripgrep } from './ripgrep'
 import { walk } from './walk'
 
@@ -14,8 +14,6 @@ export interface Hit {
   name: string
   /** Matching lines. */
   count: number
-  /** The file's content, where the overlay has it. */
-  staged?: Buffer
 }
 
 const MAX_COLUMNS = 500
@@ -37,62 +35,39 @@ export async function findHits(
   wanted: (name: string) => boolean,
   context: ToolContext,
 ): Promise<Hit[]> {
-  const { workspace, settings, review, signal } = context
-  const search = { root: workspace.root, signal, record: /([^\0]*)\0(\d+)\r?\n/ }
-  const flags = ['--count', ...flagsOf(query)]
-  const denyingRule = denialsOf(settings)
-  const overlay = await review.staged()
+  const denyingRule = denialsOf(context.settings)
   const hits: Hit[] = []
-
   await walk(start, {
-    ...search,
-    flags,
+    root: searchRootOf(start, context),
+    signal: context.signal,
+    record: /([^\0]*)\0(\d+)\r?\n/,
+    flags: ['--count', ...flagsOf(query)],
     onFile(name, [count]) {
-      if (!overlay.has(name) && wanted(name) && !denyingRule(name)) hits.push({ name, count: Number(count) })
+      if (wanted(name) && !denyingRule(name)) hits.push({ name, count: Number(count) })
     },
   })
-  for (const [name, staged] of await stagedFiles(start, context)) {
-    if (!wanted(name)) continue
-    await ripgrep({
-      ...search,
-      flags,
-      input: staged,
-      onRecord: ([, count]) => void hits.push({ name, count: Number(count), staged }),
-    })
-  }
   return hits.sort((a, b) => (a.name < b.name ? -1 : 1))
-}
-
-/** The next hits that one run of ripgrep can search: a staged file alone, or several from the disk. */
-function nextGroup(hits: Hit[]): Hit[] {
-  const group = hits.slice(0, FILES_PER_RUN)
-  const firstStaged = group.findIndex(({ staged }) => staged)
-  return firstStaged === -1 ? group : group.slice(0, Math.max(1, firstStaged))
 }
 
 /** Up to `limit` rows: `name:line:text` for a match, and `name-line-text` for a line around it. */
 export async function matchingLines(
   query: Query,
   hits: Hit[],
-  { around, limit }: { around: number; limit: number },
-  { workspace, signal }: ToolContext,
+  { start, around, limit }: { start: string; around: number; limit: number },
+  context: ToolContext,
 ): Promise<string[]> {
   const layout = ['--line-number', '--no-heading', '--no-context-separator', `--context=${around}`]
   const bounds = ['--threads=1', '--text', `--max-columns=${MAX_COLUMNS}`, '--max-columns-preview']
   const rows: string[] = []
-  for (let done = 0; done < hits.length && rows.length < limit;) {
-    const group = nextGroup(hits.slice(done, done + FILES_PER_RUN))
-    const [first] = group
-    done += group.length
+  for (let done = 0; done < hits.length && rows.length < limit; done += FILES_PER_RUN) {
     await ripgrep({
-      root: workspace.root,
-      signal,
+      root: searchRootOf(start, context),
+      signal: context.signal,
       flags: [...layout, ...bounds, ...flagsOf(query)],
-      paths: group.map(({ name }) => name),
-      input: first?.staged,
+      paths: hits.slice(done, done + FILES_PER_RUN).map(({ name }) => name),
       record: /([^\0]*)\0(\d+)([:-])([^\n]*)\n/,
       onRecord([printed = '', line, mark, text = '']) {
-        rows.push(`${first?.staged ? first.name : nameOf(printed)}${mark}${line}${mark}${text.replace(/\r$/, '')}`)
+        rows.push(`${nameOf(printed)}${mark}${line}${mark}${text.replace(/\r$/, '')}`)
         return rows.length < limit
       },
     })

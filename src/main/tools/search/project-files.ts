@@ -1,3 +1,4 @@
+import { isAbsolute, join } from 'node:path'
 import type { ProjectSettings } from '../../settings/types'
 import { denialsOf } from '../files/denied'
 import type { ToolContext } from '../types'
@@ -36,29 +37,18 @@ export function below(start: string, name: string): string | undefined {
   return name.startsWith(prefix) ? name.slice(prefix.length) : undefined
 }
 
-/** The files that the overlay adds or changes at or under `start`, but for denied ones. */
-export async function stagedFiles(
-  start: string,
-  { review, settings, workspace }: ToolContext,
-): Promise<Map<string, Buffer>> {
-  const denyingRule = denialsOf(settings)
-  const files = new Map<string, Buffer>()
-  for (const [name, state] of await review.staged()) {
-    const isWanted = state?.kind === 'file' && below(start, name) !== undefined && !denyingRule(name)
-    if (isWanted) files.set(name, await workspace.contents.read(state.hash))
-  }
-  return files
+/** The folder from which `start` is searched: the draft's, but the project's for what the draft has only been lent. */
+export function searchRootOf(start: string, { workspace, folder }: ToolContext): string {
+  const isOwn = !isAbsolute(start) && folder.locate(start) !== join(workspace.root, start)
+  return isOwn ? folder.locate('') : workspace.root
 }
 
-/** The files under `start` as the agent is to see them, with the overlay laid over the disk. Sorted. */
+/** Sorted. */
 export async function visibleFiles(
   start: string,
   context: ToolContext,
   wanted?: (name: string) => boolean,
 ): Promise<string[]> {
-  const { workspace, settings, review, signal } = context
-  const overlay = await review.staged()
-  const onDisk = await listProjectFiles({ root: workspace.root, settings, start, wanted, signal })
-  const staged = [...(await stagedFiles(start, context)).keys()].filter((name) => wanted?.(name) ?? true)
-  return [...onDisk.filter((name) => !overlay.has(name)), ...staged].sort()
+  const { settings, signal } = context
+  return (await listProjectFiles({ root: searchRootOf(start, context), settings, start, wanted, signal })).sort()
 }

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { isAbsolute } from 'node:path'
-import { codeOf } from '../../support/errors'
 import { onDisk } from '../../support/on-disk'
 import { Refusal } from '../refusals'
 
@@ -9,9 +8,8 @@ export interface Search {
   root: string
   /** Stet's own. Text from the model may only follow an `=` here. */
   flags: string[]
-  /** Names from the root, or absolute. With `input` there are none. */
-  paths?: string[]
-  input?: Buffer
+  /** Names from the root, or absolute. */
+  paths: string[]
   /** Matches one whole record at the start of the output. */
   record: RegExp
   /** Returning false ends the search. */
@@ -27,9 +25,9 @@ const STATUS_ERROR = 2
 export const nameOf = (printed: string): string => printed.replace(/^(\.\/)+/, '')
 
 /** Runs ripgrep and hands over its output as it comes. Files that cannot be opened are passed over. */
-export async function ripgrep({ root, flags, paths = [], input, record, onRecord, signal }: Search): Promise<void> {
+export async function ripgrep({ root, flags, paths, record, onRecord, signal }: Search): Promise<void> {
   const { rgPath } = await import('@vscode/ripgrep')
-  const operands = input ? ['-'] : paths.map((path) => (isAbsolute(path) || path === '.' ? path : `./${path}`))
+  const operands = paths.map((path) => (isAbsolute(path) || path === '.' ? path : `./${path}`))
   const child = spawn(
     onDisk(rgPath),
     [
@@ -42,7 +40,7 @@ export async function ripgrep({ root, flags, paths = [], input, record, onRecord
       '--',
       ...operands,
     ],
-    { cwd: root, signal, timeout: TIMEOUT_SECONDS * 1000, windowsHide: true },
+    { cwd: root, signal, timeout: TIMEOUT_SECONDS * 1000, windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] },
   )
   const reader = new RegExp(record, 'y')
   let [pending, errors, hasEnough] = ['', '', false]
@@ -61,12 +59,6 @@ export async function ripgrep({ root, flags, paths = [], input, record, onRecord
   child.stderr
     .setEncoding('utf8')
     .on('data', (chunk: string) => (errors = (errors + chunk).slice(0, MAX_ERROR_CHARACTERS)))
-  // It stops reading once it has its answer.
-  child.stdin.on(
-    'error',
-    (error) => (errors += codeOf(error) === 'EPIPE' || codeOf(error) === 'EOF' ? '' : error.message),
-  )
-  child.stdin.end(input)
 
   const [status] = (await once(child, 'close')) as [number | null]
   if (hasEnough) return

@@ -2,19 +2,17 @@ import { missing } from '../files/missing'
 import { statsAt } from '../files/open'
 import { Refusal } from '../refusals'
 import type { AllowedPath, ToolContext } from '../types'
-import { below, stagedFiles } from './project-files'
+import { below } from './project-files'
 
-/** Where a search starts. It may exist only in the overlay. */
+/** Where a search starts. */
 export async function openScope(
   allowed: AllowedPath,
   context: ToolContext,
 ): Promise<AllowedPath & { isFolder: boolean }> {
   const stats = statsAt(allowed, 'read')
   if (stats && !stats.isDirectory() && !stats.isFile()) throw new Refusal(allowed.name, { kind: 'special-file' })
-  if (stats) return { ...allowed, isFolder: stats.isDirectory() }
-  const staged = await stagedFiles(allowed.name, context)
-  if (staged.size === 0) throw await missing(allowed, context)
-  return { ...allowed, isFolder: !staged.has(allowed.name) }
+  if (!stats) throw await missing(allowed, context)
+  return { ...allowed, isFolder: stats.isDirectory() }
 }
 
 export async function openFolder(allowed: AllowedPath, context: ToolContext): Promise<AllowedPath> {

@@ -9,7 +9,7 @@ const IGNORE_SOURCES = ['.gitignore', '.ignore', '.rgignore', '.git']
 export const NAME_RECORD = /([^\0]*)\0/
 
 /** The first field of each record is a file's name. */
-type Walk = Omit<Search, 'paths' | 'input' | 'onRecord'> & { onFile(name: string, fields: string[]): void }
+type Walk = Omit<Search, 'paths' | 'onRecord'> & { onFile(name: string, fields: string[]): void }
 
 function hasIgnoreFileAbove(folder: string): boolean {
   const parent = dirname(folder)

@@ -1,0 +1,44 @@
+// Tells the model where its edits go and where its commands run.
+import type { SandboxSupport } from '../../shared/draft'
+import type { ReviewMode } from '../../shared/settings-schema'
+import { hashSync } from '../support/hash'
+import type { MessageLog } from './message-log'
+
+const EDITS: Record<ReviewMode, string> = {
+  review: 'The mode is review: each edit waits for the person to accept it.',
+  acceptEdits: 'The mode is accept edits: each edit is written at once.',
+  draft: `The mode is draft: you work in a private copy of the project, under the project's own paths. Your edits and \
+your commands all act on that copy, so finish the whole task there, and format, build and test it as you go. The project \
+stays as it is until the person has reviewed the draft and applied it. Their own changes reach you when a turn starts. \
+They see which commands ran on exactly the final files, so run the tests last.`,
+}
+
+const CONTAINED = `It can write only in the copy and in $TMPDIR, reaches no network, and cannot read credentials or \
+denied files. Ignored folders such as node_modules or .venv, and .git, are lent to it: they work as they are, but what \
+it writes there (an install, a build, a commit) stays private, is never applied, and is seen by commands only. When the \
+sandbox stops a command, its result says so, and the person can open that host or path. For a command that has to act \
+on the real project or machine, set on_project, which asks them first.`
+
+function commandsInWords(isInDraft: boolean, sandbox: SandboxSupport['kind'] | undefined): string {
+  if (sandbox === undefined) {
+    return isInDraft
+      ? 'This system has no sandbox, so a command may need permission. It runs in the copy, but its writes in ignored folders and in .git are real.'
+      : 'A command runs on the project, and may need permission.'
+  }
+  const where = isInDraft
+    ? 'A command runs in a sandbox, and needs no permission.'
+    : 'A command that no rule allows runs in a sandbox on a copy of the project, and what it changes then goes the way of an edit.'
+  const hasOwnPath = sandbox === 'seatbelt' || sandbox === 'own-path'
+  return `${where} ${CONTAINED}${hasOwnPath ? ' In commands, name files by relative paths.' : ''}`
+}
+
+export const modeInWords = (mode: ReviewMode, sandbox: SandboxSupport['kind'] | undefined): string =>
+  `# Mode\n${EDITS[mode]}\n${commandsInWords(mode === 'draft', sandbox)}`
+
+/** The key under which the log is to remember `words`. Undefined when they are the last that it has on the mode. */
+export function untoldModeKey(log: MessageLog, words: string): string | undefined {
+  const told = [...log.given].filter((key) => key.startsWith('mode '))
+  const hash = hashSync(words)
+  const isKnown = told.at(-1)?.endsWith(hash) ?? log.contents().system.includes(words)
+  return isKnown ? undefined : `mode ${told.length} ${hash}`
+}

@@ -1,0 +1,11 @@
+import { modeInWords } from '../agent/mode'
+import type { WorkFolder } from '../review/work-folder'
+import type { Conversation } from './conversation'
+
+/** A turn that began on the project stays there, so a change to draft in its course asks about each edit. */
+export async function modeTellerOf(conversation: Conversation, folder: WorkFolder): Promise<() => string> {
+  const sandbox = await folder.sandbox()
+  const onProject = (): 'review' | 'acceptEdits' =>
+    conversation.state.mode === 'acceptEdits' ? 'acceptEdits' : 'review'
+  return () => modeInWords(folder.draft === undefined ? onProject() : 'draft', sandbox)
+}

@@ -1,0 +1,34 @@
+// What commands in a draft and contained commands outside one have in common.
+import type { Collected, DraftCopy } from '../../drafts/types'
+import type { Change } from '../../history/file-state'
+import { denyMatcher } from '../../permissions/path-rules'
+import type { ProjectSettings } from '../../settings/types'
+import type { CopyCommand, CopyCommandResult } from '../work-folder'
+
+const UNSTORABLE = { large: 'it is too large for history to store', unreadable: 'it cannot be read' }
+
+export async function executeIn(
+  { sandbox }: DraftCopy,
+  projectRoot: string,
+  execute: CopyCommand['execute'],
+): Promise<Pick<CopyCommandResult, 'ending' | 'output' | 'walls' | 'lentWrites'>> {
+  const command = sandbox.command()
+  const { ending, output } = await execute({ cwd: sandbox.root, launch: command.launch })
+  const { walls, written } = await command.outcome(output)
+  return { ending, output: output.replaceAll(sandbox.root, () => projectRoot), walls, lentWrites: written }
+}
+
+/** The changes that may be offered. A rule that denies a path to the file tools denies it to commands too. */
+export function allowedChangesOf(
+  { changes, unstorable }: Collected,
+  settings: ProjectSettings,
+): { changes: Change[]; refused: string[] } {
+  const denyingRule = denyMatcher(settings.current(), 'write')
+  const refused = unstorable.map(({ path, reason }) => `${path}: ${UNSTORABLE[reason]}`)
+  const allowed = changes.filter(({ path }) => {
+    const rule = denyingRule(path)
+    if (rule) refused.push(`${path}: the rule ${rule} denies it`)
+    return !rule
+  })
+  return { changes: allowed, refused }
+}

@@ -1,0 +1,115 @@
+// Puts the parts of drafts together for one project.
+import type { Publish } from '../../../shared/contract'
+import type { SandboxSupport } from '../../../shared/draft'
+import type { Settings } from '../../../shared/settings-schema'
+import { createDraftFolders } from '../../drafts/draft-folders'
+import type { DraftFolders } from '../../drafts/types'
+import { OpenedWalls } from '../../permissions/opened-walls'
+import { deniedAbsolutePaths, denyMatcher } from '../../permissions/path-rules'
+import type { WriteHooks } from '../../permissions/write-hooks'
+import { detectSandbox } from '../../sandbox/detect'
+import type { Access } from '../../sandbox/types'
+import type { ProjectSettings } from '../../settings/types'
+import type { Store } from '../../store/store'
+import type { Report } from '../../support/errors'
+import type { Workspace } from '../../workspace/types'
+import type { Decisions } from '../decisions'
+import type { NewErrors } from '../new-errors'
+import type { ReviewState } from '../review-state'
+import { Checkpoints } from './checkpoints'
+import { Checks } from './checks'
+import { ContainedCommands } from './contained-commands'
+import { DraftTurns } from './draft-turns'
+import { Drafts } from './drafts'
+import { DueChecks } from './due-checks'
+import { OpenDrafts } from './open-drafts'
+import { recoverDrafts } from './recovery'
+import { Runs } from './runs'
+import { SubDrafts } from './sub-drafts'
+
+export interface Drafting {
+  drafts: Drafts
+  opened: OpenDrafts
+  turns: DraftTurns
+  subDrafts: SubDrafts
+  checkpoints: Checkpoints
+  checks: Checks
+  dueChecks: DueChecks
+  walls: OpenedWalls
+  usage: DraftFolders['usage']
+  sandboxSupport(): Promise<SandboxSupport>
+  /** Resolves once what a crash left has been mended. */
+  recovered: Promise<void>
+  close(): Promise<void>
+}
+
+export interface DraftingOptions {
+  store: Store
+  workspace: Workspace
+  settings: ProjectSettings
+  hooks: WriteHooks
+  /** Stet's own files that shells need. */
+  resources?: string
+  /** What `commands` is where the settings do not say. */
+  defaultCommands?: Settings['commands']
+  publish: Publish
+  report: Report
+}
+
+export function createDrafting(
+  state: ReviewState,
+  decisions: Decisions,
+  newErrors: NewErrors,
+  options: DraftingOptions,
+): Drafting {
+  const { store, workspace, settings, hooks, resources, defaultCommands, publish, report } = options
+  const folders = createDraftFolders({
+    ...{ workspace, store, settings, report },
+    denyMatcher: () => denyMatcher(settings.current(), 'read'),
+    resources: resources === undefined ? [] : [resources],
+  })
+  const [runs, walls] = [new Runs(store.db), new OpenedWalls(store.db)]
+  const onChange = (id: string): void => publish({ type: 'draft.changed', id })
+  const sandboxSupport = (): Promise<SandboxSupport> => detectSandbox(store.home)
+  const accessFor = (conversation: string) => (): Access => ({
+    hidden: deniedAbsolutePaths(settings.current()),
+    allowed: walls.allowedFor(conversation, settings.current().sandbox),
+  })
+
+  async function sandboxOutsideDrafts(): Promise<SandboxSupport['kind'] | undefined> {
+    if ((settings.current().commands ?? defaultCommands) !== 'contained') return undefined
+    const { kind } = await sandboxSupport()
+    return kind === 'none' ? undefined : kind
+  }
+
+  const opened = new OpenDrafts({ state, folders, runs, settings, projectRoot: workspace.root, accessFor, report })
+  const checks = new Checks(folders, runs, workspace.root, onChange)
+  const commands = new ContainedCommands(folders, workspace, settings, report)
+  const drafts = new Drafts({ state, decisions, folders, opened, checks, runs, workspace, settings, accessFor, report })
+  const turns = new DraftTurns({
+    state,
+    drafts,
+    opened,
+    commands,
+    walls,
+    workspace,
+    hooks,
+    newErrors,
+    sandboxOutsideDrafts,
+    accessFor,
+    onChange,
+  })
+  const dueChecks = new DueChecks(drafts, state, settings, report)
+  const recovered = recoverDrafts(state, opened, folders).catch((error: unknown) => report('mend the drafts', error))
+
+  return {
+    ...{ drafts, opened, turns, checks, dueChecks, walls, sandboxSupport, recovered },
+    subDrafts: new SubDrafts(state, turns, opened),
+    checkpoints: new Checkpoints(store.db, state),
+    usage: folders.usage,
+    async close() {
+      await Promise.all([recovered, dueChecks.close(), checks.stop(), commands.close()])
+      await opened.close().finally(folders.close)
+    },
+  }
+}

@@ -1,0 +1,94 @@
+import type { DraftRun, Ending } from '../../../shared/draft'
+import type { DraftStates, Fingerprint } from '../../drafts/types'
+import { signatureOf } from '../../history/file-state'
+import type { Database } from '../../store/store'
+import { hashSync } from '../../support/hash'
+
+const MOST_RUNS = 200
+const LOOKS_LIKE_A_TEST =
+  /\b(tests?|check|lint|build|typecheck|tsc|vitest|jest|mocha|pytest|unittest|tox|mypy|ruff|clippy|make|ctest|rspec|phpunit)\b/
+const ONLY_LOOKS = /^(cat|ls|find|grep|rg|head|tail|wc|git|echo|sed|mkdir|rm|mv|cp)\b[^;&|\n]*$/
+
+/** Stored as JSON, so its shape is part of the format. */
+export interface Run {
+  command: string
+  kind: DraftRun['kind']
+  time: string
+  status: Ending | 'running'
+  /** Of all the files, as it found them. */
+  fingerprint: Fingerprint
+  /** Of the draft's own part in them, which tells why the whole no longer holds. */
+  statesKey: string
+  changedFiles: boolean
+  lentWrites: string[]
+}
+
+export const keyOfStates = (states: DraftStates): string =>
+  hashSync(
+    [...states]
+      .map(([path, state]) => `${path}\0${signatureOf(state)}`)
+      .sort()
+      .join('\0'),
+  )
+
+/** What a run is measured against: the files that Apply would leave. */
+export interface Present {
+  fingerprint: Fingerprint
+  keptKey: string
+  proposedKey: string
+}
+
+function whyStale({ statesKey, changedFiles }: Run, { keptKey, proposedKey }: Present): string {
+  if (statesKey === keptKey) return 'The project has changed since.'
+  if (statesKey === proposedKey) return 'It ran on changes that are now dropped, reworded or in conflict.'
+  return changedFiles ? 'It changed files itself.' : 'The draft has changed since.'
+}
+
+export function viewOfRun(id: number, run: Run, present: Present, checks: string[]): DraftRun {
+  const { command, kind, time, status } = run
+  const isTest =
+    kind === 'check' || checks.includes(command) || (LOOKS_LIKE_A_TEST.test(command) && !ONLY_LOOKS.test(command))
+  const current = run.fingerprint === present.fingerprint
+  return { id, command, kind, time, status, isTest, current, whyStale: current ? undefined : whyStale(run, present) }
+}
+
+/** The commands that ran in each draft. */
+export class Runs {
+  readonly #db: Database
+
+  constructor(db: Database) {
+    this.#db = db
+    db.exec(`CREATE TABLE IF NOT EXISTS draft_runs (
+        id INTEGER PRIMARY KEY, draft TEXT NOT NULL REFERENCES reviews (id) ON DELETE CASCADE,
+        body TEXT NOT NULL, output TEXT NOT NULL
+      );
+      CREATE INDEX IF NOT EXISTS draft_runs_by_draft ON draft_runs (draft)`)
+  }
+
+  add(draft: string, run: Run, output: string): void {
+    this.#db.run('INSERT INTO draft_runs (draft, body, output) VALUES (?, ?, ?)', [
+      draft,
+      JSON.stringify(run),
+      JSON.stringify(output),
+    ])
+    const newest = `SELECT id FROM draft_runs WHERE draft = ?1 ORDER BY id DESC LIMIT ${MOST_RUNS}`
+    this.#db.run(`DELETE FROM draft_runs WHERE draft = ?1 AND id NOT IN (${newest})`, [draft])
+  }
+
+  /** Oldest first. */
+  of(draft: string): { id: number; run: Run }[] {
+    const rows = this.#db.all<{ id: number; body: string }>(
+      'SELECT id, body FROM draft_runs WHERE draft = ? ORDER BY id',
+      [draft],
+    )
+    return rows.map(({ id, body }) => ({ id, run: JSON.parse(body) as Run }))
+  }
+
+  output(draft: string, id: number): string | undefined {
+    const row = this.#db.get<{ output: string }>('SELECT output FROM draft_runs WHERE draft = ? AND id = ?', [
+      draft,
+      id,
+    ])
+    return row && (JSON.parse(row.output) as string)
+  }
+}

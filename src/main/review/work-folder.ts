@@ -1,0 +1,44 @@
+import type { Ending, SandboxSupport, Wall } from '../../shared/draft'
+import type { HeldCopy, ProgramPlace } from '../support/program'
+import type { ResolvedPath } from '../workspace/paths'
+import type { Cause } from '../workspace/types'
+import type { Proposal, ProposalOutcome } from './types'
+
+export interface CopyCommand {
+  command: string
+  /** The card of what it changes is this call's. */
+  callId?: string
+  cause: Cause
+  signal: AbortSignal
+  execute(place: ProgramPlace): Promise<{ ending: Ending; output: string; leftSomethingRunning?: boolean }>
+}
+
+export interface CopyCommandResult {
+  ending: Ending
+  /** With the project's own paths in it. */
+  output: string
+  walls: Wall[]
+  lentWrites: string[]
+  /** What became of the files that it changed. Unset when there were none. */
+  outcome?: ProposalOutcome
+  /** Changes that were taken back, each as a path and the reason. */
+  refused: string[]
+}
+
+/** Where one agent works for one turn: on the project, or in a draft. Paths are the project's own in both. */
+export interface WorkFolder {
+  draft?: string
+  resolve(input: string): ResolvedPath
+  /** Where on disk a project path is read. */
+  locate(path: string): string
+  /** The last timeline entry whose changes are in the folder. */
+  latestEntry(): number
+  propose(proposal: Proposal, signal: AbortSignal): Promise<ProposalOutcome>
+  /** The sandbox in which a command that no rule allows runs unasked. Undefined when it has to be asked about. */
+  sandbox(): Promise<SandboxSupport['kind'] | undefined>
+  /** Runs a command in the draft or, outside one, in a copy of the project. */
+  runInCopy(command: CopyCommand): Promise<CopyCommandResult>
+  holdCopy(call: { callId: string; cause: Cause; signal: AbortSignal }): Promise<HeldCopy>
+  /** The turn is over. */
+  leave(): Promise<void>
+}

@@ -1,0 +1,100 @@
+// Runs a Bash call to its end, on the project or in a copy of it.
+import type { Ending } from '../../../shared/draft'
+import type { ProgramPlace } from '../../support/program'
+import { CappedOutput } from '../../terminal/capped-output'
+import { streamLiveOutput } from '../../terminal/live-output'
+import { runCommand } from '../../terminal/run-command'
+import type { Terminals } from '../../terminal/terminals'
+import { paragraphs } from '../../text/words'
+import type { Cause, Recording } from '../../workspace/types'
+import type { ToolContext, ToolResult } from '../types'
+import { effectsInWords } from './effects'
+
+export const DEFAULT_TIMEOUT_MS = 120_000
+export const LONGEST_TIMEOUT_MS = 600_000
+
+interface Input {
+  command: string
+  timeout?: number
+}
+
+const timeoutOf = ({ timeout = DEFAULT_TIMEOUT_MS }: Input): number => Math.min(timeout, LONGEST_TIMEOUT_MS)
+
+function endingInWords(ending: Ending, input: Input): string {
+  if (ending === 'stopped') return 'The turn was stopped, which ended the command and its processes.'
+  if (ending === 'timed-out') {
+    const next = 'Give it a longer timeout, or use run_in_background.'
+    return `The command timed out after ${timeoutOf(input) / 1000} s, and its processes were ended. ${next}`
+  }
+  return ending === 0 ? '' : `Exit status ${ending}`
+}
+
+const resultOf = (input: Input, ending: Ending, output: string, effects?: string): ToolResult => ({
+  content: paragraphs(output.trimEnd(), endingInWords(ending, input), effects) || '(no output)',
+  isError: ending !== 0,
+})
+
+async function execute(
+  input: Input,
+  place: Pick<ProgramPlace, 'cwd'> & Partial<ProgramPlace>,
+  { signal, progress }: ToolContext,
+  terminals: Pick<Terminals, 'adopt'>,
+): Promise<{ ending: Ending; output: string; leftSomethingRunning: boolean }> {
+  const output = new CappedOutput()
+  const live = streamLiveOutput((text) => progress({ output: text }))
+  let leftSomethingRunning = false
+  const ending = await runCommand({
+    ...place,
+    command: input.command,
+    timeoutMs: timeoutOf(input),
+    signal,
+    onOutput(text) {
+      output.add(text)
+      live.add(text)
+    },
+    onLeftRunning(leftover) {
+      leftSomethingRunning = true
+      terminals.adopt(leftover)
+    },
+  }).finally(live.end)
+  return { ending, output: output.take(), leftSomethingRunning }
+}
+
+export async function runOnProject(
+  input: Input,
+  recording: Recording,
+  context: ToolContext,
+  terminals: Pick<Terminals, 'adopt'>,
+): Promise<ToolResult> {
+  const { workspace, progress, report } = context
+  try {
+    const { ending, output } = await execute(input, { cwd: workspace.root }, context, terminals)
+    progress({ ending })
+    return resultOf(input, ending, output)
+  } finally {
+    // The command has run, so the agent must hear its result even if history fails.
+    const last = await recording.end().catch((error: unknown) => report("record a command's changes", error))
+    if (last) progress({ entries: recording.entries().map(({ id }) => id) })
+  }
+}
+
+export async function runInCopy(
+  input: Input,
+  cause: Cause,
+  context: ToolContext,
+  terminals: Pick<Terminals, 'adopt'>,
+): Promise<ToolResult> {
+  const { folder, callId, signal, progress } = context
+  const ran = await folder.runInCopy({
+    ...{ command: input.command, callId, cause, signal },
+    async execute(place) {
+      const executed = await execute(input, place, context, terminals)
+      // Its changes may now wait on a card for long.
+      progress({ ending: executed.ending })
+      return executed
+    },
+  })
+  const { ending, output, walls, lentWrites } = ran
+  if (walls.length + lentWrites.length > 0) progress({ walls, lentWrites })
+  return resultOf(input, ending, output, effectsInWords(ran, folder.draft !== undefined))
+}
