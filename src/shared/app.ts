@@ -29,6 +29,9 @@ export interface AppState {
   key: KeyStatus
 }
 
+/** What starts each of the demo's two scripts. */
+export const DEMO_PROMPTS = { draft: 'Fix the failing tests.', edit: 'Raise the production timeout to 60 seconds.' }
+
 export const appCommands = {
   'app.state': command<AppState>()(z.object({})),
   'app.openProject': command()(z.object({ path: z.string().min(1) })),
@@ -43,7 +46,7 @@ export const appCommands = {
   'app.removeKey': command()(z.object({})),
   /** Logs an error that was thrown in the window. */
   'app.logError': command()(z.object({ name: z.string().max(100), stack: z.string().max(100_000) })),
-  /** What the window remembers between runs: pane sizes, view choices, drafts. */
+  /** What the window remembers between runs: pane sizes, view choices, unsent prompts. */
   'app.preferences': command<Record<string, unknown>>()(z.object({})),
   /** A null value forgets the preference. */
   'app.setPreference': command()(z.object({ name: z.string().max(500), value: z.json() })),

@@ -13,10 +13,10 @@ export function askToNotify(): void {
   }
 }
 
-/** In batch mode the agent carries on past staged edits, so they call for the person once it has finished. */
-function finishesWithStagedEdits(before: ConversationSummary | undefined, now: ConversationSummary): boolean {
+/** In a draft the agent carries on past its edits, so they call for the person once it has finished. */
+function finishesDraft(before: ConversationSummary | undefined, now: ConversationSummary): boolean {
   const wasBusy = before !== undefined && before.activity.kind !== 'idle'
-  return wasBusy && now.activity.kind === 'idle' && now.mode === 'batch' && now.waiting > 0
+  return wasBusy && now.activity.kind === 'idle' && now.mode === 'draft' && now.waiting > 0
 }
 
 function notify(id: string, projectName: string): void {
@@ -52,7 +52,7 @@ export function useAttention(project: ProjectInfo): void {
     () =>
       useConversations.subscribe((now, before) => {
         for (const [id, summary] of now.summaries ?? []) {
-          if (finishesWithStagedEdits(before.summaries?.get(id), summary)) notify(id, project.name)
+          if (finishesDraft(before.summaries?.get(id), summary)) notify(id, project.name)
         }
       }),
     [project.name],

@@ -1,6 +1,9 @@
-import { Check, SquareTerminal } from 'lucide-react'
+import { Check, Folder, FolderLock, Shield, ShieldOff, SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ToolItem } from '../../shared/conversation'
+import { Names } from '../draft/names'
+import { RunOnProject } from '../draft/not-applied'
+import { CallProposal } from '../review/call-proposal'
 import { showTerminal } from '../terminal/actions'
 import { useTerminals } from '../terminal/store'
 import { EntryChanges } from '../timeline/entry-changes'
@@ -10,8 +13,43 @@ import styles from './commands.module.css'
 import { ExactText } from './exact-text'
 import { QuestionPrompt } from './question-prompt'
 import { useQuestion } from './questions'
+import { Walls } from './walls'
+
+const PLACES = {
+  sandbox: { icon: Shield, name: 'Contained', meaning: 'It ran in the sandbox, on a private copy of the project.' },
+  draft: {
+    icon: ShieldOff,
+    name: 'In the draft, not contained',
+    meaning: 'This machine has no sandbox, so it could reach all that you can.',
+  },
+  project: { icon: Folder, name: 'On the project', meaning: 'It ran on your own files, outside the sandbox.' },
+}
 
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : '')
+
+function Place({ ranIn }: { ranIn: keyof typeof PLACES }): ReactNode {
+  const { icon: Icon, name, meaning } = PLACES[ranIn]
+  return (
+    <span className={styles.place} data-place={ranIn} title={meaning}>
+      <Icon />
+      {name}
+    </span>
+  )
+}
+
+function LentWrites({ folders, command }: { folders: string[]; command: string }): ReactNode {
+  return (
+    <div className={styles.walls}>
+      <div className={styles.wall}>
+        <FolderLock />
+        <p>
+          What it wrote in <Names names={folders} /> stays private, and never reaches the project.
+        </p>
+        <RunOnProject command={command} />
+      </div>
+    </div>
+  )
+}
 
 function ExitStatus({ code }: { code: number }): ReactNode {
   return code === 0 ? <Badge icon={Check}>Exit 0</Badge> : <Badge tone="danger">Exit {code}</Badge>
@@ -34,12 +72,13 @@ function BackgroundStatus({ id }: { id: string }): ReactNode {
   )
 }
 
-function Status({ item: { status, ending, terminal, text } }: { item: ToolItem }): ReactNode {
+function Status({ item: { status, ending, terminal, text, queued } }: { item: ToolItem }): ReactNode {
   if (terminal) return <BackgroundStatus id={terminal} />
   if (typeof ending === 'number') return <ExitStatus code={ending} />
   if (ending === 'timed-out') return <Badge tone="danger">Timed out</Badge>
   if (ending === 'stopped') return <Badge>Stopped</Badge>
   if (status !== 'running') return <Badge>{text ? 'Not done' : 'No result'}</Badge>
+  if (queued) return <Badge>Queued</Badge>
   return (
     <Badge>
       <Spinner /> Running
@@ -54,19 +93,22 @@ function outputOf({ text, ending }: ToolItem): string {
   return text.endsWith(status) ? text.slice(0, -status.length).trimEnd() : text
 }
 
-export function CommandCard({ item }: { conversation: string; item: ToolItem }): ReactNode {
+export function CommandCard({ conversation, item }: { conversation: string; item: ToolItem }): ReactNode {
   const question = useQuestion(item.id)
   // The item's copy of a long command is cut, and the person must see all that they allow.
   const command = question && 'command' in question.subject ? question.subject.command : textOf(item.input.command)
+  const { walls = [], lentWrites = [] } = item
   const hasRun = item.status === 'running' || item.ending !== undefined
   const output = item.terminal ? '' : outputOf(item)
 
   return (
+<>
     <Card tone={question ? 'waiting' : 'neutral'} role="group" aria-label="Command">
       <CardHeader>
         <SquareTerminal />
         <span className={`${styles.title} truncate`}>{textOf(item.input.description) || 'Command'}</span>
         {question && item.input.run_in_background === true && <Badge>In the background</Badge>}
+        {item.ranIn && <Place ranIn={item.ranIn} />}
         {question ? <Badge tone="waiting">Waiting</Badge> : <Status item={item} />}
         <CopyButton text={command} label="Copy command" />
       </CardHeader>
@@ -77,9 +119,13 @@ export function CommandCard({ item }: { conversation: string; item: ToolItem }):
       </pre>
       {output && (hasRun ? <CommandOutput text={output} /> : <p className={styles.refusal}>{output}</p>)}
       <QuestionPrompt callId={item.id} />
+      {walls.length > 0 && <Walls {...{ conversation, walls }} callId={item.id} />}
+      {lentWrites.length > 0 && <LentWrites folders={lentWrites} command={command} />}
       {item.entries?.map((entry) => (
         <EntryChanges key={entry} entry={entry} />
       ))}
     </Card>
+<div className={styles.changes}><CallProposal conversation={conversation} callId={item.id} fallback={null} /></div>
+</>
   )
 }

@@ -8,10 +8,9 @@ import { ExactText } from './exact-text'
 import { QUESTION_KEYS } from './keys'
 import { useIsOnlyQuestion, useQuestion, useReasons } from './questions'
 
-const WORDING: Record<QuestionSubject['kind'], { title: string; allow: string }> = {
-  command: { title: 'Run this command?', allow: 'Allow once' },
-  'outside-read': { title: 'Let the agent read outside the project?', allow: 'Allow once' },
-  'staged-edits': { title: 'This command waits until you have reviewed the staged edits', allow: 'Run without them' },
+function titleOf(subject: QuestionSubject): string {
+  if (subject.kind === 'outside-read') return 'Let the agent read outside the project?'
+  return subject.place === 'draft' ? 'Run this command in the draft, not contained?' : 'Run this command on the project?'
 }
 
 /** A question can appear under the pointer between the two clicks of a double click on the card before it. */
@@ -22,7 +21,7 @@ function ignoreRepeatedClick(event: MouseEvent): void {
 /** It never takes the focus: a person who is typing elsewhere must not answer by accident. */
 function Prompt({ question }: { question: Question }): ReactNode {
   const { id, subject } = question
-  const { title, allow: allowLabel } = WORDING[subject.kind]
+  const title = titleOf(subject)
   const frame = useRef<HTMLDivElement>(null)
   const reasonField = useRef<HTMLInputElement>(null)
   const reason = useReasons((reasons) => reasons[id] ?? '')
@@ -48,13 +47,11 @@ function Prompt({ question }: { question: Question }): ReactNode {
     <div ref={frame} className={styles.question} role="group" aria-label={title} onClickCapture={ignoreRepeatedClick}>
       <div className={styles.choices}>
         <p className={styles.questionTitle}>{title}</p>
-        {subject.kind !== 'staged-edits' && (
           <Tooltip content={`Exactly this ${subject.kind === 'command' ? 'command' : 'path'}, until Stet closes`}>
             <Button size="sm" onClick={() => allow('conversation')}>
               Allow for this conversation
             </Button>
           </Tooltip>
-        )}
         {subject.kind === 'command' && subject.suggestedRule && (
           <Tooltip content="Saves this rule in your settings, for every project">
             <Button size="sm" className={styles.always} onClick={() => allow('always')}>
@@ -85,11 +82,11 @@ function Prompt({ question }: { question: Question }): ReactNode {
         />
         <Button onClick={decline}>Decline</Button>
         <Button
-          variant={subject.kind === 'staged-edits' ? 'secondary' : 'primary'}
+          variant="primary"
           keys={enabled ? QUESTION_KEYS.allow.keys : undefined}
           onClick={() => allow('once')}
         >
-          {allowLabel}
+          Allow once
         </Button>
       </div>
     </div>

@@ -2,6 +2,7 @@ import type { ConversationSummary } from '../../shared/conversation'
 import { runAction, useAction } from '../actions'
 import { useAppState } from '../app/app-state'
 import { call } from '../core'
+import { newDraftTerminal } from '../terminal/actions'
 import { selectConversation, useSummaries } from './conversations'
 import { askTo, exportConversation } from './list/conversation-menu'
 
@@ -51,6 +52,13 @@ export function useConversationActions(summary: ConversationSummary | undefined)
     group,
     enabled: enabled && !isBusy,
     run: () => summary && call('conversation.compact', { id: summary.id }),
+  })
+  useAction({
+    id: 'draft.terminal',
+    title: 'Open a terminal in the draft',
+    group: 'Terminal',
+    enabled,
+    run: () => summary && newDraftTerminal(summary.id),
   })
   useAction({
     id: 'conversation.rename',

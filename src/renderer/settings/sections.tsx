@@ -3,10 +3,11 @@ import schema from '../../../resources/settings.schema.json'
 import { USER_ONLY_KEYS } from '../../shared/settings-defaults'
 import type { Hook, LanguageServerSetting } from '../../shared/settings-schema'
 import { ListEditor } from './list-editor'
+import { DraftsDiskUse, OpenedWalls, SandboxStatus } from './sandbox-settings'
 import type { EditedFile } from './settings-store'
 import { ValueRow, type ValueKey } from './value-row'
 
-const { permissions, hooks, languageServers } = schema.properties
+const { permissions, hooks, languageServers, checks, sandbox } = schema.properties
 
 const GENERAL: ValueKey[] = [
   'theme',
@@ -83,9 +84,55 @@ function serverList(file: EditedFile): ReactNode {
   )
 }
 
+function checkList(file: EditedFile): ReactNode {
+  return (
+    <ListEditor
+      title="Checks"
+      description={checks.description}
+      items={file.values.checks}
+      describe={(command) => ({ text: command })}
+      fields={[{ name: 'command', label: 'New check', placeholder: 'npm test' }]}
+      build={({ command }) => command.trim()}
+      save={(items) => file.set(['checks'], items)}
+    />
+  )
+}
+
+function sandboxList(file: EditedFile, list: 'hosts' | 'read' | 'write', title: string, example: string): ReactNode {
+  if (file.scope !== 'user') return null
+  return (
+    <ListEditor
+      title={title}
+      description={`${sandbox.properties[list].description} It holds for every project.`}
+      items={file.values.sandbox?.[list]}
+      describe={(target) => ({ text: target })}
+      fields={[{ name: 'target', label: `Add to ${title.toLowerCase()}`, placeholder: example }]}
+      build={({ target }) => target.trim()}
+      save={(items) => file.set(['sandbox', list], items)}
+    />
+  )
+}
+
 export const SECTIONS = {
   General: (file) => values(file, GENERAL),
   Model: (file) => values(file, ['model', 'effort', 'baseUrl']),
+  Drafts: (file) => (
+    <>
+      {checkList(file)}
+      {values(file, ['draftsLimitMb'])}
+      <DraftsDiskUse />
+    </>
+  ),
+  Sandbox: (file) => (
+    <>
+      <SandboxStatus />
+      {values(file, ['commands'])}
+      <OpenedWalls />
+      {sandboxList(file, 'hosts', 'Hosts', 'registry.npmjs.org')}
+      {sandboxList(file, 'read', 'Paths to read', '~/.npmrc')}
+      {sandboxList(file, 'write', 'Paths to write', '~/reports')}
+    </>
+  ),
   Rules: (file) => [
     rules(file, 'allow', 'Allowed', 'Bash(npm test *)'),
     rules(file, 'deny', 'Denied', 'Read(secrets/**)'),

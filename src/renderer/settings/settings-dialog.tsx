@@ -10,6 +10,8 @@ import { useSettingsView, type EditedFile } from './settings-store'
 import styles from './settings.module.css'
 import { TrustStatus } from './trust-prompt'
 
+const DEFAULTS = { ...DEFAULT_SETTINGS, commands: 'contained' } as const
+
 function Screen({ view, onClose }: { view: SettingsView; onClose: () => void }): ReactNode {
   const [chosenScope, setScope] = useState<SettingsScope>(view.project?.problem ? 'project' : 'user')
   const scope = view.project ? chosenScope : 'user'
@@ -17,7 +19,7 @@ function Screen({ view, onClose }: { view: SettingsView; onClose: () => void }):
   const file: EditedFile = {
     scope,
     values,
-    inherited: scope === 'user' ? DEFAULT_SETTINGS : { ...DEFAULT_SETTINGS, ...view.user.values },
+    inherited: scope === 'user' ? DEFAULTS : { ...DEFAULTS, ...view.user.values },
     set: (key, value) => call('settings.set', { scope, key, value }),
   }
   const scopes = [

@@ -2,12 +2,12 @@ import { Undo2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import schema from '../../../resources/settings.schema.json'
 import type { SettingsFile } from '../../shared/settings-schema'
-import { REVIEW_MODES } from '../conversation/prompt/review-modes'
+import { modeNamed, REVIEW_MODES } from '../conversation/prompt/review-modes'
 import { IconButton, isComposing, messageOf, Select, showError, Switch, TextArea, TextField } from '../ui'
 import type { EditedFile } from './settings-store'
 import styles from './settings.module.css'
 
-export type ValueKey = Exclude<keyof typeof schema.properties, '$schema' | 'permissions' | 'hooks' | 'languageServers'>
+export type ValueKey = Exclude<keyof typeof schema.properties, '$schema' | 'permissions' | 'hooks' | 'languageServers' | 'checks' | 'sandbox'>
 
 const TITLES: Record<ValueKey, string> = {
   theme: 'Theme',
@@ -19,6 +19,8 @@ const TITLES: Record<ValueKey, string> = {
   shell: 'Shell',
   historyLimitMb: 'History limit',
   draftsLimitMb: 'Draft folders limit',
+  draftsLimitMb: 'Drafts limit',
+  commands: 'Commands',
   staleEdits: 'Stale edits',
   trimTrailingWhitespace: 'Trim trailing blanks',
 }
@@ -26,8 +28,9 @@ const TITLES: Record<ValueKey, string> = {
 const UNSET = 'unset'
 const CHOICE_LABELS: Record<string, string> = {
   [UNSET]: 'Default',
-  ...Object.fromEntries(REVIEW_MODES.map(({ value, label }) => [value, label])),
   'apply-if-unique': 'Apply if unique',
+  ask: 'Ask first',
+  contained: 'Run contained',
   xhigh: 'Extra high',
 }
 
@@ -75,13 +78,14 @@ function TypedValue({ name, file }: Props): ReactNode {
 
 function Control({ name, file }: Props): ReactNode {
   const property = schema.properties[name]
-  const value = file.values[name] ?? file.inherited[name]
+  const stored = file.values[name] ?? file.inherited[name]
+  const value = stored === 'batch' ? modeNamed(stored) : stored
   const set = (next: string | boolean): void => void file.set([name], next === UNSET ? null : next).catch(showError)
   if (property.type === 'boolean') return <Switch label={TITLES[name]} checked={value === true} onChange={set} />
   if (!('enum' in property)) return <TypedValue name={name} file={file} />
   const choices = file.inherited[name] === undefined ? [UNSET, ...property.enum] : property.enum
-  const options = choices.map((choice) => ({ value: choice, label: labelOf(choice) }))
-  return <Select label={TITLES[name]} value={textOf(value) || UNSET} options={options} onChange={set} />
+  const options = name === 'mode' ? REVIEW_MODES : choices.map((choice) => ({ value: choice, label: labelOf(choice) }))
+  return <Select<string> label={TITLES[name]} value={textOf(value) || UNSET} options={options} onChange={set} />
 }
 
 /** A setting with one value. Its words and its control come from the schema. */

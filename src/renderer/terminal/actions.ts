@@ -30,11 +30,16 @@ export function newTerminal(text?: string): void {
   void startShell().then((id) => id && showTerminal(id, text))
 }
 
-/** Types the text at a shell's prompt, and leaves Enter to the person. */
+export async function newDraftTerminal(conversation: string): Promise<void> {
+  // The pane is shown afterwards, since an empty one would start a shell on the project.
+  showTerminal((await call('draft.openTerminal', { conversation, size: estimateSize() })).id)
+}
+
+/** Types the text at the prompt of a shell on the project, and leaves Enter to the person. */
 export function typeInTerminal(text: string): void {
   const state = useTerminals.getState()
   const idle = [activeOf(state), ...(state.terminals ?? [])].find(
-    (terminal) => terminal?.kind === 'shell' && terminal.running === undefined && terminal.exitCode === undefined,
+    (terminal) => terminal?.kind === 'shell' && !terminal.draft && terminal.running === undefined && terminal.exitCode === undefined,
   )
   if (idle) showTerminal(idle.id, text.trimEnd())
   else newTerminal(text.trimEnd())

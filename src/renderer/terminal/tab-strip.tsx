@@ -1,6 +1,7 @@
 import { Bot, SquareTerminal, X } from 'lucide-react'
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react'
 import type { TerminalInfo } from '../../shared/terminal'
+import { Badge } from '../ui'
 import { neighbourId, showTerminal } from './actions'
 import { PANEL_ID } from './metrics'
 import { activate } from './store'
@@ -57,6 +58,7 @@ export function TabStrip({ terminals, activeId, onClose }: TabStripProps): React
           >
             {kind === 'background' ? <Bot /> : <SquareTerminal />}
             <span className="truncate">{running}</span>
+            {terminal.draft && <Badge tone="accent">Draft</Badge>}
             {/* A tab cannot hold a button, so this is for the mouse. The keyboard has Delete, and the menu. */}
             <span
               className={styles.closeTab}

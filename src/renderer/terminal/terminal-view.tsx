@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import type { TerminalInfo } from '../../shared/terminal'
 import { useIsPaneOpen } from '../app/panes'
+import { TerminalBanner } from '../draft/terminal-banner'
 import { ErrorState, messageOf, usePreference } from '../ui'
 import { token } from './colours'
 import type { Emulator } from './emulator'
@@ -46,7 +47,8 @@ function ActiveTools({ id, emulator }: { id: string; emulator: Emulator }): Reac
 
 /** One tab's terminal. It is drawn when it is first shown, and then kept, with its scroll position. */
 export function TerminalView({ info, isActive }: { info: TerminalInfo; isActive: boolean }): ReactNode {
-  const { id, exitCode } = info
+  const { id, exitCode, draft } = info
+  const isPaneOpen = useIsPaneOpen('terminal')
   const host = useRef<HTMLDivElement>(null)
   const [emulator, setEmulator] = useState<Emulator>()
   const [error, setError] = useState<string>()
@@ -70,6 +72,7 @@ export function TerminalView({ info, isActive }: { info: TerminalInfo; isActive:
 
   return (
     <div className={styles.view} hidden={!isActive}>
+      {draft && <TerminalBanner draft={draft} isLive={isActive && isPaneOpen} />}
       {error ? <ErrorState message={error} /> : <div ref={host} className={styles.host} />}
       {exitCode !== undefined && (
         <p className={styles.ended} role="status">

@@ -1,6 +1,7 @@
 import { Ellipsis, MessageSquareShare, Plus, Search } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runAction } from '../actions'
+import { useConversations } from '../conversation/conversations'
 import { IconButton, Menu, MenuCheckbox, MenuItem, MenuSeparator, usePreference } from '../ui'
 import { KEYS } from './keys'
 import { SCREEN_READER_PREFERENCE } from './use-emulator-actions'
@@ -9,6 +10,7 @@ const running = (action: string) => (): void => runAction(`terminal.${action}`)
 
 export function Toolbar({ hasTerminal }: { hasTerminal: boolean }): ReactNode {
   const [screenReader, setScreenReader] = usePreference(SCREEN_READER_PREFERENCE, false)
+  const hasConversation = useConversations(({ current }) => current !== null)
   if (!hasTerminal) return null
   return (
     <>
@@ -21,6 +23,10 @@ export function Toolbar({ hasTerminal }: { hasTerminal: boolean }): ReactNode {
         onClick={running('send')}
       />
       <Menu trigger={<IconButton icon={Ellipsis} label="More terminal actions" />}>
+        <MenuItem disabled={!hasConversation} onSelect={() => runAction('draft.terminal')}>
+          Open a terminal in the draft
+        </MenuItem>
+        <MenuSeparator />
         <MenuItem keys={KEYS.copy} onSelect={running('copy')}>
           Copy
         </MenuItem>

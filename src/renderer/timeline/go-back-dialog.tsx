@@ -1,9 +1,9 @@
-import { MessageSquare } from 'lucide-react'
+import { FilePen, MessageSquare } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Prompt } from '../../shared/conversation'
 import type { EntrySummary } from '../../shared/timeline'
 import { call, on } from '../core'
-import { EmptyState, ErrorState, LoadingState, Segmented, useCommand } from '../ui'
+import { EmptyState, ErrorState, LoadingState, plural, Segmented, useCommand } from '../ui'
 import { announceRestore } from './restore/announce'
 import { PlanDialog } from './restore/plan-dialog'
 import { PlanFiles } from './restore/plan-files'
@@ -27,6 +27,11 @@ const MEANINGS: Record<Scope, string> = {
   conversation: MESSAGE_RETURNS,
 }
 
+const DRAFT_KEPT: Record<Exclude<Scope, 'conversation'>, string> = {
+  both: 'The draft as it is now goes with the earlier branch of the conversation.',
+  files: 'The draft as it is now is kept as a discarded one, which you can bring back.',
+}
+
 interface GoBackDialogProps {
   conversation: string
   /** The id of the person's message. */
@@ -40,9 +45,14 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
   const loaded = useCommand('conversation.previewGoBack', { id: conversation, item })
   const plan = usePlan(loaded.data?.preview, loaded)
   const [preferred, setPreferred] = useState<Scope>('both')
-  const hasNoFiles = loaded.data !== undefined && plan.files.length === 0
+  const inDraft = useCommand('conversation.draftFilesSince', { id: conversation, item })
+  const draftFiles = inDraft.data ?? 0
+  const leavesProject = loaded.data !== undefined && plan.files.length === 0
+  const hasNoFiles = leavesProject && inDraft.data === 0
   const what = hasNoFiles ? 'conversation' : preferred
-  const movesFiles = what !== 'conversation'
+  const movesFiles = what !== 'conversation' && !(leavesProject && draftFiles > 0)
+  const movesDraft = what !== 'conversation' && draftFiles > 0
+  const draftOutcome = `${plural(draftFiles, 'file')} of the draft will go back.`
   const request = movesFiles && loaded.data ? { kind: 'undo' as const, entries: loaded.data.entries } : undefined
 
   function confirm(): void {
@@ -58,16 +68,26 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
   }
 
   function body(): ReactNode {
+    if (movesDraft && !movesFiles) {
+      return (
+        <EmptyState icon={FilePen} title="The draft goes back to what it was at this message">
+          Your project stays as it is. {DRAFT_KEPT[what]}
+        </EmptyState>
+      )
+    }
     if (!movesFiles) {
       return (
         <EmptyState icon={MessageSquare} title="Your files stay as they are">
           {hasNoFiles ? 'The agent has no changes to undo from this message on.' : 'Only the conversation goes back.'}
+{draftFiles > 0 && ' The draft stays as it is too.'}
         </EmptyState>
       )
     }
     if (loaded.error)
       return <ErrorState title="The files cannot go back" message={loaded.error} onRetry={plan.refresh} />
-    if (!request) return <LoadingState label="Comparing with the files as they are now…" />
+    if (inDraft.error)
+      return <ErrorState title="The draft cannot go back" message={inDraft.error} onRetry={inDraft.reload} />
+    if (!request || inDraft.data === undefined) return <LoadingState label="Comparing with the files as they are now…" />
     return <PlanFiles plan={plan} request={request} />
   }
 
@@ -76,6 +96,7 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
       title="Go back to this message"
       confirmLabel="Go back"
       onConfirm={confirm}
+      otherOutcome={movesDraft ? draftOutcome : undefined}
       {...{ plan, movesFiles, onClose }}
     >
       <div className={styles.scope}>
@@ -85,7 +106,7 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
           options={SCOPES.map((scope) => ({ ...scope, disabled: hasNoFiles && scope.value !== what }))}
           onChange={setPreferred}
         />
-        <p>{MEANINGS[what]}</p>
+        <p>{MEANINGS[what]} {movesDraft && movesFiles && DRAFT_KEPT[what]}</p>
       </div>
       <PlanNotes plan={plan} request={request} />
       {body()}

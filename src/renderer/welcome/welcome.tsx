@@ -1,4 +1,4 @@
-import { Check, FolderOpen, Play, Settings, X } from 'lucide-react'
+import { BadgeCheck, Check, Eye, FilePen, FolderOpen, Play, Settings, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runAction } from '../actions'
 import { useAppState } from '../app/app-state'
@@ -8,6 +8,26 @@ import { Button, Callout, IconButton, showError, Spacer, useAttempt } from '../u
 import { FolderForm } from './folder-form'
 import { KeyForm } from './key-form'
 import styles from './welcome.module.css'
+
+const DRAFT_STEPS = [
+  { icon: FilePen, title: 'It works in a draft', text: 'A private copy. Your files stay as they are.' },
+  { icon: BadgeCheck, title: 'It runs your tests', text: 'You see what passed, on exactly those bytes.' },
+  { icon: Eye, title: 'You review once', text: 'Apply it, trim it, or send it back.' },
+]
+
+function DraftSteps(): ReactNode {
+  return (
+    <ol className={styles.steps} aria-label="How a draft works">
+      {DRAFT_STEPS.map(({ icon: Icon, title, text }) => (
+        <li key={title}>
+          <Icon />
+          <strong>{title}</strong>
+          {text}
+        </li>
+      ))}
+    </ol>
+  )
+}
 
 function ProjectSection(): ReactNode {
   const { host, recentProjects, openError } = useAppState()
@@ -59,7 +79,7 @@ function DemoOffer(): ReactNode {
         <div>
           <h2>No key at hand?</h2>
           <p>
-            The demo runs on a small sample project. Its replies are scripted; the edits, terminal and history are real.
+            The demo runs on a small sample project. Its replies are scripted; the edits, tests and history are real.
           </p>
         </div>
         <Button icon={Play} busy={busy} onClick={() => attempt(() => call('app.openDemo', {}))}>
@@ -83,6 +103,7 @@ export function Welcome(): ReactNode {
           </h1>
           <p className={styles.tagline}>The agent proposes. You decide what stands.</p>
         </div>
+        <DraftSteps />
         <ProjectSection />
         {key.source === null ? (
           <>

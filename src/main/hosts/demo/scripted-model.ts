@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { AssistantBlock, Message, Model, ModelTraits } from '../../providers/model'
 import { readOptional } from '../../support/read-optional'
-import { nextLine, type Situation, type Step } from './script'
+import { nextLine, type Situation } from './script'
 
 const MS_PER_WORD = 18
 const NO_TOKENS = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 }
@@ -17,18 +17,26 @@ export const DEMO_MODEL: ModelTraits = {
   outputLimit: 8000,
 }
 
+type Step = Situation['results'][number]['step']
+
 const callIdOf = (step: Step): string => `${step}_${randomUUID()}`
 const stepOf = (callId: string): Step => callId.split('_')[0] as Step
 
 function situationOf(root: string, messages: Message[]): Situation {
-  const replies = messages.flatMap((message) => (message.role === 'assistant' ? message.content : []))
-  const last = messages.at(-1)
-  const heard = last?.role === 'user' ? last.content : []
-  const result = heard.find((block) => block.type === 'tool_result')
+  const heard = messages.flatMap((message) => (message.role === 'user' ? [message.content] : []))
+  const blocks = heard.flat()
   return {
     config: readOptional(join(root, 'config.py'))?.toString().replaceAll('\r\n', '\n'),
-    taken: replies.flatMap((block) => (block.type === 'tool_use' ? [stepOf(block.id)] : [])),
-    finished: result && { step: stepOf(result.tool_use_id), failed: result.is_error === true },
+    // Stet's own notes to the model come in tags.
+    said: blocks.flatMap((block) => (block.type === 'text' && !block.text.startsWith('<') ? [block.text] : [])),
+    results: blocks
+      .filter((block) => block.type === 'tool_result')
+      .map(({ tool_use_id: id, is_error, content }) => ({
+        step: stepOf(id),
+        failed: is_error === true,
+        text: JSON.stringify(content),
+      })),
+    isResult: heard.at(-1)?.some((block) => block.type === 'tool_result') ?? false,
   }
 }
 

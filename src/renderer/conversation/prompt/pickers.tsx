@@ -1,4 +1,4 @@
-import { Eye, Layers, Zap } from 'lucide-react'
+import { Eye, FilePen, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Effort } from '../../../shared/settings-schema'
 import { runAction, useAction } from '../../actions'
@@ -6,8 +6,8 @@ import { Select, useCommand, useCoreEvent } from '../../ui'
 import { REVIEW_MODES } from './review-modes'
 import type { Composer } from './use-composer'
 
-const MODE_ICONS = { review: Eye, batch: Layers, acceptEdits: Zap }
-const NEXT_MODE = { review: 'batch', batch: 'acceptEdits', acceptEdits: 'review' } as const
+const MODE_ICONS = { review: Eye, draft: FilePen, acceptEdits: Zap }
+const NEXT_MODE = { review: 'draft', draft: 'acceptEdits', acceptEdits: 'review' } as const
 
 const EFFORTS: Record<Effort, string> = {
   low: 'Low effort',

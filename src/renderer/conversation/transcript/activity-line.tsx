@@ -2,7 +2,7 @@ import { useEffect, useState, type ReactNode } from 'react'
 import type { ConversationSummary } from '../../../shared/conversation'
 import { useHasQuestion } from '../../commands/questions'
 import { useProposals } from '../../review/proposals'
-import { Spinner } from '../../ui'
+import { plural, Spinner } from '../../ui'
 import styles from './transcript.module.css'
 
 function Countdown({ until }: { until: number }): ReactNode {
@@ -26,6 +26,19 @@ export function ActivityLine({ summary: { id, activity } }: { summary: Conversat
       {activity.kind === 'working' &&
         (isWaiting ? <span className="visually-hidden">Waiting for you</span> : 'Working…')}
       {activity.kind === 'compacting' && 'Compacting the conversation…'}
+      {activity.kind === 'copying' && (
+        <>
+          Making a private copy of the project…
+          {activity.total > 0 && (
+            <>
+              <progress aria-label="Files copied" value={activity.done} max={activity.total} />
+              <span aria-live="off">
+                {activity.done.toLocaleString('en')} of {plural(activity.total, 'file')}
+              </span>
+            </>
+          )}
+        </>
+      )}
       {activity.kind === 'retrying' && (
         <span>
           {activity.reason.replace(/\.?$/, '.')} Trying again <Countdown until={activity.at} /> (attempt{' '}

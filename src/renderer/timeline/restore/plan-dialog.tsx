@@ -10,6 +10,8 @@ interface PlanDialogProps {
   plan: Plan
   /** False when confirming leaves all files as they are. */
   movesFiles: boolean
+  /** What confirming does apart from the project's files. */
+  otherOutcome?: string
   confirmLabel: string
   onConfirm: () => void
   onClose: () => void
@@ -17,7 +19,7 @@ interface PlanDialogProps {
 }
 
 /** The frame of a preview. Beside its buttons it says what confirming does to the files. */
-export function PlanDialog({ plan, movesFiles, confirmLabel, onConfirm, ...dialog }: PlanDialogProps): ReactNode {
+export function PlanDialog({ plan, movesFiles, otherOutcome, confirmLabel, onConfirm, ...dialog }: PlanDialogProps): ReactNode {
   const canConfirm = !movesFiles || plan.canConfirm
   const leftAlone = plan.files.length - plan.chosen.length
 
@@ -36,7 +38,7 @@ export function PlanDialog({ plan, movesFiles, confirmLabel, onConfirm, ...dialo
       footer={
         <>
           <p className={styles.outcome} role="status">
-            {movesFiles ? plan.preview && plan.outcome : 'No file will change.'}{' '}
+            {movesFiles ? plan.preview && plan.outcome : !otherOutcome && 'No file will change.'} {otherOutcome}{' '}
             {movesFiles && canConfirm && (
               <span>
                 {leftAlone > 0 && `${leftAlone.toLocaleString('en')} left alone. `}You can undo this afterwards.

@@ -1,0 +1,40 @@
+import type { DraftRun } from '../../shared/draft'
+
+/** The latest run of each test command, newest first, and all the others, newest first. */
+export function sortRuns(runs: DraftRun[]): { latest: DraftRun[]; others: DraftRun[] } {
+  const seen = new Set<string>()
+  const [latest, others]: [DraftRun[], DraftRun[]] = [[], []]
+  for (const run of runs.toReversed()) {
+    if (run.isTest && !seen.has(run.command)) latest.push(run)
+    else others.push(run)
+    if (run.isTest) seen.add(run.command)
+  }
+  return { latest, others }
+}
+
+export type RunState = 'running' | 'passed' | 'failed' | 'stopped' | 'stale' | 'unsure'
+
+/** `isCompared`: the files have not changed since the core said which runs are current. */
+export function stateOf({ status, current }: DraftRun, isCompared: boolean): RunState {
+  if (status === 'running' || status === 'stopped') return status
+  if (!current) return 'stale'
+  if (!isCompared) return 'unsure'
+  return status === 0 ? 'passed' : 'failed'
+}
+
+/** The words that follow the command. */
+export function outcomeOf(run: DraftRun, state: RunState): string {
+  if (state === 'running') return 'is running'
+  if (state === 'stopped') return 'was stopped'
+  const [good, bad] = run.isTest ? ['passed', 'failed'] : ['ran', 'failed']
+  const verb = run.status === 'timed-out' ? 'timed out' : run.status === 0 ? good : bad
+  if (state === 'unsure') return verb
+  return state === 'stale' ? `${verb} earlier` : `${verb} on exactly this`
+}
+
+/** The one run that speaks for the draft. A later pass of another command must not hide a failure. */
+export function leadingRun(runs: DraftRun[]): DraftRun | undefined {
+  const { latest } = sortRuns(runs)
+  const inState = (state: RunState): DraftRun | undefined => latest.find((run) => stateOf(run, true) === state)
+  return inState('running') ?? inState('failed') ?? latest[0]
+}
