@@ -158,3 +158,22 @@ test('the demo goes on after each rejection', async ({ page, stet }) => {
   await stet.start({ openProject: false, env: { ANTHROPIC_API_KEY: undefined, ...temporaryFolderAt(base) } })
   await playDemo(page, base, { accepts: false })
 })
+
+test('the demo of a draft works with no sandbox, and says what that means', async ({ page, stet }) => {
+  const base = join(stet.root, '..')
+  const env = { ANTHROPIC_API_KEY: undefined, STET_SANDBOX: 'none', ...temporaryFolderAt(base) }
+  await stet.start({ openProject: false, env })
+  await button(page, 'Try the demo').click()
+  await button(page, 'Fix the failing tests.').click()
+  const question = page.getByRole('group', { name: 'Run this command in the draft, not contained?' })
+  await button(question, 'Allow for this conversation').click()
+  await expect(transcriptOf(page)).toContainText('Check runs the tests on what you kept.', { timeout: 30_000 })
+  await expect(page.getByRole('group', { name: 'Command', exact: true }).last()).toContainText('not contained')
+
+  const view = await openDraft(page)
+  await expect(view).toContainText('bash test.sh passed on exactly this')
+  await expect(view).toContainText('Commands are not contained')
+  expect(readInDemo(base, 'units.sh')).toContain('+ 23')
+  await button(view, 'Apply').click()
+  await expect.poll(() => readInDemo(base, 'units.sh')).toContain('+ 32')
+})
