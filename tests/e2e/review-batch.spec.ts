@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { call, expect, expectAccessible, test } from './fixtures'
+import { call, expect, expectAccessible, test, type Stet } from './fixtures'
 import { button, cardOf, edit, fileOf, goToCard, numbered, openBatch, pageOf, press, read, row } from './support/cards'
 import { clickOnRow, entriesOf } from './support/timeline'
 
@@ -216,13 +216,17 @@ test('a page of many files draws and asks for only those near the view', async (
   await expect.poll(top).toBeCloseTo(before, -1)
 })
 
-test('a change set is one card, whose files are decided one by one', async ({ page, api, stet }) => {
+function commitOneFile(stet: Stet) {
   stet.write({ 'a.txt': 'one\n' })
   const git = (...args: string[]) =>
     execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: stet.root })
   git('init', '--quiet')
   git('add', '.')
   git('commit', '--quiet', '-m', 'Start')
+}
+
+test('a change set is one card, whose files are decided one by one', async ({ page, api, stet }) => {
+  commitOneFile(stet)
   await stet.start()
   api.reply(call('Agent', { description: 'Add files', prompt: 'Add four files', isolation: 'worktree' }))
   const paths = ['b.txt', 'c.txt', 'd.txt', 'e.txt']
@@ -246,4 +250,24 @@ test('a change set is one card, whose files are decided one by one', async ({ pa
   await expect(page.getByRole('article', { name: /^Change \d files/ })).toBeFocused()
   expect((await last.request).told).toContain('e.txt')
   expect(paths.filter((path) => existsSync(join(stet.root, path)))).toEqual(paths.slice(0, 3))
+})
+
+test('a change of mode is rejected apart from the lines', async ({ page, api, stet }) => {
+  test.skip(process.platform === 'win32', 'Windows has no such modes.')
+  commitOneFile(stet)
+  await stet.start({ settings: { permissions: { allow: ['Bash'] } } })
+  const { mode } = statSync(join(stet.root, 'a.txt'))
+  api.reply(call('Agent', { description: 'Make it run', prompt: 'Make it run', isolation: 'worktree' }))
+  api.reply(call('Bash', { command: 'echo two >> a.txt && chmod 755 a.txt' }))
+  api.reply('It runs.')
+  const last = api.reply('Done.')
+  await stet.send('Go')
+
+  const card = cardOf(page, 'Edit a.txt')
+  await expect(card).toContainText('to 755')
+  await button(card, 'Reject mode').click()
+  await expect(card).toContainText('The mode stays as it is.')
+  await button(card, 'Accept').click()
+  await last.request
+  expect([stet.read('a.txt'), statSync(join(stet.root, 'a.txt')).mode]).toEqual(['one\ntwo\n', mode])
 })

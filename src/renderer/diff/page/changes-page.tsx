@@ -1,12 +1,22 @@
-import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, type ReactNode, type RefObject } from 'react'
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  type KeyboardEvent,
+  type ReactNode,
+  type RefObject,
+} from 'react'
 import { Virtualizer, VList, type VirtualizerHandle, type VListHandle } from 'virtua'
+import { isTyping } from '../../ui'
 import { Viewport } from '../code/viewport'
 import styles from './changes-page.module.css'
 
 const ROW_HEIGHT = 28
 /** A guess for the files that were never drawn. A fixed one keeps the scrollbar still. */
 const FILE_HEIGHT = 240
-const SCROLLING_KEYS = ['PageUp', 'PageDown', 'Home', 'End', ' ']
+const SCROLLING_KEYS = ['PageUp', 'PageDown', ' ']
 
 interface Listed {
   id: string | number
@@ -79,6 +89,15 @@ export default function ChangesPage<File extends Listed>(props: ChangesPageProps
     const isCurrentInView = currentIndex !== undefined && currentIndex >= index && currentIndex <= lastIndex
     if (isScrolledByHand.current && !isCurrentInView) onScrollTo(file)
   }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    isScrolledByHand.current = SCROLLING_KEYS.includes(event.key)
+    // The browser would aim at an end that moves as the files on the way are measured.
+    const file = event.key === 'Home' ? files[0] : event.key === 'End' ? files.at(-1) : undefined
+    if (!file || isTyping(event.nativeEvent)) return
+    event.preventDefault()
+    onPick(file)
+  }
   const byHand = (): void => void (isScrolledByHand.current = true)
 
   return (
@@ -115,7 +134,7 @@ export default function ChangesPage<File extends Listed>(props: ChangesPageProps
           onWheel={byHand}
           onTouchMove={byHand}
           onPointerDown={byHand}
-          onKeyDown={({ key }) => (isScrolledByHand.current = SCROLLING_KEYS.includes(key))}
+          onKeyDown={onKeyDown}
         >
           <Virtualizer
             ref={page}
