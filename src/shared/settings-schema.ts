@@ -46,9 +46,7 @@ export const settingsFileSchema = z
     effort: effortSchema.describe('How hard the model thinks. Unset leaves it to the model.'),
     baseUrl: z.url({ protocol: /^https?$/ }).describe('The API endpoint. ANTHROPIC_BASE_URL wins over it.'),
     // "batch" is the old name of "draft".
-    mode: z
-      .enum([...reviewModeSchema.options, 'batch'])
-      .describe('How edits are reviewed in a new conversation.'),
+    mode: z.enum([...reviewModeSchema.options, 'batch']).describe('How edits are reviewed in a new conversation.'),
     theme: z.enum(['system', 'light', 'dark']).describe('The colours of the window.'),
     editorCommand: z
       .array(z.string().min(1))

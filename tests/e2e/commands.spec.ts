@@ -16,7 +16,10 @@ test('a command asks, runs live, shows what it changed, and is remembered when a
   stet,
   api,
 }) => {
-  await stet.start({ files: { 'a.txt': 'old\n' }, settings: { permissions: { deny: ['Bash(git push *)'] } } })
+  await stet.start({
+    files: { 'a.txt': 'old\n' },
+    settings: { commands: 'ask', permissions: { deny: ['Bash(git push *)'] } },
+  })
   const message = page.getByRole('textbox', { name: 'Message', exact: true })
   const change = 'echo work""ing; until [ -e ../go ]; do sleep 0.05; done; echo new > a.txt; exit 3'
 
@@ -75,9 +78,11 @@ test('a command asks, runs live, shows what it changed, and is remembered when a
   })
 })
 
-test('Stop, a background server, staged edits and a formatter', async ({ page, stet, api }) => {
+test('Stop, a background server and a formatter', async ({ page, stet, api }) => {
   const afterWrite = [{ files: '*.js', command: `'${process.execPath}' '${PRETTIER}' --write "$STET_FILE"` }]
-  await stet.start({ settings: { mode: 'batch', permissions: { allow: ['Bash'] }, hooks: { afterWrite } } })
+  await stet.start({
+    settings: { mode: 'acceptEdits', commands: 'ask', permissions: { allow: ['Bash'] }, hooks: { afterWrite } },
+  })
 
   await test.step('Stop ends the command but not the server', async () => {
     api.reply(call('Bash', { command: 'echo serving pid=$$; sleep 600', run_in_background: true }))
@@ -106,18 +111,12 @@ test('Stop, a background server, staged edits and a formatter', async ({ page, s
     expect(server.map(isRunning)).toEqual([false])
   })
 
-  await test.step('a command waits for staged edits, or runs without them', async () => {
+  await test.step('a hook formats what is written', async () => {
     api.reply(call('Write', { file_path: 'a.js', content: 'let a  =  1' }))
-    api.reply(call('Bash', { command: 'test -e a.js || echo absent' }))
-    const without = api.reply(call('Bash', { command: 'cat a.js' }))
+    api.reply(call('Bash', { command: 'cat a.js' }))
     const after = api.reply(call('Edit', { file_path: 'a.js', old_string: 'a = 1;', new_string: 'a = 2;' }))
     const edited = api.reply('Edited.')
     await stet.send('Write it')
-    await page.getByRole('button', { name: 'Run without them' }).click()
-    expect((await without.request).results).toMatchObject([{ text: 'absent' }])
-    await expect(cardOf(page, 'cat a.js').getByRole('button', { name: 'Run without them' })).toBeVisible()
-    await page.getByRole('button', { name: 'Review batch' }).click()
-    await page.getByRole('button', { name: 'Accept batch' }).click()
 
     // The formatter has run by the time the command does, and the next edit needs no new Read.
     expect((await after.request).results).toMatchObject([{ text: 'let a = 1;' }])

@@ -87,7 +87,7 @@ test('the prompt box takes choices, mentions, images and queued messages', async
   const box = boxOf(page)
   await pick(page, 'Model', 'Sonnet 5.6')
   await pick(page, 'Effort', 'Low effort')
-  await pick(page, 'Review mode', 'Batch')
+  await pick(page, 'Review mode', 'Draft')
   // A stray letter must not choose Auto-apply.
   await page.getByRole('combobox', { name: 'Review mode' }).press('a')
 
@@ -116,7 +116,7 @@ test('the prompt box takes choices, mentions, images and queued messages', async
     expect(JSON.stringify(body.messages)).toContain(PIXEL)
     expect(body).toMatchObject({ model: 'claude-sonnet-5-6', output_config: { effort: 'low' } })
     await expect(box).toHaveValue('')
-    await expect(page.getByRole('combobox', { name: 'Review mode' })).toHaveText('Batch')
+    await expect(page.getByRole('combobox', { name: 'Review mode' })).toHaveText('Draft')
   })
 
   await test.step('what is sent meanwhile is queued, and can be taken back', async () => {

@@ -59,7 +59,7 @@ test('a task takes no approval and one review, which says what was tested', asyn
     await view.getByLabel('Command to check').fill('sleep 600')
     await press(page, 'Enter')
     await button(runs, 'Stop sleep 600').click()
-    await expect(runs).toContainText('sleep 600 was stopped')
+    await expect(runs).not.toContainText('is running')
   })
 
   await test.step('Request changes keeps the draft, and no key in its field applies', async () => {

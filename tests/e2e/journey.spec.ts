@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { openStore } from '../../src/main/store/store'
 import { writeFiles } from '../support/scratch'
 import { call, expect, runInTerminal, test, thinking } from './fixtures'
-import { button, edit, read } from './support/cards'
-import { playDemo, temporaryFolderAt } from './support/demo'
+import { button, edit, openDraft, read } from './support/cards'
+import { playDemo, readInDemo, temporaryFolderAt } from './support/demo'
 import { lastNotice, rejectWaitingCard, rewindToStart, transcriptOf } from './support/steps'
 import { entriesOf, expectBaseline, timelineOf } from './support/timeline'
 
@@ -16,6 +16,7 @@ test('from the first screen to a rewind', async ({ page, api, stet }) => {
   const base = join(stet.root, '..')
   await stet.start({
     files: FILES,
+    settings: { commands: 'ask' },
     openProject: false,
     env: { ANTHROPIC_API_KEY: undefined, ...temporaryFolderAt(base) },
   })

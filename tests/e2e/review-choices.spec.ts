@@ -9,7 +9,7 @@ import {
   goToCard,
   hunkOf,
   numbered,
-  openBatch,
+  openDraft,
   press,
   queueRewrite,
   read,
@@ -67,22 +67,22 @@ test('look-alike hunks keep their own marks, in every tab', async ({ page, conte
 })
 
 test('a rejection stays on its hunk when the agent stages one more like it', async ({ page, api, stet }) => {
-  await stet.start({ files: { 'app.ini': sections(30, 30, 30) }, settings: { mode: 'batch' } })
+  await stet.start({ files: { 'app.ini': sections(30, 30, 30) }, settings: { mode: 'draft' } })
   const write = (...timeouts: number[]) => call('Write', { file_path: 'app.ini', content: sections(...timeouts) })
   api.reply(...read('app.ini'))
   api.reply(write(30, 60, 60))
   const more = api.reply(write(60, 60, 60)).held()
-  api.reply('All staged.')
+  api.reply('All done.')
   await stet.send('Go')
   await more.request
 
-  const view = await openBatch(page)
+  const view = await openDraft(page)
   await button(hunkOf(view, 1), 'Reject hunk').click()
   await expect(view).toContainText('1 of 2 hunks')
   more.release()
   await expect(view).toContainText('2 of 3 hunks')
   await expect(hunkOf(view, 2)).toContainText('Will not be written')
-  await button(view, 'Accept batch').click()
+  await button(view, 'Apply').click()
   await expect(view).toBeHidden()
   expect(stet.read('app.ini')).toBe(sections(60, 30, 60))
 })

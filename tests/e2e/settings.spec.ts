@@ -12,7 +12,10 @@ test('settings are edited in place, a project waits for trust, and an invalid fi
   stet,
 }) => {
   const project = '{ "permissions": { "allow": ["Bash(echo *)"] } }'
-  await stet.start({ files: { '.stet/settings.json': project }, settings: { permissions: { allow: ['Bash(ls *)'] } } })
+  await stet.start({
+    files: { '.stet/settings.json': project },
+    settings: { commands: 'ask', permissions: { allow: ['Bash(ls *)'] } },
+  })
   const own = () => readFileSync(join(stet.home, 'settings.json'), 'utf8')
   const dialog = page.getByRole('dialog')
   const trustStrip = page.getByRole('region', { name: 'Settings that need you' })

@@ -15,6 +15,9 @@ import { QuestionPrompt } from './question-prompt'
 import { useQuestion } from './questions'
 import { Walls } from './walls'
 
+/** The item's copy of a much longer command is cut, and must not be run. */
+const LONGEST_OFFERED = 2000
+
 const PLACES = {
   sandbox: { icon: Shield, name: 'Contained', meaning: 'It ran in the sandbox, on a private copy of the project.' },
   draft: {
@@ -45,7 +48,7 @@ function LentWrites({ folders, command }: { folders: string[]; command: string }
         <p>
           What it wrote in <Names names={folders} /> stays private, and never reaches the project.
         </p>
-        <RunOnProject command={command} />
+        {command.length <= LONGEST_OFFERED && <RunOnProject command={command} />}
       </div>
     </div>
   )
@@ -102,30 +105,32 @@ export function CommandCard({ conversation, item }: { conversation: string; item
   const output = item.terminal ? '' : outputOf(item)
 
   return (
-<>
-    <Card tone={question ? 'waiting' : 'neutral'} role="group" aria-label="Command">
-      <CardHeader>
-        <SquareTerminal />
-        <span className={`${styles.title} truncate`}>{textOf(item.input.description) || 'Command'}</span>
-        {question && item.input.run_in_background === true && <Badge>In the background</Badge>}
-        {item.ranIn && <Place ranIn={item.ranIn} />}
-        {question ? <Badge tone="waiting">Waiting</Badge> : <Status item={item} />}
-        <CopyButton text={command} label="Copy command" />
-      </CardHeader>
-      <pre className={styles.command} data-whole={question && ''} tabIndex={question ? undefined : 0}>
-        <span>
-          <ExactText text={command} />
-        </span>
-      </pre>
-      {output && (hasRun ? <CommandOutput text={output} /> : <p className={styles.refusal}>{output}</p>)}
-      <QuestionPrompt callId={item.id} />
-      {walls.length > 0 && <Walls {...{ conversation, walls }} callId={item.id} />}
-      {lentWrites.length > 0 && <LentWrites folders={lentWrites} command={command} />}
-      {item.entries?.map((entry) => (
-        <EntryChanges key={entry} entry={entry} />
-      ))}
-    </Card>
-<div className={styles.changes}><CallProposal conversation={conversation} callId={item.id} fallback={null} /></div>
-</>
+    <>
+      <Card tone={question ? 'waiting' : 'neutral'} role="group" aria-label="Command">
+        <CardHeader>
+          <SquareTerminal />
+          <span className={`${styles.title} truncate`}>{textOf(item.input.description) || 'Command'}</span>
+          {question && item.input.run_in_background === true && <Badge>In the background</Badge>}
+          {item.ranIn && <Place ranIn={item.ranIn} />}
+          {question ? <Badge tone="waiting">Waiting</Badge> : <Status item={item} />}
+          <CopyButton text={command} label="Copy command" />
+        </CardHeader>
+        <pre className={styles.command} data-whole={question && ''} tabIndex={question ? undefined : 0}>
+          <span>
+            <ExactText text={command} />
+          </span>
+        </pre>
+        {output && (hasRun ? <CommandOutput text={output} /> : <p className={styles.refusal}>{output}</p>)}
+        <QuestionPrompt callId={item.id} />
+        {walls.length > 0 && <Walls {...{ conversation, walls }} callId={item.id} />}
+        {lentWrites.length > 0 && <LentWrites folders={lentWrites} command={command} />}
+        {item.entries?.map((entry) => (
+          <EntryChanges key={entry} entry={entry} />
+        ))}
+      </Card>
+      <div className={styles.changes}>
+        <CallProposal conversation={conversation} callId={item.id} fallback={null} />
+      </div>
+    </>
   )
 }

@@ -10,7 +10,9 @@ import { useIsOnlyQuestion, useQuestion, useReasons } from './questions'
 
 function titleOf(subject: QuestionSubject): string {
   if (subject.kind === 'outside-read') return 'Let the agent read outside the project?'
-  return subject.place === 'draft' ? 'Run this command in the draft, not contained?' : 'Run this command on the project?'
+  return subject.place === 'draft'
+    ? 'Run this command in the draft, not contained?'
+    : 'Run this command on the project?'
 }
 
 /** A question can appear under the pointer between the two clicks of a double click on the card before it. */
@@ -47,11 +49,11 @@ function Prompt({ question }: { question: Question }): ReactNode {
     <div ref={frame} className={styles.question} role="group" aria-label={title} onClickCapture={ignoreRepeatedClick}>
       <div className={styles.choices}>
         <p className={styles.questionTitle}>{title}</p>
-          <Tooltip content={`Exactly this ${subject.kind === 'command' ? 'command' : 'path'}, until Stet closes`}>
-            <Button size="sm" onClick={() => allow('conversation')}>
-              Allow for this conversation
-            </Button>
-          </Tooltip>
+        <Tooltip content={`Exactly this ${subject.kind === 'command' ? 'command' : 'path'}, until Stet closes`}>
+          <Button size="sm" onClick={() => allow('conversation')}>
+            Allow for this conversation
+          </Button>
+        </Tooltip>
         {subject.kind === 'command' && subject.suggestedRule && (
           <Tooltip content="Saves this rule in your settings, for every project">
             <Button size="sm" className={styles.always} onClick={() => allow('always')}>
@@ -81,11 +83,7 @@ function Prompt({ question }: { question: Question }): ReactNode {
           }}
         />
         <Button onClick={decline}>Decline</Button>
-        <Button
-          variant="primary"
-          keys={enabled ? QUESTION_KEYS.allow.keys : undefined}
-          onClick={() => allow('once')}
-        >
+        <Button variant="primary" keys={enabled ? QUESTION_KEYS.allow.keys : undefined} onClick={() => allow('once')}>
           Allow once
         </Button>
       </div>

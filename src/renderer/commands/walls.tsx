@@ -31,7 +31,15 @@ on('conversation.changed', ({ summary: { id, activity } }) => {
 })
 
 /** What stopped a contained command, and the ways to let it through. */
-export function Walls({ conversation, callId, walls }: { conversation: string; callId: string; walls: Wall[] }): ReactNode {
+export function Walls({
+  conversation,
+  callId,
+  walls,
+}: {
+  conversation: string
+  callId: string
+  walls: Wall[]
+}): ReactNode {
   const opened = useOpened().filter((one) => one.callId === callId)
   const untold = opened.filter(({ isTold }) => !isTold)
   const { busy: isSending, error, attempt } = useAttempt()
@@ -44,7 +52,8 @@ export function Walls({ conversation, callId, walls }: { conversation: string; c
   async function tryAgain(): Promise<void> {
     const allowed = new Set(untold.map(({ wall }) => `${WALL_VERBS[wall.kind]} ${wall.target}`))
     // A turn may have ended since, and taken these with it.
-    for (const { wall, scope } of untold) if (scope === 'once') await call('draft.openWall', { conversation, wall, scope })
+    for (const { wall, scope } of untold)
+      if (scope === 'once') await call('draft.openWall', { conversation, wall, scope })
     revealEnd()
     const text = `Commands may now ${new Intl.ListFormat('en').format(allowed)}. Try again.`
     await call('conversation.send', { id: conversation, prompt: { text, images: [] } })

@@ -1,64 +1,21 @@
-import { ArrowRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ProjectInfo } from '../../shared/app'
 import { runAction } from '../actions'
 import { useAppState } from '../app/app-state'
-import { Logo } from '../app/logo'
+import { LentCommandsOffer } from '../draft/not-applied'
 import { useOpenPage } from '../review/page/open-page'
 import { ReviewPage } from '../review/page/review-page'
 import { ReviewBar } from '../review/review-bar'
-import { Button, Callout, ErrorState, Kbd, LoadingState } from '../ui'
+import { Button, Callout, ErrorState, LoadingState } from '../ui'
 import styles from './conversation-pane.module.css'
 import { loadConversations, useConversations, useCurrentSummary } from './conversations'
 import { ConversationDialogs } from './list/conversation-menu'
+import { Opening } from './opening'
 import { PromptBox } from './prompt/prompt-box'
 import { QueuedPrompts } from './prompt/queued-prompts'
-import { useComposer, type Composer } from './prompt/use-composer'
+import { useComposer } from './prompt/use-composer'
 import { Transcript } from './transcript/transcript'
 import { useConversationActions } from './use-conversation-actions'
-
-const DEMO_PROMPT = 'Raise the production timeout to 60 seconds.'
-
-function Opening({ project, composer }: { project: ProjectInfo; composer: Composer }): ReactNode {
-  function startDemo(): void {
-    composer.sendText(DEMO_PROMPT)
-    runAction('prompt.focus')
-  }
-
-  return (
-    <div className={styles.opening}>
-      <div className={styles.logo} aria-hidden>
-        <Logo />
-      </div>
-      {project.isDemo ? (
-        <>
-          <h2>Watch one edit from start to finish</h2>
-          <p>The replies follow a script. The files, the terminal and the timeline are real.</p>
-          <Button className={styles.suggestion} onClick={startDemo}>
-            {DEMO_PROMPT}
-            <ArrowRight />
-          </Button>
-        </>
-      ) : (
-        <>
-          <h2>What should change in {project.name}?</h2>
-          <p>Every change goes on the timeline, and can be taken back.</p>
-          <ul className={styles.tips}>
-            <li>
-              <Kbd keys="@" /> Attach a file
-            </li>
-            <li>
-              <Kbd keys="$mod+K" /> Commands
-            </li>
-            <li>
-              <Kbd keys="Control+Backquote" /> Terminal
-            </li>
-          </ul>
-        </>
-      )}
-    </div>
-  )
-}
 
 function MissingKey(): ReactNode {
   const add = (
@@ -97,6 +54,7 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
       )}
       <div className={styles.dock} hidden={page !== undefined}>
         {key.source === null && !project.isDemo && <MissingKey />}
+        {summary && <LentCommandsOffer conversation={summary.id} />}
         {summary && <ReviewBar key={summary.id} conversation={summary.id} />}
         {summary && <QueuedPrompts summary={summary} />}
         <PromptBox summary={summary} composer={composer} />

@@ -20,17 +20,17 @@ interface Answer {
   error?: string
 }
 
-/** Each answer looks at the project's files, so one is asked for at a time, however much happens meanwhile. */
-export function useDraftStatus({ id, revision }: ReviewSummary): LoadedStatus {
+/** Each answer looks at the project's files, so one is asked for at a time, however much happens meanwhile. A card has none. */
+export function useDraftStatus({ id, kind, revision }: ReviewSummary): LoadedStatus {
   const [entries, setEntries] = useState(0)
   const [news, setNews] = useState(0)
   const [answer, setAnswer] = useState<Answer>()
   const retry = (): void => setNews((count) => count + 1)
-  useCoreEvent('timeline.entry', () => setEntries((count) => count + 1))
+  useCoreEvent('timeline.entry', () => kind === 'draft' && setEntries((count) => count + 1))
   useCoreEvent('draft.changed', (event) => event.id === id && retry())
 
   const files = `${id} ${revision} ${entries}`
-  const isBehind = answer?.files !== files || answer.news !== news
+  const isBehind = kind === 'draft' && (answer?.files !== files || answer.news !== news)
   const ask = useEffectEvent(() => {
     call('draft.status', { id }).then(
       (status) => setAnswer({ files, news, status }),

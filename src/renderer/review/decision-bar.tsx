@@ -1,5 +1,5 @@
 import { CheckCheck, ChevronDown, CircleAlert, History } from 'lucide-react'
-import type { KeyboardEvent, MouseEvent, ReactNode } from 'react'
+import type { ComponentProps, KeyboardEvent, MouseEvent, ReactNode } from 'react'
 import { hunksIn, type Hunk } from '../../shared/diff'
 import type { ReviewSummary } from '../../shared/review'
 import { call } from '../core'
@@ -18,63 +18,103 @@ import type { Review } from './use-review'
 
 const LEGEND = { nextHunk: 'Next', rejectHunk: 'Drop', comment: 'Comment', edit: 'Edit', accept: 'Accept' }
 
+const AT_WORK = 'The agent is at work in the draft. Wait for it, or stop it.'
+
+// The next card's buttons land where this one's were, so the second half of a double click must not count.
+const deciding = (review: Review, verdict: Verdict) => (event: MouseEvent) =>
+  event.detail <= 1 && review.decide(verdict)
+
 export function DecisionBar({ review }: { review: Review }): ReactNode {
-  const { id, summary, files, obstacle, isDeciding, isJustRevised } = review
-  const isBatch = summary.kind === 'batch'
-  const isBlocked = obstacle !== undefined || isJustRevised
+  const { id, summary, files, obstacle, draft } = review
+  const isDraft = summary.kind === 'draft'
   const { answer: onlyDiff } = useDiff(id, files.length === 1 ? files[0] : undefined)
-
-  // The next card's buttons land where this one's were, so the second half of a double click must not count.
-  const onClick = (verdict: Verdict) => (event: MouseEvent) => event.detail <= 1 && review.decide(verdict)
-
   return (
     <div className={styles.decision}>
       <CursorAnnouncer review={review} />
       <Warnings review={review} />
       <div className={styles.controls}>
         <ReasonField review={review} />
-        {!isBatch && <KeyLegend className={styles.cardLegend} names={LEGEND} />}
+        {!isDraft && <KeyLegend className={styles.cardLegend} names={LEGEND} />}
         <span className={styles.tally} role="status">
-          {obstacle ?? (tallyOf(summary, onlyDiff ? hunksIn(onlyDiff) : []) || (isBatch && 'Written all or nothing'))}
+          {draft.status?.isWorking ? AT_WORK : (obstacle ?? tallyOf(summary, onlyDiff ? hunksIn(onlyDiff) : []))}
         </span>
         <div className={styles.verdicts}>
-          <Tooltip content="Write nothing" keys={keysFor('reject')}>
-            <Button busy={isDeciding === 'reject'} onClick={onClick('reject')}>
-              {isBatch ? 'Reject batch' : 'Reject'}
-            </Button>
-          </Tooltip>
-          <Tooltip content="Write all that you did not reject" keys={keysFor('accept')}>
-            <Button
-              variant="primary"
-              busy={isDeciding === 'accept' || isDeciding === 'accept-rest'}
-              disabled={isBlocked}
-              onClick={onClick('accept')}
-            >
-              {isBatch ? 'Accept batch' : 'Accept'}
-            </Button>
-          </Tooltip>
-          {!isBatch && (
-            <Menu trigger={<IconButton icon={ChevronDown} label="More choices" size="md" disabled={isBlocked} />}>
-              <MenuItem icon={CheckCheck} keys={keysFor('acceptRest')} onSelect={() => review.decide('accept-rest')}>
-                Accept the rest of this turn
-              </MenuItem>
-            </Menu>
-          )}
+          {isDraft ? <DraftVerdicts review={review} /> : <CardVerdicts review={review} />}
         </div>
       </div>
     </div>
   )
 }
 
-/** No key here accepts, and Enter rejects only a single card, whose field says so. */
+function CardVerdicts({ review }: { review: Review }): ReactNode {
+  const { obstacle, isDeciding, isJustRevised } = review
+  const isBlocked = obstacle !== undefined || isJustRevised
+  return (
+    <>
+      <Tooltip content="Write nothing" keys={keysFor('reject')}>
+        <Button busy={isDeciding === 'reject'} onClick={deciding(review, 'reject')}>
+          Reject
+        </Button>
+      </Tooltip>
+      <Tooltip content="Write all that you did not reject" keys={keysFor('accept')}>
+        <Button
+          variant="primary"
+          busy={isDeciding === 'accept' || isDeciding === 'accept-rest'}
+          disabled={isBlocked}
+          onClick={deciding(review, 'accept')}
+        >
+          Accept
+        </Button>
+      </Tooltip>
+      <Menu trigger={<IconButton icon={ChevronDown} label="More choices" size="md" disabled={isBlocked} />}>
+        <MenuItem icon={CheckCheck} keys={keysFor('acceptRest')} onSelect={() => review.decide('accept-rest')}>
+          Accept the rest of this turn
+        </MenuItem>
+      </Menu>
+    </>
+  )
+}
+
+function DraftVerdicts({ review }: { review: Review }): ReactNode {
+  const { obstacle, edit, isDeciding, isJustRevised, draft } = review
+  const isWorking = draft.status?.isWorking === true
+  const button = (verdict: Verdict, isBlocked: boolean): ComponentProps<typeof Button> => ({
+    busy: isDeciding === verdict,
+    disabled: isWorking || isBlocked,
+    onClick: deciding(review, verdict),
+  })
+  return (
+    <>
+      <Tooltip content="Write nothing. You can bring the draft back" keys={keysFor('reject')}>
+        <Button variant="ghost" {...button('reject', false)}>
+          Discard
+        </Button>
+      </Tooltip>
+      <Tooltip
+        content="Send your comments, rejections and rewordings, and keep the draft"
+        keys={keysFor('requestChanges')}
+      >
+        <Button {...button('request-changes', edit !== undefined || isJustRevised)}>Request changes</Button>
+      </Tooltip>
+      <Tooltip content="Write all that you did not reject to your project" keys={keysFor('accept')}>
+        <Button variant="primary" {...button('accept', obstacle !== undefined || isJustRevised)}>
+          Apply
+        </Button>
+      </Tooltip>
+    </>
+  )
+}
+
+/** No key here accepts. Enter does what the field says: it rejects a card, and sends a draft back. */
 function ReasonField({ review }: { review: Review }): ReactNode {
   const { id, summary, reasonField } = review
   const [reason, type] = useTypedText(id, summary.reason, (text) => call('review.setReason', { id, reason: text }))
-  const enterRejects = summary.kind === 'card'
+  const isDraft = summary.kind === 'draft'
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (isPress(event, 'Enter') && enterRejects) review.decide('reject')
-    else if (isPress(event, 'Enter') || isPress(event, 'Escape')) review.refocus()
+    const isEnter = isPress(event, 'Enter') || (isDraft && isPress(event, keysFor('requestChanges')))
+    if (isEnter) review.decide(isDraft ? 'request-changes' : 'reject')
+    else if (isPress(event, 'Escape')) review.refocus()
     // The window has uses of its own for these.
     else if (!isPress(event, keysFor('accept')) && !isPress(event, keysFor('acceptRest'))) return
     event.preventDefault()
@@ -84,8 +124,8 @@ function ReasonField({ review }: { review: Review }): ReactNode {
     <TextField
       ref={reasonField}
       className={styles.reason}
-      label="Reason"
-      placeholder={enterRejects ? 'Reason (Enter rejects)' : 'Reason, sent with either decision (optional)'}
+      label={isDraft ? 'What should change' : 'Reason'}
+      placeholder={isDraft ? 'What should change? (Enter requests changes)' : 'Reason (Enter rejects)'}
       spellCheck
       maxLength={LONGEST_TEXT}
       value={reason}

@@ -1,4 +1,5 @@
 import type { ReviewedDiff, ReviewedFile } from '../../shared/review'
+import { runAction } from '../actions'
 import { stopAt, stopsOf, type Stop } from './cursor'
 import { addComment } from './file/add-comment'
 import { canEdit, openInEditor, startEditing } from './file/editing'
@@ -95,8 +96,14 @@ export function reviewKeyHandlers(
       if (next) go(next)
     })
 
+  const ofDraft: KeyHandlers = {
+    requestChanges: () => review.decide('request-changes'),
+    check: () => review.checkField.current?.focus(),
+    terminal: () => runAction('draft.terminal'),
+  }
   return {
     ...own,
+    ...(review.summary.kind === 'draft' && ofDraft),
     accept: () => review.decide('accept'),
     acceptRest: review.summary.kind === 'card' ? () => review.decide('accept-rest') : undefined,
     reject: () => review.decide('reject'),

@@ -5,9 +5,12 @@ import { isComposing, isTyping } from '../ui'
 
 /** Whatever writes or refuses takes a modifier, so that words typed at a card by mistake decide nothing. */
 const BINDINGS = {
-  accept: ['$mod+Enter', 'Accept'],
+  accept: ['$mod+Enter', 'Accept, or apply the draft'],
   acceptRest: ['$mod+Shift+Enter', 'Accept, and the rest of this turn'],
-  reject: ['$mod+Backspace', 'Reject'],
+  reject: ['$mod+Backspace', 'Reject, or discard the draft'],
+  requestChanges: ['Alt+Enter', 'Request changes to the draft'],
+  check: ['T', 'Type a command to check the draft with'],
+  terminal: ['Shift+T', 'Open a terminal in the draft'],
   reason: ['R', 'Type a reason'],
   nextHunk: ['J', 'Next hunk'],
   previousHunk: ['K', 'Previous hunk'],

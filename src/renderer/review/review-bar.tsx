@@ -4,7 +4,7 @@ import { flushSync } from 'react-dom'
 import { runAction, useAction, useKeyHints } from '../actions'
 import { revealItem } from '../conversation/reveal'
 import { call } from '../core'
-import { Counts } from '../diff/line-counts'
+import { DraftBar } from '../draft/draft-bar'
 import { Button, IconButton, plural, Spacer, usePreference } from '../ui'
 import { useWantedCard } from './card/card-state'
 import { describeProposal } from './card/card-title'
@@ -18,10 +18,9 @@ const REVIEW_KEYS = '$mod+KeyE'
 /** Says what waits for a decision, and leads to it. */
 export function ReviewBar({ conversation }: { conversation: string }): ReactNode {
   const waiting = useProposals(conversation, ({ status }) => status === 'waiting')
-  const staged = useProposals(conversation, ({ status }) => status === 'staged')
-  const batches = useReviews(conversation, ({ kind }) => kind === 'batch')
-  const batch = batches.find(({ status }) => status === 'open')
-  const rejected = batches.findLast(({ status }) => status === 'rejected')
+  const drafts = useReviews(conversation, ({ kind, fileCount }) => kind === 'draft' && fileCount > 0)
+  const draft = drafts.find(({ status }) => status === 'open')
+  const rejected = drafts.findLast(({ status }) => status === 'rejected')
   const [dismissed, setDismissed] = usePreference<string | null>(`review.dismissed.${conversation}`, null)
   const [lastShown, setLastShown] = useState<string>()
 
@@ -33,7 +32,7 @@ export function ReviewBar({ conversation }: { conversation: string }): ReactNode
     revealItem(next.callId)
     useWantedCard.setState(next.review, true)
   }
-  const showBatch = (): void => batch && openPage({ conversation, review: batch.id })
+  const showDraft = (): void => draft && openPage({ conversation, review: draft.id })
 
   useKeyHints(KEY_HINTS)
   useAction({
@@ -41,19 +40,19 @@ export function ReviewBar({ conversation }: { conversation: string }): ReactNode
     title: 'Go to what waits for review',
     group: 'Review',
     keys: REVIEW_KEYS,
-    enabled: waiting.length > 0 || batch !== undefined,
-    run: () => (waiting.length > 0 ? showNextCard() : showBatch()),
+    enabled: waiting.length > 0 || draft !== undefined,
+    run: () => (waiting.length > 0 ? showNextCard() : showDraft()),
   })
   useAction({
-    id: 'review.batch',
-    title: 'Review the staged edits',
+    id: 'review.draft',
+    title: 'Review the draft',
     group: 'Review',
-    enabled: batch !== undefined,
-    run: showBatch,
+    enabled: draft !== undefined,
+    run: showDraft,
   })
   useAction({
     id: 'review.reopen',
-    title: 'Bring back the rejected batch',
+    title: 'Bring back the discarded draft',
     group: 'Review',
     enabled: rejected !== undefined,
     async run() {
@@ -76,20 +75,10 @@ export function ReviewBar({ conversation }: { conversation: string }): ReactNode
           </Button>
         </div>
       )}
-      {batch && (
+      {draft && <DraftBar key={draft.id} draft={draft} keys={first ? undefined : REVIEW_KEYS} onOpen={showDraft} />}
+      {rejected && rejected === drafts.at(-1) && rejected.id !== dismissed && (
         <div className={styles.bar}>
-          <strong>{plural(staged.length, 'edit')} staged</strong>
-          <span className="truncate">in {plural(batch.fileCount, 'file')}. Nothing is written yet.</span>
-          <Spacer />
-          <Counts counts={batch.counts} />
-          <Button size="sm" variant="primary" keys={first ? undefined : REVIEW_KEYS} onClick={showBatch}>
-            Review batch
-          </Button>
-        </div>
-      )}
-      {rejected && rejected === batches.at(-1) && rejected.id !== dismissed && (
-        <div className={styles.bar}>
-          <span className="truncate">You rejected a batch of {plural(rejected.fileCount, 'file')}.</span>
+          <span className="truncate">A draft of {plural(rejected.fileCount, 'file')} was discarded.</span>
           <Spacer />
           <Button size="sm" variant="ghost" icon={Redo2} onClick={() => runAction('review.reopen')}>
             Bring back

@@ -1,6 +1,10 @@
 import { useEffect, useRef, useState, type RefObject } from 'react'
 import type { Choice, ReviewedFile } from '../../shared/review'
+import { runAction } from '../actions'
+import { revealEnd } from '../conversation/reveal'
 import type { TextDiffHandle } from '../diff/text-source'
+import { offerLentCommands } from '../draft/not-applied'
+import { useDraftStatus, type LoadedStatus } from '../draft/use-draft-status'
 import { decide, inOrder, sendChoice } from './state/commands'
 import { useEarlierChoices } from './state/earlier-choices'
 import { useArrivedRevision } from './state/own-revisions'
@@ -21,13 +25,22 @@ export interface Review extends OpenReview, View {
   mustChooseAgain: boolean
   /** A revision from elsewhere is not drawn yet, or only just. */
   isJustRevised: boolean
+  /** A draft's runs and state. */
+  draft: LoadedStatus
   /** The view that the cursor is in. */
   cursorView: RefObject<TextDiffHandle | null>
   reasonField: RefObject<HTMLInputElement | null>
+  checkField: RefObject<HTMLInputElement | null>
   choose(file: ReviewedFile, choice: Choice): void
   decide(verdict: Verdict): void
   /** Takes the focus back to the card or the page, from a control that is about to go. */
   refocus(): void
+}
+
+/** Leaves the page for the end of the conversation, where the agent has been given work. */
+export function followAgent(): void {
+  runAction('prompt.focus')
+  revealEnd()
 }
 
 export function useReview({ summary, files }: OpenReview, refocus: () => void): Review {
@@ -37,6 +50,8 @@ export function useReview({ summary, files }: OpenReview, refocus: () => void): 
   const mustChooseAgain = useEarlierChoices(summary)
   const cursorView = useRef<TextDiffHandle>(null)
   const reasonField = useRef<HTMLInputElement>(null)
+  const checkField = useRef<HTMLInputElement>(null)
+  const draft = useDraftStatus(summary)
 
   // A choice that was refused is as much of a surprise as a new revision.
   const news = `${useArrivedRevision(summary)} ${view.refusals}`
@@ -56,14 +71,31 @@ export function useReview({ summary, files }: OpenReview, refocus: () => void): 
       : undefined
   return {
     ...view,
-    ...{ id, summary, files, edit, mustChooseAgain, isJustRevised, cursorView, reasonField, refocus },
+    ...{
+      id,
+      summary,
+      files,
+      edit,
+      mustChooseAgain,
+      isJustRevised,
+      draft,
+      cursorView,
+      reasonField,
+      checkField,
+      refocus,
+    },
     obstacle: ownObstacle ?? summary.obstacle,
     choose: (file, choice) => void inOrder(id, () => sendChoice(id, file.id, choice)),
     decide(verdict) {
       // The core's obstacle is looked at in its turn, since a choice that is on its way may remove it.
       if (verdict !== 'reject' && (ownObstacle || isJustRevised)) return
+      if (draft.status?.isWorking) return
       refocus()
-      void decide(summary, verdict)
+      void decide(summary, verdict).then((isTaken) => {
+        if (!isTaken || summary.kind === 'card') return
+        if (verdict === 'accept') offerLentCommands(summary.conversation, draft.status?.lent ?? [])
+        if (verdict === 'request-changes') followAgent()
+      })
     },
   }
 }

@@ -7,7 +7,10 @@ import { IconButton, isComposing, messageOf, Select, showError, Switch, TextArea
 import type { EditedFile } from './settings-store'
 import styles from './settings.module.css'
 
-export type ValueKey = Exclude<keyof typeof schema.properties, '$schema' | 'permissions' | 'hooks' | 'languageServers' | 'checks' | 'sandbox'>
+export type ValueKey = Exclude<
+  keyof typeof schema.properties,
+  '$schema' | 'permissions' | 'hooks' | 'languageServers' | 'checks' | 'sandbox'
+>
 
 const TITLES: Record<ValueKey, string> = {
   theme: 'Theme',
@@ -19,7 +22,6 @@ const TITLES: Record<ValueKey, string> = {
   shell: 'Shell',
   historyLimitMb: 'History limit',
   draftsLimitMb: 'Draft folders limit',
-  draftsLimitMb: 'Drafts limit',
   commands: 'Commands',
   staleEdits: 'Stale edits',
   trimTrailingWhitespace: 'Trim trailing blanks',

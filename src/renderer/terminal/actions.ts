@@ -39,7 +39,11 @@ export async function newDraftTerminal(conversation: string): Promise<void> {
 export function typeInTerminal(text: string): void {
   const state = useTerminals.getState()
   const idle = [activeOf(state), ...(state.terminals ?? [])].find(
-    (terminal) => terminal?.kind === 'shell' && !terminal.draft && terminal.running === undefined && terminal.exitCode === undefined,
+    (terminal) =>
+      terminal?.kind === 'shell' &&
+      !terminal.draft &&
+      terminal.running === undefined &&
+      terminal.exitCode === undefined,
   )
   if (idle) showTerminal(idle.id, text.trimEnd())
   else newTerminal(text.trimEnd())

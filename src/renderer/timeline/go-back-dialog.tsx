@@ -79,7 +79,7 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
       return (
         <EmptyState icon={MessageSquare} title="Your files stay as they are">
           {hasNoFiles ? 'The agent has no changes to undo from this message on.' : 'Only the conversation goes back.'}
-{draftFiles > 0 && ' The draft stays as it is too.'}
+          {draftFiles > 0 && ' The draft stays as it is too.'}
         </EmptyState>
       )
     }
@@ -87,7 +87,8 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
       return <ErrorState title="The files cannot go back" message={loaded.error} onRetry={plan.refresh} />
     if (inDraft.error)
       return <ErrorState title="The draft cannot go back" message={inDraft.error} onRetry={inDraft.reload} />
-    if (!request || inDraft.data === undefined) return <LoadingState label="Comparing with the files as they are now…" />
+    if (!request || inDraft.data === undefined)
+      return <LoadingState label="Comparing with the files as they are now…" />
     return <PlanFiles plan={plan} request={request} />
   }
 
@@ -106,7 +107,9 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
           options={SCOPES.map((scope) => ({ ...scope, disabled: hasNoFiles && scope.value !== what }))}
           onChange={setPreferred}
         />
-        <p>{MEANINGS[what]} {movesDraft && movesFiles && DRAFT_KEPT[what]}</p>
+        <p>
+          {MEANINGS[what]} {movesDraft && movesFiles && DRAFT_KEPT[what]}
+        </p>
       </div>
       <PlanNotes plan={plan} request={request} />
       {body()}

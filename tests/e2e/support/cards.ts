@@ -5,7 +5,7 @@ import { call, expect } from '../fixtures'
 
 export const cardOf = (page: Page, name: string) => page.getByRole('article', { name, exact: true }).last()
 /** The review that has taken the place of the conversation. */
-export const pageOf = (page: Page, name = 'Review the staged edits') => page.getByRole('region', { name, exact: true })
+export const pageOf = (page: Page, name = 'Review the draft') => page.getByRole('region', { name, exact: true })
 export const fileOf = (scope: Locator, path: string) => scope.getByRole('group', { name: path, exact: true })
 export const hunkOf = (scope: Locator, number: number) =>
   scope.getByRole('group', { name: new RegExp(`^Hunk ${number} of`) })
@@ -38,8 +38,8 @@ export async function goToCard(page: Page, card: Locator) {
   await expect(card).toBeFocused()
 }
 
-export async function openBatch(page: Page) {
-  await button(page, 'Review batch').click()
+export async function openDraft(page: Page) {
+  await button(page, 'Review draft').click()
   await expect(page.getByRole('group', { name: 'All changes' })).toBeFocused()
   return pageOf(page)
 }

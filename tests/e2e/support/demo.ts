@@ -10,17 +10,21 @@ const ORIGINAL = readFileSync(join(import.meta.dirname, '../../../resources/demo
 /** Makes the demo put its copy in `folder`. */
 export const temporaryFolderAt = (folder: string) => ({ TMPDIR: folder, TEMP: folder })
 
+const demoIn = (folder: string) =>
+  join(
+    folder,
+    readdirSync(folder).find((name) => name.startsWith('stet-demo-'))!,
+  )
+export const readInDemo = (folder: string, path: string) => readFileSync(join(demoIn(folder), 'forecast', path), 'utf8')
+
 /** Plays the demo from the first screen to its end, accepting both of its edits or neither. */
 export async function playDemo(page: Page, temporaryFolder: string, { accepts }: { accepts: boolean }) {
   const transcript = transcriptOf(page)
   const decide = () => (accepts ? button(page, 'Accept').click() : rejectWaitingCard(page, 'No thanks'))
   await button(page, 'Try the demo').click()
   await expect(page.getByText('Demo: the replies are scripted')).toBeVisible()
-  const copy = join(
-    temporaryFolder,
-    readdirSync(temporaryFolder).find((name) => name.startsWith('stet-demo-'))!,
-  )
-  const config = () => readFileSync(join(copy, 'forecast/config.py'), 'utf8')
+  const copy = demoIn(temporaryFolder)
+  const config = () => readInDemo(temporaryFolder, 'config.py')
 
   await button(page, 'Raise the production timeout to 60 seconds.').click()
   await expect(transcript.locator('[data-item=tool]')).toContainText([

@@ -3,9 +3,10 @@ import type { ConversationSummary, Prompt } from '../../../shared/conversation'
 import { askToNotify } from '../../app/attention'
 import { call } from '../../core'
 import { useSettingsView } from '../../settings/settings-store'
-import { messageOf, showError, usePreference } from '../../ui'
+import { getPreference, messageOf, showError, usePreference } from '../../ui'
 import { rememberSummary, selectConversation } from '../conversations'
 import { revealEnd } from '../reveal'
+import { modeNamed } from './review-modes'
 import { appendToUnsent, clearUnsent, getUnsent, setUnsent } from './unsent-prompt'
 
 export type Choices = Pick<ConversationSummary, 'mode' | 'model' | 'effort'>
@@ -30,11 +31,16 @@ function removeFromUnsent(name: string, sent: Prompt): void {
   })
 }
 
+const withPresentNames = (choices: Partial<Choices>): Partial<Choices> =>
+  choices.mode ? { ...choices, mode: modeNamed(choices.mode) } : choices
+
 /** Sends the unsent prompt of the open conversation. Without a `summary` it creates the conversation first. */
 export function useComposer(root: string, summary: ConversationSummary | undefined): Composer {
   const unsentName = summary?.id ?? root
   const defaults = useSettingsView()?.effective
-  const [firstChoices, setFirstChoices] = usePreference<Partial<Choices>>(`choices.${root}`, {})
+  const choicesName = `choices.${root}`
+  const [storedChoices, setFirstChoices] = usePreference<Partial<Choices>>(choicesName, {})
+  const firstChoices = withPresentNames(storedChoices)
   const [failure, setFailure] = useState<{ unsentName: string; message: string }>()
   const sending = useRef(Promise.resolve())
 
@@ -42,7 +48,8 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     const conversation = await call('conversation.create', {})
     const { id } = conversation
     rememberSummary(conversation)
-    await call('conversation.configure', { id, ...firstChoices })
+    // Read afresh, since one click can both choose and send.
+    await call('conversation.configure', { id, ...withPresentNames(getPreference(choicesName, {})) })
     setFirstChoices(null)
     setUnsent(id, getUnsent(root))
     clearUnsent(root)

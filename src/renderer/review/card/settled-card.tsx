@@ -23,7 +23,7 @@ import { StatusBadge } from './status-badge'
 const isWritten = (status: ProposalStatus): boolean => status === 'applied' || status === 'partly-applied'
 const sideOnDisk = (status: ProposalStatus): Place['side'] => (isWritten(status) ? 'new' : 'old')
 
-/** A card that takes no decision: one that is settled, or staged and so decided with its batch. */
+/** A card that takes no decision: one that is settled, or decided with its draft. */
 export function SettledCard({ proposal, refocus }: { proposal: ProposalSummary; refocus: () => void }): ReactNode {
   const { id, conversation, review, status, remark, files } = proposal
   const [isOpen, setIsOpen] = useIsOpen(`${id} ${status}`, isWritten(status))

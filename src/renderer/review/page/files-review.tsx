@@ -24,6 +24,7 @@ import { inOrder, sendTick } from '../state/commands'
 import { filesOf, type OpenReview } from '../state/store'
 import { changeView, showFile, viewOf } from '../state/view'
 import { useReview } from '../use-review'
+import { DraftHead } from './draft-head'
 import { FileRow, ListHead } from './file-list'
 import styles from './page.module.css'
 
@@ -59,7 +60,7 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
   )
   const listed = useMemo(() => files.filter(isListed), [files, isListed])
   const current = listed.find((file) => file.id === cursor?.file) ?? listed[0]
-  const isSet = files.length > 1 || summary.kind === 'batch'
+  const isSet = files.length > 1 || summary.kind === 'draft'
 
   const start = useEffectEvent(() => {
     const asked = files.find(({ path, movedFrom }) => firstPath && (path === firstPath || movedFrom === firstPath))
@@ -68,7 +69,7 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
     else if (cursor) showFile(id, { ...cursor, place: cursor.place && { ...cursor.place } })
   })
   useEffect(() => start(), [])
-  // Without this, a file that the agent stages meanwhile could take the keys from the one being read.
+  // Without this, a file that the agent changes meanwhile could take the keys from the one being read.
   useEffect(() => {
     const isOnListed = listed.some((file) => file.id === viewOf(id).cursor?.file)
     if (current && !isOnListed) changeView(id, { cursor: { file: current.id } })
@@ -102,7 +103,7 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
   const showAll = <Button onClick={() => setHidesTicked(false)}>Show all files</Button>
   const empty =
     files.length === 0 ? (
-      <EmptyState title="Nothing would change">The staged edits cancel each other out.</EmptyState>
+      <EmptyState title="Nothing would change">The draft is the same as your project.</EmptyState>
     ) : (
       <EmptyState icon={CheckCheck} title="You have reviewed every file" action={showAll}>
         A file comes back here when it changes.
@@ -117,7 +118,12 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
           files={listed}
           viewportRef={viewport}
           hasList={isSet}
-          head={<RebasedNote review={review} />}
+          head={
+            <>
+              {summary.kind === 'draft' && <DraftHead review={review} />}
+              <RebasedNote review={review} />
+            </>
+          }
           listHead={<ListHead {...{ summary, hidesTicked, setHidesTicked }} />}
           listFoot={<KeyLegend className={styles.legend} names={LEGEND} />}
           renderRow={(file) => <FileRow {...{ summary, file }} />}

@@ -1,4 +1,4 @@
-import { ArrowLeft, MessageCircleQuestion } from 'lucide-react'
+import { ArrowLeft, MessageCircleQuestion, SquareTerminal } from 'lucide-react'
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, type ReactNode } from 'react'
 import { runAction } from '../../actions'
 import { setPanesAside } from '../../app/panes'
@@ -6,7 +6,7 @@ import { useHasQuestion } from '../../commands/questions'
 import { usePromptInbox } from '../../conversation/prompt-inbox'
 import { LayoutButton, useLayout } from '../../diff/layout'
 import { Counts } from '../../diff/line-counts'
-import { Badge, Button, ErrorState, LoadingState, Spacer } from '../../ui'
+import { Badge, Button, ErrorState, LoadingState, Spacer, Tooltip } from '../../ui'
 import { useWantedCard } from '../card/card-state'
 import { describeProposal } from '../card/card-title'
 import { handleKey, keysFor, type KeyHandlers } from '../keys'
@@ -45,7 +45,7 @@ export function ReviewPage({ page: { conversation, review: id, path } }: { page:
     if (isOver) queueMicrotask(() => onOver())
   }, [isOver])
 
-  const title = card ? describeProposal(card) : 'Review the staged edits'
+  const title = card ? describeProposal(card) : 'Review the draft'
   return (
     <section
       ref={frame}
@@ -65,6 +65,13 @@ export function ReviewPage({ page: { conversation, review: id, path } }: { page:
           <Badge tone="waiting" icon={MessageCircleQuestion} role="status">
             The agent waits for you in the conversation
           </Badge>
+        )}
+        {summary?.kind === 'draft' && (
+          <Tooltip content="A shell in the draft" keys={keysFor('terminal')}>
+            <Button size="sm" variant="ghost" icon={SquareTerminal} onClick={() => runAction('draft.terminal')}>
+              Open a terminal here
+            </Button>
+          </Tooltip>
         )}
         <LayoutButton keys={keysFor('layout')} />
       </header>

@@ -2,7 +2,7 @@ import type { Choice, ReviewedFile, ReviewSummary } from '../../../shared/review
 import { call } from '../../core'
 import { messageOf } from '../../ui'
 import { arrivedRevision, asOwnChoice } from './own-revisions'
-import { summaryOf } from './store'
+import { filesOf, summaryOf } from './store'
 import { changeView, viewOf, type Verdict } from './view'
 
 /** By review: the last step that was asked for. */
@@ -31,23 +31,43 @@ export const sendChoice = (id: string, file: number, choice: Choice): Promise<vo
 export const sendTick = (id: string, { id: file, version }: ReviewedFile, isTicked: boolean): Promise<void> =>
   asOwnChoice(id, file, () => call('review.tick', { id, file, version, isTicked }))
 
-/** `drawn` is the review as the person saw it. Only their own choices since then carry the decision further. */
-export async function decide(drawn: ReviewSummary, verdict: Verdict): Promise<void> {
+const isAccepting = (verdict: Verdict): boolean => verdict === 'accept' || verdict === 'accept-rest'
+
+function hasRequests({ id, reason, commentCount }: ReviewSummary): boolean {
+  const isChanged = ({ mark }: ReviewedFile): boolean => mark === 'rejected' || mark === 'partly-kept'
+  return reason.trim() !== '' || commentCount > 0 || filesOf(id).some(isChanged)
+}
+
+/**
+ * `drawn` is the review as the person saw it. Only their own choices since then carry the decision further.
+ * It answers whether the core took the decision.
+ */
+export async function decide(drawn: ReviewSummary, verdict: Verdict): Promise<boolean> {
   const { id } = drawn
-  if (viewOf(id).isDeciding) return
+  if (viewOf(id).isDeciding) return false
   const arrived = arrivedRevision(drawn)
   const { refusals } = viewOf(id)
+  let isTaken = false
   changeView(id, { isDeciding: verdict })
   await inOrder(id, async () => {
     const now = summaryOf(id) ?? drawn
     // After a refused choice, Accept would write what the person meant to leave out.
-    if (viewOf(id).refusals !== refusals || (verdict !== 'reject' && now.obstacle)) return
-    await call('review.decide', {
-      id,
-      revision: arrivedRevision(now) === arrived ? now.revision : drawn.revision,
-      verdict: verdict === 'reject' ? 'reject' : 'accept',
-      acceptRestOfTurn: verdict === 'accept-rest',
-    })
+    if (viewOf(id).refusals !== refusals || (isAccepting(verdict) && now.obstacle)) return
+    const revision = arrivedRevision(now) === arrived ? now.revision : drawn.revision
+    if (verdict === 'request-changes') {
+      if (!hasRequests(now))
+        throw new Error('Say what should change first: type it here, comment on a line or reject a hunk.')
+      await call('draft.requestChanges', { id, revision })
+    } else {
+      await call('review.decide', {
+        id,
+        revision,
+        verdict: verdict === 'reject' ? 'reject' : 'accept',
+        acceptRestOfTurn: verdict === 'accept-rest',
+      })
+    }
+    isTaken = true
   })
   changeView(id, { isDeciding: undefined })
+  return isTaken
 }

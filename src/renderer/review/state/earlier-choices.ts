@@ -9,7 +9,7 @@ import { loadDiff } from './diffs'
 import { filesOf, summaryOf, useProposals } from './store'
 import { setUnsavedEdit, type UnsavedEdit } from './unsaved-edit'
 
-/** What version 0.1 kept as a preference, under a proposal's id or, for a batch, its conversation's. */
+/** What version 0.1 kept as a preference, under a proposal's id or, for a draft, its conversation's. */
 interface EarlierChoices {
   rejectedHunks: string[]
   rejectedFiles: string[]
@@ -58,7 +58,7 @@ async function handOver(id: string, owner: string): Promise<void> {
 /** Hands them to the core, once. Answers whether the person has to choose again before they accept. */
 export function useEarlierChoices({ id, kind, conversation }: ReviewSummary): boolean {
   const cards = useProposals(conversation, ({ review }) => review === id)
-  const owners = [...(kind === 'batch' ? [conversation] : []), ...cards.map((card) => card.id)].filter(earlierOf)
+  const owners = [...(kind === 'draft' ? [conversation] : []), ...cards.map((card) => card.id)].filter(earlierOf)
   const [isWarned] = usePreference(warningName(id), false)
   const waiting = owners.join(' ')
   useEffect(() => {

@@ -9,7 +9,7 @@ export interface Cursor {
   place?: Place
 }
 
-export type Verdict = 'accept' | 'accept-rest' | 'reject'
+export type Verdict = 'accept' | 'accept-rest' | 'reject' | 'request-changes'
 
 /** How this window looks at a review. Nothing here bears on what is written. A card and its page share it. */
 export interface View {

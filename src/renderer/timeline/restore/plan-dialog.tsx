@@ -19,7 +19,14 @@ interface PlanDialogProps {
 }
 
 /** The frame of a preview. Beside its buttons it says what confirming does to the files. */
-export function PlanDialog({ plan, movesFiles, otherOutcome, confirmLabel, onConfirm, ...dialog }: PlanDialogProps): ReactNode {
+export function PlanDialog({
+  plan,
+  movesFiles,
+  otherOutcome,
+  confirmLabel,
+  onConfirm,
+  ...dialog
+}: PlanDialogProps): ReactNode {
   const canConfirm = !movesFiles || plan.canConfirm
   const leftAlone = plan.files.length - plan.chosen.length
 

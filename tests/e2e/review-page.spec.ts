@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { call, expect, expectAccessible, test, type Stet } from './fixtures'
-import { button, cardOf, edit, fileOf, goToCard, numbered, openBatch, pageOf, press, read, row } from './support/cards'
+import { button, cardOf, edit, fileOf, goToCard, numbered, openDraft, pageOf, press, read, row } from './support/cards'
 import { clickOnRow, entriesOf } from './support/timeline'
 
-test('staged edits are reviewed in one view, by file and by hunk', async ({ page, api, stet }) => {
+test('a draft is reviewed in one view, by file and by hunk', async ({ page, api, stet }) => {
   const files = { 'a.c': numbered(40), 'b.txt': 'bee\n', 'c.txt': 'sea\n' }
-  await stet.start({ files, settings: { mode: 'batch' } })
+  await stet.start({ files, settings: { mode: 'draft' } })
   api.reply(...read('a.c', 'b.txt', 'c.txt'))
   api.reply(
     edit('a.c', 'v5 = 5', 'v5 = first("5")'),
@@ -16,12 +16,12 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   )
   api.reply(edit('a.c', 'first("5")', 'second("5") // again'), edit('c.txt', 'sea', 'ocean'))
   api.reply(call('Write', { file_path: 'd.txt', content: 'new\n' }))
-  const last = api.reply('All staged.')
+  const last = api.reply('All done.')
   await stet.send('Go')
   await last.request
   expect(stet.read('a.c')).toBe(files['a.c'])
 
-  const view = await openBatch(page)
+  const view = await openDraft(page)
   const list = view.getByRole('navigation', { name: 'Files' })
   await expect(list).toContainText('0 of 4 files reviewed')
   await expect(row(view, 'second("5")').getByText('second')).toHaveCSS('color', 'rgb(39, 71, 154)')
@@ -36,10 +36,8 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   await press(page, 'Enter', 'Shift+X')
   await expect(list).toContainText('2 of 4 files reviewed')
 
-  await test.step('a conflict in one file holds back all of them', async () => {
+  await test.step('a conflict is marked, and its file can be rejected', async () => {
     stet.write({ 'c.txt': 'lake\n' })
-    await expect(button(view, 'Accept batch')).toBeDisabled()
-    await expect(view).toContainText('Reject c.txt first: it has a conflict.')
     await expect(list.getByRole('button', { name: 'c.txt' })).toHaveAccessibleName(/has a conflict/)
     expect(existsSync(join(stet.root, 'd.txt'))).toBe(false)
     await list.getByRole('button', { name: 'c.txt' }).click()
@@ -47,7 +45,7 @@ test('staged edits are reviewed in one view, by file and by hunk', async ({ page
   })
 
   await expect(view).toContainText('2 of 4 files · 1 comment')
-  await button(view, 'Accept batch').click()
+  await button(view, 'Apply').click()
   await expect(view).toBeHidden()
   expect(['a.c', 'b.txt', 'c.txt', 'd.txt'].map(stet.read)).toEqual([
     numbered(40, { 5: 'const v5 = second("5") // again' }),
@@ -67,7 +65,7 @@ test('a move, a rejection and a comment each stay with their file while the agen
   stet,
 }) => {
   const files = { 'a.txt': numbered(20), 'b.txt': 'bee\n', 'c.txt': 'sea\n', 'd.txt': 'dee\n', 'e.txt': numbered(20) }
-  await stet.start({ files, settings: { mode: 'batch' } })
+  await stet.start({ files, settings: { mode: 'draft' } })
   api.reply(...read(...Object.keys(files)))
   api.reply(call('Move', { from: 'a.txt', to: 'a2.txt' }), call('Move', { from: 'e.txt', to: 'e2.txt' }))
   api.reply(...read('a2.txt', 'e2.txt'))
@@ -85,7 +83,7 @@ test('a move, a rejection and a comment each stay with their file while the agen
       edit('d.txt', 'delta', 'river'),
     )
     .held()
-  api.reply('All staged.')
+  api.reply('All done.')
   await stet.send('Go')
   await goingOn.request
 
@@ -118,12 +116,12 @@ test('a move, a rejection and a comment each stay with their file while the agen
   await expect(fileOf(view, 'c.txt')).toContainText('Why salt water?')
   await view.getByRole('checkbox', { name: 'Only what is left to review' }).click()
   await expect(listed('b2.txt')).toHaveAccessibleName(/needs another look/)
-  await expect(button(view, 'Accept batch')).toBeDisabled()
+  await expect(button(view, 'Apply')).toBeDisabled()
   await listed('b2.txt').click()
   await button(view, 'I have looked').click()
   await expect(listed('b2.txt')).toHaveAccessibleName(/rejected/)
 
-  await button(view, 'Accept batch').click()
+  await button(view, 'Apply').click()
   await expect(view).toBeHidden()
   expect(Object.fromEntries(readdirSync(stet.root).map((name) => [name, stet.read(name)]))).toEqual({
     'a2.txt': numbered(20),
@@ -137,41 +135,41 @@ test('a move, a rejection and a comment each stay with their file while the agen
   expect((await next.request).told).toContain('Why salt water?')
 })
 
-test('a rejected batch comes back, and each card says what became of its edit', async ({ page, api, stet }) => {
-  await stet.start({ files: { 'a.txt': numbered(20) }, settings: { mode: 'batch' } })
+test('a discarded draft comes back, and each card says what became of its edit', async ({ page, api, stet }) => {
+  await stet.start({ files: { 'a.txt': numbered(20) }, settings: { mode: 'draft' } })
   api.reply(...read('a.txt'))
   api.reply(edit('a.txt', 'v2 = 2', 'first'), edit('a.txt', 'first', 'second'), edit('a.txt', 'v18 = 18', 'apart'))
   api.reply(call('Write', { file_path: 'brief.txt', content: 'x\n' }), call('Delete', { file_path: 'brief.txt' }))
-  const last = api.reply('All staged.')
+  const last = api.reply('All done.')
   await stet.send('Go')
   await last.request
   const cards = page.getByRole('article', { name: /a\.txt|brief\.txt/ })
-  await expect(cards).toContainText(Array(5).fill('Staged'))
+  await expect(cards).toContainText(Array(5).fill('In the draft'))
   await expect(button(cards, 'Accept')).toHaveCount(0)
 
-  const view = await openBatch(page)
-  await test.step('no key in the reason decides', async () => {
+  const view = await openDraft(page)
+  await test.step('no key in the text field applies', async () => {
     await press(page, 'r')
     await page.keyboard.type('Not yet')
-    await press(page, 'ControlOrMeta+Enter', 'Enter', 'x')
+    await press(page, 'ControlOrMeta+Enter', 'Escape', 'x')
     await expect(row(view, 'second')).toHaveAttribute('data-struck')
-    await expect(view.getByRole('textbox', { name: 'Reason' })).toHaveValue('Not yet')
+    await expect(view.getByRole('textbox', { name: 'What should change' })).toHaveValue('Not yet')
     expect(stet.read('a.txt')).toBe(numbered(20))
   })
 
   await test.step('it comes back with its choices, also after a reload', async () => {
-    await button(view, 'Reject batch').click()
+    await button(view, 'Discard').click()
     await expect(cards).toContainText(Array(5).fill('Rejected'))
     await page.reload()
     await button(page, 'Bring back').last().click()
-    await openBatch(page)
+    await openDraft(page)
     await expect(row(view, 'second')).toHaveAttribute('data-struck')
     await press(page, 'Escape')
     await expect(page.getByLabel('Message', { exact: true })).toBeFocused()
   })
 
-  await openBatch(page)
-  await button(view, 'Accept batch').click()
+  await openDraft(page)
+  await button(view, 'Apply').click()
   await expect(cards).toContainText(['Rejected', 'Rejected', 'Applied', 'Cancelled out', 'Cancelled out'])
   await expect(button(cards, 'Revert')).toHaveCount(1)
   expect(stet.read('a.txt')).toBe(numbered(20, { 18: 'const apart' }))
@@ -189,15 +187,15 @@ test('a page of many files draws and asks for only those near the view', async (
   page.on('websocket', (socket) =>
     socket.on('framesent', ({ payload }) => /review\.(diff|diagnostics)/.test(String(payload)) && asked++),
   )
-  await stet.start({ settings: { mode: 'batch' } })
+  await stet.start({ settings: { mode: 'draft' } })
   const create = (name: string | number) => call('Write', { file_path: `f${name}.txt`, content: `in ${name}\n` })
   api.reply(...Array.from({ length: 200 }, (_, index) => create(100 + index)))
   const more = api.reply(create('000'), create('001')).held()
-  api.reply('All staged.')
+  api.reply('All done.')
   await stet.send('Go')
   await more.request
 
-  const view = await openBatch(page)
+  const view = await openDraft(page)
   await expect(row(view, 'in 100')).toBeInViewport()
   await press(page, 'End')
   await expect(row(view, 'in 299')).toBeInViewport()
