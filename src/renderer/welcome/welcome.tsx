@@ -11,7 +11,7 @@ import styles from './welcome.module.css'
 
 const DRAFT_STEPS = [
   { icon: FilePen, title: 'It works in a draft', text: 'A private copy. Your files stay as they are.' },
-  { icon: BadgeCheck, title: 'It runs your tests', text: 'You see what passed, on exactly those bytes.' },
+  { icon: BadgeCheck, title: 'It runs your tests', text: 'You see if they pass on what you keep.' },
   { icon: Eye, title: 'You review once', text: 'Apply it, trim it, or send it back.' },
 ]
 

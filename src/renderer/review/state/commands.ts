@@ -2,7 +2,7 @@ import type { Choice, ReviewedFile, ReviewSummary } from '../../../shared/review
 import { call } from '../../core'
 import { messageOf } from '../../ui'
 import { arrivedRevision, asOwnChoice } from './own-revisions'
-import { filesOf, summaryOf } from './store'
+import { summaryOf } from './store'
 import { changeView, viewOf, type Verdict } from './view'
 
 /** By review: the last step that was asked for. */
@@ -33,11 +33,6 @@ export const sendTick = (id: string, { id: file, version }: ReviewedFile, isTick
 
 const isAccepting = (verdict: Verdict): boolean => verdict === 'accept' || verdict === 'accept-rest'
 
-function hasRequests({ id, reason, commentCount }: ReviewSummary): boolean {
-  const isChanged = ({ mark }: ReviewedFile): boolean => mark === 'rejected' || mark === 'partly-kept'
-  return reason.trim() !== '' || commentCount > 0 || filesOf(id).some(isChanged)
-}
-
 /**
  * `drawn` is the review as the person saw it. Only their own choices since then carry the decision further.
  * It answers whether the core took the decision.
@@ -55,8 +50,6 @@ export async function decide(drawn: ReviewSummary, verdict: Verdict): Promise<bo
     if (viewOf(id).refusals !== refusals || (isAccepting(verdict) && now.obstacle)) return
     const revision = arrivedRevision(now) === arrived ? now.revision : drawn.revision
     if (verdict === 'request-changes') {
-      if (!hasRequests(now))
-        throw new Error('Say what should change first: type it here, comment on a line or reject a hunk.')
       await call('draft.requestChanges', { id, revision })
     } else {
       await call('review.decide', {
