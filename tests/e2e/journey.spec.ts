@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { openStore } from '../../src/main/store/store'
 import { writeFiles } from '../support/scratch'
 import { call, expect, runInTerminal, test, thinking } from './fixtures'
-import { button, edit, read } from './support/cards'
-import { playDemo, temporaryFolderAt } from './support/demo'
+import { button, edit, openDraft, read } from './support/cards'
+import { playDemo, readInDemo, temporaryFolderAt } from './support/demo'
 import { lastNotice, rejectWaitingCard, rewindToStart, transcriptOf } from './support/steps'
 import { entriesOf, expectBaseline, timelineOf } from './support/timeline'
 
@@ -16,6 +16,7 @@ test('from the first screen to a rewind', async ({ page, api, stet }) => {
   const base = join(stet.root, '..')
   await stet.start({
     files: FILES,
+    settings: { commands: 'ask' },
     openProject: false,
     env: { ANTHROPIC_API_KEY: undefined, ...temporaryFolderAt(base) },
   })
@@ -157,4 +158,23 @@ test('the demo goes on after each rejection', async ({ page, stet }) => {
   const base = join(stet.root, '..')
   await stet.start({ openProject: false, env: { ANTHROPIC_API_KEY: undefined, ...temporaryFolderAt(base) } })
   await playDemo(page, base, { accepts: false })
+})
+
+test('the demo of a draft works with no sandbox, and says what that means', async ({ page, stet }) => {
+  const base = join(stet.root, '..')
+  const env = { ANTHROPIC_API_KEY: undefined, STET_SANDBOX: 'none', ...temporaryFolderAt(base) }
+  await stet.start({ openProject: false, env })
+  await button(page, 'Try the demo').click()
+  await button(page, 'Fix the failing tests.').click()
+  const question = page.getByRole('group', { name: 'Run this command in the draft, not contained?' })
+  await button(question, 'Allow for this conversation').click()
+  await expect(transcriptOf(page)).toContainText('Check runs the tests on what you kept.', { timeout: 30_000 })
+  await expect(page.getByRole('group', { name: 'Command', exact: true }).last()).toContainText('not contained')
+
+  const view = await openDraft(page)
+  await expect(view).toContainText('bash test.sh passed on exactly this')
+  await expect(view).toContainText('Commands are not contained')
+  expect(readInDemo(base, 'units.sh')).toContain('+ 23')
+  await button(view, 'Apply').click()
+  await expect.poll(() => readInDemo(base, 'units.sh')).toContain('+ 32')
 })
