@@ -43,7 +43,7 @@ export async function openCore(
   const common = { ...base, workspace }
   const terminals = createTerminals({ ...common, resources: join(import.meta.dirname, '../../resources') })
   const diagnostics = createDiagnostics(common)
-  const reviews = createReviews({ ...common, db: store.db, diagnostics, hooks: createWriteHooks(common) })
+  const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
   const permissions = createPermissions(common)
   const model = createAnthropicModel({ apiKey: async () => access.key, baseUrl: () => access.url })
   const conversations = createConversations({ ...common, reviews, permissions, terminals, model, isUnattended })

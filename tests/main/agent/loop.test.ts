@@ -38,7 +38,7 @@ test('what was sent stays as it was across a restart, a change of mode and a cha
   const before = s.api.requests.at(-1)!.body
 
   const next = await s.restart()
-  await next.conversations.configure(s.id, { mode: 'batch', model: 'claude-sonnet-5-6', effort: 'max' })
+  await next.conversations.configure(s.id, { mode: 'draft', model: 'claude-sonnet-5-6', effort: 'max' })
   s.api.reply(edit('a.txt', 'one', 'two'))
   await next.chat(s.id).turn('More')
   const { body, results } = s.api.requests.at(-1)!

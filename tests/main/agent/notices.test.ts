@@ -107,7 +107,7 @@ test('after a restart, files that changed meanwhile are named', async () => {
 
 test('staged edits that are rejected are told, without blaming another hand', async () => {
   const s = await afterReading({ 'a.txt': 'one\n' }, 'a.txt')
-  await s.conversations.configure(s.id, { mode: 'batch' })
+  await s.conversations.configure(s.id, { mode: 'draft' })
   s.api.reply(edit('a.txt', 'one', 'two'))
   await s.turn()
   await driveReview(s.reviews, s.reviews.cardsOf(s.id)[0].review).decide('reject', { reason: 'Not now' })

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import type { Files } from '../../support/scratch'
 import { numbered, openReviews, reopenReviews, replacing } from './harness'
 
-const openBatch = (files: Files) => openReviews(files, { mode: 'batch' })
+const openBatch = (files: Files) => openReviews(files, { mode: 'draft' })
 
 const SAME_LINES = 'retries = 3\nverbose = false\ncache = true\npool = 4\n'
 const config = (...timeouts: number[]) =>
@@ -25,7 +25,7 @@ test('a rejected hunk stays the same one when a look-alike is reworded', async (
 test('a rejected hunk stays the same one when the agent stages a look-alike above it', async () => {
   const bench = await openBatch({ 'app.ini': config(30, 30, 30) })
   await bench.propose({ 'app.ini': config(30, 60, 60) })
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   await batch.chooseHunk('app.ini', 0)
   await bench.propose({ 'app.ini': config(60, 60, 60) })
   await batch.decide('accept')
@@ -51,7 +51,7 @@ test.each([
   const bench = await openBatch({ 'old.txt': 'one\n' })
   await bench.propose({ 'new.txt': { from: 'old.txt' } })
   await bench.propose({ 'new.txt': 'ONE\n' })
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   await batch.chooseHunk('new.txt', 0, keeps.edit)
   await batch.choose('new.txt', { kind: 'move', keep: keeps.move })
   expect(await batch.rows()).toMatchObject([{ mark: 'partly-kept', keepsMove: keeps.move, counts }])
@@ -68,7 +68,7 @@ test.each([
 test('the rejection of a file follows it when the agent moves it', async () => {
   const bench = await openBatch({ 'a.txt': 'a\n', 'b.txt': 'b\n' })
   await bench.propose({ 'a.txt': 'A\n', 'b.txt': 'B\n' })
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   await batch.choose('a.txt', { kind: 'file', keep: false })
   await bench.propose({ 'moved.txt': { from: 'a.txt' } })
   expect(await batch.row('moved.txt')).toMatchObject({ mark: 'rejected', isTicked: false })
@@ -80,7 +80,7 @@ test('the rejection of a file follows it when the agent moves it', async () => {
 test('a rejected file that the agent edits again loses its tick, and waits for another look', async () => {
   const bench = await openBatch({ 'a.txt': numbered(30) })
   await bench.propose({ 'a.txt': replacing('line 2\n', 'first\n') })
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   await batch.choose('a.txt', { kind: 'file', keep: false })
   await bench.propose({ 'a.txt': replacing('line 25', 'second') })
   expect(await batch.rows()).toMatchObject([
@@ -96,7 +96,7 @@ test('a rejected file that the agent edits again loses its tick, and waits for a
 test('a rewording in a new file is merged with what the agent adds, and outlives a rejection that is taken back', async () => {
   const bench = await openBatch({})
   await bench.propose({ 'a.txt': numbered(9) })
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   await batch.reword('a.txt', numbered(9, { 2: 'mine\n' }))
   await bench.propose({ 'a.txt': replacing('line 8', 'agent') })
   await batch.choose('a.txt', { kind: 'file', keep: false })
@@ -122,7 +122,7 @@ test.each(['accept', 'reject'] as const)(
   async (verdict) => {
     const bench = await openBatch({ 'a.txt': 'a\n', 'b.txt': 'b\n' })
     await bench.propose({ 'a.txt': 'A\n', 'b.txt': 'B\n' })
-    const batch = await bench.batch()
+    const batch = await bench.draft()
     await batch.comment('a.txt', { side: 'new', line: 1, text: 'Why?' })
     await bench.propose({ 'a.txt': 'a\n' })
     expect(await batch.row('a.txt')).toMatchObject({
@@ -157,7 +157,7 @@ test('a card says what became of its own change', async () => {
   await bench.propose({ 'brief.txt': 'x\n' })
   const deletion = await bench.propose({ 'brief.txt': null })
   await bench.propose({ 'a.txt': replacing('line 25', 'kept') })
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   await batch.chooseHunk('a.txt', 0)
   await batch.decide('accept')
   expect(bench.statuses()).toEqual(['rejected', 'rejected', 'cancelled-out', 'cancelled-out', 'applied'])
@@ -165,7 +165,7 @@ test('a card says what became of its own change', async () => {
   expect(bench.text('brief.txt')).toBeNull()
 })
 
-test.each(['review', 'batch'] as const)(
+test.each(['review', 'draft'] as const)(
   'in %s mode a card says Applied again once its revert is undone',
   async (mode) => {
     const bench = await openReviews({ 'a.txt': 'a\n' }, { mode })

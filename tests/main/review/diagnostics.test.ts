@@ -46,8 +46,8 @@ test('an edit that waits for nobody starts no server at once, and its errors com
   expect([bench.diagnostics.isRunningFor('a.toy'), events()]).toEqual([false, []])
   await expect.poll(bench.takeNotices).toEqual([NEW_ERROR])
 
-  bench.setMode('batch')
+  bench.setMode('draft')
   await bench.call({ 'b.toy': 'bad\n' })
   await expect.poll(bench.takeNotices).toEqual([expect.stringContaining('b.toy:1: bad')])
-  expect(await (await bench.batch()).problems('b.toy')).toMatchObject({ introduced: [{ line: 1 }] })
+  expect(await (await bench.draft()).problems('b.toy')).toMatchObject({ introduced: [{ line: 1 }] })
 })

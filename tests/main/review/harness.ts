@@ -7,7 +7,7 @@ import type { Change } from '../../../src/main/history/file-state'
 import { createWriteHooks } from '../../../src/main/permissions/write-hooks'
 import { createReviews } from '../../../src/main/review/reviews'
 import type { Proposal } from '../../../src/main/review/types'
-import { storedContent } from '../../../src/main/tools/files/content'
+import type { WorkFolder } from '../../../src/main/review/work-folder'
 import type { ProposalSummary } from '../../../src/shared/review'
 import type { ReviewMode, Settings } from '../../../src/shared/settings-schema'
 import { failOnReport, scratch } from '../../support/fixtures'
@@ -34,10 +34,10 @@ export async function reopenReviews(place: { root: string; home: string }, overr
 
 /** Closing it leaves the workspace open. */
 export function reviewsOn(opened: Awaited<ReturnType<typeof reopenWorkspace>>) {
-  const { root, workspace, settings, store } = opened
+  const { root, workspace, settings } = opened
   const diagnostics = createDiagnostics({ root, settings, report: failOnReport })
   const hooks = createWriteHooks({ workspace, settings })
-  const reviews = createReviews({ ...opened, db: store.db, diagnostics, hooks, report: failOnReport })
+  const reviews = createReviews({ ...opened, diagnostics, hooks, report: failOnReport })
   async function close() {
     await reviews.close()
     await diagnostics.close()
@@ -57,19 +57,33 @@ export function reviewsOn(opened: Awaited<ReturnType<typeof reopenWorkspace>>) {
     return { ...card, revision, rebased, conflict: (await of(card).rows()).find(({ conflict }) => conflict)?.conflict }
   }
 
-  async function seen(path: string): Promise<FileContent | null> {
-    const [staged, onDisk] = [(await agent.staged()).get(path), bytes(path)]
-    if (staged !== undefined) return storedContent(staged, workspace)
-    return onDisk && contentOf(onDisk, statSync(join(root, path)).mode & 0o7777)
+  const { drafting } = reviews
+  /** A turn of its own, in the draft if that is the mode. */
+  async function inTurn<Result>(work: (folder: WorkFolder) => Promise<Result>) {
+    const cause = { author: 'agent', label: 'Draft', conversation: CONVERSATION } as const
+    const folder =
+      settings.values.mode === 'draft'
+        ? await drafting.turns.inDraft(CONVERSATION, cause, {})
+        : drafting.turns.onProject(CONVERSATION, agent, undefined)
+    return work(folder).finally(folder.leave)
   }
 
-  async function proposalOf(edits: Record<string, Edit>, rest: Partial<Proposal> = {}): Promise<Proposal> {
+  async function seen(path: string, folder: WorkFolder): Promise<FileContent | null> {
+    const stats = statSync(folder.locate(path), { throwIfNoEntry: false })
+    return stats?.isFile() ? contentOf(readFileSync(folder.locate(path)), stats.mode & 0o7777) : null
+  }
+
+  async function proposalIn(
+    folder: WorkFolder,
+    edits: Record<string, Edit>,
+    rest: Partial<Proposal> = {},
+  ): Promise<Proposal> {
     const changes: Change[] = []
     const contents: (FileContent | null)[] = []
     for (const [path, edit] of Object.entries(edits)) {
-      const before = await seen(path)
+      const before = await seen(path, folder)
       if (edit && typeof edit === 'object' && 'from' in edit) {
-        const moved = await seen(edit.from)
+        const moved = await seen(edit.from, folder)
         changes.push(
           { path: edit.from, before: stateOf(moved), after: null },
           { path, movedFrom: edit.from, before: stateOf(before), after: stateOf(moved) },
@@ -86,10 +100,13 @@ export function reviewsOn(opened: Awaited<ReturnType<typeof reopenWorkspace>>) {
     return { callId: crypto.randomUUID(), tool: 'Edit', changes, bytes: bytesByHash(...contents), cause, ...rest }
   }
 
+  const proposalOf = (edits: Record<string, Edit>, rest?: Partial<Proposal>) =>
+    inTurn((folder) => proposalIn(folder, edits, rest))
+
   /** Resolves once the card exists. `outcome` is what the tool call gets. */
   async function propose(...input: Parameters<typeof proposalOf>) {
     const [proposal, turn] = [await proposalOf(...input), new AbortController()]
-    const outcome = agent.propose(proposal, turn.signal)
+    const outcome = inTurn((folder) => folder.propose(proposal, turn.signal))
     const find = () => cards().find(({ callId }) => callId === proposal.callId)
     await expect.poll(find, { interval: 1 }).toBeDefined()
     if (find()!.status !== 'waiting') await outcome
@@ -98,11 +115,11 @@ export function reviewsOn(opened: Awaited<ReturnType<typeof reopenWorkspace>>) {
 
   return {
     ...opened,
-    ...{ close, reviews, diagnostics, agent, cards, current, proposalOf, propose, bytes, of, list },
-    call: async (...input: Parameters<typeof proposalOf>) =>
-      agent.propose(await proposalOf(...input), new AbortController().signal),
+    ...{ close, reviews, drafting, inTurn, diagnostics, agent, cards, current, proposalOf, propose, bytes, of, list },
+    call: (...input: Parameters<typeof proposalOf>) =>
+      inTurn(async (folder) => folder.propose(await proposalIn(folder, ...input), new AbortController().signal)),
     text: (path: string) => bytes(path)?.toString() ?? null,
-    seen: async (path: string) => (await seen(path))?.bytes.toString() ?? null,
+    seen: async (path: string) => (await inTurn((folder) => seen(path, folder)))?.bytes.toString() ?? null,
     statuses: () => cards().map(({ status }) => status),
     setMode: (mode: ReviewMode) => void (settings.values.mode = mode),
     accept: (card: SeenCard, marks?: Marks) => of(card).decide('accept', marks, card.revision),
@@ -111,7 +128,7 @@ export function reviewsOn(opened: Awaited<ReturnType<typeof reopenWorkspace>>) {
     /** The diffs of a card that takes no decision. */
     written: ({ id, files }: ProposalSummary) =>
       Promise.all(files.map(async ({ path }) => reviews.commands['review.proposalDiff']({ id, path }))),
-    batch: async () => driveReview(reviews, (await list()).reviews.findLast(({ kind }) => kind !== 'card')!.id),
+    draft: async () => driveReview(reviews, (await list()).reviews.findLast(({ kind }) => kind !== 'card')!.id),
     takeNotices() {
       const { texts, markTold } = agent.untoldNotices()
       markTold()

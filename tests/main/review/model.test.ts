@@ -21,7 +21,7 @@ const diskOf = (root: string): Disk =>
 
 /** The disk as a person would foretell it, from the files that are there and the marks that are drawn. */
 async function foretold(bench: Bench, disk: Disk): Promise<Disk> {
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   const [after, written]: Disk[] = [{ ...disk }, {}]
   const tally = { added: 0, removed: 0 }
   for (const row of await batch.rows()) {
@@ -49,7 +49,7 @@ async function foretold(bench: Bench, disk: Disk): Promise<Disk> {
 async function acceptAsShown(bench: Bench): Promise<boolean> {
   const disk = diskOf(bench.root)
   if (!(await bench.list()).reviews.some(({ status }) => status === 'open')) return false
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   const { commands } = bench.reviews
   for (const { id: file, version, conflict } of await batch.rows()) {
     if (conflict) await commands['review.choose']({ id: batch.id, file, choice: { kind: 'file', keep: false } })
@@ -92,10 +92,10 @@ async function play<Step extends { kind: string }>(
 }
 
 const openBatchOf = async (bench: Bench) =>
-  (await bench.list()).reviews.some(({ status }) => status === 'open') ? bench.batch() : undefined
+  (await bench.list()).reviews.some(({ status }) => status === 'open') ? bench.draft() : undefined
 
 test('each choice stays with its own section, however alike the others are', async () => {
-  const project = await openTestWorkspace({}, { settings: { mode: 'batch' } })
+  const project = await openTestWorkspace({}, { settings: { mode: 'draft' } })
   let accepted = 0
   const steps = step(
     'edit',
@@ -174,7 +174,7 @@ test('each choice stays with its own section, however alike the others are', asy
 })
 
 test('whatever happens to repetitive files, the disk ends as the marks said', async () => {
-  const project = await openTestWorkspace({}, { settings: { mode: 'batch' } })
+  const project = await openTestWorkspace({}, { settings: { mode: 'draft' } })
   let accepted = 0
   const repeated = (count: number) => Array.from({ length: count }, (_, line) => 'aab'[line % 3])
   const changed = (text: string, at: number, value: number, keep: boolean) => {

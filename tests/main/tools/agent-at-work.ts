@@ -46,24 +46,30 @@ export async function agentAtWork(
   const report = failOnReport
   const diagnostics = createDiagnostics({ root, settings, report })
   const hooks = createWriteHooks({ workspace, settings })
-  const reviews = createReviews({ db: store.db, workspace, settings, diagnostics, hooks, publish, report })
+  const reviews = createReviews({ store, workspace, settings, diagnostics, hooks, publish, report })
   onTestFinished(async () => {
     await reviews.close()
     await diagnostics.close()
   })
 
   const review = reviews.forConversation('c', () => mode)
-  const reads = createReads({ workspace, settings, review })
+  const turn = { conversation: 'c' }
+  const folder =
+    mode === 'draft'
+      ? await reviews.drafting.turns.inDraft('c', { ...turn, author: 'agent', label: 'Draft' }, {})
+      : reviews.drafting.turns.onProject('c', review, undefined)
+  onTestFinished(folder.leave)
+  const reads = createReads(settings)
   const stop = new AbortController()
   const outside = { asked: [], verdict: { allowed: true } }
   const permissions = { allowOutsideRead: async ({ path }) => (outside.asked.push(path), outside.verdict) }
   const context = {
     workspace,
     settings,
-    review,
+    folder,
     permissions,
     reads,
-    turn: { conversation: 'c' },
+    turn,
     signal: stop.signal,
     report,
     touched() {},
@@ -82,6 +88,7 @@ export async function agentAtWork(
     root,
     settings,
     reads,
+    folder,
     reviews,
     stop,
     outside,

@@ -130,7 +130,7 @@ test('a command does not run on the strength of an edit that still waits on an e
 })
 
 test('a file is not staged where a staged folder stands, nor under a staged file', async () => {
-  const agent = await agentAtWork({}, { mode: 'batch' })
+  const agent = await agentAtWork({}, { mode: 'draft' })
   const results = await agent.reply(write('a', '1'), write('a/b', '1'), write('c/d', '1'), write('c', '1'))
   expect(results.map(({ refusal }) => refusal)).toEqual([undefined, 'under-a-file', undefined, 'folder'])
 })

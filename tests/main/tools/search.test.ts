@@ -86,7 +86,7 @@ test('output is capped, and says so', async () => {
 test('staged edits are seen by every tool, and stay off the disk', async () => {
   const { call, text, reads, glob, grep, ls } = await searching(
     { a: 'old\n', b: 'old\n', c: 'old\n' },
-    { mode: 'batch' },
+    { mode: 'draft' },
   )
   await call(read('a'), read('b'), edit('a', 'old', 'new'), remove('b'), write('dir/d', 'x\nnew\n'))
   expect((await call(edit('a', 'new', 'newer'))).content).toContain('staged')

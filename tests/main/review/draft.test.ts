@@ -3,7 +3,7 @@ import { hunksIn } from '../../../src/shared/diff'
 import type { Files } from '../../support/scratch'
 import { CONVERSATION, numbered, openReviews, reopenReviews, replacing } from './harness'
 
-const openBatch = (files: Files) => openReviews(files, { mode: 'batch' })
+const openBatch = (files: Files) => openReviews(files, { mode: 'draft' })
 const whenSettled = (bench: Awaited<ReturnType<typeof openBatch>>) =>
   bench.agent.whenSettled(new AbortController().signal)
 
@@ -16,10 +16,10 @@ test('staged edits are seen only by their conversation, shown as one view, and w
   await bench.propose({ 'new.txt': { from: 'between.txt' } })
   await bench.propose({ 'gone.txt': null })
   expect([...(await bench.agent.staged()).keys()].sort()).toEqual(['a.txt', 'gone.txt', 'new.txt', 'old.txt'])
-  expect((await bench.reviews.forConversation('other', () => 'batch').staged()).size).toBe(0)
+  expect((await bench.reviews.forConversation('other', () => 'draft').staged()).size).toBe(0)
   expect([bench.text('a.txt'), bench.workspace.latestEntryId()]).toEqual([numbered(30), 0])
 
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   expect(await batch.rows()).toMatchObject([
     { path: 'a.txt', change: 'modified', counts: { added: 1, removed: 1 } },
     { path: 'gone.txt', change: 'deleted' },
@@ -46,7 +46,7 @@ test('a batch is decided by file and by hunk, and each card shows and reverts it
   const half = await bench.propose({ 'a.txt': (text) => text.replace('line 12', 'half').replace('line 22', 'lost') })
   await bench.propose({ 'a.txt': replacing('line 35', 'dropped') })
   await bench.propose({ 'b.txt': 'B\n' })
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   const settled = whenSettled(bench)
   const rejectedHunks = (await batch.hunks('a.txt')).slice(2).map(({ id }) => id)
   await batch.decide('accept', { rejectedHunks, rejectedFiles: ['b.txt'], reason: 'Less' })
@@ -80,24 +80,24 @@ test('when one file cannot be written none is, and all stays staged', async () =
   await bench.propose({ 'a.txt': 'A\n' })
   await bench.propose({ 'z/inner.txt': 'z\n' })
   bench.write({ z: 'now a file\n' })
-  await expect((await bench.batch()).decide('accept')).rejects.toThrow('z/inner.txt')
+  await expect((await bench.draft()).decide('accept')).rejects.toThrow('z/inner.txt')
   expect([bench.text('a.txt'), ...bench.statuses(), ...bench.takeNotices()]).toEqual(['a\n', 'staged', 'staged'])
 })
 
 test('a batch survives a restart with its choices, and can be rejected and brought back', async () => {
   const first = await openBatch({ 'a.txt': 'a\r\n\r\nb\r\n' })
   await first.propose({ 'a.txt': 'A\r\n\r\nb\r\n' })
-  await (await first.batch()).reword('a.txt', 'typed\n\nb\n')
+  await (await first.draft()).reword('a.txt', 'typed\n\nb\n')
   await first.close()
   first.write({ 'a.txt': 'a\r\n\r\nmine\r\n' })
 
-  const bench = await reopenReviews(first, { mode: 'batch' })
+  const bench = await reopenReviews(first, { mode: 'draft' })
   expect(await bench.seen('a.txt')).toBe('A\r\n\r\nmine\r\n')
-  await (await bench.batch()).decide('reject', { reason: 'Start over' })
+  await (await bench.draft()).decide('reject', { reason: 'Start over' })
   expect(await bench.seen('a.txt')).toBe('a\r\n\r\nmine\r\n')
   expect(bench.takeNotices()).toEqual([expect.stringMatching(/rejected all[^]*Start over/)])
 
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   await bench.reviews.commands['review.reopen']({ id: batch.id })
   expect(bench.statuses()).toEqual(['staged'])
   await batch.decide('accept')
@@ -124,7 +124,7 @@ test('a move onto a deleted file is written only with that deletion', async () =
   const bench = await openBatch({ a: 'A\n', b: 'B\n' })
   await bench.propose({ b: null })
   await bench.propose({ b: { from: 'a' } })
-  const batch = await bench.batch()
+  const batch = await bench.draft()
   const [deletion, move] = await batch.rows()
   const keep = async ({ id }: { id: number }, keep: boolean) =>
     bench.reviews.commands['review.choose']({ id: batch.id, file: id, choice: { kind: 'file', keep } })
