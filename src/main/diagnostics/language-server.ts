@@ -14,28 +14,35 @@ import { MOST_CHECKED_BYTES, type Check, type DiskChange, type Tree } from './ty
 const MOST_OPEN_FILES = 20
 const TIMEOUTS_UNTIL_STUCK = 4
 
+type Texts = ReadonlyMap<string, string>
+
 export interface ServerOptions {
   spec: ServerSpec
-  root: string
   launch: Launch
   timeoutMilliseconds: number
   /** It has been at one thing for so long that it should be stopped. */
   onStuck(): void
 }
 
-/** It does one thing at a time. Between them, every file that it has open holds the disk's text. */
+/** It does one thing at a time. */
 export interface LanguageServer {
   hasEnded(): boolean
+  isAsked(): Session['isAsked']
+  /** The problems of the `asked` texts, while it also sees the `shown` ones. All other files are the disk's. */
+  inspect(asked: Texts, shown: Texts): Promise<Map<string, Checked>>
+  /** Afterwards, every file that it has open holds the disk's text. */
   check(check: Check): Promise<{ introduced: Problem[]; fixed: Problem[] }>
   changedOnDisk(files: DiskChange[]): Promise<void>
   stop(): Promise<void>
 }
 
 export function startLanguageServer(options: ServerOptions): LanguageServer {
-  const { spec, root, launch, timeoutMilliseconds, onStuck } = options
+  const { spec, launch, timeoutMilliseconds, onStuck } = options
+  const { root } = launch
   const server = startServerProcess(spec.name, launch)
   const inTurn = pLimit(1)
   let opening: Promise<Session> | undefined
+  let isAsked = false
 
   /** A caller is answered in time. The work goes on for longer, since a large project can be slow to load once. */
   const withSession = <Value>(work: (session: Session) => Promise<Value>): Promise<Value> =>
@@ -46,7 +53,7 @@ export function startLanguageServer(options: ServerOptions): LanguageServer {
           setTimeout(reject, timeoutMilliseconds, tooSlow),
           setTimeout(onStuck, timeoutMilliseconds * TIMEOUTS_UNTIL_STUCK),
         ]
-        opening ??= openSession(server, { spec, launch, root })
+        opening ??= openSession(server, spec, launch)
         return server.whileAlive(opening.then(work)).finally(() => timers.forEach(clearTimeout))
       }
       inTurn(run).then(resolve, reject)
@@ -82,6 +89,19 @@ export function startLanguageServer(options: ServerOptions): LanguageServer {
 
   return {
     hasEnded: server.hasEnded,
+    isAsked: () => isAsked,
+    inspect: (asked, shown) =>
+      withSession(async (session) => {
+        isAsked = session.isAsked
+        const [texts, open] = [new Map([...shown, ...asked]), session.openPaths()]
+        for (const [path, text] of texts) await session.show(path, text)
+        // Last, since a server unloads a project that has no open file.
+        for (const path of open) if (!texts.has(path)) await session.show(path, null)
+        const answers = [...asked].map(
+          async ([path, text]) => [path, { text, problems: await session.problemsOf(path) }] as const,
+        )
+        return new Map(await Promise.all(answers))
+      }),
     check: (check) =>
       withSession(async (session) => {
         await showDisk(session)

@@ -1,12 +1,17 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import which from 'which'
 import { UserError } from '../support/errors'
 import type { ServerSpec } from './known-servers'
-import { findInProject, findOutside, foldersOutside, isInProject, programOf, projectPython } from './project-programs'
+import { findInProject, findOutside, foldersOutside, isInProject, programOf, PROJECT_TSSERVER, projectPython } from './project-programs'
+import type { CopyPlace } from './types'
 
 export interface Launch {
+  /** The folder that it is to check. */
+  root: string
+  /** The process with which it is to end. Null in a sandbox, where Stet's cannot be seen. */
+  processId: number | null
   program: string
   args: string[]
   cwd: string
@@ -19,8 +24,11 @@ export interface Launch {
 /** Each can make Node or Python load code from the project. */
 const CODE_PATH_VARIABLES = /^(PATH|NODE_OPTIONS|NODE_PATH|PYTHONPATH|PYTHONHOME|VIRTUAL_ENV)$/i
 
-/** How to start a server. Without trust, nothing that lives in the project is run. Throws UserError. */
-export function planLaunch(spec: ServerSpec, root: string, isTrusted: boolean): Launch {
+/**
+ * How to start a server. Without trust, nothing that lives in the project is run. `place` gives the path at
+ * which it finds a file of the project. Throws UserError.
+ */
+export function planLaunch(spec: ServerSpec, root: string, isTrusted: boolean, place = (path: string) => path): Launch {
   const name = programOf(spec)
   const isBare = basename(name) === name
   const outside = isBare || isAbsolute(name) ? findOutside(root, name) : undefined
@@ -32,14 +40,46 @@ export function planLaunch(spec: ServerSpec, root: string, isTrusted: boolean): 
 
   const python = spec.dialect === 'pyright' && isTrusted ? projectPython(root) : undefined
   return {
-    program,
-    args: spec.command.slice(1),
+    root: place(root),
+    processId: process.pid,
+    program: place(program),
+    args: spec.command.slice(1).map(place),
     // Version managers pick the project's own copy of a program by the current folder.
-    cwd: isTrusted ? root : dirname(program),
+    cwd: isTrusted ? place(root) : dirname(program),
     env: isTrusted ? process.env : environmentOutside(root),
-    initializationOptions: spec.dialect === 'typescript' ? typescriptOptions(program, root, isTrusted) : undefined,
-    configuration: python ? { python: { pythonPath: python } } : {},
+    initializationOptions: spec.dialect === 'typescript' ? typescriptOptions(isTrusted ? undefined : tsserverOutside(program, root)) : undefined,
+    configuration: python ? { python: { pythonPath: place(python) } } : {},
   }
+}
+
+export function obstacleToLaunch(spec: ServerSpec, root: string, isTrusted: boolean): string | undefined {
+  try {
+    planLaunch(spec, root, isTrusted)
+    return undefined
+  } catch (error) {
+    if (error instanceof UserError) return error.message
+    throw error
+  }
+}
+
+/** The project decides which server that is. What the copy holds is the agent's, and runs only in a sandbox. */
+export async function planLaunchInCopy(
+  spec: ServerSpec,
+  root: string,
+  isTrusted: boolean,
+  copy: CopyPlace,
+): Promise<Launch> {
+  const place = (path: string): string =>
+    copy.isContained && `${path}${sep}`.startsWith(`${root}${sep}`) ? join(copy.root, relative(root, path)) : path
+  const plan = planLaunch(spec, root, isTrusted, place)
+  // An unknown server may run the build scripts of the folder that it checks, so it is only shown the copy's texts.
+  if (!copy.isContained && !spec.dialect) return plan
+  const { file, args, cwd, env } = await copy.launch({ file: plan.program, args: plan.args, cwd: plan.cwd, env: plan.env })
+  const launch = { ...plan, root: copy.root, program: file, args, cwd, env }
+  if (copy.isContained) return { ...launch, processId: null }
+  if (spec.dialect !== 'typescript' || !isTrusted) return launch
+  const own = join(root, PROJECT_TSSERVER)
+  return { ...launch, initializationOptions: typescriptOptions(existsSync(own) ? own : tsserverOutside(file, root)) }
 }
 
 function environmentOutside(root: string): NodeJS.ProcessEnv {
@@ -48,8 +88,7 @@ function environmentOutside(root: string): NodeJS.ProcessEnv {
 }
 
 /** Unless it is told where TypeScript is, the server runs the project's copy, which loads the project's plugins. */
-function typescriptOptions(program: string, root: string, isTrusted: boolean): unknown {
-  const path = isTrusted ? undefined : tsserverOutside(program, root)
+function typescriptOptions(path: string | undefined): unknown {
   return { disableAutomaticTypingAcquisition: true, tsserver: { path, useSyntaxServer: 'never' } }
 }
 

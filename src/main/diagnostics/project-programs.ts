@@ -6,7 +6,7 @@ import { PYRIGHT, TYPESCRIPT_SERVER, type ServerSpec } from './known-servers'
 const SCRIPTS = process.platform === 'win32' ? 'Scripts' : 'bin'
 const PYTHON_FOLDERS = [`.venv/${SCRIPTS}`, `venv/${SCRIPTS}`]
 const PROGRAM_FOLDERS = ['node_modules/.bin', ...PYTHON_FOLDERS]
-const PROJECT_TSSERVER = 'node_modules/typescript/lib/tsserver.js'
+export const PROJECT_TSSERVER = 'node_modules/typescript/lib/tsserver.js'
 
 /** As spelled, or once its links are followed. */
 export function isInProject(root: string, path: string): boolean {

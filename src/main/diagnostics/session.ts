@@ -12,6 +12,8 @@ const FILE_EVENTS: Record<ChangeKind, number> = { added: 1, modified: 2, deleted
 
 /** The protocol, in terms of project paths. */
 export interface Session {
+  /** It answers questions. Of one that only pushes, it is not known when it has taken in a change of another file. */
+  isAsked: boolean
   /** The longest unused first. */
   openPaths(): string[]
   /** Makes the server see this text in place of the disk's. Null hands the file back to the disk. */
@@ -23,8 +25,10 @@ export interface Session {
 
 export async function openSession(
   { connection }: ServerProcess,
-  { spec, launch, root }: { spec: ServerSpec; launch: Launch; root: string },
+  spec: ServerSpec,
+  launch: Launch,
 ): Promise<Session> {
+  const { root, processId } = launch
   const uriOf = (path: string): string => pathToFileURL(join(root, path)).href
   const rootUri = pathToFileURL(root).href
   const workspaceFolders = [{ uri: rootUri, name: basename(root) }]
@@ -38,7 +42,7 @@ export async function openSession(
   connection.listen()
 
   const { capabilities } = await connection.sendRequest<InitializeResult>('initialize', {
-    processId: process.pid,
+    processId,
     clientInfo: { name: 'Stet' },
     rootUri,
     workspaceFolders,
@@ -60,6 +64,7 @@ export async function openSession(
   let version = 0
 
   return {
+    isAsked: canPull || spec.dialect === 'typescript',
     openPaths: () => [...texts.keys()],
     async show(path, text) {
       const [uri, shown] = [uriOf(path), texts.get(path) ?? null]

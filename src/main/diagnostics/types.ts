@@ -1,8 +1,17 @@
 import type { ChangeKind } from '../../shared/diff'
 import type { FileDiagnostics } from '../../shared/review'
+import type { Launcher } from '../support/program'
 
 /** Larger files are not sent to a server. */
 export const MOST_CHECKED_BYTES = 2 * 1024 * 1024
+export const TOO_LARGE = 'The file is too large to check.'
+
+/** A copy of the project, as the programs that `launch` starts see it. */
+export interface CopyPlace {
+  root: string
+  launch: Launcher
+  isContained: boolean
+}
 
 /** Files that differ from the disk, by path. Null: no file. */
 export type Tree = ReadonlyMap<string, { bytes: Buffer } | null>

@@ -5,7 +5,7 @@ import { counted, paragraphs } from '../text/words'
 import { StaleFileError } from '../workspace/errors'
 import { beginPart, endPart } from './draft/parts'
 import { contentsOf, isBlockedByConflict, keptChanges, listedFiles, obstacleOf, someFiles } from './file-list'
-import { isSameContent, isSameVersion, isWritten, type FileUnderReview } from './file/file-under-review'
+import { isSameContent, isWritten, type FileUnderReview } from './file/file-under-review'
 import type { NewErrors } from './new-errors'
 import type { Card, Review, Verdict } from './records'
 import { reportOf } from './report'
@@ -94,7 +94,6 @@ export class Decisions {
     const { state, newErrors } = this
     const verdict = await this.#verdictOf(review, files, state.store.cards('review', review.id), false)
     const errors = newErrors.takeShown(review.conversation, keptChanges(files)).reports
-    if (review.kind !== 'card') newErrors.drop(review.conversation, pathsOf(files))
     const decision = { ...verdict, isAltered: true, report: paragraphs(verdict.report, ...errors) }
     state.store.setTold(review.id, false)
     state.save({ ...review, status: 'rejected', decision })
@@ -121,8 +120,6 @@ export class Decisions {
     const { reports, unchecked } = newErrors.takeShown(review.conversation, changes)
     // The errors of a draft were looked for as it was made.
     if (review.kind === 'card') newErrors.watch(review.conversation, unchecked, files[0]?.encoding)
-    else
-      newErrors.drop(review.conversation, pathsOf(files.filter(({ kept, proposed }) => !isSameVersion(kept, proposed))))
     const report = paragraphs(decision.report, hookFailure, ...(review.kind === 'card' ? reports : []))
     state.save({ ...review, status: 'applied', decision: { ...decision, report } })
   }

@@ -4,6 +4,7 @@ import type { FileDiagnostics, ReviewedDiff } from '../../shared/review'
 import { UserError } from '../support/errors'
 import type { Side } from '../text/diff/sides'
 import { describeWithoutLines } from '../workspace/views'
+import type { DraftProblems } from './draft/draft-problems'
 import { keptChanges } from './file-list'
 import {
   filesOfChanges,
@@ -102,23 +103,22 @@ function shownLineOf(hunks: Hunk[], keptLine: number): number {
 export async function problemsOf(
   state: ReviewState,
   name: FileName,
-  findProblems: FindProblems,
-  newErrors: NewErrors,
+  { findProblems, newErrors, drafts }: { findProblems: FindProblems; newErrors: NewErrors; drafts: DraftProblems },
 ): Promise<FileDiagnostics> {
   const review = state.store.review(name.id)
   const files = state.store.files(review)
   const file = fileOf(files, name.file)
   if (!isWritten(file) || !hasLines(file)) return { state: 'unsupported' }
   const { base, kept, encoding } = file
-  const changes = keptChanges(files)
-  const result = await findProblems(changes, {
-    path: kept.path,
-    movedFrom: base.path === kept.path ? undefined : base.path,
-    encoding,
-  })
-  const change = changes.find(({ path }) => path === kept.path)
-  if (change && review.kind === 'card' && state.store.find(review.id)?.status === 'open')
-    newErrors.shown(review.conversation, change, result)
+  async function onCard(): Promise<FileDiagnostics> {
+    const changes = keptChanges(files)
+    const movedFrom = base.path === kept.path ? undefined : base.path
+    const found = await findProblems(changes, { path: kept.path, movedFrom, encoding })
+    const change = changes.find(({ path }) => path === kept.path)
+    if (change && state.store.find(review.id)?.status === 'open') newErrors.shown(review.conversation, change, found)
+    return found
+  }
+  const result = await (review.kind === 'card' ? onCard() : drafts.inFile(review.id, kept.path))
   if (result.state !== 'checked' || !file.regions) return result
   const hunks = hunksIn(await markedDiffOf(file, state.textsOf(review)))
   return {

@@ -9,10 +9,10 @@ import { errorsInWords } from './wording'
 const PAUSE_BEFORE_STARTING = 2000
 const PAUSE_WHEN_RUNNING = 100
 
-/** Finds the errors that an agent's edits bring, in the background, and keeps them until the agent is told. */
+/** Finds the errors that an agent's edits bring to the project itself, in the background, and keeps them until the agent is told. */
 export interface NewErrors {
   watch(conversation: string, changes: Change[], encoding?: string): void
-  drop(conversation: string, paths?: string[]): void
+  drop(conversation: string): void
   untold(conversation: string): { texts: string[]; markTold(): void }
   /** Keeps what a waiting card showed, for the answer to its call. */
   shown(conversation: string, change: Change, result: FileDiagnostics): void
@@ -37,8 +37,8 @@ interface Watch {
 export function createNewErrors(options: {
   diagnostics: Pick<Diagnostics, 'covers' | 'isRunningFor'>
   findProblems: FindProblems
-  /** What the conversation sees now, in place of the project's files and at the paths of the changes. */
-  presentStates(conversation: string, changes: Change[]): Promise<Map<string, FileState>>
+  /** What is at the paths of the changes now. */
+  presentStates(changes: Change[]): Promise<Map<string, FileState>>
   report: Report
 }): NewErrors {
   const { diagnostics, findProblems } = options
@@ -53,11 +53,11 @@ export function createNewErrors(options: {
     return watch
   }
 
-  async function checkAll(conversation: string, { files }: Watch): Promise<void> {
+  async function checkAll({ files }: Watch): Promise<void> {
     const due = [...files.values()].filter(({ report }) => report === undefined)
     const earlier = new Map(due.map(({ change }) => [change.path, change]))
     // A hook may have formatted the files since.
-    const present = await options.presentStates(conversation, [...earlier.values()])
+    const present = await options.presentStates([...earlier.values()])
     const changes = [...present].map(([path, after]) => ({
       path,
       before: (earlier.get(path) ?? { before: after }).before,
@@ -72,10 +72,9 @@ export function createNewErrors(options: {
     }
   }
 
-  function drop(conversation: string, paths?: string[]): void {
+  function drop(conversation: string): void {
     const watch = watches.get(conversation)
-    for (const path of paths ?? [...(watch?.files.keys() ?? [])]) watch?.files.delete(path)
-    if (paths) return
+    watch?.files.clear()
     clearTimeout(watch?.timer)
     watches.delete(conversation)
   }
@@ -91,7 +90,7 @@ export function createNewErrors(options: {
       }
       const isRunning = covered.every(({ path }) => diagnostics.isRunningFor(path))
       const start = (): void =>
-        void checkAll(conversation, watch).catch((error: unknown) => options.report('check an edit for errors', error))
+        void checkAll(watch).catch((error: unknown) => options.report('check an edit for errors', error))
       clearTimeout(watch.timer)
       watch.timer = setTimeout(start, isRunning ? PAUSE_WHEN_RUNNING : PAUSE_BEFORE_STARTING).unref()
     },

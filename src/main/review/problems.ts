@@ -1,11 +1,12 @@
-// Asks a language server what a change does to one file.
+// Asks a language server what a change to the project itself does to one file.
 import type { FileDiagnostics } from '../../shared/review'
 import { MOST_CHECKED_BYTES, type Diagnostics } from '../diagnostics/types'
 import type { Change, FileState } from '../history/file-state'
 import type { Workspace } from '../workspace/types'
 
 /** Each changed file is opened in the server for every check, which past this many would take minutes. */
-const MOST_CHANGED_FILES = 300
+export const MOST_CHANGED_FILES = 300
+export const TOO_MANY_FILES = `A change of more than ${MOST_CHANGED_FILES} source files is not checked.`
 
 export interface ProblemQuery {
   path: string
@@ -29,12 +30,7 @@ export function problemFinderOf(diagnostics: Diagnostics, contents: Workspace['c
     const relevant = changes.filter(
       (change) => isAsked(change) || (diagnostics.covers(change.path) && isSmallEnough(change)),
     )
-    if (relevant.length > MOST_CHANGED_FILES) {
-      return {
-        state: 'unavailable',
-        reason: `A change of more than ${MOST_CHANGED_FILES} source files is not checked.`,
-      }
-    }
+    if (relevant.length > MOST_CHANGED_FILES) return { state: 'unavailable', reason: TOO_MANY_FILES }
     const [before, after] = [new Map<string, { bytes: Buffer } | null>(), new Map<string, { bytes: Buffer } | null>()]
     for (const change of relevant) {
       before.set(change.path, await load(change.before))

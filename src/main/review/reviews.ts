@@ -13,7 +13,7 @@ import { Decisions } from './decisions'
 import { cardDiffOf, problemsOf, reviewedDiffOf } from './diffs'
 import { createDrafting, type Drafting, type DraftingOptions } from './draft/drafting'
 import { putDraftBack, type DraftGoingBack } from './draft/going-back'
-import { listedFiles, proposedStates, statesOf } from './file-list'
+import { listedFiles, statesOf } from './file-list'
 import { rowOf } from './file/file-under-review'
 import { addComment, chooseIn, editComment, tick } from './marking'
 import { createNewErrors } from './new-errors'
@@ -62,14 +62,13 @@ export function createReviews(options: DraftingOptions & { diagnostics: Diagnost
   const findProblems = problemFinderOf(diagnostics, contents)
   const newErrors = createNewErrors({ diagnostics, findProblems, presentStates, report })
   const decisions = new Decisions(state, writer, newErrors)
-  const drafting = createDrafting(state, decisions, newErrors, options)
+  const drafting = createDrafting(state, decisions, options)
   const scanForSecrets = createSecretScan(report)
 
-  async function presentStates(conversation: string, changes: Change[]): Promise<Map<string, FileState>> {
-    const draft = state.draftOf(conversation)
-    const [staged, written] = [proposedStates(draft ? store.files(draft) : []), statesOf(changes)]
+  async function presentStates(changes: Change[]): Promise<Map<string, FileState>> {
+    const written = statesOf(changes)
     const changed = await workspace.changedOnDisk(written, ERROR_CHECKS).finally(() => contents.release(ERROR_CHECKS))
-    return new Map([...written, ...changed, ...staged])
+    return new Map([...written, ...changed])
   }
 
   function follow({ author, files }: EntrySummary): void {
@@ -109,7 +108,7 @@ export function createReviews(options: DraftingOptions & { diagnostics: Diagnost
       return { review: summaryOfReview(review, files), files: listedFiles(files).map(rowOf).sort(byPath) }
     },
     'review.diff': (name) => reviewedDiffOf(state, name, scanForSecrets),
-    'review.diagnostics': (name) => problemsOf(state, name, findProblems, newErrors),
+    'review.diagnostics': (name) => problemsOf(state, name, { findProblems, newErrors, drafts: drafting.problems }),
     'review.choose': (request) => chooseIn(state, request),
     'review.tick': (request) => tick(state, request),
     'review.addComment': (request) => addComment(state, request),

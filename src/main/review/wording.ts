@@ -15,11 +15,12 @@ export const quoted = (diff: string): string =>
     : `${diff.slice(0, MOST_QUOTED_CHARACTERS).toWellFormed()}\n[Cut short. Read the file to see how it stands.]`
 
 /** Undefined when there is no error among the problems. */
-export function errorsInWords(path: string, server: string, introduced: Problem[]): string | undefined {
+export function errorsInWords(path: string, server: string, introduced: Problem[], { isChanged = true } = {}): string | undefined {
   const errors = introduced.filter(({ severity }) => severity === 'error')
   if (errors.length === 0) return undefined
   const lines = errors
     .slice(0, MOST_LISTED_ERRORS)
     .map(({ line, message }) => `${path}:${line}: ${message.slice(0, 500).toWellFormed()}`)
-  return [`${server} finds ${counted(errors.length, 'new error')} with your change to ${path}:`, ...lines].join('\n')
+  const where = isChanged ? `with your change to ${path}` : `that your changes cause in ${path}`
+  return [`${server} finds ${counted(errors.length, 'new error')} ${where}:`, ...lines].join('\n')
 }

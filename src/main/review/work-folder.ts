@@ -25,9 +25,18 @@ export interface CopyCommandResult {
   refused: string[]
 }
 
+/** The errors that a draft has and the project has not. */
+export interface DraftErrors {
+  /** Those that are known of the draft as it is now. If it has changed, a look for them begins in the background. */
+  untold(): { texts: string[]; markTold(): void }
+  /** Waits a bounded time for that look, and says whether there are any. Throws on Stop. */
+  waitForUntold(signal: AbortSignal): Promise<boolean>
+}
+
 /** Where one agent works for one turn: on the project, or in a draft. Paths are the project's own in both. */
 export interface WorkFolder {
   draft?: string
+  errors?: DraftErrors
   resolve(input: string): ResolvedPath
   /** Where on disk a project path is read. */
   locate(path: string): string

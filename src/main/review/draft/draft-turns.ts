@@ -3,11 +3,11 @@ import type { OpenOptions, UpdateOptions } from '../../drafts/types'
 import type { OpenedWalls } from '../../permissions/opened-walls'
 import type { WriteHooks } from '../../permissions/write-hooks'
 import type { Cause, Workspace } from '../../workspace/types'
-import type { NewErrors } from '../new-errors'
 import type { ReviewState } from '../review-state'
 import type { ConversationReview } from '../types'
 import type { WorkFolder } from '../work-folder'
 import type { ContainedCommands } from './contained-commands'
+import type { DraftProblems } from './draft-problems'
 import type { Drafts } from './drafts'
 import type { HoldOptions, OpenDrafts } from './open-drafts'
 import { draftWorkFolder, projectWorkFolder } from './work-folders'
@@ -20,7 +20,7 @@ export interface DraftTurnsOptions {
   walls: OpenedWalls
   workspace: Pick<Workspace, 'root' | 'latestEntryId'>
   hooks: WriteHooks
-  newErrors: NewErrors
+  problems: DraftProblems
   /** Undefined where commands outside a draft are asked about. */
   sandboxOutsideDrafts: WorkFolder['sandbox']
   accessFor(conversation: string): OpenOptions['access']
@@ -55,7 +55,7 @@ export class DraftTurns {
 
   /** Until it is left, the project's changes stay out, and the draft cannot be decided. */
   async enter(id: string, holdOptions: HoldOptions): Promise<WorkFolder> {
-    const { state, opened, workspace, hooks, newErrors, onChange } = this.options
+    const { state, opened, workspace, hooks, problems, onChange } = this.options
     const latestEntry = workspace.latestEntryId()
     const stopWorking = (): void => {
       state.workingIn.delete(id)
@@ -84,6 +84,11 @@ export class DraftTurns {
     }
     const holdCopy = (signal: AbortSignal): ReturnType<OpenDrafts['holdForProgram']> =>
       opened.holdForProgram(id, { signal })
-    return draftWorkFolder({ draft, latestEntry, hooks, newErrors, holdCopy, onRun: () => onChange(id), leave })
+    const { errors, close } = problems.watch(draft)
+    return draftWorkFolder({
+      ...{ draft, latestEntry, hooks, errors, holdCopy },
+      onRun: () => onChange(id),
+      leave: () => close().finally(leave),
+    })
   }
 }

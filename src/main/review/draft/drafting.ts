@@ -14,11 +14,11 @@ import type { Store } from '../../store/store'
 import type { Report } from '../../support/errors'
 import type { Workspace } from '../../workspace/types'
 import type { Decisions } from '../decisions'
-import type { NewErrors } from '../new-errors'
 import type { ReviewState } from '../review-state'
 import { Checkpoints } from './checkpoints'
 import { Checks } from './checks'
 import { ContainedCommands } from './contained-commands'
+import { DraftProblems } from './draft-problems'
 import { DraftTurns } from './draft-turns'
 import { Drafts } from './drafts'
 import { DueChecks } from './due-checks'
@@ -35,6 +35,7 @@ export interface Drafting {
   checkpoints: Checkpoints
   checks: Checks
   dueChecks: DueChecks
+  problems: DraftProblems
   walls: OpenedWalls
   usage: DraftFolders['usage']
   sandboxSupport(): Promise<SandboxSupport>
@@ -59,7 +60,6 @@ export interface DraftingOptions {
 export function createDrafting(
   state: ReviewState,
   decisions: Decisions,
-  newErrors: NewErrors,
   options: DraftingOptions,
 ): Drafting {
   const { store, workspace, settings, hooks, resources, defaultCommands, publish, report } = options
@@ -86,6 +86,9 @@ export function createDrafting(
   const checks = new Checks(folders, runs, workspace.root, onChange)
   const commands = new ContainedCommands(folders, workspace, settings, report)
   const drafts = new Drafts({ state, decisions, folders, opened, checks, runs, workspace, settings, accessFor, report })
+  const servers = { root: workspace.root, settings, report }
+  // The spare copy serves every conversation, so it has only the walls open that the whole project has.
+  const problems = new DraftProblems(state.store, workspace, { folders, access: accessFor('') }, servers)
   const turns = new DraftTurns({
     state,
     drafts,
@@ -94,7 +97,7 @@ export function createDrafting(
     walls,
     workspace,
     hooks,
-    newErrors,
+    problems,
     sandboxOutsideDrafts,
     accessFor,
     onChange,
@@ -103,12 +106,12 @@ export function createDrafting(
   const recovered = recoverDrafts(state, opened, folders).catch((error: unknown) => report('mend the drafts', error))
 
   return {
-    ...{ drafts, opened, turns, checks, dueChecks, walls, sandboxSupport, recovered },
+    ...{ drafts, opened, turns, checks, dueChecks, problems, walls, sandboxSupport, recovered },
     subDrafts: new SubDrafts(state, turns, opened),
     checkpoints: new Checkpoints(store.db, state),
     usage: folders.usage,
     async close() {
-      await Promise.all([recovered, dueChecks.close(), checks.stop(), commands.close()])
+      await Promise.all([recovered, dueChecks.close(), checks.stop(), problems.close(), commands.close()])
       await opened.close().finally(folders.close)
     },
   }

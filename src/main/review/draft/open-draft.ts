@@ -5,6 +5,7 @@ import type { Collected, DraftCopy, DraftStates, UpdateOptions } from '../../dra
 import type { ProjectSettings } from '../../settings/types'
 import { UserError } from '../../support/errors'
 import { proposedStates } from '../file-list'
+import type { FileUnderReview } from '../file/file-under-review'
 import { holderOf } from '../file/texts'
 import type { Review } from '../records'
 import type { ReviewState } from '../review-state'
@@ -21,15 +22,19 @@ export class DraftRecord {
     private readonly state: ReviewState,
     private readonly settings: ProjectSettings,
     /** For a sub-agent's draft: its parent's states, on which it rests. */
-    private readonly beneath: DraftStates = new Map(),
+    readonly beneath: DraftStates = new Map(),
   ) {}
 
   get review(): Review {
     return this.state.store.review(this.id)
   }
 
+  files(): FileUnderReview[] {
+    return this.state.store.files(this.review)
+  }
+
   states(): DraftStates {
-    return new Map([...this.beneath, ...proposedStates(this.state.store.files(this.review))])
+    return new Map([...this.beneath, ...proposedStates(this.files())])
   }
 
   /** Merges the project's changes into its files. */
@@ -44,7 +49,7 @@ export class DraftRecord {
   /** The call that last changed one of its files was this very one. */
   isRepeat(change: DraftChange): boolean {
     const call = signatureOfCall(change)
-    return call !== undefined && this.state.store.files(this.review).some(({ lastCall }) => lastCall === call)
+    return call !== undefined && this.files().some(({ lastCall }) => lastCall === call)
   }
 
   async absorb(
@@ -67,6 +72,8 @@ export class OpenDraft {
   readonly ending = new AbortController()
   /** A program has been left running, so files can change at any time. */
   hasLooseProgram = false
+  /** How many commands have written in lent folders, as an install does. */
+  lentWriteCount = 0
   readonly #inOrder = pLimit(1)
 
   constructor(
@@ -150,6 +157,7 @@ export class OpenDraft {
       })
       const { staged, refused } = await this.#collect({ callId, tool: 'Bash', cause })
       const { ending: status, lentWrites, output } = result
+      if (lentWrites.length > 0) this.lentWriteCount++
       this.runs.add(
         this.record.id,
         { ...found, command, kind: 'command', status, lentWrites, changedFiles: Boolean(staged) },

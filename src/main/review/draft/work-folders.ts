@@ -4,9 +4,8 @@ import type { WriteHooks } from '../../permissions/write-hooks'
 import type { HeldCopy } from '../../support/program'
 import { resolvePath } from '../../workspace/paths'
 import type { Workspace } from '../../workspace/types'
-import type { NewErrors } from '../new-errors'
 import type { ConversationReview } from '../types'
-import type { WorkFolder } from '../work-folder'
+import type { DraftErrors, WorkFolder } from '../work-folder'
 import type { ContainedCommands, CopyHold } from './contained-commands'
 import type { OpenDraft } from './open-draft'
 
@@ -46,32 +45,27 @@ export function draftWorkFolder(options: {
   /** The timeline's last entry before the folder was brought up to date. */
   latestEntry: number
   hooks: WriteHooks
-  newErrors: Pick<NewErrors, 'watch'>
+  errors: DraftErrors
   holdCopy(signal: AbortSignal): Promise<HeldCopy>
   onRun(): void
   leave(): Promise<void>
 }): WorkFolder {
-  const { draft, latestEntry, hooks, newErrors, holdCopy, onRun, leave } = options
+  const { draft, latestEntry, hooks, errors, holdCopy, onRun, leave } = options
   const { copy, record } = draft
   const place = { cwd: copy.sandbox.root, launch: copy.sandbox.launch, locate: copy.locate }
   const kind: SandboxSupport['kind'] | undefined = copy.isContained ? copy.support.kind : undefined
   return {
     draft: record.id,
+    errors,
     resolve: copy.resolve,
     locate: copy.locate,
     latestEntry: () => latestEntry,
     async propose(proposal, signal) {
-      const { changes, bytes, encoding, cause } = proposal
+      const { changes, bytes, cause } = proposal
       const refusal = await hooks.before(changes, bytes, signal, place)
       if (refusal) return { kind: 'failed', report: refusal }
       const written = changes.flatMap(({ path, after }) => (after ? [path] : []))
-      const outcome = await draft.write(
-        proposal,
-        hooks.hasAfter() ? () => hooks.after(written, cause, place) : undefined,
-      )
-      const { conversation, kind: reviewKind } = record.review
-      if (outcome.kind === 'staged' && reviewKind === 'draft') newErrors.watch(conversation, outcome.changes, encoding)
-      return outcome
+      return draft.write(proposal, hooks.hasAfter() ? () => hooks.after(written, cause, place) : undefined)
     },
     sandbox: () => Promise.resolve(kind),
     runInCopy: (command) => draft.run(command).finally(onRun),
