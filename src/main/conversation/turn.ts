@@ -6,6 +6,7 @@ import type { MessageLog } from '../agent/message-log'
 import type { WorkFolder } from '../review/work-folder'
 import { messageOf } from '../support/errors'
 import type { Conversation } from './conversation'
+import { hearingOfErrors } from './draft-errors'
 import { mainAgentOf, turnOf } from './main-agent'
 
 /** Brings the timeline up to date. Stop ends the wait, and a failure is said but ends nothing. */
@@ -31,7 +32,7 @@ async function runInDraft(conversation: Conversation, log: MessageLog, signal: A
   const folder = await turns.inDraft(conversation.id, cause, { signal, onProgress: conversation.showCopying })
   try {
     conversation.setActivity({ kind: 'working' })
-    await runLoop(await mainAgentOf(conversation, log, folder, signal))
+    await runLoop(hearingOfErrors(await mainAgentOf(conversation, log, folder, signal)))
   } finally {
     await folder.leave()
   }

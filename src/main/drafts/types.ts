@@ -64,7 +64,7 @@ export interface DraftCopy {
    */
   readonly sandbox: Pick<
     Sandbox,
-    'kind' | 'root' | 'start' | 'launch' | 'command' | 'writtenLayers' | 'ports' | 'forward'
+    'kind' | 'root' | 'start' | 'launch' | 'launchReadOnly' | 'command' | 'writtenLayers' | 'ports' | 'forward'
   >
   readonly support: SandboxSupport
   readonly isContained: boolean

@@ -28,6 +28,8 @@ interface Inputs extends Folders {
   resources: string[]
   /** The prefix under which this process sees the sandbox's mounts. */
   mountsRoot: string
+  /** The draft cannot be written. */
+  isReadOnly?: boolean
 }
 
 /** Other programs keep their sockets and scratch files here. */
@@ -162,7 +164,7 @@ export function planLayout(inputs: Inputs): Layout {
     ...inSight.filter(isNeeded),
     ...lentAreas(inputs),
     ...opened.filter(({ path }) => statOf(path)),
-    { ...area('write', root, draftRoot), isPrivate: true },
+    { ...area(inputs.isReadOnly ? 'read' : 'write', root, draftRoot), isPrivate: true },
   ]
   const base = [area('read', '/'), ...privateAreas(inputs), ...(isLinux ? foundationsOf(open) : []), ...open]
   const uncovered = settle(base, mountsRoot)

@@ -67,7 +67,7 @@ export function openSandbox(options: SandboxOptions): Sandbox {
       return (started = { loans, enclosure })
     })
 
-  async function launch(program: Program, commandId: string): Promise<Launched> {
+  async function launch(program: Program, commandId: string, isReadOnly = false): Promise<Launched> {
     const access = await options.access()
     const { loans, enclosure } = await start()
     // Git must not climb out of a draft that has no repository, into one that holds STET_HOME.
@@ -77,7 +77,7 @@ export function openSandbox(options: SandboxOptions): Sandbox {
 
     hosts = access.allowed.hosts
     const { mountsRoot, tempFolder } = enclosure
-    const layout = planLayout({ ...folders, kind, loans, access, resources, mountsRoot })
+    const layout = planLayout({ ...folders, kind, loans, access, resources, mountsRoot, isReadOnly })
     const { cwd } = program
     const place = sourceOf(layout, cwd)
     if (!place || !statOf(join(mountsRoot, place)))
@@ -124,6 +124,7 @@ export function openSandbox(options: SandboxOptions): Sandbox {
     root: isAtProjectPath(kind) ? projectRoot : draftRoot,
     start: async () => void (await start()),
     launch: async (program) => (await launch(program, 'any')).program,
+    launchReadOnly: async (program) => (await launch(program, 'any', true)).program,
     command,
     lentPaths: () => Object.keys({ ...readPlaced(layersFolder), ...placedBy(plan()) }),
     writtenLayers: () => inTurn(() => writtenLoans(plan())),

@@ -63,6 +63,8 @@ export interface Sandbox {
   start(): Promise<void>
   /** Hand it to `runCommand`, `runAttached` or a terminal's tab. The first use starts the sandbox. */
   launch: Launcher
+  /** The same, for a program that is to change nothing in the draft or its lent folders. Only a sandbox holds it to that. */
+  launchReadOnly: Launcher
   /** The same, for one command whose walls and writes are wanted. */
   command(): SandboxCommand
   /** What lending puts in the draft's folder, relative with `/`: mount points, clones, links and `.git` files. None is a change. */

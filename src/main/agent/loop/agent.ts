@@ -36,6 +36,8 @@ export interface Agent {
   systemPrompt(): string
   /** What has happened that the agent has not heard of. `markTold` runs in the transaction that logs them. */
   untoldNotices(): Promise<UntoldNotices>
+  /** Asked when the model has answered: whether its work has errors that the next notices will tell it of. */
+  hasUntoldErrors?(): Promise<boolean>
   /** Whether a prompt waits to go into the log. */
   hasPrompts(): boolean
   deliverPrompts(): Promise<void>

@@ -6,7 +6,7 @@ import type { AssistantBlock, ModelReply } from '../../providers/model'
 import { reminder, wellFormedBlock } from '../text'
 import type { Agent } from './agent'
 import { ask } from './ask'
-import { startLog, tell } from './messages'
+import { addUserMessage, startLog, tell } from './messages'
 import { performCalls, refuseCalls, toolItemOf } from './calls'
 import { compact, isCuredBySummary, isNearlyFull } from './compaction'
 import { ReplyView } from './reply-view'
@@ -15,6 +15,8 @@ import { ReplyView } from './reply-view'
 const MOST_STALLS = 3
 
 const GO_ON = 'Go on from where you left off.'
+const MEND_ERRORS =
+  'Before you finish, mend the new errors above, or say why they should stay. Then end with your full answer.'
 const CUT_OFF_CALL =
   'Not run: the reply was cut off at the output limit, so none of its calls were made. Send them again in smaller pieces.'
 
@@ -113,12 +115,17 @@ export async function runLoop(agent: Agent): Promise<string> {
   // A turn that is taken up again still has to hear what happened meanwhile.
   if (!agent.hasPrompts()) await tell(agent, agent.log.messages.at(-1)?.role === 'user' ? [] : [reminder(GO_ON)])
 
-  for (let stalls = 0; ;) {
+  for (let stalls = 0, wasSentBack = false; ;) {
     agent.context.signal.throwIfAborted()
     if (isNearlyFull(agent)) await compactAndGoOn(agent)
     if (agent.hasPrompts()) await agent.deliverPrompts()
     const outcome = await step(agent)
-    if (outcome.kind === 'answered') return outcome.text
+    if (outcome.kind === 'answered') {
+      // The second answer is waited on as well, so that the review has the errors of the draft as it is left.
+      if (!(await agent.hasUntoldErrors?.()) || wasSentBack) return outcome.text
+      wasSentBack = true
+      await addUserMessage(agent, { last: [reminder(MEND_ERRORS)] })
+    }
     stalls = outcome.kind === 'stalled' ? stalls + 1 : 0
     if (outcome.kind === 'stalled' && stalls > MOST_STALLS) throw new UserError(outcome.problem)
   }

@@ -9,6 +9,7 @@ import { RunList } from '../../draft/run-list'
 import { Button, showError } from '../../ui'
 import { inOrder } from '../state/commands'
 import { followAgent, type Review } from '../use-review'
+import { ErrorsElsewhere } from './errors-elsewhere'
 
 /** What concerns a draft as a whole: its runs, its conflicts, and what Apply leaves out. */
 export function DraftHead({ review }: { review: Review }): ReactNode {
@@ -38,6 +39,7 @@ export function DraftHead({ review }: { review: Review }): ReactNode {
           Apply leaves {conflicts.length === 1 ? 'it' : 'them'} in the draft.
         </Strip>
       )}
+      <ErrorsElsewhere review={review.summary} />
       <NotApplied status={draft.status} />
     </section>
   )

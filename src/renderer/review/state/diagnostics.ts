@@ -9,7 +9,7 @@ const answers = createAnswers<{ fileVersion: string; diagnostics: FileDiagnostic
 const TURNS = { file: pLimit(4), row: pLimit(1) }
 
 // Trusting the project or naming a server may have made one available.
-const useSettingsChanges = create(() => 0)
+export const useSettingsChanges = create(() => 0)
 on('settings.changed', () => useSettingsChanges.setState((count) => count + 1, true))
 
 export interface Diagnosis {
