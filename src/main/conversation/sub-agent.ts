@@ -93,7 +93,10 @@ async function runInOwnDraft(delegation: Delegation): Promise<ToolResult> {
   const cause = { ...turn, author: 'agent', label: `Agent: ${firstLine(assignment.description)}` } as const
   const call = { conversation: conversation.id, callId, cause, parent: context.folder.draft }
   const folder = await subDrafts.enter(call, { signal, onProgress: conversation.showCopying })
-  const { report, isFinished } = await subAgentOf(delegation, folder).then(hearingOfErrors).then(work).finally(folder.leave)
+  const { report, isFinished } = await subAgentOf(delegation, folder)
+    .then(hearingOfErrors)
+    .then(work)
+    .finally(folder.leave)
 
   const { outcome, leftOut } = await subDrafts.handBack(folder.draft, conversation.review, { isFinished, signal })
   const conflicts =

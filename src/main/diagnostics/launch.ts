@@ -4,7 +4,15 @@ import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep 
 import which from 'which'
 import { UserError } from '../support/errors'
 import type { ServerSpec } from './known-servers'
-import { findInProject, findOutside, foldersOutside, isInProject, programOf, PROJECT_TSSERVER, projectPython } from './project-programs'
+import {
+  findInProject,
+  findOutside,
+  foldersOutside,
+  isInProject,
+  programOf,
+  PROJECT_TSSERVER,
+  projectPython,
+} from './project-programs'
 import type { CopyPlace } from './types'
 
 export interface Launch {
@@ -47,7 +55,10 @@ export function planLaunch(spec: ServerSpec, root: string, isTrusted: boolean, p
     // Version managers pick the project's own copy of a program by the current folder.
     cwd: isTrusted ? place(root) : dirname(program),
     env: isTrusted ? process.env : environmentOutside(root),
-    initializationOptions: spec.dialect === 'typescript' ? typescriptOptions(isTrusted ? undefined : tsserverOutside(program, root)) : undefined,
+    initializationOptions:
+      spec.dialect === 'typescript'
+        ? typescriptOptions(isTrusted ? undefined : tsserverOutside(program, root))
+        : undefined,
     configuration: python ? { python: { pythonPath: place(python) } } : {},
   }
 }
@@ -74,7 +85,12 @@ export async function planLaunchInCopy(
   const plan = planLaunch(spec, root, isTrusted, place)
   // An unknown server may run the build scripts of the folder that it checks, so it is only shown the copy's texts.
   if (!copy.isContained && !spec.dialect) return plan
-  const { file, args, cwd, env } = await copy.launch({ file: plan.program, args: plan.args, cwd: plan.cwd, env: plan.env })
+  const { file, args, cwd, env } = await copy.launch({
+    file: plan.program,
+    args: plan.args,
+    cwd: plan.cwd,
+    env: plan.env,
+  })
   const launch = { ...plan, root: copy.root, program: file, args, cwd, env }
   if (copy.isContained) return { ...launch, processId: null }
   if (spec.dialect !== 'typescript' || !isTrusted) return launch

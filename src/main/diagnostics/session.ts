@@ -23,11 +23,7 @@ export interface Session {
   didChangeOnDisk(files: { path: string; change: ChangeKind }[]): Promise<void>
 }
 
-export async function openSession(
-  { connection }: ServerProcess,
-  spec: ServerSpec,
-  launch: Launch,
-): Promise<Session> {
+export async function openSession({ connection }: ServerProcess, spec: ServerSpec, launch: Launch): Promise<Session> {
   const { root, processId } = launch
   const uriOf = (path: string): string => pathToFileURL(join(root, path)).href
   const rootUri = pathToFileURL(root).href

@@ -15,7 +15,12 @@ export const quoted = (diff: string): string =>
     : `${diff.slice(0, MOST_QUOTED_CHARACTERS).toWellFormed()}\n[Cut short. Read the file to see how it stands.]`
 
 /** Undefined when there is no error among the problems. */
-export function errorsInWords(path: string, server: string, introduced: Problem[], { isChanged = true } = {}): string | undefined {
+export function errorsInWords(
+  path: string,
+  server: string,
+  introduced: Problem[],
+  { isChanged = true } = {},
+): string | undefined {
   const errors = introduced.filter(({ severity }) => severity === 'error')
   if (errors.length === 0) return undefined
   const lines = errors

@@ -1,6 +1,7 @@
 // A language server that finds an error for each line that says "bad", and logs what it is sent.
 // Usage: toy-server.mjs LOG [versions | no-versions | pull | silent]. A text that says "crash" ends it.
-import { appendFileSync } from 'node:fs'
+// At one that says "litter" it tries to write a file.
+import { appendFileSync, writeFile } from 'node:fs'
 import { createMessageConnection } from 'vscode-jsonrpc/node'
 
 const [log, manner] = process.argv.slice(2)
@@ -20,6 +21,7 @@ connection.onNotification((method, { textDocument: document, contentChanges } = 
   const text = contentChanges?.[0].text ?? document?.text
   record({ method: method.split('/').at(-1), text })
   if (text === undefined || manner === 'silent') return
+  if (text.includes('litter')) writeFile('litter', '', () => undefined)
   if (text.includes('crash')) {
     console.error('out of cheese')
     process.exit(3)

@@ -11,5 +11,5 @@ export function toyServer(manner: 'versions' | 'no-versions' | 'pull' | 'silent'
       .split('\n')
       .slice(0, -1)
       .map((line) => JSON.parse(line))
-  return { languageServers: [{ name: 'toy', command, languages: { '.toy': 'toy' } }], events }
+  return { languageServers: [{ name: 'toy', command, languages: { '.toy': 'toy' } }], events, log }
 }

@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { createWriteHooks } from '../../../src/main/permissions/write-hooks'
 import { bytesByHash } from '../../../src/main/history/file-content'
 import type { Settings } from '../../../src/shared/settings-schema'
-import { fixedSettings } from '../../support/fixtures'
+import { startAgent, write } from '../../support/conversations'
+import { fixedSettings, scratch } from '../../support/fixtures'
 import type { Files } from '../../support/scratch'
 import { openTestWorkspace } from '../../support/workspace'
 import { changeOf } from '../workspace/helpers'
@@ -64,4 +65,24 @@ test("Prettier's change is on the timeline, and its failure is reported", async 
   expect(workspace.entriesAfter(0)).toMatchObject([
     { author: 'command', label: `Hook: ${command}`, conversation: 'one', files: [{ path: 'good.js' }] },
   ])
+})
+
+test.runIf(process.platform === 'linux')("in a draft the project's hooks run contained, and only there", async () => {
+  const outside = join(scratch().base, 'outside')
+  const hooks = {
+    beforeWrite: [{ command: `echo before >> hooks.log; touch '${outside}'; ! grep debugger`, files: '*.js' }],
+    afterWrite: [{ command: `echo after >> hooks.log; sed -i 's/  */ /g' "$STET_FILE"`, files: '*.js' }],
+  }
+  const { api, turn, root, text, reviews } = await startAgent({ 'a.txt': '' }, { mode: 'draft', hooks })
+  const ownHooks = JSON.stringify({ hooks: { afterWrite: [{ command: 'touch from-the-draft' }] } })
+  api.reply(write('.stet/settings.json', ownHooks), write('refused.js', 'debugger\n'), write('a.js', 'let  a  =  1\n'))
+  await turn()
+  expect(api.requests[1].results.map(({ isError }) => isError)).toEqual([false, true, false])
+  expect([readdirSync(root), existsSync(outside)]).toEqual([['a.txt'], false])
+
+  const [{ id }] = reviews.drafting.drafts.list()
+  await reviews.drafting.drafts.apply(id)
+  expect(readdirSync(root)).toEqual(['.stet', 'a.js', 'a.txt', 'hooks.log'])
+  expect([text('a.js'), text('hooks.log')]).toEqual(['let a = 1\n', 'before\nbefore\nafter\n'])
+  expect(existsSync(outside)).toBe(false)
 })

@@ -40,14 +40,9 @@ test('a silent server does not hold up a decision', async () => {
 
 test('an edit that waits for nobody starts no server at once, and its errors come as a notice', async () => {
   const { languageServers, events } = toyServer()
-  const bench = await openReviews({ 'a.toy': 'fine\n', 'b.toy': 'fine\n' }, { languageServers, mode: 'acceptEdits' })
+  const bench = await openReviews({ 'a.toy': 'fine\n' }, { languageServers, mode: 'acceptEdits' })
   await bench.call({ 'a.toy': 'bad for a moment\n' })
   expect(await bench.call({ 'a.toy': 'fine\nbad\n' })).toMatchObject({ kind: 'applied', report: '' })
   expect([bench.diagnostics.isRunningFor('a.toy'), events()]).toEqual([false, []])
   await expect.poll(bench.takeNotices).toEqual([NEW_ERROR])
-
-  bench.setMode('draft')
-  await bench.call({ 'b.toy': 'bad\n' })
-  await expect.poll(bench.takeNotices).toEqual([expect.stringContaining('b.toy:1: bad')])
-  expect(await (await bench.draft()).problems('b.toy')).toMatchObject({ introduced: [{ line: 1 }] })
 })

@@ -1,5 +1,6 @@
 import type { FileDiagnostics } from '../../../shared/review'
 import type { DraftStates } from '../../drafts/types'
+import { groupedBy } from '../../support/grouped-by'
 import type { Finding } from './copy-inspector'
 import { keyOfStates } from './runs'
 import type { SpareCopy } from './spare-copy'
@@ -29,7 +30,7 @@ export class Baseline {
     if (due.length > 0) {
       await this.spare.holding(beneath, signal, async (inspector) => {
         inspector.follow([], key)
-        for (const [spec, share] of Map.groupBy(due, (file) => file.spec)) {
+        for (const [spec, share] of groupedBy(due, (file) => file.spec)) {
           const origins = share.flatMap(({ origin }) => origin ?? [])
           const found = await inspector.inspect(spec, origins, { encodings, signal })
           for (const origin of origins) {

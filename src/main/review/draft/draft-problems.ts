@@ -70,7 +70,9 @@ export class DraftProblems {
     const errors = untouched.flatMap(({ path }) => {
       const result = compared.get(path)
       const introduced = result?.state === 'checked' ? result.introduced : []
-      return introduced.flatMap(({ severity, line, message }) => (severity === 'error' ? [{ path, line, message }] : []))
+      return introduced.flatMap(({ severity, line, message }) =>
+        severity === 'error' ? [{ path, line, message }] : [],
+      )
     })
     const checked = untouched.filter(
       ({ path, finding }) => 'problems' in finding && compared.get(path)?.state !== 'unavailable',

@@ -57,11 +57,7 @@ export interface DraftingOptions {
   report: Report
 }
 
-export function createDrafting(
-  state: ReviewState,
-  decisions: Decisions,
-  options: DraftingOptions,
-): Drafting {
+export function createDrafting(state: ReviewState, decisions: Decisions, options: DraftingOptions): Drafting {
   const { store, workspace, settings, hooks, resources, defaultCommands, publish, report } = options
   const folders = createDraftFolders({
     ...{ workspace, store, settings, report },

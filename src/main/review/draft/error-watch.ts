@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import type { Problem } from '../../../shared/review'
 import type { ServerPoolOptions } from '../../diagnostics/server-pool'
+import { groupedBy } from '../../support/grouped-by'
 import { counted } from '../../text/words'
 import { changesOfFiles } from '../file/file-under-review'
 import { errorsInWords } from '../wording'
@@ -29,7 +30,7 @@ interface Look {
 }
 
 const keysOf = (path: string, errors: Problem[]): string[] =>
-  [...Map.groupBy(errors, ({ message }) => message)].flatMap(([message, same]) =>
+  [...groupedBy(errors, ({ message }) => message)].flatMap(([message, same]) =>
     same.map((_, count) => JSON.stringify([path, message, count])),
   )
 
@@ -109,7 +110,9 @@ export class ErrorWatch implements DraftErrors {
     const { signal } = look.stop
     look.done = look.done
       .then(async () => void (look.found = await this.#find(signal)))
-      .catch((error: unknown) => (signal.aborted ? undefined : this.options.report('look for errors in a draft', error)))
+      .catch((error: unknown) =>
+        signal.aborted ? undefined : this.options.report('look for errors in a draft', error),
+      )
     return (this.#look = look)
   }
 

@@ -4,6 +4,7 @@ import { serverFor, type ServerSpec } from '../../diagnostics/known-servers'
 import type { ServerPoolOptions } from '../../diagnostics/server-pool'
 import type { FileDiagnostics } from '../../../shared/review'
 import { isLeaf, type Change } from '../../history/file-state'
+import { groupedBy } from '../../support/grouped-by'
 import type { FileUnderReview } from '../file/file-under-review'
 import { MOST_CHANGED_FILES, TOO_MANY_FILES } from '../problems'
 import type { CopyInspector, Finding, Inspection } from './copy-inspector'
@@ -36,7 +37,9 @@ export interface Subject {
 }
 
 export const encodingsOf = (files: FileUnderReview[]): Subject['encodings'] =>
-  new Map(files.flatMap(({ base, proposed, encoding }) => [base, proposed].map(({ path }) => [path, encoding] as const)))
+  new Map(
+    files.flatMap(({ base, proposed, encoding }) => [base, proposed].map(({ path }) => [path, encoding] as const)),
+  )
 
 export async function subjectOf(
   changes: Change[],
@@ -46,7 +49,7 @@ export async function subjectOf(
   const subject: Subject = { shares: [], obstacles: new Map(), changes, encodings }
   const files = changes.filter(({ before, after }) => isLeaf(before) || isLeaf(after))
   const current = settings.current()
-  for (const [spec, share] of Map.groupBy(files, ({ path }) => serverFor(current, path))) {
+  for (const [spec, share] of groupedBy(files, ({ path }) => serverFor(current, path))) {
     if (!spec) continue
     const { obstacleToLaunch } = await import('../../diagnostics/launch')
     const obstacle =

@@ -1,0 +1,185 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import type { Settings } from '../../../src/shared/settings-schema'
+import { bash, edit, read, startAgent, write } from '../../support/conversations'
+import { driveReview } from '../../support/review-driver'
+import type { Files } from '../../support/scratch'
+import { call } from '../../support/scripted-api'
+import { toyServer } from './toy'
+
+const REPOSITORY = join(import.meta.dirname, '../../..')
+const SLOW = { timeout: 120_000 }
+const isLinux = process.platform === 'linux'
+
+const TYPESCRIPT_PROJECT = {
+  '.gitignore': 'node_modules\n',
+  'tsconfig.json': '{ "compilerOptions": { "lib": ["es5"], "types": [] } }',
+  'node_modules/lent/index.d.ts': 'export const lent: number\n',
+  'lib.ts': 'export const one = 1\n',
+  'gone.ts': 'export const gone = 1\n',
+  'user.ts': "import { one } from './lib'\nexport const old: string = 1\nexport const two = one + 1\n",
+  'other.ts': "export { gone } from './gone'\n",
+}
+
+async function start(files: Files, settings: Partial<Settings> = {}, row = '') {
+  vi.stubEnv('STET_SANDBOX', row)
+  vi.stubEnv('PATH', [join(REPOSITORY, 'node_modules/.bin'), process.env.PATH].join(delimiter))
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const sandbox = { hosts: [], read: [REPOSITORY], write: [] }
+  const agent = await startAgent(files, { mode: 'draft', sandbox, ...settings })
+  const { drafts, problems } = agent.reviews.drafting
+  return {
+    ...agent,
+    draft: () => driveReview(agent.reviews, drafts.list()[0].id),
+    elsewhere: () => problems.inUntouched(drafts.list()[0].id),
+    allTold: () => agent.api.requests.map(({ told }) => told).join('\n'),
+  }
+}
+
+async function startWithToy(files: Files, manner?: Parameters<typeof toyServer>[0], row?: string) {
+  const { languageServers, events, log } = toyServer(manner)
+  const sandbox = { hosts: [], read: [REPOSITORY], write: [join(log, '..')] }
+  return { ...(await start(files, { languageServers, sandbox }, row)), events }
+}
+
+describe.skipIf(process.platform === 'win32')('with the TypeScript server', SLOW, () => {
+  test.each(isLinux ? ['', 'own-path', 'none'] : [''])('what a tool or a command breaks is told: "%s"', async (row) => {
+    const { api, turn, allTold, draft, elsewhere, root } = await start(TYPESCRIPT_PROJECT, {}, row)
+    api.reply(read('lib.ts'))
+    api.reply(edit('lib.ts', 'export const one = 1', "import { lent } from 'lent'\nexport const first: string = lent"))
+    api.reply(bash('rm gone.ts'))
+    api.reply('Finished.')
+    await turn()
+
+    expect(allTold()).toContain("lib.ts:2: Type 'number' is not assignable to type 'string'.")
+    expect(allTold()).toMatch(/1 new error that your changes cause in user.ts:\nuser.ts:1: .* no exported member 'one'/)
+    expect(allTold()).toContain("other.ts:1: Cannot find module './gone'")
+    expect(await draft().problems('lib.ts')).toMatchObject({ state: 'checked', introduced: [{ line: 2 }] })
+    expect(await elsewhere()).toMatchObject({
+      errors: [{ path: 'other.ts' }, { path: 'user.ts' }],
+      checkedCount: 2,
+      fileCount: 2,
+    })
+
+    await draft().choose('gone.ts', { kind: 'file', keep: false })
+    expect(await elsewhere()).toMatchObject({ errors: [{ path: 'user.ts', line: 1 }], checkedCount: 3 })
+    expect(existsSync(join(root, 'gone.ts'))).toBe(true)
+  })
+
+  test('a package that only the draft has is found, and a mended error is gone', async () => {
+    const { api, turn, allTold, draft, elsewhere } = await start(TYPESCRIPT_PROJECT)
+    api.reply(bash('mkdir node_modules/fresh && echo "export const fresh: number" > node_modules/fresh/index.d.ts'))
+    api.reply(read('lib.ts'), edit('lib.ts', 'export const one = 1', "export { fresh } from 'fresh'"))
+    api.reply('Finished.')
+    api.reply(edit('lib.ts', '{ fresh }', '{ fresh as one }'))
+    await turn()
+
+    expect(allTold().match(/finds \d+ new error.*/g)).toEqual(['finds 1 new error that your changes cause in user.ts:'])
+    expect(await draft().problems('lib.ts')).toMatchObject({ state: 'checked', introduced: [] })
+    expect(await elsewhere()).toEqual({ errors: [], checkedCount: 3, fileCount: 3 })
+  })
+
+  test('with no sandbox, a TypeScript that the draft supplies is not run', async () => {
+    const { api, turn, allTold, root } = await start({ 'a.ts': '' }, {}, 'none')
+    const mark = join(root, 'ran')
+    api.reply(
+      write('node_modules/typescript/package.json', '{ "name": "typescript", "version": "5.9.0" }'),
+      write('node_modules/typescript/lib/tsserver.js', `require('fs').writeFileSync(${JSON.stringify(mark)}, '')`),
+      write('b.ts', 'export const b: string = 1\n'),
+    )
+    await turn()
+    expect(allTold()).toContain('b.ts:1: Type')
+    expect(existsSync(mark)).toBe(false)
+  })
+})
+
+describe.skipIf(process.platform === 'win32')('with a server from the settings', SLOW, () => {
+  test.each(['', 'none'])('the model is sent back once, and for new errors only: "%s"', async (row) => {
+    const { api, turn, told, draft } = await startWithToy({ 'a.toy': 'bad before\n' }, 'versions', row)
+    api.reply(bash('echo bad one >> a.toy'))
+    api.reply('Finished.')
+    const sentBack = api.reply(bash('echo bad two >> a.toy'))
+    api.reply('Finished again.')
+    await turn()
+
+    expect((await sentBack.request).told).toMatch(/1 new error with your change to a.toy:\na.toy:2: bad one[^]*mend/)
+    expect([api.requests.length, told().includes('new error')]).toEqual([4, false])
+    expect(await draft().problems('a.toy')).toMatchObject({ introduced: [{ line: 2 }, { line: 3 }] })
+  })
+
+  test('errors that are ready come with a tool result, and are not told again', async () => {
+    const { api, send, idle, draft } = await startWithToy({}, 'pull')
+    api.reply(write('a.toy', 'bad\n'))
+    const next = api.reply(read('a.toy')).held()
+    const last = api.reply('It stays.')
+    await send('Go')
+    await next.request
+    await draft().problems('a.toy')
+    next.release()
+    await idle()
+    expect((await last.request).told).toContain('a.toy:1: bad')
+    expect(api.requests).toHaveLength(3)
+  })
+
+  test('an error that was mended meanwhile is not told', async () => {
+    const { api, send, idle, draft, allTold } = await startWithToy({}, 'pull')
+    api.reply(write('a.toy', 'bad\n'))
+    const mend = api.reply(edit('a.toy', 'bad', 'fine')).held()
+    await send('Go')
+    await mend.request
+    expect(await draft().problems('a.toy')).toMatchObject({ introduced: [{ line: 1 }] })
+    mend.release()
+    await idle()
+    expect(allTold()).not.toContain('new error')
+  })
+
+  test('a turn that changes no covered file starts no server', async () => {
+    const { api, turn, events } = await startWithToy({ 'a.toy': 'bad\n' })
+    api.reply(write('a.txt', 'bad\n'), bash('cat a.toy'))
+    await turn()
+    expect(events()).toEqual([])
+  })
+
+  test('Stop ends the wait for a silent server', async () => {
+    const { api, send, events, conversations, id, summary } = await startWithToy({}, 'silent')
+    api.reply(write('a.toy', 'bad\n'))
+    await send('Go')
+    await expect.poll(events, { timeout: 20_000 }).toContainEqual(expect.objectContaining({ method: 'didOpen' }))
+    expect(summary().activity.kind).toBe('working')
+    await conversations.stop(id)
+    expect([summary().activity.kind, api.requests.length]).toEqual(['idle', 2])
+  })
+
+  test('a server that crashes is not "no problems"', async () => {
+    const { api, turn, draft, elsewhere } = await startWithToy({ 'b.toy': 'fine\n' })
+    api.reply(write('a.toy', 'crash\n'))
+    await turn()
+    expect(await draft().problems('a.toy')).toMatchObject({ reason: expect.stringContaining('stopped unexpectedly') })
+    expect(await elsewhere()).toEqual({ errors: [], checkedCount: 0, fileCount: 1 })
+  })
+
+  test.runIf(isLinux)('a server cannot write in the draft or the project', async () => {
+    const { api, turn, draft, root, allTold } = await startWithToy({ 'b.toy': '' })
+    api.reply(write('a.toy', 'bad, and litter\n'))
+    api.reply('Finished.')
+    api.reply(bash('true'))
+    await turn()
+    expect(allTold()).toContain('a.toy:1: bad')
+    expect((await draft().rows()).map(({ path }) => path)).toEqual(['a.toy'])
+    expect(readdirSync(root)).toEqual(['b.toy'])
+  })
+
+  test("a sub-agent hears of its own draft's errors, and not of its parent's", async () => {
+    const { api, turn } = await startWithToy({})
+    api.reply(write('parent.toy', 'bad of the parent\n'))
+    api.reply(call('Agent', { description: 'Write', prompt: 'Write it', isolation: 'worktree' }))
+    api.reply(write('child.toy', 'bad of the child\n'))
+    api.reply('Written.')
+    const sentBack = api.reply('It stays.')
+    await turn()
+    const { told } = await sentBack.request
+    expect(told).toContain('child.toy:1: bad of the child')
+    expect(told).not.toContain('parent.toy')
+  })
+})
