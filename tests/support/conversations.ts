@@ -24,7 +24,6 @@ export { bash, edit, read, write } from './tool-calls'
 export async function openCore(
   place: { root: string; home: string; api: ScriptedApi },
   overrides: Partial<Settings> = {},
-  { isUnattended = false } = {},
 ) {
   const { root, home, api } = place
   const events: CoreEvent[] = []
@@ -46,7 +45,7 @@ export async function openCore(
   const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
   const permissions = createPermissions(common)
   const model = createAnthropicModel({ apiKey: async () => access.key, baseUrl: () => access.url })
-  const conversations = createConversations({ ...common, reviews, permissions, terminals, model, isUnattended })
+  const conversations = createConversations({ ...common, reviews, permissions, terminals, model })
 
   let closing: Promise<void> | undefined
   async function closeAll() {

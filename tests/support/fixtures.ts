@@ -18,6 +18,8 @@ export function fixedSettings(overrides: Partial<Settings> = {}, { trusted = tru
     permissions: { allow: [], deny: [] },
     hooks: { beforeWrite: [], afterWrite: [] },
     languageServers: [],
+    sandbox: { hosts: [], read: [], write: [] },
+    checks: [],
     ...overrides,
   }
   const settings: ProjectSettings = {

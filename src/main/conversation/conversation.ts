@@ -1,40 +1,22 @@
 import { randomUUID } from 'node:crypto'
+import type { Publish } from '../../shared/contract'
 import type { Activity, ConversationSummary } from '../../shared/conversation'
 import type { EntrySummary } from '../../shared/timeline'
-import type { CopyProgress } from '../drafts/types'
-import type { ConversationReview } from '../review/types'
-import type { Lock } from '../store/store'
-import { UserError } from '../support/errors'
-import { createReads, type Reads } from '../tools/reads/reads'
-import { openOutbox, type Outbox } from './log/outbox'
-import { readConversation, writeConversation, type ConversationState, type StoredConversation } from './log/state'
-import { Transcript } from './log/transcript'
+import type { MessageLog } from '../agent/message-log'
 import { recentEntries } from '../agent/notices/changes'
+import type { CopyProgress } from '../drafts/types'
+import type { Reviews } from '../review/reviews'
+import type { ConversationReview } from '../review/types'
+import type { Lock, Store } from '../store/store'
+import { UserError } from '../support/errors'
+import type { Reads } from '../tools/reads/reads'
+import type { Workspace } from '../workspace/types'
+import { openOutbox, type Outbox, type UnsentPrompt } from './log/outbox'
+import { readConversation, writeConversation, type ConversationState, type StoredConversation } from './log/state'
+import { loadLog, logEnd } from './log/stored-log'
+import { Transcript } from './log/transcript'
 import { MOST_NOTICE_ITEMS, NoticeItems } from './notice-items'
-import type { Services } from './services'
-
-const IDLE: Activity = { kind: 'idle' }
-
-export function summaryOf(
-  services: Services,
-  { id, updatedAt, state }: StoredConversation,
-  activity = IDLE,
-): ConversationSummary {
-  const { title = 'New conversation', mode, model, effort } = state
-  const questions = services.permissions.open().filter(({ conversation }) => conversation === id)
-  return {
-    id,
-    title,
-    updatedAt,
-    activity,
-    waiting: services.reviews.waitingCount(id) + questions.length,
-    mode,
-    model,
-    effort,
-    usage: { ...state.usage, contextLimit: services.catalog.traitsOf(model).contextLimit },
-    queued: openOutbox(services.store.db, id).queued(),
-  }
-}
+import { IDLE, type Summaries } from './summaries'
 
 /**
  * One conversation in this process. Only the process that owns it may change it. A process owns it while it works
@@ -45,29 +27,31 @@ export class Conversation {
   readonly outbox: Outbox
   readonly noticeItems: NoticeItems
   readonly review: ConversationReview
-  readonly reads: Reads
   readonly #token = randomUUID()
   #activity = IDLE
   #lock: Lock | undefined
   #holders = 0
 
   constructor(
-    readonly services: Services,
     readonly id: string,
+    readonly reads: Reads,
+    private readonly store: Store,
+    private readonly workspace: Workspace,
+    private readonly reviews: Reviews,
+    private readonly summaries: Summaries,
+    publish: Publish,
   ) {
-    const { store, publish, reviews, workspace, settings } = services
     this.transcript = new Transcript(store.db, id, workspace.root, publish)
     this.outbox = openOutbox(store.db, id)
     this.noticeItems = new NoticeItems(this.transcript, id)
     this.review = reviews.forConversation(id, () => this.state.mode)
-    this.reads = createReads(settings)
     for (const entry of recentEntries(workspace, this.state.seenEntry ?? Infinity, MOST_NOTICE_ITEMS)) {
       this.noticeItems.announce(entry)
     }
   }
 
   get #stored(): StoredConversation {
-    return readConversation(this.services.store.db, this.id)
+    return readConversation(this.store.db, this.id)
   }
 
   get state(): ConversationState {
@@ -79,11 +63,11 @@ export class Conversation {
   }
 
   summary(): ConversationSummary {
-    return summaryOf(this.services, this.#stored, this.#activity)
+    return this.summaries.of(this.#stored, this.#activity)
   }
 
   publishSummary(): void {
-    this.services.publish({ type: 'conversation.changed', summary: this.summary() })
+    this.summaries.publish(this.#stored, this.#activity)
   }
 
   setActivity(activity: Activity): void {
@@ -103,7 +87,7 @@ export class Conversation {
       updatedAt: isNews ? new Date().toISOString() : updatedAt,
       state: { ...state, ...change },
     }
-    writeConversation(this.services.store.db, next)
+    writeConversation(this.store.db, next)
   }
 
   /** Keeps words for the agent until the next request. */
@@ -117,6 +101,35 @@ export class Conversation {
     this.transcript.put({ kind: 'status', id, tone, text, canRetry: retry !== undefined, ...retry })
   }
 
+  loadLog(): Promise<MessageLog> {
+    return loadLog(this.store.db, this.id)
+  }
+
+  get isLogEmpty(): boolean {
+    return logEnd(this.store.db, this.id) === 0
+  }
+
+  /** Notes where the log, the timeline and the draft stand, for going back to this message. */
+  setAnchor(item: string): void {
+    this.transcript.setAnchor(item, { log: logEnd(this.store.db, this.id), entry: this.workspace.latestEntryId() })
+    this.reviews.drafting.checkpoints.save(this.id, item)
+  }
+
+  /** Moves a prompt from the queue into the conversation. */
+  showPrompt({ id, text, images }: UnsentPrompt): void {
+    this.store.db.transaction(() => {
+      this.noticeItems.settle()
+      this.transcript.put({ kind: 'user', id, time: new Date().toISOString(), text, images })
+      this.outbox.markShown(id)
+      this.setAnchor(id)
+    })
+  }
+
+  /** What is on the timeline before its first turn is no news to the agent. */
+  startFollowingTimeline(): void {
+    if (this.state.seenEntry === undefined) this.update({ seenEntry: this.workspace.latestEntryId() })
+  }
+
   sawEntry(entry: EntrySummary): void {
     if (entry.conversation === this.id) return
     if (entry.id > (this.state.seenEntry ?? Infinity)) this.noticeItems.announce(entry)
@@ -126,7 +139,7 @@ export class Conversation {
   tryHold(): (() => void) | undefined {
     if (!this.#lock) {
       const { lastOwner } = this.state
-      this.#lock = this.services.store.tryLock(`conversation-${this.id}`)
+      this.#lock = this.store.tryLock(`conversation-${this.id}`)
       if (!this.#lock) return undefined
       if (lastOwner !== this.#token) this.reads.clear()
       this.update({ lastOwner: this.#token })
@@ -147,7 +160,7 @@ export class Conversation {
   }
 
   releaseIfSettled(): void {
-    if (this.#holders === 0 && this.#lock && this.services.reviews.waitingCount(this.id) === 0) this.release()
+    if (this.#holders === 0 && this.#lock && this.reviews.waitingCount(this.id) === 0) this.release()
   }
 
   release(): void {

@@ -1,9 +1,21 @@
 import { randomUUID } from 'node:crypto'
+import type { Publish } from '../../shared/contract'
 import type { ConversationSummary, Item, ModelInfo, Prompt } from '../../shared/conversation'
-import { Conversation, summaryOf } from './conversation'
+import type { Permissions } from '../permissions/permissions'
+import { createCatalog } from '../providers/catalog'
+import type { Model } from '../providers/model'
+import type { Reviews } from '../review/reviews'
+import type { ProjectSettings } from '../settings/types'
+import type { Store } from '../store/store'
+import type { Report } from '../support/errors'
+import type { Terminals } from '../terminal/terminals'
+import { createReads } from '../tools/reads/reads'
+import type { Workspace } from '../workspace/types'
+import { AgentTools } from './agent-tools'
+import { Conversation } from './conversation'
 import { exportMarkdown } from './export'
 import { createFileFinder } from './file-finder'
-import { goBack, previewGoBack, type GoBackRequest } from './go-back'
+import { GoingBack, type GoBackPreview, type GoBackRequest } from './go-back'
 import {
   conversationExists,
   deleteConversation,
@@ -12,8 +24,11 @@ import {
   type ConversationState,
 } from './log/state'
 import { createTables } from './log/tables'
-import { createCatalog } from '../providers/catalog'
-import type { ConversationsOptions, Services } from './services'
+import { MainAgents } from './main-agent'
+import { Recovery } from './recovery'
+import { SubAgents } from './sub-agent'
+import { Summaries } from './summaries'
+import { TurnRunner } from './turn'
 import { Turns, type TurnResult } from './turns'
 
 export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'model' | 'effort'>>
@@ -41,7 +56,7 @@ export interface Conversations {
   /** How the latest turn ended, once none runs. */
   whenIdle(id: string): Promise<TurnResult>
 
-  previewGoBack(id: string, item: string): ReturnType<typeof previewGoBack>
+  previewGoBack(id: string, item: string): Promise<GoBackPreview | null>
   draftFilesSince(id: string, item: string): number
   goBack(id: string, request: GoBackRequest): Promise<Prompt | null>
 
@@ -50,12 +65,30 @@ export interface Conversations {
   close(): Promise<void>
 }
 
+export interface ConversationsOptions {
+  store: Store
+  workspace: Workspace
+  settings: ProjectSettings
+  reviews: Reviews
+  permissions: Permissions
+  terminals: Terminals
+  model: Model
+  publish: Publish
+  report: Report
+}
+
 const NO_USAGE = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, contextTokens: 0 }
 
 export function createConversations(options: ConversationsOptions): Conversations {
-  const { store, workspace, settings, reviews, permissions, publish } = options
+  const { store, workspace, settings, reviews, permissions, terminals, model, publish, report } = options
   const { db } = store
-  const services: Services = { ...options, catalog: createCatalog(options.model) }
+  const catalog = createCatalog(model)
+  const summaries = new Summaries(db, reviews, permissions, catalog, publish)
+  const tools = new AgentTools(store.home, workspace, settings, terminals, report)
+  const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, model, catalog)
+  const runner = new TurnRunner(workspace, reviews.drafting, agents)
+  const recovery = new Recovery(reviews, store.folder)
+  const goingBack = new GoingBack(db, workspace, reviews, settings, summaries)
   const finder = createFileFinder({ root: workspace.root, settings })
   const loaded = new Map<string, { conversation: Conversation; turns: Turns }>()
   createTables(db)
@@ -63,8 +96,8 @@ export function createConversations(options: ConversationsOptions): Conversation
   function load(id: string): { conversation: Conversation; turns: Turns } {
     const known = loaded.get(id)
     if (known) return known
-    const conversation = new Conversation(services, id)
-    const opened = { conversation, turns: new Turns(conversation) }
+    const conversation = new Conversation(id, createReads(settings), store, workspace, reviews, summaries, publish)
+    const opened = { conversation, turns: new Turns(conversation, runner, recovery, settings, report) }
     loaded.set(id, opened)
     return opened
   }
@@ -99,14 +132,12 @@ export function createConversations(options: ConversationsOptions): Conversation
       const state = { mode, model, effort, usage: NO_USAGE, notes: [] }
       const stored = { id: randomUUID(), updatedAt: new Date().toISOString(), state }
       writeConversation(db, stored)
-      const summary = summaryOf(services, stored)
+      const summary = summaries.of(stored)
       publish({ type: 'conversation.changed', summary })
       return summary
     },
     list: (query) =>
-      listConversations(db, query).map((stored) =>
-        summaryOf(services, stored, loaded.get(stored.id)?.conversation.activity),
-      ),
+      listConversations(db, query).map((stored) => summaries.of(stored, loaded.get(stored.id)?.conversation.activity)),
     summary: (id) => load(id).conversation.summary(),
     async open(id) {
       const { conversation, turns } = load(id)
@@ -153,21 +184,18 @@ export function createConversations(options: ConversationsOptions): Conversation
     stopAll,
     whenIdle: async (id) => load(id).turns.whenIdle(),
 
-    previewGoBack: async (id, item) => previewGoBack(load(id).conversation, item),
+    previewGoBack: async (id, item) => goingBack.preview(load(id).conversation, item),
     draftFilesSince: (id, item) => reviews.drafting.checkpoints.changedSince(id, item),
     async goBack(id, request) {
       const { conversation, turns } = load(id)
       return turns.asOwner(async () => {
         await (request.what === 'conversation' ? turns.stop() : stopAll())
-        return goBack(conversation, request)
+        return goingBack.goBack(conversation, request)
       })
     },
 
     async models() {
-      const choices = await services.catalog.choices([
-        settings.current().model,
-        ...inUse().map(({ state }) => state.model),
-      ])
+      const choices = await catalog.choices([settings.current().model, ...inUse().map(({ state }) => state.model)])
       // The list may have corrected the size of a window.
       if (subscriptions.length > 0) for (const conversation of inUse()) conversation.publishSummary()
       return choices

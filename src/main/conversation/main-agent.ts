@@ -1,44 +1,31 @@
-import { untoldModeKey } from '../agent/mode'
-import type { WorkFolder } from '../review/work-folder'
-import { agentTool } from '../tools/agent'
-import type { AgentContext } from '../tools/types'
-import type { Conversation } from './conversation'
-import { createAgentTools } from './agent-tools'
-import { modeTellerOf } from './mode-teller'
-import type { MessageLog } from '../agent/message-log'
-import type { UnsentPrompt } from './log/outbox'
-import { logEnd } from './log/stored-log'
-import type { Agent, UntoldNotices, TranscriptWriter } from '../agent/loop/agent'
+import type { Agent, TranscriptWriter, UntoldNotices } from '../agent/loop/agent'
 import { addUserMessage } from '../agent/loop/messages'
 import { attachMentions } from '../agent/mentions'
+import type { MessageLog } from '../agent/message-log'
+import { untoldModeKey } from '../agent/mode'
 import { takeChanges } from '../agent/notices/changes'
 import { systemPrompt } from '../agent/system-prompt'
 import { cutMiddle, firstLine, imageBlock, textBlock } from '../agent/text'
+import type { Permissions } from '../permissions/permissions'
+import type { Catalog } from '../providers/catalog'
+import type { Model } from '../providers/model'
+import type { WorkFolder } from '../review/work-folder'
+import { agentTool } from '../tools/agent'
+import type { AgentContext } from '../tools/types'
+import type { AgentTools } from './agent-tools'
+import type { Conversation } from './conversation'
+import { modeTellerOf } from './mode-teller'
+import type { SubAgents } from './sub-agent'
 
 const STOPPED_REPLY_CHARACTERS = 4000
-
-function setAnchor({ id, services, transcript }: Conversation, item: string): void {
-  transcript.setAnchor(item, { log: logEnd(services.store.db, id), entry: services.workspace.latestEntryId() })
-  services.reviews.drafting.checkpoints.save(id, item)
-}
-
-/** Moves a prompt from the queue into the conversation. */
-export function showPrompt(conversation: Conversation, { id, text, images }: UnsentPrompt): void {
-  conversation.services.store.db.transaction(() => {
-    conversation.noticeItems.settle()
-    conversation.transcript.put({ kind: 'user', id, time: new Date().toISOString(), text, images })
-    conversation.outbox.markShown(id)
-    setAnchor(conversation, id)
-  })
-}
 
 /** Each prompt gets a message of its own, so that going back can cut the log just before it. */
 async function deliverPrompts(conversation: Conversation, agent: Agent): Promise<string> {
   const prompts = conversation.outbox.all()
-  for (const prompt of prompts) if (!prompt.isShown) showPrompt(conversation, prompt)
+  for (const prompt of prompts) if (!prompt.isShown) conversation.showPrompt(prompt)
   conversation.publishSummary()
   for (const [index, { id, text, images }] of prompts.entries()) {
-    if (index > 0) setAnchor(conversation, id)
+    if (index > 0) conversation.setAnchor(id)
     const words = text.trim() ? [textBlock(text)] : []
     await addUserMessage(agent, {
       attach: () => attachMentions(agent, text),
@@ -90,65 +77,60 @@ export const turnOf = (conversation: Conversation): AgentContext['turn'] => ({
   turnTitle: firstLine(openingOf(conversation)) || undefined,
 })
 
-/** The agent that the person talks to, for one turn. */
-export async function mainAgentOf(
-  conversation: Conversation,
-  log: MessageLog,
-  folder: WorkFolder,
-  signal: AbortSignal,
-): Promise<Agent> {
-  const { id, services, reads } = conversation
-  const { workspace, settings, report, permissions, catalog, model } = services
-  const mode = await modeTellerOf(conversation, folder)
-  let task = openingOf(conversation)
+export class MainAgents {
+  constructor(
+    private readonly tools: AgentTools,
+    private readonly subAgents: SubAgents,
+    private readonly permissions: Pick<Permissions, 'forConversation'>,
+    private readonly model: Model,
+    private readonly catalog: Pick<Catalog, 'traitsOf'>,
+  ) {}
 
-  const view = viewOf(conversation)
-  const context: Omit<AgentContext, 'touched'> = {
-    workspace,
-    settings,
-    folder,
-    permissions: permissions.forConversation(id),
-    reads,
-    turn: turnOf(conversation),
-    signal,
-    report,
-  }
-  const agentTools = createAgentTools({ services, context, view, givenBefore: log.given })
-  const delegate = agentTool(async (assignment, callContext) => {
-    const { runSubAgent } = await import('./sub-agent')
-    return runSubAgent({ conversation, parent: agent, assignment, context: callContext })
-  })
+  /** The agent that the person talks to, for one turn. */
+  async forTurn(conversation: Conversation, log: MessageLog, folder: WorkFolder, signal: AbortSignal): Promise<Agent> {
+    const { model, catalog } = this
+    const mode = await modeTellerOf(conversation, folder)
+    let task = openingOf(conversation)
 
-  const agent: Agent = {
-    ...agentTools,
-    tools: [...agentTools.tools, delegate],
-    log,
-    view,
-    model,
-    choice() {
-      const { model: modelId, effort } = conversation.state
-      return { model: catalog.traitsOf(modelId), effort }
-    },
-    systemPrompt: () => systemPrompt(workspace.root, 'main', mode()),
-    untoldNotices: () => untoldNotices(conversation, agent, mode()),
-    hasPrompts: () => !conversation.outbox.isEmpty(),
-    async deliverPrompts() {
-      task = await deliverPrompts(conversation, agent)
-    },
-    task: () => task,
-    setActivity: (activity) => conversation.setActivity(activity),
-    account(spent) {
-      const usage = { ...conversation.state.usage, contextTokens: log.tokens }
-      for (const kind of ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const) {
-        usage[kind] += spent?.[kind] ?? 0
-      }
-      conversation.update({ usage }, { isNews: true })
-      conversation.publishSummary()
-    },
-    interrupted(text) {
-      const seen = cutMiddle(text, STOPPED_REPLY_CHARACTERS)
-      conversation.addNote(`The person stopped your last reply. They had seen this much of it:\n${seen}`)
-    },
+    const view = viewOf(conversation)
+    const permissions = this.permissions.forConversation(conversation.id)
+    const own = { folder, permissions, reads: conversation.reads, turn: turnOf(conversation), signal }
+    const agentTools = this.tools.forAgent(own, view, log.given)
+    const delegate = agentTool((assignment, context) =>
+      this.subAgents.run({ conversation, parent: agent, assignment, context }),
+    )
+
+    const agent: Agent = {
+      ...agentTools,
+      tools: [...agentTools.tools, delegate],
+      log,
+      view,
+      model,
+      choice() {
+        const { model: modelId, effort } = conversation.state
+        return { model: catalog.traitsOf(modelId), effort }
+      },
+      systemPrompt: () => systemPrompt(agentTools.context.workspace.root, 'main', mode()),
+      untoldNotices: () => untoldNotices(conversation, agent, mode()),
+      hasPrompts: () => !conversation.outbox.isEmpty(),
+      async deliverPrompts() {
+        task = await deliverPrompts(conversation, agent)
+      },
+      task: () => task,
+      setActivity: (activity) => conversation.setActivity(activity),
+      account(spent) {
+        const usage = { ...conversation.state.usage, contextTokens: log.tokens }
+        for (const kind of ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const) {
+          usage[kind] += spent?.[kind] ?? 0
+        }
+        conversation.update({ usage }, { isNews: true })
+        conversation.publishSummary()
+      },
+      interrupted(text) {
+        const seen = cutMiddle(text, STOPPED_REPLY_CHARACTERS)
+        conversation.addNote(`The person stopped your last reply. They had seen this much of it:\n${seen}`)
+      },
+    }
+    return agent
   }
-  return agent
 }

@@ -4,7 +4,7 @@ import type { Assignment } from '../tools/agent'
 import { createReads } from '../tools/reads/reads'
 import type { ToolContext, ToolResult } from '../tools/types'
 import type { Conversation } from './conversation'
-import { createAgentTools } from './agent-tools'
+import type { AgentTools } from './agent-tools'
 import { MessageLog } from '../agent/message-log'
 import type { Agent, TranscriptWriter } from '../agent/loop/agent'
 import { addUserMessage } from '../agent/loop/messages'
@@ -13,6 +13,7 @@ import { ModelError } from '../providers/model'
 import { takeChanges } from '../agent/notices/changes'
 import { systemPrompt } from '../agent/system-prompt'
 import { cutMiddle, firstLine, textBlock } from '../agent/text'
+import type { SubDrafts } from '../review/draft/sub-drafts'
 import type { WorkFolder } from '../review/work-folder'
 import { paragraphs } from '../text/words'
 import { changedFilesInWords, fateInWords } from '../tools/commands/effects'
@@ -37,15 +38,12 @@ function nestedView(view: TranscriptWriter, parentId: string): TranscriptWriter 
 async function subAgentOf(
   { conversation, parent, assignment, context }: Delegation,
   folder: WorkFolder,
+  tools: AgentTools,
 ): Promise<Agent> {
-  const { workspace, settings, permissions, turn, signal, report } = context
+  const { workspace, settings, permissions, turn, signal } = context
   const view = nestedView(parent.view, context.callId)
   const mode = await modeTellerOf(conversation, folder)
-  const agentTools = createAgentTools({
-    services: conversation.services,
-    context: { workspace, settings, folder, permissions, reads: createReads(settings), turn, signal, report },
-    view,
-  })
+  const agentTools = tools.forAgent({ folder, permissions, reads: createReads(settings), turn, signal }, view)
   let seen = workspace.latestEntryId()
   let hasPrompt = true
 
@@ -86,30 +84,40 @@ async function work(agent: Agent): Promise<{ report: string; isFinished: boolean
   }
 }
 
-async function runInOwnDraft(delegation: Delegation): Promise<ToolResult> {
-  const { conversation, assignment, context } = delegation
-  const { subDrafts } = conversation.services.reviews.drafting
-  const { callId, turn, signal } = context
-  const cause = { ...turn, author: 'agent', label: `Agent: ${firstLine(assignment.description)}` } as const
-  const call = { conversation: conversation.id, callId, cause, parent: context.folder.draft }
-  const folder = await subDrafts.enter(call, { signal, onProgress: conversation.showCopying })
-  const { report, isFinished } = await subAgentOf(delegation, folder)
-    .then(hearingOfErrors)
-    .then(work)
-    .finally(folder.leave)
+export class SubAgents {
+  constructor(
+    private readonly tools: AgentTools,
+    private readonly subDrafts: SubDrafts,
+  ) {}
 
-  const { outcome, leftOut } = await subDrafts.handBack(folder.draft, conversation.review, { isFinished, signal })
-  const conflicts =
-    leftOut.length > 0
-      ? `Left out, since your draft has changed the same lines, is its work on ${changedFilesInWords(leftOut)}. That waits on a card for the person.`
-      : undefined
-  const fate = outcome ? fateInWords(outcome) : 'It changed no file.'
-  return { content: paragraphs(report, fate, conflicts), isError: !isFinished || (outcome && !('changes' in outcome)) }
-}
+  /** Runs the agent of one Agent call to its end. It has its own log and record of reads, and no sub-agents. */
+  async run(delegation: Delegation): Promise<ToolResult> {
+    if (delegation.assignment.isolation) return this.#runInOwnDraft(delegation)
+    const { report, isFinished } = await work(await subAgentOf(delegation, delegation.context.folder, this.tools))
+    return { content: report, isError: !isFinished }
+  }
 
-/** Runs the agent of one Agent call to its end. It has its own log and record of reads, and no sub-agents. */
-export async function runSubAgent(delegation: Delegation): Promise<ToolResult> {
-  if (delegation.assignment.isolation) return runInOwnDraft(delegation)
-  const { report, isFinished } = await work(await subAgentOf(delegation, delegation.context.folder))
-  return { content: report, isError: !isFinished }
+  async #runInOwnDraft(delegation: Delegation): Promise<ToolResult> {
+    const { conversation, assignment, context } = delegation
+    const { subDrafts, tools } = this
+    const { callId, turn, signal } = context
+    const cause = { ...turn, author: 'agent', label: `Agent: ${firstLine(assignment.description)}` } as const
+    const call = { conversation: conversation.id, callId, cause, parent: context.folder.draft }
+    const folder = await subDrafts.enter(call, { signal, onProgress: conversation.showCopying })
+    const { report, isFinished } = await subAgentOf(delegation, folder, tools)
+      .then(hearingOfErrors)
+      .then(work)
+      .finally(folder.leave)
+
+    const { outcome, leftOut } = await subDrafts.handBack(folder.draft, conversation.review, { isFinished, signal })
+    const conflicts =
+      leftOut.length > 0
+        ? `Left out, since your draft has changed the same lines, is its work on ${changedFilesInWords(leftOut)}. That waits on a card for the person.`
+        : undefined
+    const fate = outcome ? fateInWords(outcome) : 'It changed no file.'
+    return {
+      content: paragraphs(report, fate, conflicts),
+      isError: !isFinished || (outcome && !('changes' in outcome)),
+    }
+  }
 }

@@ -3,68 +3,79 @@ import { once } from 'node:events'
 import { compact } from '../agent/loop/compaction'
 import { runLoop } from '../agent/loop/loop'
 import type { MessageLog } from '../agent/message-log'
+import type { Drafting } from '../review/draft/drafting'
 import type { WorkFolder } from '../review/work-folder'
 import { messageOf } from '../support/errors'
+import type { Workspace } from '../workspace/types'
 import type { Conversation } from './conversation'
 import { hearingOfErrors } from './draft-errors'
-import { mainAgentOf, turnOf } from './main-agent'
+import { turnOf, type MainAgents } from './main-agent'
 
-/** Brings the timeline up to date. Stop ends the wait, and a failure is said but ends nothing. */
-async function sweep(conversation: Conversation, signal: AbortSignal): Promise<void> {
-  if (signal.aborted) return
-  const stopped = once(signal, 'abort')
-  const failure = conversation.services.workspace.sweep().then(
-    () => undefined,
-    (error: unknown) =>
-      `Stet could not check the project for changes, so the timeline may be behind: ${messageOf(error)}`,
-  )
-  const problem = await Promise.race([failure, stopped])
-  if (typeof problem === 'string') conversation.say('info', problem)
-}
+export class TurnRunner {
+  constructor(
+    private readonly workspace: Pick<Workspace, 'sweep'>,
+    private readonly drafting: Pick<Drafting, 'drafts' | 'turns' | 'dueChecks' | 'recovered'>,
+    private readonly agents: MainAgents,
+  ) {}
 
-const projectFolderOf = (conversation: Conversation): WorkFolder =>
-  conversation.services.reviews.drafting.turns.onProject(conversation.id, conversation.review, conversation.showCopying)
+  /** The first request of a conversation has no notices to wait for, so there the sweep runs while the model writes. */
+  async run(
+    conversation: Conversation,
+    log: MessageLog,
+    { signal, isFirst }: { signal: AbortSignal; isFirst: boolean },
+  ): Promise<void> {
+    const { id, state } = conversation
+    if (!isFirst) await this.#sweep(conversation, signal)
+    signal.throwIfAborted()
+    if (state.mode === 'draft' || this.drafting.drafts.isUnfinished(id))
+      return this.#runInDraft(conversation, log, signal)
 
-async function runInDraft(conversation: Conversation, log: MessageLog, signal: AbortSignal): Promise<void> {
-  const { turns, dueChecks, recovered } = conversation.services.reviews.drafting
-  const cause = { ...turnOf(conversation), author: 'agent', label: 'Draft' } as const
-  await recovered
-  const folder = await turns.inDraft(conversation.id, cause, { signal, onProgress: conversation.showCopying })
-  try {
-    conversation.setActivity({ kind: 'working' })
-    await runLoop(hearingOfErrors(await mainAgentOf(conversation, log, folder, signal)))
-  } finally {
-    await folder.leave()
+    let sweeping: Promise<void> | undefined
+    const swept = (): Promise<void> => (sweeping ??= this.#sweep(conversation, signal))
+    const folder = this.#projectFolderOf(conversation)
+    try {
+      const agent = await this.agents.forTurn(conversation, log, folder, signal)
+      await runLoop(isFirst ? { ...agent, onReplyStart: () => void swept(), beforeCalls: swept } : agent)
+    } finally {
+      await Promise.all([sweeping, folder.leave()])
+    }
   }
-  // A check runs what the agent wrote, so without a sandbox it waits for the person to start it.
-  if (folder.draft !== undefined && (await folder.sandbox())) dueChecks.start(folder.draft)
-}
 
-/** The first request of a conversation has no notices to wait for, so there the sweep runs while the model writes. */
-export async function runTurn(
-  conversation: Conversation,
-  log: MessageLog,
-  { signal, isFirst }: { signal: AbortSignal; isFirst: boolean },
-): Promise<void> {
-  const { id, state, services } = conversation
-  if (!isFirst) await sweep(conversation, signal)
-  signal.throwIfAborted()
-  if (state.mode === 'draft' || services.reviews.drafting.drafts.isUnfinished(id))
-    return runInDraft(conversation, log, signal)
-
-  let sweeping: Promise<void> | undefined
-  const swept = (): Promise<void> => (sweeping ??= sweep(conversation, signal))
-  const folder = projectFolderOf(conversation)
-  try {
-    const agent = await mainAgentOf(conversation, log, folder, signal)
-    await runLoop(isFirst ? { ...agent, onReplyStart: () => void swept(), beforeCalls: swept } : agent)
-  } finally {
-    await Promise.all([sweeping, folder.leave()])
+  /** It runs no tool, so it needs no draft's folder. */
+  async compact(conversation: Conversation, log: MessageLog, signal: AbortSignal): Promise<void> {
+    const folder = this.#projectFolderOf(conversation)
+    await compact(await this.agents.forTurn(conversation, log, folder, signal)).finally(folder.leave)
   }
-}
 
-/** It runs no tool, so it needs no draft's folder. */
-export async function runCompaction(conversation: Conversation, log: MessageLog, signal: AbortSignal): Promise<void> {
-  const folder = projectFolderOf(conversation)
-  await compact(await mainAgentOf(conversation, log, folder, signal)).finally(folder.leave)
+  async #runInDraft(conversation: Conversation, log: MessageLog, signal: AbortSignal): Promise<void> {
+    const { turns, dueChecks, recovered } = this.drafting
+    const cause = { ...turnOf(conversation), author: 'agent', label: 'Draft' } as const
+    await recovered
+    const folder = await turns.inDraft(conversation.id, cause, { signal, onProgress: conversation.showCopying })
+    try {
+      conversation.setActivity({ kind: 'working' })
+      await runLoop(hearingOfErrors(await this.agents.forTurn(conversation, log, folder, signal)))
+    } finally {
+      await folder.leave()
+    }
+    // A check runs what the agent wrote, so without a sandbox it waits for the person to start it.
+    if (folder.draft !== undefined && (await folder.sandbox())) dueChecks.start(folder.draft)
+  }
+
+  #projectFolderOf({ id, review, showCopying }: Conversation): WorkFolder {
+    return this.drafting.turns.onProject(id, review, showCopying)
+  }
+
+  /** Brings the timeline up to date. Stop ends the wait, and a failure is said but ends nothing. */
+  async #sweep(conversation: Conversation, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return
+    const stopped = once(signal, 'abort')
+    const failure = this.workspace.sweep().then(
+      () => undefined,
+      (error: unknown) =>
+        `Stet could not check the project for changes, so the timeline may be behind: ${messageOf(error)}`,
+    )
+    const problem = await Promise.race([failure, stopped])
+    if (typeof problem === 'string') conversation.say('info', problem)
+  }
 }

@@ -1,14 +1,13 @@
 import type { Prompt, PromptImage } from '../../shared/conversation'
-import { messageOf, UserError } from '../support/errors'
+import type { ProjectSettings } from '../settings/types'
+import { messageOf, UserError, type Report } from '../support/errors'
 import { inspectImage } from '../tools/files/media'
 import type { Conversation } from './conversation'
-import { logEnd, loadLog } from './log/stored-log'
 import type { MessageLog } from '../agent/message-log'
-import { showPrompt } from './main-agent'
 import { ModelError } from '../providers/model'
-import { closeOpenCalls, recover } from './recovery'
+import type { Recovery } from './recovery'
 import { firstLine } from '../agent/text'
-import { runCompaction, runTurn } from './turn'
+import type { TurnRunner } from './turn'
 
 export interface TurnResult {
   outcome: 'done' | 'stopped' | 'failed'
@@ -30,23 +29,26 @@ function checkedImage({ data }: PromptImage, index: number): PromptImage {
 
 /** Runs the turns of one conversation, one at a time. */
 export class Turns {
-  readonly #conversation: Conversation
   #running: { controller: AbortController; ended: Promise<void> } | undefined
   #result: TurnResult = { outcome: 'done' }
   /** Commands wait for each other, so that a prompt cannot slip into the middle of going back. */
   #lastCommand: Promise<unknown> = Promise.resolve()
 
-  constructor(conversation: Conversation) {
-    this.#conversation = conversation
-  }
+  constructor(
+    private readonly conversation: Conversation,
+    private readonly runner: TurnRunner,
+    private readonly recovery: Recovery,
+    private readonly settings: Pick<ProjectSettings, 'assertValid'>,
+    private readonly report: Report,
+  ) {}
 
   /** Runs `work` as the conversation's owner, after mending whatever a crash left. */
-  asOwner<Result>(work: () => Result | Promise<Result>, hold = () => this.#conversation.hold()): Promise<Result> {
+  asOwner<Result>(work: () => Result | Promise<Result>, hold = () => this.conversation.hold()): Promise<Result> {
     const outcome = this.#lastCommand.then(async () => {
       const release = hold()
       try {
         if (this.#running?.controller.signal.aborted) await this.whenIdle()
-        if (!this.#running && this.#conversation.state.isMidTurn) await recover(this.#conversation)
+        if (!this.#running && this.conversation.state.isMidTurn) await this.recovery.recover(this.conversation)
         return await work()
       } finally {
         release()
@@ -58,8 +60,8 @@ export class Turns {
 
   /** Mends a turn that a crash cut short. One that another process is still running is left alone. */
   async recoverIfCrashed(): Promise<void> {
-    if (this.#running || !this.#conversation.state.isMidTurn) return
-    const release = this.#conversation.tryHold()
+    if (this.#running || !this.conversation.state.isMidTurn) return
+    const release = this.conversation.tryHold()
     if (release)
       await this.asOwner(
         () => undefined,
@@ -70,23 +72,23 @@ export class Turns {
   send(prompt: Prompt): Promise<void> {
     return this.asOwner(() => {
       if (!prompt.text.trim() && prompt.images.length === 0) throw new UserError('The message is empty.')
-      this.#conversation.services.settings.assertValid()
+      this.settings.assertValid()
       this.#enqueue({ ...prompt, images: prompt.images.map(checkedImage) })
     })
   }
 
   sendAfter(prepare: () => Promise<string>): Promise<void> {
     return this.asOwner(async () => {
-      this.#conversation.services.settings.assertValid()
+      this.settings.assertValid()
       this.#enqueue({ text: await prepare(), images: [] })
     })
   }
 
   retry(): Promise<void> {
     return this.asOwner(() => {
-      const { state, services, transcript } = this.#conversation
+      const { state, transcript } = this.conversation
       if (this.#running || !state.retryItem) throw new UserError('There is nothing to try again.')
-      services.settings.assertValid()
+      this.settings.assertValid()
       transcript.remove([state.retryItem])
       this.#startTurn()
     })
@@ -94,10 +96,9 @@ export class Turns {
 
   compact(): Promise<void> {
     return this.asOwner(async () => {
-      const { services, id } = this.#conversation
       if (this.#running) throw new UserError('The agent is working. Compact when it has finished, or stop it first.')
-      if (!(await loadLog(services.store.db, id)).hasReply) throw new UserError('There is nothing to compact yet.')
-      this.#start({ activity: 'compacting', run: (log, signal) => runCompaction(this.#conversation, log, signal) })
+      if (!(await this.conversation.loadLog()).hasReply) throw new UserError('There is nothing to compact yet.')
+      this.#start({ activity: 'compacting', run: (log, signal) => this.runner.compact(this.conversation, log, signal) })
     })
   }
 
@@ -119,33 +120,33 @@ export class Turns {
   }
 
   #enqueue(prompt: Prompt): void {
-    this.#conversation.outbox.add(prompt)
-    if (this.#running) this.#conversation.publishSummary()
+    this.conversation.outbox.add(prompt)
+    if (this.#running) this.conversation.publishSummary()
     else this.#startTurn()
   }
 
   #startTurn(): void {
-    const conversation = this.#conversation
-    const { services, transcript, state } = conversation
-    const isFirst = logEnd(services.store.db, conversation.id) === 0
+    const conversation = this.conversation
+    const { transcript, state } = conversation
+    const isFirst = conversation.isLogEmpty
     const prompts = conversation.outbox.all()
-    for (const prompt of prompts) if (!prompt.isShown) showPrompt(conversation, prompt)
+    for (const prompt of prompts) if (!prompt.isShown) conversation.showPrompt(prompt)
     const offer = state.retryItem && transcript.get(state.retryItem)
     if (offer && offer.kind === 'status') transcript.put({ ...offer, canRetry: false })
+    conversation.startFollowingTimeline()
     conversation.update(
       {
         title: state.title ?? (firstLine(prompts[0]?.text ?? '') || undefined),
         turn: prompts[0]?.id ?? state.turn,
-        seenEntry: state.seenEntry ?? services.workspace.latestEntryId(),
         retryItem: undefined,
       },
       { isNews: true },
     )
-    this.#start({ activity: 'working', run: (log, signal) => runTurn(conversation, log, { signal, isFirst }) })
+    this.#start({ activity: 'working', run: (log, signal) => this.runner.run(conversation, log, { signal, isFirst }) })
   }
 
   #start(job: Job): void {
-    const conversation = this.#conversation
+    const conversation = this.conversation
     const release = conversation.hold()
     const controller = new AbortController()
     const finish = (): void => {
@@ -163,22 +164,22 @@ export class Turns {
       .finally(finish)
       .catch((error: unknown) => {
         this.#result = { outcome: 'failed', error: messageOf(error) }
-        conversation.services.report('end the turn', error)
+        this.report('end the turn', error)
       })
     this.#running = { controller, ended }
     conversation.setActivity({ kind: job.activity })
   }
 
   async #run({ activity, run }: Job, signal: AbortSignal): Promise<void> {
-    const conversation = this.#conversation
+    const conversation = this.conversation
     const isTurn = activity === 'working'
     conversation.update({ isMidTurn: isTurn })
-    const log = await loadLog(conversation.services.store.db, conversation.id)
+    const log = await conversation.loadLog()
     try {
       await run(log, signal)
       this.#result = { outcome: 'done' }
     } catch (error) {
-      closeOpenCalls(conversation, log)
+      this.recovery.closeOpenCalls(conversation, log)
       this.#result = signal.aborted ? this.#stopped(isTurn) : this.#failed(error, isTurn)
     } finally {
       conversation.review.endTurn()
@@ -187,7 +188,7 @@ export class Turns {
   }
 
   #stopped(canRetry: boolean): TurnResult {
-    this.#conversation.say('info', 'Stopped.', canRetry ? {} : undefined)
+    this.conversation.say('info', 'Stopped.', canRetry ? {} : undefined)
     return { outcome: 'stopped' }
   }
 
@@ -195,8 +196,8 @@ export class Turns {
     const isExpected = error instanceof ModelError || error instanceof UserError
     const text = isExpected ? error.message : `Something went wrong in Stet: ${messageOf(error)}`
     const cause = error instanceof ModelError && error.failure === 'key' ? 'key' : undefined
-    this.#conversation.say('error', text, canRetry ? { cause } : undefined)
-    if (!isExpected) this.#conversation.services.report('finish the turn', error)
+    this.conversation.say('error', text, canRetry ? { cause } : undefined)
+    if (!isExpected) this.report('finish the turn', error)
     return { outcome: 'failed', error: text }
   }
 }

@@ -20,24 +20,45 @@ export interface Project extends ProjectFiles {
 
 /** Wires the features together for one open project. */
 export async function openProject(
-  options: ProjectOptions & { model?: Model; isUnattended?: boolean; defaultCommands?: Settings['commands'] },
+  options: ProjectOptions & { model?: Model; defaultCommands?: Settings['commands'] },
 ): Promise<Project> {
-  const { profile, publish, report, isUnattended, defaultCommands } = options
+  const { profile, publish, report, defaultCommands } = options
   const { resources } = installation
   const files = await openProjectFiles(options)
-  const common = { ...files, publish, report }
+  const { root, store, settings, workspace } = files
 
   const model =
     options.model ??
     createAnthropicModel({
       apiKey: profile.keys.current,
-      baseUrl: () => process.env.ANTHROPIC_BASE_URL || files.settings.current().baseUrl,
+      baseUrl: () => process.env.ANTHROPIC_BASE_URL || settings.current().baseUrl,
     })
-  const terminals = createTerminals({ ...common, resources })
-  const diagnostics = createDiagnostics(common)
-  const reviews = createReviews({ ...common, resources, defaultCommands, diagnostics, hooks: createWriteHooks(common) })
-  const permissions = createPermissions(common)
-  const conversations = createConversations({ ...common, reviews, permissions, terminals, model, isUnattended })
+  const terminals = createTerminals({ workspace, settings, resources, publish, report })
+  const diagnostics = createDiagnostics({ root, settings, report })
+  const hooks = createWriteHooks({ workspace, settings })
+  const reviews = createReviews({
+    store,
+    workspace,
+    settings,
+    hooks,
+    diagnostics,
+    resources,
+    defaultCommands,
+    publish,
+    report,
+  })
+  const permissions = createPermissions({ settings, publish })
+  const conversations = createConversations({
+    store,
+    workspace,
+    settings,
+    reviews,
+    permissions,
+    terminals,
+    model,
+    publish,
+    report,
+  })
 
   /** From the top down, so that each part can still use those below it. */
   async function close(): Promise<void> {

@@ -84,7 +84,7 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
   const events = new Listeners<CoreEvent>()
   const overrides = { permissions: { allow: request.allow } }
   const isUnattended = !process.stdin.isTTY
-  const project = await openProject({ ...options, overrides, isUnattended, publish: events.emit })
+  const project = await openProject({ ...options, overrides, publish: events.emit })
   const output = request.json ? jsonOutput() : textOutput()
   const ending = new AbortController()
   const end = (): void => ending.abort()

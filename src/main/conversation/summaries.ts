@@ -1,0 +1,42 @@
+import type { Publish } from '../../shared/contract'
+import type { Activity, ConversationSummary } from '../../shared/conversation'
+import type { Permissions } from '../permissions/permissions'
+import type { Catalog } from '../providers/catalog'
+import type { Reviews } from '../review/reviews'
+import type { Database } from '../store/store'
+import { openOutbox } from './log/outbox'
+import type { StoredConversation } from './log/state'
+
+export const IDLE: Activity = { kind: 'idle' }
+
+/** A conversation as the list shows it. */
+export class Summaries {
+  constructor(
+    private readonly db: Database,
+    private readonly reviews: Pick<Reviews, 'waitingCount'>,
+    private readonly permissions: Pick<Permissions, 'open'>,
+    private readonly catalog: Pick<Catalog, 'traitsOf'>,
+    private readonly publishEvent: Publish,
+  ) {}
+
+  of({ id, updatedAt, state }: StoredConversation, activity = IDLE): ConversationSummary {
+    const { title = 'New conversation', mode, model, effort } = state
+    const questions = this.permissions.open().filter(({ conversation }) => conversation === id)
+    return {
+      id,
+      title,
+      updatedAt,
+      activity,
+      waiting: this.reviews.waitingCount(id) + questions.length,
+      mode,
+      model,
+      effort,
+      usage: { ...state.usage, contextLimit: this.catalog.traitsOf(model).contextLimit },
+      queued: openOutbox(this.db, id).queued(),
+    }
+  }
+
+  publish(stored: StoredConversation, activity?: Activity): void {
+    this.publishEvent({ type: 'conversation.changed', summary: this.of(stored, activity) })
+  }
+}
