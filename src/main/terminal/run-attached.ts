@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { constants } from 'node:os'
+import spawn from 'cross-spawn'
 import type { Launcher, Program } from '../support/program'
 import { signalProcess } from '../support/process-tree'
 

@@ -1,5 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util'
-import { RULE_SYNTAX } from '../../../shared/settings-schema'
+import { RULE_SYNTAX, type ReviewMode, type Settings } from '../../../shared/settings-schema'
 import { messageOf } from '../../support/errors'
 
 export const USAGE = `Stet: a coding agent whose every change you can review and rewind.
@@ -8,13 +8,21 @@ export const USAGE = `Stet: a coding agent whose every change you can review and
   stet serve [DIR] [--port N]  serve the app to a browser on this machine
       --no-project               start on the first screen
   stet run [options] PROMPT    run one turn
-      --mode review|acceptEdits  ask about each edit, or apply it at once
+      --mode MODE                review: ask about each edit. acceptEdits: apply it at once.
+                                 draft: work in a private copy, and apply nothing
+      --commands ask|contained   outside a draft: ask about each command, or run it in the sandbox
       --allow RULE               allow without asking: Bash, "Bash(npm test *)", "Edit(src/**)"
       --continue                 go on with the latest conversation
       --json                     print one JSON event a line
   stet history [FILE] [--json]                 list the changes, oldest first
   stet rewind ID [--file PATH]... [--dry-run]  put files back to just before entry ID
   stet undo ID... [--dry-run]                  reverse just those entries
+
+  stet draft run [--draft ID] [--network] -- PROGRAM [ARG]...  run a program in a new or given draft
+  stet draft list [--json]                                     list the drafts that hold a change
+  stet draft diff ID                                           print a patch for git apply
+  stet draft apply ID [--file PATH]... [--check COMMAND]       write a draft to the project
+  stet draft drop ID                                           end a draft, and write nothing
 
 Every command takes --project DIR. The default is the current folder.
 `
@@ -25,11 +33,32 @@ export class UsageError extends Error {
 
 export interface RunRequest {
   prompt: string
-  mode?: 'review' | 'acceptEdits'
+  mode?: ReviewMode
+  commands: NonNullable<Settings['commands']>
   allow: string[]
   continues: boolean
   json: boolean
 }
+
+export interface ProgramRequest {
+  program: string
+  args: string[]
+  /** Unset for a new one. */
+  draft?: string
+  network: boolean
+}
+
+export interface ApplyRequest {
+  draft: string
+  files: string[]
+  check?: string
+}
+
+export type DraftInvocation =
+  | ({ command: 'draft run' } & ProgramRequest)
+  | { command: 'draft list'; json: boolean }
+  | { command: 'draft diff' | 'draft drop'; draft: string }
+  | ({ command: 'draft apply' } & ApplyRequest)
 
 export type Invocation =
   | { command: 'help' }
@@ -40,6 +69,7 @@ export type Invocation =
   | { command: 'history'; folder: string; file?: string; json: boolean }
   | { command: 'rewind'; folder: string; id: number; files: string[]; dryRun: boolean }
   | { command: 'undo'; folder: string; ids: number[]; dryRun: boolean }
+  | (DraftInvocation & { folder: string })
 
 const OPTIONS = {
   help: { type: 'boolean', short: 'h' },
@@ -48,22 +78,47 @@ const OPTIONS = {
   port: { type: 'string' },
   'no-project': { type: 'boolean' },
   mode: { type: 'string' },
+  commands: { type: 'string' },
   allow: { type: 'string', multiple: true },
   continue: { type: 'boolean' },
   json: { type: 'boolean' },
   file: { type: 'string', multiple: true },
   'dry-run': { type: 'boolean' },
+  draft: { type: 'string' },
+  network: { type: 'boolean' },
+  check: { type: 'string' },
 } satisfies ParseArgsConfig['options']
 
-const OPTIONS_OF = {
-  serve: ['port', 'no-project'],
-  run: ['mode', 'allow', 'continue', 'json'],
-  history: ['json'],
-  rewind: ['file', 'dry-run'],
-  undo: ['dry-run'],
+/** The options that each subcommand takes, and at most how many words follow its name. */
+const SUBCOMMANDS = {
+  serve: { options: ['port', 'no-project'], words: 1 },
+  run: { options: ['mode', 'commands', 'allow', 'continue', 'json'], words: Infinity },
+  history: { options: ['json'], words: 1 },
+  rewind: { options: ['file', 'dry-run'], words: 1 },
+  undo: { options: ['dry-run'], words: Infinity },
+  'draft run': { options: ['draft', 'network'], words: Infinity },
+  'draft list': { options: ['json'], words: 0 },
+  'draft diff': { options: [], words: 1 },
+  'draft apply': { options: ['file', 'check'], words: 1 },
+  'draft drop': { options: [], words: 1 },
 }
 
-const isSubcommand = (word = ''): word is keyof typeof OPTIONS_OF => Object.hasOwn(OPTIONS_OF, word)
+type Subcommand = keyof typeof SUBCOMMANDS
+
+const isSubcommand = (name: string): name is Subcommand => Object.hasOwn(SUBCOMMANDS, name)
+
+function splitCommand(positionals: string[]): { command: Subcommand | 'open'; words: string[] } {
+  const length = positionals[0] === 'draft' ? 2 : 1
+  const name = positionals.slice(0, length).join(' ')
+  if (isSubcommand(name)) return { command: name, words: positionals.slice(length) }
+  if (length === 2) throw new UsageError('stet draft takes run, list, diff, apply or drop.')
+  return { command: 'open', words: positionals }
+}
+
+function draftId(command: Subcommand, word: string | undefined): string {
+  if (word) return word
+  throw new UsageError(`stet ${command} needs a draft's ID. stet draft list shows them.`)
+}
 
 function entryId(word: string): number {
   if (!/^[1-9]\d{0,14}$/.test(word)) throw new UsageError(`"${word}" is not an entry's ID. stet history lists them.`)
@@ -76,8 +131,14 @@ function portOf(word = '0'): number {
 }
 
 function modeOf(word: string | undefined): RunRequest['mode'] {
-  if (word === undefined || word === 'review' || word === 'acceptEdits') return word
-  throw new UsageError('--mode takes review or acceptEdits.')
+  if (word === 'batch') return 'draft'
+  if (word === undefined || word === 'review' || word === 'acceptEdits' || word === 'draft') return word
+  throw new UsageError('--mode takes review, acceptEdits or draft.')
+}
+
+function commandsOf(word = 'ask'): RunRequest['commands'] {
+  if (word === 'ask' || word === 'contained') return word
+  throw new UsageError('--commands takes ask or contained.')
 }
 
 function ruleOf(word: string): string {
@@ -96,21 +157,24 @@ function parse(args: string[]): ReturnType<typeof parseArgs<{ options: typeof OP
 export function parseInvocation(args: string[]): Invocation {
   const { values, positionals } = parse(args)
   if (values.help) return { command: 'help' }
+  const { command, words } = splitCommand(positionals)
+  // Without the two dashes, the program's own options would be taken for Stet's.
+  if (command === 'draft run' && (words.length === 0 || args.at(-words.length - 1) !== '--')) {
+    throw new UsageError('Name the program after two dashes: stet draft run -- npm test')
+  }
   if (values.version) return { command: 'version' }
 
-  const [first] = positionals
-  const command = isSubcommand(first) ? first : 'open'
   const name = command === 'open' ? 'stet' : `stet ${command}`
-  const words = command === 'open' ? positionals : positionals.slice(1)
-  const allowed = ['project', ...(command === 'open' ? [] : OPTIONS_OF[command])]
-  const stray = Object.keys(values).find((option) => !allowed.includes(option))
+  const takes = command === 'open' ? { options: [], words: 1 } : SUBCOMMANDS[command]
+  const stray = Object.keys(values).find((option) => !['project', ...takes.options].includes(option))
   if (stray) throw new UsageError(`${name} does not take --${stray}.`)
-  if (words.length > 1 && command !== 'run' && command !== 'undo')
-    throw new UsageError(`${name} does not take "${words[1]}".`)
+  if (words.length > takes.words) throw new UsageError(`${name} does not take "${words[takes.words]}".`)
 
   // A shell variable that is not set must not come to mean the whole project, or the current folder.
   if (values.file?.includes('')) throw new UsageError('--file needs a path.')
   if (values.project === '') throw new UsageError('--project needs a folder.')
+  if (values.draft === '') throw new UsageError("--draft needs a draft's ID.")
+  if (values.check?.trim() === '') throw new UsageError('--check needs a command.')
 
   const [word] = words
   const folder = values.project ?? '.'
@@ -136,7 +200,8 @@ export function parseInvocation(args: string[]): Invocation {
       const prompt = words.join(' ')
       if (prompt.trim() === '') throw new UsageError('stet run needs a prompt.')
       const allow = (values.allow ?? []).map(ruleOf)
-      return { command, folder, prompt, mode: modeOf(values.mode), allow, continues: values.continue ?? false, json }
+      const [mode, commands] = [modeOf(values.mode), commandsOf(values.commands)]
+      return { command, folder, prompt, mode, commands, allow, continues: values.continue ?? false, json }
     }
     case 'history':
       return { command, folder, file: word, json }
@@ -144,5 +209,22 @@ export function parseInvocation(args: string[]): Invocation {
       return { command, folder, id: entryId(word ?? ''), files: values.file ?? [], dryRun }
     case 'undo':
       return { command, folder, ids: words.map(entryId), dryRun }
+    case 'draft run':
+      if (!word) throw new UsageError("The program's name is empty.")
+      return {
+        command,
+        folder,
+        program: word,
+        args: words.slice(1),
+        draft: values.draft,
+        network: values.network ?? false,
+      }
+    case 'draft list':
+      return { command, folder, json }
+    case 'draft diff':
+    case 'draft drop':
+      return { command, folder, draft: draftId(command, word) }
+    case 'draft apply':
+      return { command, folder, draft: draftId(command, word), files: values.file ?? [], check: values.check }
   }
 }

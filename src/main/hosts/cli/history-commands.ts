@@ -1,53 +1,20 @@
-import { basename, dirname, resolve } from 'node:path'
 import type { EntryFile, EntrySummary, RestorePreview, RestoreRequest } from '../../../shared/timeline'
-import { childOf } from '../../history/project-path'
 import { UserError } from '../../support/errors'
 import { lookAt } from '../../workspace/disk'
-import { pathWithin, resolvePath } from '../../workspace/paths'
 import { entriesOf } from '../../workspace/restore/restore-changes'
 import type { Workspace } from '../../workspace/types'
+import { fileLines, linesOf, nameOf, print, printableLine, printJson, warn } from './lines'
+import { projectPathOf } from './typed-path'
 
-const FILES_SHOWN = 20
 const VERBS = { added: 'restore', modified: 'change', deleted: 'delete' }
-
-/** Names and labels come from anywhere, and must not steer the terminal. */
-const printable = (text: string): string =>
-  text.replace(/\p{Cc}/gu, (character) =>
-    character === '\n' ? '\\n' : `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
-  )
-
-const linesOf = (lines: string[]): string => lines.map((line) => `${printable(line)}\n`).join('')
-const print = (lines: string[]): void => void process.stdout.write(linesOf(lines))
-const warn = (warnings: string[]): void =>
-  void process.stderr.write(linesOf(warnings.map((text) => `Warning: ${text}`)))
-
-/**
- * A path that history knows means itself, whatever link now stands on the way to it. And a link is a file of history
- * like any other, so the last part of a path is not followed.
- */
-function projectPathOf({ root, timeline }: Workspace, input: string): string {
-  const spelled = resolve(root, input)
-  const literal = pathWithin(root, spelled)
-  if (literal !== undefined && (timeline.hasSeen(literal) || lookAt(root, literal))) return literal
-  if (resolvePath(root, input).path === '') return ''
-  const folder = resolvePath(root, dirname(spelled)).path
-  if (folder === undefined) throw new UserError(`${input} is outside the project.`)
-  return childOf(folder, basename(spelled))
-}
 
 const isAtOrUnder = (path: string, chosen: string): boolean =>
   !chosen || path === chosen || path.startsWith(`${chosen}/`)
 
-function nameOf({ path, folder, movedFrom, unstored }: EntryFile): string {
-  return `${path}${folder ? '/' : ''}${movedFrom ? ` (from ${movedFrom})` : ''}${unstored ? ' (not stored)' : ''}`
-}
-
 function describe({ id, time, author, label, pruned, files }: EntrySummary): string[] {
   // Sweden writes dates as ISO 8601 does, and this gives them in local time.
   const when = new Date(time).toLocaleString('sv')
-  const lines = files.slice(0, FILES_SHOWN).map((file) => `    ${file.change.padEnd(8)}  ${nameOf(file)}`)
-  if (files.length > FILES_SHOWN) lines.push(`    and ${files.length - FILES_SHOWN} more`)
-  return [`#${id}  ${when}  ${author.padEnd(8)}  ${label}${pruned ? '  (pruned)' : ''}`, ...lines]
+  return [`#${id}  ${when}  ${author.padEnd(8)}  ${label}${pruned ? '  (pruned)' : ''}`, ...fileLines(files)]
 }
 
 export async function printHistory(workspace: Workspace, options: { file?: string; json: boolean }): Promise<void> {
@@ -62,7 +29,7 @@ export async function printHistory(workspace: Workspace, options: { file?: strin
     const plain = entries.map(({ id, time, author, label, files }) => {
       return { id, time, author, label, files: files.map(({ path, change }) => ({ path, change })) }
     })
-    process.stdout.write(`${JSON.stringify(plain, null, 2)}\n`)
+    printJson(plain)
   } else {
     print(entries.length > 0 ? entries.flatMap(describe) : [`No changes${chosen && ` to ${chosen}`} are recorded yet.`])
   }
@@ -113,7 +80,7 @@ async function restore(workspace: Workspace, request: RestoreRequest, dryRun: bo
   if (preview.leftAlone.some(({ selectable }) => selectable)) {
     print([`To restore an ignored file: stet rewind ${entriesOf(request)[0]} --file PATH`])
   }
-  if (named) throw new UserError(`${printable(named.path)} cannot be restored. ${named.reason}`)
+  if (named) throw new UserError(`${printableLine(named.path)} cannot be restored. ${named.reason}`)
 }
 
 function planLines(files: EntryFile[], leftAlone: RestorePreview['leftAlone']): string[] {

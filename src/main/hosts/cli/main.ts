@@ -54,9 +54,17 @@ async function perform(invocation: ProjectInvocation, profile: Profile, key: str
     complain(describeFailure(doing, error))
   }
   const options = { root: await resolveProjectFolder(invocation.folder, profile.home), profile, watch: false, report }
-  if (invocation.command === 'run') return (await import('./run')).runTurn(invocation, options)
-  await useHistory(invocation, options)
-  return 0
+  switch (invocation.command) {
+    case 'run':
+      return (await import('./run')).runTurn(invocation, options)
+    case 'history':
+    case 'rewind':
+    case 'undo':
+      await useHistory(invocation, options)
+      return 0
+    default:
+      return (await import('./draft-commands')).useDrafts(invocation, options)
+  }
 }
 
 async function main(): Promise<number> {

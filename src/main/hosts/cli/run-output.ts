@@ -7,6 +7,8 @@ export interface TurnResult {
   outcome: 'done' | 'stopped' | 'failed'
   error?: string
   usage?: Usage
+  /** The draft that the turn worked in. */
+  draft?: string
 }
 
 export interface RunOutput {
@@ -89,11 +91,11 @@ export function jsonOutput(): RunOutput {
   return {
     start: (conversation) => print({ type: 'start', conversation }),
     follow,
-    finish({ conversation, outcome, error, usage }) {
+    finish({ conversation, outcome, error, usage, draft }) {
       flush()
       const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = usage ?? {}
       const tokens = { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }
-      print({ type: 'result', conversation, outcome, text: lastReply, error, usage: tokens })
+      print({ type: 'result', conversation, outcome, text: lastReply, error, usage: tokens, draft })
     },
   }
 }

@@ -8,13 +8,16 @@ import { untilAskedToEnd } from '../process-events'
 import { openProject, type Project } from '../project'
 import type { ProjectOptions } from '../project-files'
 import type { RunRequest } from './arguments'
-import { nobody, terminalAsker, type Asker, type Choice } from './asker'
+import { copyProgress } from './copy-progress'
+import { nobody, personAtTerminal, type DecisionMaker, type Choice } from './decision-maker'
+import { describeDraft, noSandboxWarning } from './draft-words'
+import { tell, warn } from './lines'
 import { jsonOutput, textOutput, type TurnResult } from './run-output'
 
-async function settleTrust({ settings }: Project, asker: Asker): Promise<void> {
+async function settleTrust({ settings }: Project, decisionMaker: DecisionMaker): Promise<void> {
   const { status, asks, fingerprint } = settings.view().trust
   if (status !== 'undecided' || asks.length === 0) return
-  const trusted = await asker.trust(asks)
+  const trusted = await decisionMaker.trust(asks)
   if (trusted !== undefined) return settings.answerTrust(fingerprint, trusted)
   process.stderr.write("stet: This project's hooks, allow rules and language servers stay off until you trust it.\n")
 }
@@ -30,11 +33,11 @@ async function chooseConversation(project: Project, request: RunRequest): Promis
   return id
 }
 
-/** Puts each waiting edit and each question of a conversation to the asker. */
+/** Puts each waiting edit and each question of a conversation to whoever decides. */
 function decideWith(
   project: Project,
   conversation: string,
-  asker: Asker,
+  decisionMaker: DecisionMaker,
   ending: AbortSignal,
 ): (event: CoreEvent) => Promise<void> {
   const { commands } = project.reviews
@@ -47,7 +50,7 @@ function decideWith(
       const conflict = files.find((file) => file.conflict)?.conflict
       const diffs = (): Promise<FileDiff[]> =>
         Promise.all(files.map(async (file) => commands['review.diff']({ id, file: file.id })))
-      await submit(review, conflict ? { accepted: false, reason: conflict } : await asker.edit(diffs))
+      await submit(review, conflict ? { accepted: false, reason: conflict } : await decisionMaker.edit(diffs))
     } catch (error) {
       // There is no card to try again on, so the turn would wait for ever. A new revision is asked about anew.
       const now = ending.aborted ? undefined : (await commands['review.open']({ id })).review
@@ -67,7 +70,7 @@ function decideWith(
 
   return async (event) => {
     if (event.type === 'question.asked') {
-      await project.permissions.answer(event.question.id, await asker.permission(event.question.subject))
+      await project.permissions.answer(event.question.id, await decisionMaker.permission(event.question.subject))
     } else if (event.type === 'review.changed') {
       const { review } = event
       const key = `${review.id} ${review.revision}`
@@ -79,44 +82,71 @@ function decideWith(
   }
 }
 
+async function warnOfNoSandbox({ reviews }: Project, { mode, commands }: RunRequest): Promise<void> {
+  if (mode !== 'draft' && commands === 'ask') return
+  const support = await reviews.drafting.sandboxSupport()
+  if (support.kind === 'none') warn([noSandboxWarning(support, 'a command that no rule allows is asked about')])
+}
+
+/** Waits for the checks from the settings, and gives the draft that the turn worked in, if it had one. */
+async function settleDraft({ reviews, conversations }: Project, conversation: string): Promise<string | undefined> {
+  await reviews.drafting.dueChecks.whenDone()
+  const draft = reviews.drafting.drafts.of(conversation)
+  const isUsed =
+    conversations.summary(conversation).mode === 'draft' || reviews.drafting.drafts.isUnfinished(conversation)
+  return isUsed ? draft?.id : undefined
+}
+
 /** Runs one turn with no window, and gives the exit status. */
 export async function runTurn(request: RunRequest, options: Omit<ProjectOptions, 'publish'>): Promise<number> {
   const events = new Listeners<CoreEvent>()
-  const overrides = { permissions: { allow: request.allow } }
+  const overrides = { permissions: { allow: request.allow }, commands: request.commands }
   const isUnattended = !process.stdin.isTTY
   const project = await openProject({ ...options, overrides, isUnattended, publish: events.emit })
   const output = request.json ? jsonOutput() : textOutput()
   const ending = new AbortController()
   const end = (): void => ending.abort()
-  const asker = isUnattended ? nobody : terminalAsker(ending.signal, end)
+  const decisionMaker = isUnattended ? nobody : personAtTerminal(ending.signal, end)
+  const progress = copyProgress()
   let result: TurnResult
+  let aboutDraft: string[] = []
 
   try {
-    for (const warning of project.store.warnings) process.stderr.write(`Warning: ${warning}\n`)
+    warn(project.store.warnings)
     project.settings.assertValid()
-    await settleTrust(project, asker)
+    await settleTrust(project, decisionMaker)
     const id = await chooseConversation(project, request)
     const handlers = conversationHandlers(project)
-    const decide = decideWith(project, id, asker, ending.signal)
+    const decide = decideWith(project, id, decisionMaker, ending.signal)
     let usage: TurnResult['usage']
 
     events.add((event) => {
+      if (event.type === 'conversation.changed') {
+        const { activity } = event.summary
+        usage = event.summary.usage
+        if (activity.kind === 'copying') progress.show(activity)
+        else progress.end()
+      }
       output.follow(event)
-      if (event.type === 'conversation.changed') usage = event.summary.usage
       decide(event).catch((error: unknown) => ending.signal.aborted || options.report('take that decision', error))
     })
     void untilAskedToEnd().then(end)
     ending.signal.addEventListener('abort', () => {
       project.conversations.stopAll().catch((error: unknown) => options.report('stop the turn', error))
+      project.reviews.drafting.dueChecks.close().catch((error: unknown) => options.report('stop the checks', error))
     })
 
     output.start(id)
     await handlers['conversation.send']({ id, prompt: { text: request.prompt, images: [] } })
-    result = { conversation: id, ...(await project.conversations.whenIdle(id)), usage }
+    const [ended] = await Promise.all([project.conversations.whenIdle(id), warnOfNoSandbox(project, request)])
+    const draft = await settleDraft(project, id)
+    result = { conversation: id, ...ended, usage, draft }
+    if (draft !== undefined) aboutDraft = await describeDraft(project.reviews.drafting.drafts, draft)
   } finally {
     end()
     await project.close()
   }
   output.finish(result)
+  tell(aboutDraft)
   return result.outcome === 'done' ? 0 : 1
 }

@@ -59,6 +59,10 @@ export class Drafts {
     throw new UserError(`There is no draft ${id}. It may have been applied or dropped.`)
   }
 
+  of(conversation: string): Review | undefined {
+    return this.options.state.draftOf(conversation)
+  }
+
   /** The conversation has a draft that is not done with, so its next turn goes on there whatever its mode. */
   isUnfinished(conversation: string): boolean {
     const { state } = this.options

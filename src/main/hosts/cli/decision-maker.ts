@@ -7,7 +7,7 @@ import { printable } from './printable'
 export type Choice = { accepted: true } | { accepted: false; reason?: string }
 
 /** Whoever makes the decisions of `stet run`. */
-export interface Asker {
+export interface DecisionMaker {
   trust(asks: string[]): Promise<boolean | undefined>
   edit(loadFiles: () => Promise<FileDiff[]>): Promise<Choice>
   permission(subject: QuestionSubject): Promise<Answer>
@@ -15,7 +15,7 @@ export interface Asker {
 
 const NOBODY = 'Nobody could be asked: stet run has no terminal.'
 
-export const nobody: Asker = {
+export const nobody: DecisionMaker = {
   trust: () => Promise.resolve(undefined),
   edit: () => Promise.resolve({ accepted: false, reason: NOBODY }),
   permission: () => Promise.resolve({ kind: 'decline', reason: NOBODY }),
@@ -54,8 +54,13 @@ function drawFile(file: FileDiff): string {
   return [printable(title), ...bodyLines(file).map(printable).map(paint), ...notes.map(printable)].join('\n')
 }
 
+function describeQuestion(subject: QuestionSubject): string {
+  if (subject.kind === 'outside-read') return `Read outside the project: ${subject.path}`
+  return `${subject.place === 'draft' ? 'In the draft' : 'On the project'}, with no sandbox:\n$ ${subject.command}`
+}
+
 /** Asks one thing at a time. Ctrl-C or the end of input calls `interrupt`, and `signal` withdraws the question. */
-export function terminalAsker(signal: AbortSignal, interrupt: () => void): Asker {
+export function personAtTerminal(signal: AbortSignal, interrupt: () => void): DecisionMaker {
   const oneAtATime = pLimit(1)
   const show = (text: string): void => void process.stderr.write(`\n${text}\n`)
 
@@ -91,11 +96,7 @@ export function terminalAsker(signal: AbortSignal, interrupt: () => void): Asker
       }),
     permission: (subject) =>
       oneAtATime(async (): Promise<Answer> => {
-        show(
-          printable(
-            subject.kind === 'outside-read' ? `Read outside the project: ${subject.path}` : `$ ${subject.command}`,
-          ),
-        )
+        show(printable(describeQuestion(subject)))
         const letter = await choose('Allow it? [y]es once, for this [c]onversation, [n]o: ', 'ycn')
         if (letter === 'n') return { kind: 'decline', reason: await askReason() }
         return { kind: 'allow', scope: letter === 'y' ? 'once' : 'conversation' }

@@ -1,0 +1,102 @@
+// `stet draft run`: any program, in a draft.
+import { realpathSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Wall } from '../../../shared/draft'
+import type { Review } from '../../review/records'
+import { listOf } from '../../review/wording'
+import type { CopyCommandResult } from '../../review/work-folder'
+import { codeOf } from '../../support/errors'
+import type { ProgramPlace } from '../../support/program'
+import { childEnvironment } from '../../terminal/programs'
+import { runAttached } from '../../terminal/run-attached'
+import { pathWithin } from '../../workspace/paths'
+import type { Project } from '../project'
+import type { ProgramRequest } from './arguments'
+import { copyProgress } from './copy-progress'
+import { describeDraft, noSandboxWarning, unappliedLines } from './draft-words'
+import { tell, warn } from './lines'
+
+/** The statuses that a shell gives. */
+const START_FAILURES: Record<string, { status: number; reason: string }> = {
+  ENOENT: { status: 127, reason: 'was not found' },
+  EACCES: { status: 126, reason: 'may not be run' },
+}
+
+/** As bash would take it, so that the window can run it again as a check. */
+const commandLineOf = ({ program, args }: ProgramRequest): string =>
+  [program, ...args]
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(' ')
+
+async function execute({ program, args }: ProgramRequest, folder: string, place: ProgramPlace): Promise<number> {
+  const cwd = join(place.cwd, folder)
+  try {
+    return await runAttached({ file: program, args, cwd, env: { ...childEnvironment(), PWD: cwd } }, place.launch)
+  } catch (error) {
+    const failure = START_FAILURES[codeOf(error) ?? '']
+    if (!failure) throw error
+    tell([`stet: ${program} ${failure.reason}.`])
+    return failure.status
+  }
+}
+
+function warningsOf(walls: Wall[], refused: string[]): string[] {
+  const hosts = walls.flatMap(({ kind, target }) => (kind === 'host' ? [target] : []))
+  return [
+    ...(hosts.length > 0 ? [`The sandbox stopped it from reaching ${listOf(hosts)}. --network allows that.`] : []),
+    ...(refused.length > 0 ? [`These changes were taken back: ${listOf(refused)}`] : []),
+  ]
+}
+
+async function runIn(
+  { id, cause }: Review,
+  { root, reviews }: Project,
+  request: ProgramRequest,
+  signal: AbortSignal,
+): Promise<CopyCommandResult> {
+  const progress = copyProgress()
+  const folder = await reviews.drafting.turns
+    .enter(id, { signal, network: request.network, onProgress: progress.show })
+    .finally(progress.end)
+  try {
+    const support = await reviews.drafting.sandboxSupport()
+    if (support.kind === 'none') warn([noSandboxWarning(support, 'nothing keeps the program inside the draft')])
+    const startFolder = pathWithin(root, realpathSync.native('.')) ?? ''
+    return await folder.runInCopy({
+      ...{ command: commandLineOf(request), cause, signal },
+      async execute(place) {
+        signal.throwIfAborted()
+        // Its output is the caller's alone, so nothing tells whether it has left a process behind.
+        return { ending: await execute(request, startFolder, place), output: '', leftSomethingRunning: true }
+      },
+    })
+  } finally {
+    await folder.leave()
+  }
+}
+
+/** The window shows a draft in its conversation, so a new draft gets one. */
+async function beginDraft({ conversations, reviews }: Project, title: string): Promise<Review> {
+  const { id: conversation } = conversations.create()
+  await conversations.configure(conversation, { title, mode: 'draft' })
+  return reviews.drafting.drafts.begin(conversation, { author: 'command', label: title, conversation })
+}
+
+/** Gives the program's exit status. `signal` stops the copy; the program gets the signals itself. */
+export async function runProgram(project: Project, request: ProgramRequest, signal: AbortSignal): Promise<number> {
+  const { drafts } = project.reviews.drafting
+  const draft = request.draft ? drafts.get(request.draft) : await beginDraft(project, commandLineOf(request))
+  const isNeedless = (): boolean => !request.draft && !drafts.isUnfinished(draft.conversation)
+  try {
+    const { ending, walls, refused } = await runIn(draft, project, request, signal)
+    warn(warningsOf(walls, refused))
+    tell(
+      isNeedless()
+        ? ['It changed no file, so no draft is kept.', ...unappliedLines(await drafts.status(draft.id))]
+        : await describeDraft(drafts, draft.id),
+    )
+    return Number(ending)
+  } finally {
+    if (isNeedless()) await project.conversations.delete(draft.conversation)
+  }
+}
