@@ -38,7 +38,16 @@ const eventsOf = (stdout: string) =>
 describe('usage', () => {
   test.each([
     ['run', 'needs a prompt'],
-    ['run --mode batch go', '--mode takes'],
+    ['run --mode plan go', '--mode takes'],
+    ['run --commands free go', '--commands takes'],
+    ['draft', 'takes run, list, diff, apply or drop'],
+    ['draft run npm test', 'after two dashes'],
+    ['draft run npm -- test', 'after two dashes'],
+    ['draft run --draft= -- ls', "--draft needs a draft's ID"],
+    ['draft diff', "needs a draft's ID"],
+    ['draft list x', 'does not take "x"'],
+    ['draft apply x --check=', '--check needs a command'],
+    ['draft drop x --file a', 'does not take --file'],
     ['run --allow npm go', 'is not a rule'],
     ['history --dry-run', 'does not take --dry-run'],
     ['rewind', "needs an entry's ID"],

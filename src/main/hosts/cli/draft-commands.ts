@@ -94,7 +94,7 @@ export async function useDrafts(
 ): Promise<number> {
   const ending = new AbortController()
   void untilAskedToEnd().then(() => ending.abort(new UserError('Stopped. Nothing was changed.')))
-  const project = await openProject({ ...options, isUnattended: true, publish: () => undefined })
+  const project = await openProject({ ...options, publish: () => undefined })
   try {
     warn(project.store.warnings)
     await project.reviews.drafting.recovered

@@ -101,12 +101,11 @@ async function settleDraft({ reviews, conversations }: Project, conversation: st
 export async function runTurn(request: RunRequest, options: Omit<ProjectOptions, 'publish'>): Promise<number> {
   const events = new Listeners<CoreEvent>()
   const overrides = { permissions: { allow: request.allow }, commands: request.commands }
-  const isUnattended = !process.stdin.isTTY
-  const project = await openProject({ ...options, overrides, isUnattended, publish: events.emit })
+  const project = await openProject({ ...options, overrides, publish: events.emit })
   const output = request.json ? jsonOutput() : textOutput()
   const ending = new AbortController()
   const end = (): void => ending.abort()
-  const decisionMaker = isUnattended ? nobody : personAtTerminal(ending.signal, end)
+  const decisionMaker = process.stdin.isTTY ? personAtTerminal(ending.signal, end) : nobody
   const progress = copyProgress()
   let result: TurnResult
   let aboutDraft: string[] = []
