@@ -25,7 +25,8 @@ export interface ProposalSummary {
   /** The review that decides it. A waiting card has one of its own. */
   review: string
   status: ProposalStatus
-  files: { path: string; change: ChangeKind; movedFrom?: string }[]
+  /** `isRejected`: the person left this file's part out of what was written. */
+  files: { path: string; change: ChangeKind; movedFrom?: string; isRejected?: true }[]
   /** In words: what the person dropped, changed or said, or why the write failed. */
   remark?: string
   /** The timeline entry, once applied. */
@@ -90,6 +91,8 @@ export interface ReviewedFile {
   /** The lines that Accept would add and remove. */
   counts: LineCounts
   isTicked: boolean
+  /** What is proposed, against when the person last ticked or rejected it, or requested changes. Unset before that. */
+  sinceLook?: 'same' | 'changed'
   comments: LineComment[]
   /** Why this file cannot be written. On a card the others can be, once it is rejected. In a draft it stays behind. */
   conflict?: string
@@ -164,6 +167,8 @@ export const reviewCommands = {
   /** The files are sorted by path. */
   'review.open': command<{ review: ReviewSummary; files: ReviewedFile[] }>()(byId),
   'review.diff': command<ReviewedDiff>()(byFile),
+  /** From what was proposed at the person's last look to what is proposed now. */
+  'review.diffSinceLook': command<FileDiff>()(byFile),
   /** Of what is kept. Answers when the server has, or has been given up on. */
   'review.diagnostics': command<FileDiagnostics>()(byFile),
   'review.choose': command()(byFile.extend({ choice: choiceSchema })),

@@ -1,11 +1,8 @@
 import { existsSync } from 'node:fs'
-import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
-import type { Page } from '@playwright/test'
 import { bash, write } from '../support/tool-calls'
 import { expect, expectAccessible, runInTerminal, test } from './fixtures'
-import { button, cardOf, edit, openDraft, press, read, row } from './support/cards'
+import { button, commandOf, draftBarOf, edit, listedIn, openDraft, press, read, row } from './support/cards'
 import { transcriptOf } from './support/steps'
 import { entriesOf } from './support/timeline'
 
@@ -20,10 +17,6 @@ const FILES = {
   'deps/old.txt': 'old\n',
 }
 
-const commandOf = (page: Page, text: string) =>
-  page.getByRole('group', { name: 'Command', exact: true }).filter({ hasText: text }).last()
-const barOf = (page: Page) => page.getByRole('group', { name: 'Draft', exact: true })
-
 test('a task takes no approval and one review, which says what was tested', async ({ page, api, stet }) => {
   await stet.start({ files: FILES })
   await button(page, 'Work in a draft').click()
@@ -35,7 +28,7 @@ test('a task takes no approval and one review, which says what was tested', asyn
   await stet.send('Go')
   await last.request
   await expect(commandOf(page, TESTS)).toContainText('Contained')
-  await expect(barOf(page)).toContainText(/2 files.*bash test\.sh passed on exactly this/)
+  await expect(draftBarOf(page)).toContainText(/2 files.*bash test\.sh passed on exactly this/)
 
   const view = await openDraft(page)
   const runs = view.getByRole('list', { name: 'Test runs' })
@@ -78,7 +71,7 @@ test('a task takes no approval and one review, which says what was tested', asyn
   await openDraft(page)
   await expect(runs).toContainText(`${TESTS} passed on exactly this`)
   await button(view, 'Apply').click()
-  await expect(barOf(page)).toBeHidden()
+  await expect(draftBarOf(page)).toBeHidden()
   await expect(entriesOf(page)).toHaveCount(1)
   expect(['a.txt', 'b.txt'].map(stet.read)).toEqual(['right\n', 'hornet\n'])
   expect(existsSync(join(stet.root, 'deps/new.txt'))).toBe(false)
@@ -97,29 +90,38 @@ test('going back puts the draft back, and a conflict stays behind', async ({ pag
   api.reply('Three.')
   await stet.send('Second')
   await expect(transcriptOf(page)).toContainText('Three.')
-  await expect(barOf(page)).toContainText('3 files')
+  await expect(draftBarOf(page)).toContainText('3 files')
 
   const second = page.getByRole('article', { name: 'You' }).last()
   await second.hover()
   await second.getByRole('button', { name: 'Go back to here' }).click()
   await expect(page.getByRole('dialog')).toContainText('1 file of the draft will go back')
   await button(page.getByRole('dialog'), 'Go back').click()
-  await expect(barOf(page)).toContainText('2 files')
+  await expect(draftBarOf(page)).toContainText('2 files')
 
   stet.write({ 'b.txt': 'ant\n' })
   const view = await openDraft(page)
   await expect(view).toContainText('b.txt conflicts with changes in your project')
+  await expect(listedIn(view, 'b.txt')).toHaveAccessibleName(/has a conflict/)
   await button(view, 'Apply').click()
   await expect.poll(() => stet.read('a.txt')).toBe('right\n')
   expect(stet.read('b.txt')).toBe('ant\n')
 
   await page.keyboard.press('ControlOrMeta+l')
-  await expect(barOf(page)).toContainText('1 file')
+  await expect(draftBarOf(page)).toContainText('1 file')
   await openDraft(page)
-  const handed = api.reply('I will merge it.')
+  const handed = api.reply(...read('b.txt'))
+  api.reply(edit('b.txt', 'wasp', 'ant and wasp'))
+  api.reply('Merged.')
   await button(view, 'Hand to the agent').click()
-  expect((await handed.request).told).toContain('b.txt')
-  await expect(view).toBeHidden()
+  expect((await handed.request).told).toContain('+ant')
+  await expect(transcriptOf(page)).toContainText('Merged.')
+
+  await openDraft(page)
+  await expect(listedIn(view, 'b.txt')).toHaveAccessibleName(/needs another look/)
+  await button(view, 'I have looked').click()
+  await button(view, 'Apply').click()
+  await expect.poll(() => stet.read('b.txt')).toBe('ant and wasp\n')
 })
 
 test('a terminal in the draft is marked, and its server opens in the browser', async ({ page, api, stet }) => {
@@ -140,39 +142,4 @@ test('a terminal in the draft is marked, and its server opens in the browser', a
   const opened = page.context().waitForEvent('page')
   await button(page, 'Open port 4173').click()
   await expect((await opened).locator('body')).toHaveText('sea')
-})
-
-test('a contained command waits its turn, proposes its changes and names its wall', async ({ page, api, stet }) => {
-  const server = createServer((_, reply) => reply.end('from outside'))
-  await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening))
-  const { port } = server.address() as AddressInfo
-  const fetch = `curl -sSf --noproxy '' http://127.0.0.1:${port}`
-  await stet.start({ files: FILES })
-
-  api.reply(bash('echo right > a.txt'), bash(fetch))
-  api.reply('It was refused.')
-  await stet.send('Go')
-  const card = cardOf(page, 'Edit a.txt')
-  await expect(row(card, 'right')).toBeVisible()
-  await expect(commandOf(page, fetch)).toContainText('Queued')
-  expect(stet.read('a.txt')).toBe('wrong\n')
-  await button(card, 'Accept').click()
-  await expect(transcriptOf(page)).toContainText('It was refused.')
-  expect(stet.read('a.txt')).toBe('right\n')
-
-  await button(page, 'Always for this project').click()
-  await expectAccessible(page)
-  const asked = api.reply(bash(fetch))
-  const answered = api.reply('Got it.')
-  await button(page, 'Tell the agent to try again').click()
-  expect((await asked.request).told).toContain('may now reach 127.0.0.1')
-  expect((await answered.request).results).toMatchObject([{ text: 'from outside' }])
-  server.close()
-
-  await page.keyboard.press('ControlOrMeta+,')
-  await page.getByRole('tab', { name: 'Sandbox' }).click()
-  await expect(page.getByRole('region', { name: 'This machine' })).toContainText('Bubblewrap')
-  await expectAccessible(page)
-  await page.getByRole('button', { name: /^Stop allowing 127/ }).click()
-  await expect(page.getByRole('region', { name: 'Allowed for this project' })).toContainText('Nothing so far')
 })

@@ -15,6 +15,7 @@ import {
   read,
   row,
 } from './support/cards'
+import { lastNotice } from './support/steps'
 
 /** Sections that differ only in their names, which are too far away to be part of a hunk. */
 function sections(...timeouts: number[]) {
@@ -152,8 +153,7 @@ test('a long card stays at its line when the layout or the file changes', async 
   await expect(card).toContainText('merged onto the new text')
   await expect(button(card, 'Accept')).toBeEnabled()
   await expect(card).toBeFocused()
-  // The notice of the outside change has pushed the card down.
-  await goToCard(page, card)
+  await expect(lastNotice(page)).toContainText('a.txt')
   await expect(line).toBeInViewport()
 })
 

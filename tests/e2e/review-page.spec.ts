@@ -1,8 +1,22 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { write } from '../support/tool-calls'
 import { call, expect, expectAccessible, test, type Stet } from './fixtures'
-import { button, cardOf, edit, fileOf, goToCard, numbered, openDraft, pageOf, press, read, row } from './support/cards'
+import {
+  button,
+  cardOf,
+  edit,
+  fileOf,
+  goToCard,
+  listedIn,
+  numbered,
+  openDraft,
+  pageOf,
+  press,
+  read,
+  row,
+} from './support/cards'
 import { clickOnRow, entriesOf } from './support/timeline'
 
 test('a draft is reviewed in one view, by file and by hunk', async ({ page, api, stet }) => {
@@ -89,7 +103,7 @@ test('a move, a rejection and a comment each stay with their file while the agen
 
   await button(cardOf(page, 'Edit e2.txt'), 'Review').click()
   const view = pageOf(page)
-  const listed = (path: string) => view.getByRole('navigation').getByRole('button', { name: path })
+  const listed = (path: string) => listedIn(view, path)
   await expect(listed('e2.txt')).toHaveAttribute('aria-current', 'true')
   await button(fileOf(view, 'e2.txt'), 'Reject move').click()
   await expect(fileOf(view, 'e2.txt')).toContainText('Stays at e.txt.')
@@ -105,7 +119,7 @@ test('a move, a rejection and a comment each stay with their file while the agen
   await press(page, 'Enter', 'n', 'v')
   await expect(listed('d.txt')).toHaveAccessibleName(/reviewed/)
   await expect(view.getByText('Why salt water?')).toHaveCount(1)
-  await view.getByRole('checkbox', { name: 'Only what is left to review' }).click()
+  await view.getByRole('checkbox', { name: 'Only changes since my last look' }).click()
   await expect(listed('d.txt')).toBeHidden()
 
   goingOn.release()
@@ -114,7 +128,7 @@ test('a move, a rejection and a comment each stay with their file while the agen
   await expect(row(view, 'river')).toBeVisible()
   await expect(fileOf(view, 'c.txt')).toContainText('Nothing is proposed for this file any more.')
   await expect(fileOf(view, 'c.txt')).toContainText('Why salt water?')
-  await view.getByRole('checkbox', { name: 'Only what is left to review' }).click()
+  await view.getByRole('checkbox', { name: 'Only changes since my last look' }).click()
   await expect(listed('b2.txt')).toHaveAccessibleName(/needs another look/)
   await expect(button(view, 'Apply')).toBeDisabled()
   await listed('b2.txt').click()
@@ -182,6 +196,46 @@ test('a discarded draft comes back, and each card says what became of its edit',
   expect(stet.read('a.txt')).toBe(numbered(20, { 18: 'const apart' }))
 })
 
+test('after a round of changes, only what changed since the last look can be shown', async ({ page, api, stet }) => {
+  const files = { 'a.txt': numbered(40), 'b.txt': 'bee\n', 'c.txt': 'sea\n' }
+  await stet.start({ files, settings: { mode: 'draft' } })
+  api.reply(...read(...Object.keys(files)))
+  api.reply(edit('a.txt', 'v3 = 3', 'early'), edit('b.txt', 'bee', 'wasp'), edit('c.txt', 'sea', 'ocean'))
+  api.reply('First round.')
+  await stet.send('Go')
+  await page.getByText('First round.').waitFor()
+  const view = await openDraft(page)
+  api.reply(edit('a.txt', 'v35 = 35', 'late'), edit('b.txt', 'wasp', 'hornet'), write('d.txt', 'new\n'))
+  api.reply('Second round.')
+  await expect(button(view, 'Request changes')).toBeEnabled()
+  await view.getByLabel('What should change').fill('More')
+  await press(page, 'Enter')
+  await page.getByText('Second round.').waitFor()
+  await stet.restart()
+
+  await openDraft(page)
+  await expect(listedIn(view, 'a.txt')).toHaveAccessibleName(/changed since your last look/)
+  await view.getByRole('checkbox', { name: 'Only changes since my last look' }).click()
+  await expect(view.getByRole('navigation').getByRole('button')).toContainText(['a.txt', 'b.txt', 'd.txt'])
+  await expect(listedIn(view, 'c.txt')).toBeHidden()
+  await expect(fileOf(view, 'b.txt').locator('[data-line]')).toHaveText([/wasp/, /hornet/])
+  await expect(row(view, 'late')).toBeVisible()
+  await expect(row(view, 'early')).toHaveCount(0)
+  await expectAccessible(page)
+
+  await test.step('a key rejects no hunk that is out of sight', async () => {
+    await view.getByRole('group', { name: 'All changes' }).focus()
+    await press(page, 'x')
+    await expect(row(view, 'early')).toBeVisible()
+  })
+  await button(fileOf(view, 'b.txt'), 'Show the whole change').click()
+  await expect(row(view, 'bee')).toBeVisible()
+  await button(view, 'Apply').click()
+  await expect(view).toBeHidden()
+  const whole = numbered(40, { 3: 'const early', 35: 'const late' })
+  expect(['a.txt', 'b.txt', 'c.txt', 'd.txt'].map(stet.read)).toEqual([whole, 'hornet\n', 'ocean\n', 'new\n'])
+})
+
 test('a page of many files draws and asks for only those near the view', async ({ page, api, stet }) => {
   let asked = 0
   page.on('websocket', (socket) =>
@@ -245,7 +299,10 @@ test('a change set is one card, whose files are decided one by one', async ({ pa
   const view = pageOf(page, 'Change 4 files')
   await expect(row(view, 'in e.txt')).toHaveAttribute('data-struck')
   await button(view, 'Accept').click()
-  await expect(page.getByRole('article', { name: /^Change \d files/ })).toBeFocused()
+  await expect(card).toBeFocused()
+  await expect(card).toContainText(/3 of 4 files.*Partly applied/)
+  await expect(fileOf(card, 'e.txt')).toContainText('Rejected')
+  await expect(fileOf(card, 'b.txt')).not.toContainText('Rejected')
   expect((await last.request).told).toContain('e.txt')
   expect(paths.filter((path) => existsSync(join(stet.root, path)))).toEqual(paths.slice(0, 3))
 })

@@ -49,6 +49,13 @@ export async function reviewedDiffOf(
   return { ...diff, version: file.derived?.version ?? '', canKeepLineEnds }
 }
 
+export async function diffSinceLookOf(state: ReviewState, name: FileName): Promise<FileDiff> {
+  const review = state.store.review(name.id)
+  const file = fileOf(state.store.files(review), name.file)
+  const { lastLook: base = file.base, proposed } = file
+  return markedDiffOf({ ...file, base, kept: proposed, regions: undefined }, state.textsOf(review))
+}
+
 /** One version of a file that a call worked on, without the lines that were dropped from the file as a whole. */
 async function withoutDropped(side: Side | null, file: FileUnderReview, texts: ReviewTexts): Promise<Side | null> {
   const { path, encoding, sides } = await keptInputOf(file, texts)

@@ -99,11 +99,12 @@ export const isStillUnderReview = (file: FileUnderReview): boolean =>
 
 /** All that history must hold for a review with these files and cards. */
 export function contentsOf(files: FileUnderReview[], cards: Card[]): ContentHash[] {
-  const versions = files.flatMap(({ base, proposed, kept, beforeRejection }) => [
+  const versions = files.flatMap(({ base, proposed, kept, beforeRejection, lastLook }) => [
     base,
     proposed,
     kept,
     beforeRejection?.kept ?? kept,
+    lastLook ?? kept,
   ])
   const changes = cards.flatMap((card) => card.changes)
   return hashesIn([...versions.map(({ state }) => state), ...changes.flatMap(({ before, after }) => [before, after])])

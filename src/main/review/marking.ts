@@ -45,9 +45,9 @@ export const chooseIn = (state: ReviewState, request: FileName & { choice: Choic
 
 export const tick = (state: ReviewState, request: FileName & { version: string; isTicked: boolean }): Promise<void> =>
   changeFile(state, request, (file) => {
-    if (!request.isTicked) return { ...file, isTicked: false }
+    if (!request.isTicked) return { ...file, isTicked: false, lastLook: undefined }
     assertIsAsSeen(file, request.version)
-    return { ...file, isTicked: true, needsAnotherLook: undefined }
+    return { ...file, isTicked: true, lastLook: file.proposed, needsAnotherLook: undefined }
   })
 
 export const addComment = (

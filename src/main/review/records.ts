@@ -61,6 +61,8 @@ export interface Card {
   encoding?: string
   /** How much of it the review's kept state held when it was decided. Unset: all. */
   share?: 'part' | 'rejected' | 'cancelled-out'
+  /** The paths, as it proposed them, of the files in which all of its change was rejected. */
+  rejectedPaths?: string[]
   /** The tag of the entry that took its part of a draft back. */
   revertTag?: string
 }

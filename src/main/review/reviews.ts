@@ -10,7 +10,7 @@ import { createDiffer } from '../text/diff/differ'
 import { moveCards } from './branch'
 import { createConversationReview } from './conversation-review'
 import { Decisions } from './decisions'
-import { cardDiffOf, problemsOf, reviewedDiffOf } from './diffs'
+import { cardDiffOf, diffSinceLookOf, problemsOf, reviewedDiffOf } from './diffs'
 import { createDrafting, type Drafting, type DraftingOptions } from './draft/drafting'
 import { putDraftBack, type DraftGoingBack } from './draft/going-back'
 import { listedFiles, proposedStates, statesOf } from './file-list'
@@ -109,6 +109,7 @@ export function createReviews(options: DraftingOptions & { diagnostics: Diagnost
       return { review: summaryOfReview(review, files), files: listedFiles(files).map(rowOf).sort(byPath) }
     },
     'review.diff': (name) => reviewedDiffOf(state, name, scanForSecrets),
+    'review.diffSinceLook': (name) => diffSinceLookOf(state, name),
     'review.diagnostics': (name) => problemsOf(state, name, findProblems, newErrors),
     'review.choose': (request) => chooseIn(state, request),
     'review.tick': (request) => tick(state, request),

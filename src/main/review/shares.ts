@@ -85,15 +85,22 @@ export async function withShares(cards: Card[], files: FileUnderReview[], texts:
     })
   }
   const marks = new Map(cards.map((card) => [card, new Set<HunkMark>()]))
+  const rejected = new Map(cards.map((card) => [card, new Set(card.rejectedPaths)]))
   for (const file of listedFiles(files)) {
     const calls = contributions.get(file.id) ?? []
     const found =
       cards.length === 1 && markOf(file) === 'partly-kept' ? [['reworded' as const]] : await marksOf(file, calls, texts)
-    calls.forEach(({ card }, index) => found[index]?.forEach((mark) => marks.get(card)?.add(mark)))
+    calls.forEach(({ card, own }, index) => {
+      const ownMarks = found[index] ?? []
+      for (const mark of ownMarks) marks.get(card)?.add(mark)
+      if (shareOf(new Set(ownMarks)) === 'rejected') rejected.get(card)?.add(own.proposed.path)
+    })
   }
   return cards.map((card) => {
-    const share = shareOf(marks.get(card) ?? new Set())
-    // What was rejected when the draft was sent back has left it since.
-    return share === 'cancelled-out' && card.share === 'rejected' ? card : { ...card, share }
+    const found = shareOf(marks.get(card) ?? new Set())
+    // What was rejected when the draft was sent back has left it since, and so has no marks.
+    const isAsBefore = card.share === 'rejected' ? found === 'cancelled-out' : card.share === 'part' && !found
+    const share = isAsBefore ? card.share : found
+    return { ...card, share, rejectedPaths: share === 'part' ? [...(rejected.get(card) ?? [])] : undefined }
   })
 }

@@ -34,10 +34,14 @@ export function summariesOfCards(cards: Card[], reviews: Review[], timeline: Wor
     const entry = entries.get(review.id)
     const status = statusOf(card, review, entry?.isUndone === true || entries.get(revertTag)?.isUndone === false)
     const isWritten = status === 'applied' || status === 'partly-applied'
+    const rejected = new Set(card.rejectedPaths)
     const isOwn = review.kind === 'card'
     return {
       ...{ id, conversation, callId, tool, review: review.id, status },
-      files: listedFiles(filesOfChanges(card.changes)).map(({ base, proposed }) => summaryOfChange(base, proposed)),
+      files: listedFiles(filesOfChanges(card.changes)).map(({ base, proposed }) => ({
+        ...summaryOfChange(base, proposed),
+        ...(rejected.has(proposed.path) && { isRejected: true as const }),
+      })),
       remark: (isOwn && review.status !== 'open' && review.decision?.remark) || undefined,
       entry: isWritten || status === 'reverted' ? entry?.id : undefined,
       canRevert: isWritten,

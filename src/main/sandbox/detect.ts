@@ -86,7 +86,8 @@ async function detectOnLinux(home: string, forced: SandboxKind | undefined): Pro
 async function detect(home: string, setting: string): Promise<SandboxSupport> {
   const forced = FORCEABLE.find((kind) => kind === setting)
   if (setting && !forced) throw new UserError(`STET_SANDBOX is "${setting}". It can be ${FORCEABLE.join(', ')}.`)
-  if (forced === 'none') return { kind: 'none', cause: 'STET_SANDBOX is "none".', cure: 'Start Stet without it.' }
+  if (forced === 'none')
+    return { kind: 'none', cause: 'STET_SANDBOX is "none".', cure: 'Start Stet without STET_SANDBOX.' }
   if (process.platform === 'linux') return detectOnLinux(home, forced)
   if (process.platform === 'darwin') {
     const failure = await failureOf('seatbelt', home)

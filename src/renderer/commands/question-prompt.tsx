@@ -62,6 +62,11 @@ function Prompt({ question }: { question: Question }): ReactNode {
           </Tooltip>
         )}
       </div>
+      {subject.kind === 'command' && subject.place === 'draft' && (
+        <p className={styles.caution}>
+          There is no sandbox. What it writes in lent folders, such as node_modules, is written in your project.
+        </p>
+      )}
       {subject.kind === 'outside-read' && (
         <code className={styles.path}>
           <ExactText text={subject.path} />

@@ -28,6 +28,7 @@ export function DecisionBar({ review }: { review: Review }): ReactNode {
   const { id, summary, files, obstacle, draft } = review
   const isDraft = summary.kind === 'draft'
   const { answer: onlyDiff } = useDiff(id, files.length === 1 ? files[0] : undefined)
+  const tally = tallyOf(summary, onlyDiff ? hunksIn(onlyDiff) : [])
   return (
     <div className={styles.decision}>
       <CursorAnnouncer review={review} />
@@ -36,7 +37,7 @@ export function DecisionBar({ review }: { review: Review }): ReactNode {
         <ReasonField review={review} />
         {!isDraft && <KeyLegend className={styles.cardLegend} names={LEGEND} />}
         <span className={styles.tally} role="status">
-          {draft.status?.isWorking ? AT_WORK : (obstacle ?? tallyOf(summary, onlyDiff ? hunksIn(onlyDiff) : []))}
+          {draft.status?.isWorking ? [tally, AT_WORK].filter(Boolean).join(' · ') : (obstacle ?? tally)}
         </span>
         <div className={styles.verdicts}>
           {isDraft ? <DraftVerdicts review={review} /> : <CardVerdicts review={review} />}

@@ -9,7 +9,7 @@ import { inOrder, sendChoice } from './state/commands'
 import { loadDiff } from './state/diffs'
 import { filesOf } from './state/store'
 import { unsavedEditOf } from './state/unsaved-edit'
-import { changeView, showFile, viewOf, type Cursor } from './state/view'
+import { changeView, showFile, showsOnlyNew, viewOf, type Cursor } from './state/view'
 import type { Review } from './use-review'
 
 /** Where a key acts. With no cursor yet, that is the first hunk. */
@@ -87,7 +87,8 @@ export function reviewKeyHandlers(
   const stepFile = (step: number): (() => void) =>
     onCurrentFile(id, isListed, async (file) => {
       const [first] = await stopsBeside(file, step)
-      if (first) go(first, true)
+      // A place on a line would open the file's whole change.
+      if (first) go(viewOf(id).onlyNew ? { file: first.file } : first, true)
     })
   const stepLine = (step: 1 | -1): (() => void) =>
     atCursor(async (at) => {
@@ -115,7 +116,9 @@ export function reviewKeyHandlers(
     nextFile: stepFile(1),
     previousFile: stepFile(-1),
     rejectHunk: atCursor(({ file, here, stop: { hunk } }) => {
+      const isHidden = showsOnlyNew(viewOf(id), file)
       go(here)
+      if (isHidden) return undefined
       return hunk && sendChoice(id, file.id, { kind: 'hunk', hunk: hunk.id, keep: hunk.mark === 'rejected' })
     }),
     rejectFile: onCurrentFile(id, isListed, (file) =>

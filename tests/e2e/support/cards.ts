@@ -47,3 +47,9 @@ export async function openDraft(page: Page) {
 export async function press(page: Page, ...keys: string[]) {
   for (const key of keys) await page.keyboard.press(key)
 }
+
+export const commandOf = (page: Page, text: string) =>
+  page.getByRole('group', { name: 'Command', exact: true }).filter({ hasText: text }).last()
+export const draftBarOf = (page: Page) => page.getByRole('group', { name: 'Draft', exact: true })
+export const listedIn = (view: Locator, path: string) =>
+  view.getByRole('navigation').getByRole('button', { name: path })

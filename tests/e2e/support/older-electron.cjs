@@ -1,2 +1,11 @@
 // Playwright needs this to drive an older Electron, where a current one cannot be had.
 process.getBuiltinModule ??= require
+// Its Node is also older than any that Stet supports.
+AbortSignal.any ??= (signals) => {
+  const controller = new AbortController()
+  for (const signal of signals) {
+    if (signal.aborted) controller.abort(signal.reason)
+    else signal.addEventListener('abort', () => controller.abort(signal.reason), { once: true })
+  }
+  return controller.signal
+}

@@ -38,3 +38,13 @@ test('a notice stands above a call for as long as that runs', () => {
   expect(order(agent('p'))).toEqual(['a', 'n', 'p'])
   expect(order({ ...agent('p'), status: 'done' } as Item)).toEqual(['a', 'p', 'n'])
 })
+
+test('a notice stands above a card that waits after Stop, until the next message', () => {
+  const items = [
+    { ...agent('p'), status: 'done' },
+    { kind: 'notice', id: 'n' },
+  ] as Item[]
+  const order = (all: Item[]) => rowsOf(all, () => false, new Set(['p'])).map(({ item }) => item.id)
+  expect(order(items)).toEqual(['n', 'p'])
+  expect(order([...items, { kind: 'user', id: 'u' } as Item])).toEqual(['p', 'n', 'u'])
+})

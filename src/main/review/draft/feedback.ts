@@ -30,14 +30,14 @@ export async function requestChanges(state: ReviewState, draft: Review, reason: 
       keptLineEnds: undefined,
       needsAnotherLook: undefined,
     }
-    return normalised({ ...file, ...marks, proposed: kept, kept, lastCall: undefined })
+    return normalised({ ...file, ...marks, proposed: kept, kept, lastLook: kept, lastCall: undefined })
   }
   const cards = await withShares(state.store.cards('review', draft.id), files, texts)
   const lead = `The person reviewed your draft, and asks for changes. Nothing is applied yet.${isAltered ? ' The draft now holds only what they kept.' : ''}`
   await state.revise(
     { ...draft, reason: '' },
     files.map(settled),
-    cards.filter(({ share }) => share === 'rejected'),
+    cards.filter(({ share }) => share === 'rejected' || share === 'part'),
   )
   state.store.addFeedback(draft.id, paragraphs(lead, report))
   return paragraphs(reason.trim() || 'Make the changes that I asked for in the review.', remark)

@@ -38,7 +38,8 @@ async function withOldLineEnds(file: FileUnderReview, texts: ReviewTexts): Promi
 
 async function withChoice(file: FileUnderReview, choice: Choice, texts: ReviewTexts): Promise<FileUnderReview> {
   const { base, proposed, kept } = file
-  if (choice.kind === 'file') return choice.keep ? unrejected(file) : { ...rejected(file), isTicked: true }
+  if (choice.kind === 'file')
+    return choice.keep ? unrejected(file) : { ...rejected(file), isTicked: true, lastLook: proposed }
   const chosen = { ...file, beforeRejection: undefined }
   switch (choice.kind) {
     case 'move':

@@ -25,6 +25,8 @@ export interface FileUnderReview extends Versions<FileVersion> {
   lastCall?: string
   comments: LineComment[]
   isTicked?: boolean
+  /** What was proposed when the person last ticked or rejected it, or requested changes. */
+  lastLook?: FileVersion
   conflict?: string
   needsAnotherLook?: string
   /** Worked out whenever the versions change, since a list of thousands cannot wait for their diffs. */
@@ -69,12 +71,13 @@ export function shownVersionOf({ base, proposed, kept }: FileUnderReview): FileV
 }
 
 export function rowOf(file: FileUnderReview): ReviewedFile {
-  const { id, base, proposed, kept, comments, isTicked = false, conflict, needsAnotherLook } = file
+  const { id, base, proposed, kept, comments, isTicked = false, lastLook, conflict, needsAnotherLook } = file
   const { version = '', counts = NO_LINES } = file.derived ?? {}
   return {
     ...{ id, version, counts, comments, isTicked, conflict, needsAnotherLook },
     ...summaryOfChange(base, shownVersionOf(file)),
     mark: markOf(file),
+    sinceLook: lastLook && (isSameVersion(lastLook, proposed) ? 'same' : 'changed'),
     keepsMove: base.path === proposed.path ? undefined : kept.path === proposed.path,
     keepsMode: changesMode(base, proposed) ? !changesMode(kept, proposed) : undefined,
   }

@@ -27,19 +27,27 @@ export interface Row {
 
 const isBlank = (item: Item): boolean => (item.kind === 'reply' || item.kind === 'thinking') && !/\S/.test(item.text)
 
-/** Notices that come during a call stand above it until it ends, so that they push no waiting card out of view. */
-function withRunningCallsLast(items: Item[]): Item[] {
-  const running = items.findIndex((item) => item.kind === 'tool' && item.status === 'running')
-  if (running < 0) return items
-  const since = items.slice(running)
+/** Notices stand above a call that still runs or waits in the last turn, so that they push no card out of view. */
+function withOpenCallsLast(items: Item[], waitingCalls: ReadonlySet<string>): Item[] {
+  const lastMessage = items.findLastIndex(({ kind, parentId }) => kind === 'user' && parentId === undefined)
+  const open = items.findIndex(
+    (item, index) =>
+      item.kind === 'tool' && (item.status === 'running' || (index > lastMessage && waitingCalls.has(item.id))),
+  )
+  if (open < 0) return items
+  const since = items.slice(open)
   const isNotice = ({ kind }: Item): boolean => kind === 'notice'
-  return [...items.slice(0, running), ...since.filter(isNotice), ...since.filter((item) => !isNotice(item))]
+  return [...items.slice(0, open), ...since.filter(isNotice), ...since.filter((item) => !isNotice(item))]
 }
 
 /** In reading order: a sub-agent's items follow its call, however they were interleaved, unless that is folded. */
-export function rowsOf(items: Item[], isFolded: (id: string) => boolean): Row[] {
+export function rowsOf(
+  items: Item[],
+  isFolded: (id: string) => boolean,
+  waitingCalls: ReadonlySet<string> = new Set(),
+): Row[] {
   const children = new Map<string | undefined, Item[]>()
-  for (const item of withRunningCallsLast(items)) {
+  for (const item of withOpenCallsLast(items, waitingCalls)) {
     if (isBlank(item)) continue
     const siblings = children.get(item.parentId) ?? []
     children.set(item.parentId, siblings)

@@ -2,6 +2,7 @@ import { ArrowDown } from 'lucide-react'
 import { useMemo, useRef, useState, type ReactNode } from 'react'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import type { ConversationSummary, Item } from '../../../shared/conversation'
+import { useProposals } from '../../review/state/store'
 import { Button, ErrorState, LoadingState } from '../../ui'
 import { revealEnd } from '../reveal'
 import { ActivityLine } from './activity-line'
@@ -17,10 +18,13 @@ function Rows({ summary, items }: { summary: ConversationSummary; items: Item[] 
   const scroller = useRef<HTMLDivElement>(null)
   const list = useRef<VirtualizerHandle>(null)
   const toggled = useToggled()
-  const rows = useMemo(() => rowsOf(items, (id) => toggled[id] ?? false), [items, toggled])
+  const waiting = useProposals(summary.id, ({ status }) => status === 'waiting')
+  const waitingCalls = useMemo(() => new Set(waiting.map(({ callId }) => callId)), [waiting])
+  const rows = useMemo(() => rowsOf(items, (id) => toggled[id] ?? false, waitingCalls), [items, toggled, waitingCalls])
   const { isFollowing, rememberPlace } = useScrollPosition({
     conversation: summary.id,
     rows,
+    waitingCalls,
     scroller,
     list,
     parentOf: (id) => items.find((item) => item.id === id)?.parentId,

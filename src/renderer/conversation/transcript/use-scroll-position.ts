@@ -14,6 +14,7 @@ interface Place {
 interface Options {
   conversation: string
   rows: Row[]
+  waitingCalls: ReadonlySet<string>
   scroller: RefObject<HTMLElement | null>
   list: RefObject<VirtualizerHandle | null>
   parentOf: (item: string) => string | undefined
@@ -21,7 +22,7 @@ interface Options {
 
 /** Starts where the person left the conversation, or else follows its end, and answers `revealItem`. */
 export function useScrollPosition(options: Options): { isFollowing: boolean; rememberPlace: () => void } {
-  const { conversation, rows, scroller, list, parentOf } = options
+  const { conversation, rows, waitingCalls, scroller, list, parentOf } = options
   const placeName = `scroll.${conversation}`
   const indexOf = (id: string | undefined): number => rows.findIndex(({ item }) => item.id === id)
   const [start] = useState(() => {
@@ -40,6 +41,19 @@ export function useScrollPosition(options: Options): { isFollowing: boolean; rem
     if (start) list.current?.scrollToIndex(start.index, { offset: start.offset })
     return follower.current.close
   }, [scroller, list, start, placeName])
+
+  // A row that arrives above a waiting card must not move it. The list still has the offsets of the earlier rows.
+  const earlierRows = useRef(rows)
+  useLayoutEffect(() => {
+    const [earlier, view] = [earlierRows.current, list.current]
+    earlierRows.current = rows
+    if (!view || follower.current?.isFollowing()) return
+    const [first, last] = [view.scrollOffset, view.scrollOffset + view.viewportSize].map(view.findItemIndex)
+    const card = earlier.slice(first, (last ?? 0) + 1).find(({ item }) => waitingCalls.has(item.id))
+    if (!card) return
+    const [from, to] = [earlier.indexOf(card), rows.findIndex(({ item }) => item.id === card.item.id)]
+    if (to > from) view.scrollToIndex(to, { offset: view.scrollOffset - view.getItemOffset(from) })
+  }, [rows, waitingCalls, list])
 
   /** An item to reveal that has no row yet: its sub-agent is being unfolded. */
   const wanted = useRef<string>(undefined)

@@ -13,6 +13,7 @@ export function describeProposal({ files }: ProposalSummary): string {
 
 export function CardTitle({ proposal, counts }: { proposal: ProposalSummary; counts?: LineCounts }): ReactNode {
   const [first, second] = proposal.files
+  const keptCount = proposal.files.filter(({ isRejected }) => !isRejected).length
   return (
     <>
       {first && !second ? (
@@ -20,6 +21,7 @@ export function CardTitle({ proposal, counts }: { proposal: ProposalSummary; cou
       ) : (
         <span className={styles.setTitle}>
           <Files />
+          {keptCount < proposal.files.length && `${keptCount.toLocaleString('en')} of `}
           {plural(proposal.files.length, 'file')}
         </span>
       )}

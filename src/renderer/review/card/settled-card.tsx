@@ -9,7 +9,7 @@ import { Strip } from '../../diff/notes'
 import type { Place } from '../../diff/places'
 import { Button, CardHeader, Spacer, useAttempt } from '../../ui'
 import { DiffPlaceholder, LoadFailure } from '../file/diff-placeholder'
-import { FileTitle, type Named } from '../file/file-title'
+import { FileTitle } from '../file/file-title'
 import { SettledFileTools } from '../file/file-tools'
 import fileStyles from '../file/file.module.css'
 import { openPage } from '../page/open-page'
@@ -91,22 +91,24 @@ function LoadedDiff({ loaded: { answer, error, retry } }: { loaded: Answered<Fil
 
 interface SettledFileProps {
   proposal: ProposalSummary
-  file: Named
+  file: ProposalSummary['files'][number]
   isOpenAtFirst: boolean
 }
 
 function SettledFile({ proposal, file, isOpenAtFirst }: SettledFileProps): ReactNode {
-  const [isOpen, setIsOpen] = useIsOpen(`${proposal.id} file ${file.path}`, isOpenAtFirst)
+  const [isOpen, setIsOpen] = useIsOpen(`${proposal.id} file ${file.path}`, isOpenAtFirst && !file.isRejected)
+  const status = file.isRejected ? 'rejected' : proposal.status
   const loaded = useProposalDiff(proposal, isOpen ? file.path : undefined)
   return (
     <div className={fileStyles.folding} role="group" aria-label={file.path}>
-      <div className={fileStyles.header}>
+      <div className={fileStyles.header} data-mark={file.isRejected && 'rejected'}>
         <Fold isOpen={isOpen} onChange={setIsOpen}>
           <FileTitle file={file} />
           {loaded.answer && <Counts counts={loaded.answer.counts} />}
         </Fold>
         <Spacer />
-        {loaded.answer && <SettledFileTools diff={loaded.answer} onDisk={sideOnDisk(proposal.status)} />}
+        {file.isRejected && <StatusBadge status={status} />}
+        {loaded.answer && <SettledFileTools diff={loaded.answer} onDisk={sideOnDisk(status)} />}
       </div>
       {isOpen && <LoadedDiff loaded={loaded} />}
     </div>

@@ -4,12 +4,13 @@ import { Counts } from '../../diff/line-counts'
 import { Badge, Spacer } from '../../ui'
 import { forgetFold, useIsOpen } from '../card/card-state'
 import { Fold } from '../card/card-title'
-import type { Cursor } from '../state/view'
+import { showsOnlyNew, showWhole, type Cursor } from '../state/view'
 import type { Review } from '../use-review'
 import { FileReview } from './file-review'
 import { FileTitle } from './file-title'
 import { FileTools, RejectFileButton } from './file-tools'
 import styles from './file.module.css'
+import { SinceLook } from './since-look'
 
 /** A tick folds a file and losing it unfolds it, whatever the person did with the fold before. */
 const foldName = (review: string, file: number, isTicked: boolean): string => `${review} ${file} ${isTicked}`
@@ -34,7 +35,11 @@ export function FoldingFile({ review, file, isOpenAtFirst, hasLayoutButton, chil
   const [isUnfolded, setIsOpen] = useIsOpen(foldName(review.id, file.id, file.isTicked), isOpenAtFirst)
   const isOpen = isUnfolded || review.edit?.file === file.id
   const cursor = review.cursor?.file === file.id ? review.cursor : undefined
-  const open = useEffectEvent(() => setIsOpen(true))
+  const isOnlyNew = showsOnlyNew(review, file) && review.edit?.file !== file.id
+  const open = useEffectEvent(() => {
+    setIsOpen(true)
+    if (isOnlyNew) showWhole(review.id, file.id)
+  })
   useEffect(() => {
     if (!cursor?.place || followed.has(cursor)) return
     followed.add(cursor)
@@ -58,6 +63,7 @@ export function FoldingFile({ review, file, isOpenAtFirst, hasLayoutButton, chil
           <Counts counts={file.counts} />
         </Fold>
         {file.mark === 'partly-kept' && <Badge>Partly kept</Badge>}
+        {file.sinceLook === 'changed' && !file.needsAnotherLook && <Badge tone="accent">Changed again</Badge>}
         {file.conflict && <Badge tone="danger">Conflict</Badge>}
         {file.needsAnotherLook && <Badge tone="waiting">Look again</Badge>}
         <Spacer />
@@ -65,7 +71,7 @@ export function FoldingFile({ review, file, isOpenAtFirst, hasLayoutButton, chil
         <RejectFileButton {...{ review, file }} />
         {children}
       </div>
-      {isOpen && <FileReview {...{ review, file }} />}
+      {isOpen && (isOnlyNew ? <SinceLook {...{ review, file }} /> : <FileReview {...{ review, file }} />)}
     </div>
   )
 }

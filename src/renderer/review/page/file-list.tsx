@@ -1,4 +1,4 @@
-import { Check, CircleX, GitMerge, History, MessageSquare, X } from 'lucide-react'
+import { Check, CircleX, Dot, GitMerge, History, MessageSquare, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ReviewedFile, ReviewSummary } from '../../../shared/review'
 import { Counts } from '../../diff/line-counts'
@@ -9,23 +9,19 @@ import styles from './page.module.css'
 
 interface ListHeadProps {
   summary: ReviewSummary
-  hidesTicked: boolean
-  setHidesTicked: (hidesTicked: boolean) => void
+  isOnlyNew: boolean
+  setIsOnlyNew: (isOnlyNew: boolean) => void
 }
 
-export function ListHead({
-  summary: { tickedCount, fileCount },
-  hidesTicked,
-  setHidesTicked,
-}: ListHeadProps): ReactNode {
+export function ListHead({ summary: { tickedCount, fileCount }, isOnlyNew, setIsOnlyNew }: ListHeadProps): ReactNode {
   return (
     <div className={styles.progress}>
       <span>
         {tickedCount.toLocaleString('en')} of {plural(fileCount, 'file')} reviewed
       </span>
       <progress aria-label="Files reviewed" value={tickedCount} max={fileCount} />
-      <Checkbox checked={hidesTicked} onChange={setHidesTicked}>
-        Only what is left to review
+      <Checkbox checked={isOnlyNew} onChange={setIsOnlyNew}>
+        Only changes since my last look
       </Checkbox>
     </div>
   )
@@ -57,5 +53,6 @@ function Mark({ file }: { file: ReviewedFile }): ReactNode {
   if (file.mark === 'rejected') return <X className={styles.quiet} aria-label="rejected" />
   if (file.conflict) return <GitMerge className={styles.bad} aria-label="has a conflict" />
   if (file.isTicked) return <Check className={styles.good} aria-label="reviewed" />
+  if (file.sinceLook === 'changed') return <Dot className={styles.changed} aria-label="changed since your last look" />
   return <span className={styles.unmarked} />
 }

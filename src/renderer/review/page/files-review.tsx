@@ -7,7 +7,6 @@ import {
   useImperativeHandle,
   useMemo,
   useRef,
-  useState,
   type ReactNode,
   type Ref,
 } from 'react'
@@ -41,6 +40,10 @@ const LEGEND = {
   edit: 'Edit',
 }
 
+/** What stands in the way of Apply is never hidden. */
+const isNew = ({ sinceLook, needsAnotherLook, conflict, isTicked }: ReviewedFile): boolean =>
+  sinceLook !== 'same' || needsAnotherLook !== undefined || (conflict !== undefined && !isTicked)
+
 interface FilesReviewProps {
   opened: OpenReview
   firstPath: string | undefined
@@ -52,11 +55,12 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
   const viewport = useRef<HTMLDivElement>(null)
   const review = useReview(opened, () => viewport.current?.focus({ preventScroll: true }))
   const { id, summary, files, cursor, edit, openComment } = review
-  const [hidesTicked, setHidesTicked] = useState(false)
+  const isOnlyNew = review.onlyNew !== undefined
+  const setIsOnlyNew = (isOn: boolean): void => changeView(id, { onlyNew: isOn ? { wholeFiles: [] } : undefined })
   const edited = edit?.file
   const isListed = useMemo(
-    () => (file: ReviewedFile) => !hidesTicked || !file.isTicked || file.id === edited,
-    [hidesTicked, edited],
+    () => (file: ReviewedFile) => !isOnlyNew || isNew(file) || file.id === edited,
+    [isOnlyNew, edited],
   )
   const listed = useMemo(() => files.filter(isListed), [files, isListed])
   const current = listed.find((file) => file.id === cursor?.file) ?? listed[0]
@@ -64,6 +68,7 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
 
   const start = useEffectEvent(() => {
     const asked = files.find(({ path, movedFrom }) => firstPath && (path === firstPath || movedFrom === firstPath))
+    if (asked && !isListed(asked)) setIsOnlyNew(false)
     const file = asked?.id ?? edited
     if (file !== undefined) showFile(id, { file })
     else if (cursor) showFile(id, { ...cursor, place: cursor.place && { ...cursor.place } })
@@ -79,7 +84,7 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
     review.refocus()
     await sendTick(id, file, isTicked)
     resetFold(id, file.id)
-    const all = filesOf(id)
+    const all = filesOf(id).filter((other) => other.id === file.id || isListed(other))
     const index = all.findIndex((other) => other.id === file.id)
     const next = isTicked ? [...all.slice(index), ...all.slice(0, index)].find((other) => !other.isTicked) : undefined
     showFile(id, { file: (next ?? file).id })
@@ -100,12 +105,12 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
       )}
     </FoldingFile>
   )
-  const showAll = <Button onClick={() => setHidesTicked(false)}>Show all files</Button>
+  const showAll = <Button onClick={() => setIsOnlyNew(false)}>Show all files</Button>
   const empty =
     files.length === 0 ? (
       <EmptyState title="Nothing would change">The draft is the same as your project.</EmptyState>
     ) : (
-      <EmptyState icon={CheckCheck} title="You have reviewed every file" action={showAll}>
+      <EmptyState icon={CheckCheck} title="Nothing has changed since your last look" action={showAll}>
         A file comes back here when it changes.
       </EmptyState>
     )
@@ -124,7 +129,7 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
               <RebasedNote review={review} />
             </>
           }
-          listHead={<ListHead {...{ summary, hidesTicked, setHidesTicked }} />}
+          listHead={<ListHead {...{ summary, isOnlyNew, setIsOnlyNew }} />}
           listFoot={<KeyLegend className={styles.legend} names={LEGEND} />}
           renderRow={(file) => <FileRow {...{ summary, file }} />}
           wanted={review.wantedFile}

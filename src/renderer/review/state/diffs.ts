@@ -6,6 +6,7 @@ import { createAnswers, useAnswer, type Answered, type Question } from './answer
 
 const underReview = createAnswers<ReviewedDiff>(80)
 const settled = createAnswers<FileDiff>(40)
+const sinceLook = createAnswers<FileDiff>(40)
 const inTurn = pLimit(4)
 
 const diffQuestion = (id: string, { id: file, version }: ReviewedFile): Question<ReviewedDiff> => ({
@@ -20,6 +21,11 @@ export const loadDiff = async (id: string, file: ReviewedFile): Promise<Reviewed
 
 export const useDiff = (id: string, file: ReviewedFile | undefined): Answered<ReviewedDiff> =>
   useAnswer(underReview, file ? diffQuestion(id, file) : null, inTurn)
+
+export function useDiffSinceLook(id: string, { id: file, version }: ReviewedFile): Answered<FileDiff> {
+  const question = { name: `${id} ${file}`, version, ask: () => call('review.diffSinceLook', { id, file }) }
+  return useAnswer(sinceLook, question, inTurn)
+}
 
 /** One file of a card that takes no decision. */
 export function useProposalDiff({ id, status, entry }: ProposalSummary, path: string | undefined): Answered<FileDiff> {

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { LineComment } from '../../../shared/review'
+import type { LineComment, ReviewedFile } from '../../../shared/review'
 import type { Place } from '../../diff/places'
 
 /** Where the keyboard is in a review. On a file as a whole it has no place. */
@@ -20,6 +20,8 @@ export interface View {
   openComment?: { file: number; comment: LineComment }
   /** The line for the caret of an editor that was just opened. */
   editLine?: number
+  /** The page shows only what has changed since the person's last look, but for the files that they asked to see whole. */
+  onlyNew?: { wholeFiles: number[] }
   /** The files on screen whose newest diff is not drawn yet. */
   filesBehind: number
   isDeciding?: Verdict
@@ -38,3 +40,11 @@ export const changeView = (id: string, change: Partial<View>): void =>
 
 export const showFile = (id: string, cursor: Cursor): void =>
   changeView(id, { cursor, wantedFile: { id: cursor.file } })
+
+export const showsOnlyNew = ({ onlyNew }: View, { id, sinceLook }: ReviewedFile): boolean =>
+  onlyNew !== undefined && sinceLook === 'changed' && !onlyNew.wholeFiles.includes(id)
+
+export function showWhole(id: string, file: number): void {
+  const { onlyNew } = viewOf(id)
+  if (onlyNew) changeView(id, { onlyNew: { wholeFiles: [...onlyNew.wholeFiles, file] } })
+}
