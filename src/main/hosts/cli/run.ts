@@ -20,7 +20,7 @@ async function settleTrust({ settings }: Project, asker: Asker): Promise<void> {
 }
 
 async function chooseConversation(project: Project, request: RunRequest): Promise<string> {
-  const handlers = conversationHandlers(project)
+  const handlers = conversationHandlers(project.conversations)
   const [latest] = request.continues ? await handlers['conversation.list']({}) : []
   if (request.continues && !latest) throw new UserError('This project has no conversation to continue.')
   const { id } = latest ?? (await handlers['conversation.create']({}))
@@ -96,7 +96,7 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
     project.settings.assertValid()
     await settleTrust(project, asker)
     const id = await chooseConversation(project, request)
-    const handlers = conversationHandlers(project)
+    const handlers = conversationHandlers(project.conversations)
     const decide = decideWith(project, id, asker, ending.signal)
     let usage: TurnResult['usage']
 

@@ -1,6 +1,6 @@
 // The demo of a draft: tests fail, two edits, tests pass, one review. Its tests need nothing but bash.
 import { DEMO_PROMPTS } from '../../../shared/app'
-import type { Line, Result } from './script'
+import type { Line, Result } from './steps'
 
 const STEPS = ['test', 'read-units', 'edit-units', 'read-report', 'edit-report'] as const
 export type DraftStep = (typeof STEPS)[number]
@@ -31,12 +31,12 @@ Choose **Review draft** below. Reject a hunk there, and the test result goes sta
 
 const WHAT_NEXT = `The tests pass, and my script has no other edit for them. To see a single edit wait for you, choose **Review each** under the message box and send **${DEMO_PROMPTS.edit}**`
 
-const runTests = (text: string): Line => ({
+const runTests = (text: string): Line<DraftStep> => ({
   text,
   call: { step: 'test', name: 'Bash', input: { command: 'bash test.sh', description: 'Run the tests' } },
 })
 
-export function draftScript(results: Result<DraftStep>[], isResult: boolean): Line {
+export function draftScript(results: Result<DraftStep>[], isResult: boolean): Line<DraftStep> {
   const last = results.at(-1)
   if (!last || !isResult) return runTests(last ? 'I will see where the tests stand.' : 'First I will run the tests.')
 

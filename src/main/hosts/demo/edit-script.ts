@@ -1,5 +1,5 @@
 // The demo of single edits: two refusals, a card, a change behind the agent's back, and a rewind.
-import type { Line } from './script'
+import type { Line } from './steps'
 
 export type EditStep = 'edit-unread' | 'read' | 'edit-ambiguous' | 'edit-timeout' | 'read-again' | 'edit-retries'
 
@@ -15,8 +15,8 @@ const FILE = 'config.py'
 const PROD_TIMEOUT = 'DEBUG = False\n    TIMEOUT = 30'
 const COMMENT = '# agreed with ops'
 
-const read = (step: EditStep): Line['call'] => ({ step, name: 'Read', input: { file_path: FILE } })
-const edit = (step: EditStep, from: string, to: string): Line['call'] => ({
+const read = (step: EditStep): Line<EditStep>['call'] => ({ step, name: 'Read', input: { file_path: FILE } })
+const edit = (step: EditStep, from: string, to: string): Line<EditStep>['call'] => ({
   step,
   name: 'Edit',
   input: { file_path: FILE, old_string: from, new_string: to },
@@ -43,14 +43,20 @@ const TRY_REWIND =
 const THE_END =
   'That is the end of the script. To work on a project of your own with a real model, open its folder and add an API key.'
 
-const proposeTimeout = (text: string): Line => ({
+const proposeTimeout = (text: string): Line<EditStep> => ({
   text,
   call: edit('edit-timeout', PROD_TIMEOUT, PROD_TIMEOUT.replace('30', '60')),
 })
 
-const proposeRetries = (text: string): Line => ({ text, call: edit('edit-retries', 'RETRIES = 3', 'RETRIES = 5') })
+const proposeRetries = (text: string): Line<EditStep> => ({
+  text,
+  call: edit('edit-retries', 'RETRIES = 3', 'RETRIES = 5'),
+})
 
-function afterResult({ step, failed }: NonNullable<Situation['finished']>, { config = '', taken }: Situation): Line {
+function afterResult(
+  { step, failed }: NonNullable<Situation['finished']>,
+  { config = '', taken }: Situation,
+): Line<EditStep> {
   const inDraft = 'The edit is in the draft, and reaches your project once you apply that.'
   switch (step) {
     case 'edit-unread':
@@ -80,7 +86,7 @@ function afterResult({ step, failed }: NonNullable<Situation['finished']>, { con
   }
 }
 
-function afterPrompt({ config, taken }: Situation): Line {
+function afterPrompt({ config, taken }: Situation): Line<EditStep> {
   if (config === undefined) return { text: `\`${FILE}\` is gone. Restore it from the timeline, then send any message.` }
   const hasComment = config.includes(COMMENT)
   const hasProposedRetries = taken.includes('edit-retries')
@@ -100,5 +106,5 @@ function afterPrompt({ config, taken }: Situation): Line {
   }
 }
 
-export const editScript = (situation: Situation): Line =>
+export const editScript = (situation: Situation): Line<EditStep> =>
   situation.finished ? afterResult(situation.finished, situation) : afterPrompt(situation)

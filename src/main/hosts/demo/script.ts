@@ -1,17 +1,7 @@
 import { DEMO_PROMPTS } from '../../../shared/app'
 import { draftScript, isDraftStep, type DraftStep } from './draft-script'
 import { editScript, type EditStep } from './edit-script'
-
-export interface Line {
-  text: string
-  call?: { step: DraftStep | EditStep; name: string; input: object }
-}
-
-export interface Result<Step> {
-  step: Step
-  failed: boolean
-  text: string
-}
+import type { Line, Result } from './steps'
 
 /** What the scripted agent knows when it is its turn to speak. */
 export interface Situation {
@@ -29,7 +19,7 @@ const FAILING_TESTS = /\btests?\b/i
 const TIMEOUT = /\b(timeout|retries)\b/i
 
 /** The next line depends only on what has happened, so any rejection, stop or rewind leaves a way on. */
-export function nextLine({ config, said, results, isResult }: Situation): Line {
+export function nextLine({ config, said, results, isResult }: Situation): Line<DraftStep | EditStep> {
   const topic = said.findLast((text) => FAILING_TESTS.test(text) || TIMEOUT.test(text)) ?? DEMO_PROMPTS.edit
   const last = results.at(-1)
   if (isResult && last ? isDraftStep(last.step) : FAILING_TESTS.test(topic)) {

@@ -2,8 +2,7 @@ import type { Handlers } from '../../../shared/command'
 import type { conversationCommands } from '../../../shared/conversation'
 import type { Conversations } from '../../conversation/conversations'
 
-export function conversationHandlers(options: { conversations: Conversations }): Handlers<typeof conversationCommands> {
-  const { conversations } = options
+export function conversationHandlers(conversations: Conversations): Handlers<typeof conversationCommands> {
   return {
     'conversation.list': ({ query }) => conversations.list(query),
     'conversation.create': () => conversations.create(),

@@ -9,13 +9,13 @@ import { timelineHandlers } from './timeline'
 
 /** The commands that need an open project. */
 export function projectHandlers(project: Project): SomeHandlers {
-  const parts = { ...project, stopTurns: project.conversations.stopAll }
+  const { root, settings, workspace, reviews, permissions, conversations, terminals } = project
   return {
-    ...conversationHandlers(parts),
-    ...reviewHandlers(parts),
-    ...draftHandlers(project.reviews.drafting, project.conversations, project.terminals),
-    ...questionHandlers(parts),
-    ...timelineHandlers(parts),
-    ...terminalHandlers(parts),
+    ...conversationHandlers(conversations),
+    ...reviewHandlers(reviews.commands, root, settings),
+    ...draftHandlers(reviews.drafting, conversations, terminals),
+    ...questionHandlers(permissions),
+    ...timelineHandlers(workspace, conversations.stopAll),
+    ...terminalHandlers(terminals),
   }
 }

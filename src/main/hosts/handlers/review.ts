@@ -3,13 +3,14 @@ import type { reviewCommands } from '../../../shared/review'
 import type { Reviews } from '../../review/reviews'
 import type { ProjectSettings } from '../../settings/types'
 
-export function reviewHandlers(parts: {
-  root: string
-  settings: ProjectSettings
-  reviews: Reviews
-}): Handlers<typeof reviewCommands> {
+export function reviewHandlers(
+  commands: Reviews['commands'],
+  root: string,
+  settings: ProjectSettings,
+): Handlers<typeof reviewCommands> {
   return {
-    ...parts.reviews.commands,
-    'review.openInEditor': async (place) => (await import('../../review/editor')).openInEditor(parts, place),
+    ...commands,
+    'review.openInEditor': async (place) =>
+      (await import('../../review/editor')).openInEditor({ root, settings }, place),
   }
 }

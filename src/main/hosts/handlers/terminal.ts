@@ -4,7 +4,7 @@ import { UserError } from '../../support/errors'
 import type { Tab } from '../../terminal/tabs'
 import type { Terminals } from '../../terminal/terminals'
 
-export function terminalHandlers({ terminals }: { terminals: Terminals }): Handlers<typeof terminalCommands> {
+export function terminalHandlers(terminals: Terminals): Handlers<typeof terminalCommands> {
   function get(id: string): Tab {
     const tab = terminals.find(id)
     if (!tab) throw new UserError('That terminal is closed.')

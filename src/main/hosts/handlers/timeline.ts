@@ -4,11 +4,10 @@ import type { LineCounts } from '../../../shared/diff'
 import type { timelineCommands } from '../../../shared/timeline'
 import { FILES_IN_A_SUMMARY, type Workspace } from '../../workspace/types'
 
-export function timelineHandlers(options: {
-  workspace: Workspace
-  stopTurns(): Promise<void>
-}): Handlers<typeof timelineCommands> {
-  const { workspace } = options
+export function timelineHandlers(
+  workspace: Workspace,
+  stopTurns: () => Promise<void>,
+): Handlers<typeof timelineCommands> {
   const { timeline, views } = workspace
   return {
     'timeline.list'({ limit, ...filter }) {
@@ -33,7 +32,7 @@ export function timelineHandlers(options: {
     'timeline.preview': ({ request }) => workspace.previewRestore(request),
     'timeline.previewDiff': ({ request, path }) => views.previewDiff(request, path),
     async 'timeline.restore'({ request, token }) {
-      await options.stopTurns()
+      await stopTurns()
       return workspace.restore(request, { token })
     },
     'timeline.status': () => workspace.status(),
