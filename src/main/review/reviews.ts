@@ -10,7 +10,7 @@ import { createDiffer } from '../text/diff/differ'
 import { moveCards } from './branch'
 import { createConversationReview } from './conversation-review'
 import { Decisions } from './decisions'
-import { cardDiffOf, problemsOf, reviewedDiffOf } from './diffs'
+import { cardDiffOf, diffSinceLookOf, problemsOf, reviewedDiffOf } from './diffs'
 import { createDrafting, type Drafting, type DraftingOptions } from './draft/drafting'
 import { putDraftBack, type DraftGoingBack } from './draft/going-back'
 import { listedFiles, statesOf } from './file-list'
@@ -108,6 +108,7 @@ export function createReviews(options: DraftingOptions & { diagnostics: Diagnost
       return { review: summaryOfReview(review, files), files: listedFiles(files).map(rowOf).sort(byPath) }
     },
     'review.diff': (name) => reviewedDiffOf(state, name, scanForSecrets),
+    'review.diffSinceLook': (name) => diffSinceLookOf(state, name),
     'review.diagnostics': (name) => problemsOf(state, name, { findProblems, newErrors, drafts: drafting.problems }),
     'review.choose': (request) => chooseIn(state, request),
     'review.tick': (request) => tick(state, request),
