@@ -1,39 +1,18 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { spawn as spawnPty } from 'node-pty'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { parseInvocation } from '../../../src/main/hosts/cli/arguments'
 import { damageMarkOf } from '../../../src/main/store/database'
 import { openStore } from '../../../src/main/store/store'
-import { scratch } from '../../support/fixtures'
-import { writeFiles, type Files } from '../../support/scratch'
-import { call, startScriptedApi } from '../../support/scripted-api'
-import { environmentFor, runStet, serveStet, spawnStet, STET_BIN, type Environment } from '../../support/stet-process'
+import { writeFiles } from '../../support/scratch'
+import { call } from '../../support/scripted-api'
+import { serveStet, spawnStet } from '../../support/stet-process'
+import { eventsOf, setUp } from './cli/harness'
 
 const isWindows = process.platform === 'win32'
 
-async function setUp(files: Files = { 'a.txt': 'one\n' }) {
-  const { root, home } = scratch(files)
-  const api = await startScriptedApi()
-  onTestFinished(api.close)
-  const options = (env?: Environment) => ({ home, cwd: root, env: { ...api.env, ...env } })
-  return {
-    root,
-    home,
-    api,
-    options,
-    stet: (args: string[], env?: Environment) => runStet(args, options(env)),
-    read: (path: string) => readFileSync(join(root, path), 'utf8'),
-  }
-}
-
 const read = () => call('Read', { file_path: 'a.txt' })
 const edit = (from: string, to: string) => call('Edit', { file_path: 'a.txt', old_string: from, new_string: to })
-const eventsOf = (stdout: string) =>
-  stdout
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line))
 
 describe('usage', () => {
   test.each([
@@ -135,7 +114,7 @@ describe('stet run', () => {
   })
 
   test('asks on a terminal', async () => {
-    const { api, root, home, read: text } = await setUp()
+    const { api, home, onTerminal, read: text } = await setUp()
     const command = () => call('Bash', { command: 'echo x >> ran.txt' })
     api.reply(read())
     api.reply(edit('one', 'two'))
@@ -145,23 +124,19 @@ describe('stet run', () => {
     api.reply(edit('two', 'four'))
     const afterRefusal = api.reply('Done.')
 
-    const pty = spawnPty(process.execPath, [STET_BIN, 'run', 'go'], { cwd: root, env: environmentFor(home, api.env) })
-    let screen = ''
-    pty.onData((data) => (screen += data))
-    const exited = new Promise((resolve) => pty.onExit(({ exitCode }) => resolve(exitCode)))
+    const { pty, exited, shows } = onTerminal(['run', 'go'])
     for (const [shown, answer] of [
       [/-one[^]*\+two[^]*Accept this edit/, 'y'],
       [/\+three[^]*Accept this edit/, 'n'],
       [/why/, 'two is enough'],
       [/\$ echo x >> ran\.txt[^]*Allow it/, 'c'],
     ] as const) {
-      await expect.poll(() => screen).toMatch(shown)
-      screen = ''
+      await shows(shown)
       pty.write(`${answer}\r`)
     }
 
     // An edit that is accepted but may no longer be written must not leave the turn waiting.
-    await expect.poll(() => screen).toMatch(/\+four[^]*Accept this edit/)
+    await shows(/\+four[^]*Accept this edit/)
     writeFiles(home, { 'settings.json': '{ "permissions": { "deny": ["Edit(a.txt)"] } }' })
     pty.write('y\r')
 
