@@ -8,7 +8,7 @@ async function open(files: Files) {
   const { workspace } = await openTestWorkspace(files)
   const whenStopped: string[] = []
   const stopTurns = async () => void whenStopped.push(textOf(workspace, 'a'))
-  return { workspace, whenStopped, handlers: timelineHandlers({ workspace, stopTurns }) }
+  return { workspace, whenStopped, handlers: timelineHandlers(workspace, stopTurns) }
 }
 
 test('lists by page, author and path, with the matching files first', async () => {
