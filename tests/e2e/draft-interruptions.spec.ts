@@ -86,7 +86,7 @@ test('two tabs show one draft, and a hunk dropped in one is not written by the o
   await expect(fileOf(card, 'b.txt')).toContainText('Rejected')
   const next = api.reply('Noted.')
   await stet.send('And now?')
-  expect((await next.request).told).toContain('is now in the project: a.txt and c.txt.')
+  expect((await next.request).told).toContain('is now in the project: a.txt, c.txt.')
 })
 
 test('a save during a command, Stop, Ctrl-C and a crash lose nothing', async ({ page, api, stet }) => {

@@ -79,6 +79,25 @@ test('a task takes no approval and one review, which says what was tested', asyn
   await expect(page.locator('.xterm:visible')).toContainText(install)
 })
 
+test('checks from the settings run when a turn ends, and the agent hears of a failure', async ({ page, api, stet }) => {
+  await stet.start({ files: FILES, settings: { mode: 'draft', checks: [TESTS] } })
+  api.reply(write('c.txt', 'sea\n'))
+  api.reply('Done.')
+  await stet.send('Go')
+  await expect(draftBarOf(page)).toContainText(`${TESTS} failed on exactly this`)
+
+  const told = api.reply(bash('echo right > a.txt'))
+  api.reply('Mended.')
+  await stet.send('Mend it')
+  expect((await told.request).told).toContain('a is not right')
+  await expect(draftBarOf(page)).toContainText(`${TESTS} passed on exactly this`)
+
+  stet.write({ 'b.txt': 'ant\n' })
+  await expect(draftBarOf(page)).toContainText(`${TESTS} passed earlier`)
+  const view = await openDraft(page)
+  await expect(view.getByRole('list', { name: 'Test runs' })).toContainText('b.txt')
+})
+
 test('going back puts the draft back, and a conflict stays behind', async ({ page, api, stet }) => {
   await stet.start({ files: FILES, settings: { mode: 'draft' } })
   api.reply(...read('a.txt', 'b.txt'))

@@ -1,6 +1,6 @@
 import { delimiter, resolve } from 'node:path'
 import { expect, test } from './fixtures'
-import { button, cardOf, edit, numbered, queueRewrite, read } from './support/cards'
+import { button, cardOf, edit, fileOf, listedIn, numbered, openDraft, queueRewrite, read } from './support/cards'
 
 const env = { PATH: `${resolve('node_modules/.bin')}${delimiter}${process.env.PATH}` }
 const SERVER_START = { timeout: 60_000 }
@@ -34,6 +34,32 @@ test('a card shows the errors that an edit would introduce and fix', async ({ pa
   const python = cardOf(page, 'Edit b.py')
   await expect(python).toContainText('Introduces 1 error.', SERVER_START)
   await expect(python.locator('[slot="annotation-additions-1"]')).toContainText('not assignable to declared type')
+})
+
+test('a draft marks new errors in its list, and names those in other files', async ({ page, api, stet }) => {
+  const files = {
+    'tsconfig.json': '{ "compilerOptions": { "lib": ["es5"], "types": [] } }',
+    'a.ts': 'export const port = 80\n',
+    'b.ts': 'export const count: number = 1\n',
+    'c.ts': "import { port } from './a'\nexport const next = port + 1\n",
+  }
+  await stet.start({ files, env, settings: { mode: 'draft' } })
+  api.reply(...read('a.ts', 'b.ts'))
+  api.reply(edit('a.ts', 'port', 'gate'), edit('b.ts', '= 1', "= 'one'"))
+  const last = api.reply('All done.')
+  await stet.send('Go')
+  await last.request
+
+  const view = await openDraft(page)
+  const elsewhere = view.getByText(/Introduces 1 error in files that it does not change.*c\.ts:1/)
+  await expect(listedIn(view, 'b.ts')).toHaveAccessibleName(/has new errors/, SERVER_START)
+  await expect(elsewhere).toBeVisible(SERVER_START)
+  await expect(fileOf(view, 'a.ts')).toContainText('No new problems')
+  await expect(listedIn(view, 'a.ts')).not.toHaveAccessibleName(/has new errors/)
+
+  await button(fileOf(view, 'a.ts'), 'Reject file').click()
+  await expect(elsewhere).toBeHidden()
+  await expect(listedIn(view, 'b.ts')).toHaveAccessibleName(/has new errors/)
 })
 
 test('a silent or crashed server holds up nothing and is never shown as no problems', async ({ page, api, stet }) => {

@@ -1,5 +1,6 @@
 import { expect, test } from './fixtures'
 import { button, cardOf, edit, goToCard, numbered, press, queueRewrite, read, row } from './support/cards'
+import { lastNotice } from './support/steps'
 
 test('a file that changes under a card gives a new revision, and nothing typed is lost', async ({
   page,
@@ -47,6 +48,23 @@ test('a file that changes under a card gives a new revision, and nothing typed i
   await button(card, 'Accept').click()
   expect((await last.request).told).toContain('About ten')
   expect(stet.read('a.txt')).toBe(`header\n${numbered(40, { 10: 'tenth' })}footer\n`)
+})
+
+test('notices do not push a waiting card out of view', async ({ page, api, stet }) => {
+  const others = Array.from({ length: 4 }, (_, index) => `other${index}.txt`)
+  await stet.start({ files: { 'a.txt': 'one\n', ...Object.fromEntries(others.map((path) => [path, 'old\n'])) } })
+  api.reply(...read(...others))
+  queueRewrite(api, 'a.txt', 'two\n')
+  await stet.send('Go')
+  const card = cardOf(page, 'Edit a.txt')
+  await expect(row(card, 'two')).toBeVisible()
+
+  for (const [index, path] of others.entries()) {
+    if (index === 2) await button(page, 'Stop').click()
+    stet.write({ [path]: numbered(30) })
+    await expect(lastNotice(page)).toContainText(path)
+    for (const part of [row(card, 'two'), button(card, 'Accept')]) await expect(part).toBeInViewport({ ratio: 1 })
+  }
 })
 
 test('a decision on an old revision is refused', async ({ page, api, stet }) => {

@@ -1,6 +1,9 @@
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { dirname, join } from 'node:path'
+import { writeFiles } from '../support/scratch'
 import { bash, write } from '../support/tool-calls'
 import { expect, expectAccessible, test } from './fixtures'
 import { button, cardOf, commandOf, openDraft, row } from './support/cards'
@@ -55,6 +58,36 @@ test('a contained command waits its turn, proposes its changes and names its wal
   await expectAccessible(page)
   await page.getByRole('button', { name: /^Stop allowing 127/ }).click()
   await expect(page.getByRole('region', { name: 'Allowed for this project' })).toContainText('Nothing so far')
+})
+
+test('a path is opened for reading and then for writing, and a denied file never is', async ({ page, api, stet }) => {
+  const outside = join(dirname(stet.root), 'outside')
+  const file = join(outside, 'list.txt')
+  writeFiles(outside, { 'list.txt': 'one\n' })
+  await stet.start({ files: { '.env': 'WORD=hidden\n' }, settings: { mode: 'draft' } })
+  const command = `cat ${file} && echo two >> ${file}`
+  const card = commandOf(page, command)
+
+  api.reply(bash('cat ./.env'), bash(command))
+  api.reply('Not read.')
+  await stet.send('Go')
+  await expect(transcriptOf(page)).toContainText('Not read.')
+  await expect(transcriptOf(page)).not.toContainText('WORD=hidden')
+  await expect(button(commandOf(page, '.env'), 'Allow once')).toBeHidden()
+
+  for (const [verb, ending] of [
+    ['read', 'Not written.'],
+    ['write', 'Written.'],
+  ] as const) {
+    await expect(card).toContainText(`The sandbox did not let it ${verb} ${file}`)
+    expect(readFileSync(file, 'utf8')).toBe('one\n')
+    api.reply(bash(command))
+    api.reply(ending)
+    await button(card, 'Always for this project').click()
+    await button(card, 'Tell the agent to try again').click()
+    await expect(transcriptOf(page)).toContainText(ending)
+  }
+  expect(readFileSync(file, 'utf8')).toBe('one\ntwo\n')
 })
 
 test('with no sandbox, commands ask, and the window says what is real and names the cure', async ({
