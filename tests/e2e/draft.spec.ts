@@ -95,7 +95,7 @@ test('checks from the settings run when a turn ends, and the agent hears of a fa
   stet.write({ 'b.txt': 'ant\n' })
   await expect(draftBarOf(page)).toContainText(`${TESTS} passed earlier`)
   const view = await openDraft(page)
-  await expect(view.getByRole('list', { name: 'Test runs' })).toContainText('b.txt')
+  await expect(view.getByRole('list', { name: 'Test runs' })).toContainText('The project has changed since.')
 })
 
 test('going back puts the draft back, and a conflict stays behind', async ({ page, api, stet }) => {

@@ -43,9 +43,10 @@ test('a draft marks new errors in its list, and names those in other files', asy
     'b.ts': 'export const count: number = 1\n',
     'c.ts': "import { port } from './a'\nexport const next = port + 1\n",
   }
-  await stet.start({ files, env, settings: { mode: 'draft' } })
+  // The sandbox has a /tmp of its own, which would hide the servers of a checkout there.
+  await stet.start({ files, env, settings: { mode: 'draft', sandbox: { read: [resolve('node_modules')] } } })
   api.reply(...read('a.ts', 'b.ts'))
-  api.reply(edit('a.ts', 'port', 'gate'), edit('b.ts', '= 1', "= 'one'"))
+  api.reply(edit('a.ts', 'const port', 'const gate'), edit('b.ts', '= 1', "= 'one'"))
   const last = api.reply('All done.')
   await stet.send('Go')
   await last.request

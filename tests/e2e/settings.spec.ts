@@ -49,7 +49,7 @@ test('settings are edited in place, a project waits for trust, and an invalid fi
     await page.keyboard.press('Enter')
     await expect
       .poll(() => JSON.parse(own()))
-      .toEqual({ historyLimitMb: 500, permissions: { deny: ['Read(secrets/**)'] } })
+      .toEqual({ commands: 'ask', historyLimitMb: 500, permissions: { deny: ['Read(secrets/**)'] } })
   })
 
   await test.step("a change to the project's hooks is on the timeline, and asks for trust again", async () => {
