@@ -14,7 +14,7 @@ import { turnOf, type MainAgents } from './main-agent'
 export class TurnRunner {
   constructor(
     private readonly workspace: Pick<Workspace, 'sweep'>,
-    private readonly drafting: Pick<Drafting, 'drafts' | 'turns' | 'dueChecks' | 'recovered'>,
+    private readonly drafting: Pick<Drafting, 'drafts' | 'turns' | 'projectTurns' | 'dueChecks' | 'recovered'>,
     private readonly agents: MainAgents,
   ) {}
 
@@ -63,7 +63,7 @@ export class TurnRunner {
   }
 
   #projectFolderOf({ id, review, showCopying }: Conversation): WorkFolder {
-    return this.drafting.turns.onProject(id, review, showCopying)
+    return this.drafting.projectTurns.enter(id, review, showCopying)
   }
 
   /** Brings the timeline up to date. Stop ends the wait, and a failure is said but ends nothing. */

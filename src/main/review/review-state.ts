@@ -239,6 +239,11 @@ export class ReviewState {
     }
   }
 
+  /** Its runs have changed, or whether an agent works in it. */
+  announceDraft(id: string): void {
+    this.publish({ type: 'draft.changed', id })
+  }
+
   announceOutdated(conversation: string): void {
     this.publish({ type: 'review.outdated', conversation })
     this.changes.emit(conversation)

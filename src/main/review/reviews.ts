@@ -1,4 +1,5 @@
 import type { Handlers } from '../../shared/command'
+import type { Publish } from '../../shared/contract'
 import type { ProposalSummary, reviewCommands } from '../../shared/review'
 import type { ReviewMode } from '../../shared/settings-schema'
 import type { EntrySummary } from '../../shared/timeline'
@@ -51,7 +52,7 @@ export interface Reviews {
 const ERROR_CHECKS = 'review:error-checks'
 const MOST_REJECTED_DRAFTS = 5
 
-export function createReviews(options: DraftingOptions & { diagnostics: Diagnostics }): Reviews {
+export function createReviews(options: DraftingOptions & { diagnostics: Diagnostics; publish: Publish }): Reviews {
   const { workspace, settings, diagnostics, hooks, publish, report } = options
   const { contents } = workspace
   const differ = createDiffer()

@@ -26,8 +26,8 @@ export function createCallSkipper(folder: WorkFolder): CallSkipper {
     Object.values(writes).flatMap((spelled) => (spelled === undefined ? [] : [realName(folder, spelled)]))
 
   return {
-    noteWrite(tool, needs, { isError, setback }) {
-      const outcome = setback ?? (isError ? 'failed' : undefined)
+    noteWrite(tool, needs, { isError, notAsProposed }) {
+      const outcome = notAsProposed ?? (isError ? 'failed' : undefined)
       if (outcome) unplanned.push({ tool, paths: writtenBy(needs), outcome })
     },
 

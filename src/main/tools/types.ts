@@ -23,7 +23,7 @@ export interface ToolResult {
   /** Why the call was refused. */
   refusal?: Reason['kind']
   /** The person did not accept the write as it was proposed. */
-  setback?: 'rejected' | 'altered'
+  notAsProposed?: 'rejected' | 'altered'
 }
 
 export interface ToolCall {

@@ -1,19 +1,22 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
-import { openCore, read, write } from '../../support/conversations'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { bash, openCore, read, write } from '../../support/conversations'
 import { scratch } from '../../support/fixtures'
-import { commitAll, git } from '../../support/git'
+import { driveReview } from '../../support/review-driver'
 import { call, startScriptedApi, type ScriptedApi } from '../../support/scripted-api'
 import { spawnStet } from '../../support/stet-process'
 
 /** Runs a turn in a process of its own, kills that at the request which `script` gives, and opens what is left. */
-async function afterCrash(script: (api: ScriptedApi, root: string) => Promise<unknown>) {
+async function afterCrash(
+  script: (api: ScriptedApi, root: string, home: string) => Promise<unknown>,
+  mode = 'acceptEdits',
+) {
   const { root, home } = scratch({ 'a.txt': 'one\n' })
   const api = await startScriptedApi()
   onTestFinished(api.close)
-  const moment = script(api, root)
-  const { child, ended } = spawnStet(['run', '--project', root, '--mode', 'acceptEdits', 'The task'], {
+  const moment = script(api, root, home)
+  const { child, ended } = spawnStet(['run', '--project', root, '--mode', mode, 'The task'], {
     home,
     env: api.env,
   })
@@ -42,9 +45,8 @@ test('a turn that was killed in mid-call can be taken up, and the model hears ho
   ])
 })
 
-test("a worktree's work is put on a card after a crash, and the worktree is cleared away", async () => {
-  const s = await afterCrash((api, root) => {
-    commitAll(root)
+test("a sub-agent's draft is put on a card after a crash", async () => {
+  const s = await afterCrash((api) => {
     api.reply(call('Agent', { description: 'Write', prompt: 'Write', isolation: 'worktree' }))
     api.reply(write('half.txt', 'half'))
     return api.reply('…').held().request
@@ -52,7 +54,31 @@ test("a worktree's work is put on a card after a crash, and the worktree is clea
   await s.turn('Go on')
   expect(s.api.requests.at(-1)!.told).toMatch(/not applied, awaiting review/i)
   expect(existsSync(join(s.root, 'half.txt'))).toBe(false)
-  expect(git(s.root, 'worktree', 'list').trim().split('\n')).toHaveLength(1)
   await s.decide('accept')
   expect(readFileSync(join(s.root, 'half.txt'), 'utf8')).toBe('half')
 })
+
+test.runIf(process.platform === 'linux')(
+  'a draft outlives kill -9, with what a running command had written',
+  async () => {
+    const s = await afterCrash((api, _root, home) => {
+      api.reply(write('b.txt', 'b\n'), bash('echo two >> a.txt; touch marker; sleep 600'))
+      const hasMarker = () => readdirSync(home, { recursive: true }).some((path) => String(path).endsWith('marker'))
+      return vi.waitUntil(hasMarker, { timeout: 30_000 })
+    }, 'draft')
+    const { drafts, recovered } = s.reviews.drafting
+    await recovered
+    expect(readdirSync(s.root)).toEqual(['a.txt'])
+    const draft = driveReview(s.reviews, drafts.list()[0].id)
+    expect((await draft.rows()).map(({ path }) => path)).toEqual(['a.txt', 'b.txt', 'marker'])
+
+    s.api.reply(bash('cat a.txt b.txt; rm marker'))
+    await s.turn('Go on')
+    expect(s.api.requests.at(-1)!.results[0].text).toMatch(/^one\ntwo\nb\n/)
+    await draft.decide('accept')
+    expect([readdirSync(s.root), readFileSync(join(s.root, 'a.txt'), 'utf8')]).toEqual([
+      ['a.txt', 'b.txt'],
+      'one\ntwo\n',
+    ])
+  },
+)

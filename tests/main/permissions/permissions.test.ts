@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest'
 import { createPermissions } from '../../../src/main/permissions/permissions'
-import type { Desk } from '../../../src/main/review/types'
 import type { CoreEvent } from '../../../src/shared/contract'
 import type { Answer } from '../../../src/shared/question'
 import { fixedSettings } from '../../support/fixtures'
 
-const ALLOWED = { allowed: true }
+const ALLOWED = { allowed: true, place: 'project' }
 const refusal = (report: RegExp) => ({ allowed: false, report: expect.stringMatching(report) })
 
 function setUp() {
@@ -13,22 +12,16 @@ function setUp() {
   const events: CoreEvent[] = []
   const permissions = createPermissions({ settings, publish: (event) => events.push(event) })
   const stop = new AbortController()
-  const batch = {
-    staged: new Map<string, null>(),
-    settle: undefined as ((how: { altered: boolean }) => void) | undefined,
-  }
-  const review = {
-    staged: async () => batch.staged,
-    whenSettled: (signal) =>
-      new Promise((resolve, reject) => {
-        batch.settle = resolve
-        signal.addEventListener('abort', () => reject(signal.reason))
-      }),
-  } satisfies Partial<Desk> as unknown as Desk
-
-  const permissionsOf = (conversation = 'one') => permissions.forConversation(conversation, review)
-  const run = (command: string, conversation?: string) =>
-    permissionsOf(conversation).allowCommand({ callId: 'call', command }, stop.signal)
+  const permissionsOf = (conversation = 'one') => permissions.forConversation(conversation)
+  const run = (
+    command: string,
+    conversation?: string,
+    { hasSandbox = false, isInDraft = false, onProject = false } = {},
+  ) =>
+    permissionsOf(conversation).allowCommand(
+      { callId: 'call', command, isInDraft, onProject, canBeContained: async () => hasSandbox },
+      stop.signal,
+    )
   const read = (path: string) => permissionsOf().allowOutsideRead({ callId: 'call', path }, stop.signal)
   async function asked() {
     await expect.poll(permissions.open, { interval: 2 }).toHaveLength(1)
@@ -38,7 +31,7 @@ function setUp() {
     await permissions.answer((await asked()).id, answer)
     return verdict
   }
-  return { settings, events, permissions, stop, batch, run, read, asked, answering }
+  return { settings, events, permissions, stop, run, read, asked, answering }
 }
 
 test('allowing once asks again the next time, and a reason reaches the agent', async () => {
@@ -86,27 +79,36 @@ test('a question stays open when no rule can be saved, and Stop takes it back', 
 test('a read outside the project asks, path by path', async () => {
   const { read, answering, settings } = setUp()
   await answering(read('/notes/a'), { kind: 'allow', scope: 'conversation' })
-  expect(await read('/notes/a')).toEqual(ALLOWED)
+  expect(await read('/notes/a')).toEqual({ allowed: true })
   expect(await answering(read('/notes/b'), { kind: 'decline' })).toEqual(refusal(/\/notes\/b.*declined/))
   settings.values.permissions.allow.push('Read(/notes/**)')
-  expect(await read('/notes/b')).toEqual(ALLOWED)
+  expect(await read('/notes/b')).toEqual({ allowed: true })
 })
 
 test.each([
-  ['accepted', ALLOWED],
-  ['altered', refusal(/rejected or changed/)],
-  ['passed over', ALLOWED],
-  ['stopped', refusal(/stopped/)],
-])('an allowed command waits for staged edits, which are %s', async (how, expected) => {
-  const { run, asked, permissions, settings, batch, stop } = setUp()
-  settings.values.permissions.allow.push('Bash')
-  batch.staged.set('a.txt', null)
-  const verdict = run('make')
-  const { id, subject } = await asked()
-  expect(subject).toEqual({ kind: 'staged-edits', command: 'make' })
-  if (how === 'stopped') stop.abort()
-  else if (how === 'passed over') await permissions.answer(id, { kind: 'allow', scope: 'once' })
-  else batch.settle?.({ altered: how === 'altered' })
-  expect(await verdict).toEqual(expected)
-  expect(permissions.open()).toEqual([])
+  { isInDraft: true, hasSandbox: true, command: 'make', place: 'sandbox', asks: false },
+  { isInDraft: true, hasSandbox: true, command: 'ruled', place: 'sandbox', asks: false },
+  { isInDraft: true, hasSandbox: false, command: 'make', place: 'draft', asks: true },
+  { isInDraft: true, hasSandbox: false, command: 'ruled', place: 'draft', asks: false },
+  { isInDraft: true, hasSandbox: true, onProject: true, command: 'ruled', place: 'project', asks: true },
+  { isInDraft: false, hasSandbox: true, command: 'make', place: 'sandbox', asks: false },
+  { isInDraft: false, hasSandbox: true, command: 'ruled', place: 'project', asks: false },
+  { isInDraft: false, hasSandbox: true, onProject: true, command: 'make', place: 'project', asks: true },
+])('where a command runs, and whether it asks: %j', async ({ command, place, asks, ...situation }) => {
+  const { run, answering, settings, events } = setUp()
+  settings.values.permissions.allow.push('Bash(ruled)')
+  const verdict = run(command, 'one', situation)
+  expect(await (asks ? answering(verdict, { kind: 'allow', scope: 'once' }) : verdict)).toEqual({
+    allowed: true,
+    place,
+  })
+  expect(events.length > 0).toBe(asks)
+})
+
+test('a deny rule holds in the sandbox, and leave to run in a draft is none to run on the project', async () => {
+  const { run, answering, settings } = setUp()
+  settings.values.permissions.deny.push('Bash(rm *)')
+  expect(await run('rm a', 'one', { isInDraft: true, hasSandbox: true })).toEqual(refusal(/denies/))
+  await answering(run('make', 'one', { isInDraft: true }), { kind: 'allow', scope: 'conversation' })
+  expect(await answering(run('make'), { kind: 'decline' })).toEqual(refusal(/declined/))
 })

@@ -3,31 +3,26 @@ import { hunksIn } from '../../../src/shared/diff'
 import type { Files } from '../../support/scratch'
 import { CONVERSATION, numbered, openReviews, reopenReviews, replacing } from './harness'
 
-const openBatch = (files: Files) => openReviews(files, { mode: 'draft' })
-const whenSettled = (bench: Awaited<ReturnType<typeof openBatch>>) =>
-  bench.agent.whenSettled(new AbortController().signal)
+const openDraft = (files: Files) => openReviews(files, { mode: 'draft' })
 
-test('staged edits are seen only by their conversation, shown as one view, and written as one entry', async () => {
-  const bench = await openBatch({ 'a.txt': numbered(30), 'old.txt': 'o\n', 'gone.txt': 'g\n' })
+test('a draft's edits are shown as one change, and written as one entry', async () => {
+  const bench = await openDraft({ 'a.txt': numbered(30), 'old.txt': 'o\n', 'gone.txt': 'g\n' })
   await bench.propose({ 'a.txt': replacing('line 2\n', 'first\n') })
   await bench.propose({ 'a.txt': replacing('first', 'again') })
   await bench.propose({ 'between.txt': { from: 'old.txt' } })
   await bench.propose({ 'between.txt': 'o\nmore\n' })
   await bench.propose({ 'new.txt': { from: 'between.txt' } })
   await bench.propose({ 'gone.txt': null })
-  expect([...(await bench.agent.staged()).keys()].sort()).toEqual(['a.txt', 'gone.txt', 'new.txt', 'old.txt'])
-  expect((await bench.reviews.forConversation('other', () => 'draft').staged()).size).toBe(0)
+  expect([await bench.seen('old.txt'), await bench.seen('new.txt')]).toEqual([null, 'o\nmore\n'])
   expect([bench.text('a.txt'), bench.workspace.latestEntryId()]).toEqual([numbered(30), 0])
 
-  const batch = await bench.draft()
-  expect(await batch.rows()).toMatchObject([
+  const draft = await bench.draft()
+  expect(await draft.rows()).toMatchObject([
     { path: 'a.txt', change: 'modified', counts: { added: 1, removed: 1 } },
     { path: 'gone.txt', change: 'deleted' },
     { path: 'new.txt', movedFrom: 'old.txt', counts: { added: 1, removed: 0 } },
   ])
-  const settled = whenSettled(bench)
-  await batch.decide('accept')
-  expect(await settled).toEqual({ altered: false })
+  await draft.decide('accept')
   expect(['a.txt', 'old.txt', 'between.txt', 'new.txt', 'gone.txt'].map(bench.text)).toEqual([
     numbered(30, { 2: 'again\n' }),
     null,
@@ -40,18 +35,16 @@ test('staged edits are seen only by their conversation, shown as one view, and w
   expect(bench.takeNotices()).toEqual([expect.stringMatching(/accepted.*a.txt, new.txt, gone.txt/)])
 })
 
-test('a batch is decided by file and by hunk, and each card shows and reverts its own part', async () => {
-  const bench = await openBatch({ 'a.txt': numbered(40), 'b.txt': 'b\n' })
+test('a draft is decided by file and by hunk, and each card shows and reverts its own part', async () => {
+  const bench = await openDraft({ 'a.txt': numbered(40), 'b.txt': 'b\n' })
   const kept = await bench.propose({ 'a.txt': replacing('line 2\n', 'kept\n') })
   const half = await bench.propose({ 'a.txt': (text) => text.replace('line 12', 'half').replace('line 22', 'lost') })
   await bench.propose({ 'a.txt': replacing('line 35', 'dropped') })
   await bench.propose({ 'b.txt': 'B\n' })
-  const batch = await bench.draft()
-  const settled = whenSettled(bench)
-  const rejectedHunks = (await batch.hunks('a.txt')).slice(2).map(({ id }) => id)
-  await batch.decide('accept', { rejectedHunks, rejectedFiles: ['b.txt'], reason: 'Less' })
+  const draft = await bench.draft()
+  const rejectedHunks = (await draft.hunks('a.txt')).slice(2).map(({ id }) => id)
+  await draft.decide('accept', { rejectedHunks, rejectedFiles: ['b.txt'], reason: 'Less' })
 
-  expect(await settled).toEqual({ altered: true })
   expect(['a.txt', 'b.txt'].map(bench.text)).toEqual([numbered(40, { 2: 'kept\n', 12: 'half\n' }), 'b\n'])
   expect(bench.statuses()).toEqual(['applied', 'partly-applied', 'rejected', 'rejected'])
   expect(bench.takeNotices()).toEqual([expect.stringMatching(/b\.txt[^]*\+lost[^]*\+dropped[^]*said: Less/)])
@@ -64,8 +57,8 @@ test('a batch is decided by file and by hunk, and each card shows and reverts it
   expect(bench.statuses()).toEqual(['reverted', 'reverted', 'rejected', 'rejected'])
 })
 
-test('a batch that has changed since it was shown writes nothing', async () => {
-  const bench = await openBatch({ 'a.txt': numbered(30), 'b.txt': 'b\n' })
+test('a draft that has changed since it was shown writes nothing', async () => {
+  const bench = await openDraft({ 'a.txt': numbered(30), 'b.txt': 'b\n' })
   const early = await bench.propose({ 'a.txt': replacing('line 25', 'agent') })
   const later = await bench.propose({ 'b.txt': 'B\n' })
   await expect(bench.accept(early)).rejects.toThrow('changed since you saw it')
@@ -76,7 +69,7 @@ test('a batch that has changed since it was shown writes nothing', async () => {
 })
 
 test('when one file cannot be written none is, and all stays staged', async () => {
-  const bench = await openBatch({ 'a.txt': 'a\n' })
+  const bench = await openDraft({ 'a.txt': 'a\n' })
   await bench.propose({ 'a.txt': 'A\n' })
   await bench.propose({ 'z/inner.txt': 'z\n' })
   bench.write({ z: 'now a file\n' })
@@ -84,8 +77,8 @@ test('when one file cannot be written none is, and all stays staged', async () =
   expect([bench.text('a.txt'), ...bench.statuses(), ...bench.takeNotices()]).toEqual(['a\n', 'staged', 'staged'])
 })
 
-test('a batch survives a restart with its choices, and can be rejected and brought back', async () => {
-  const first = await openBatch({ 'a.txt': 'a\r\n\r\nb\r\n' })
+test('a draft survives a restart with its choices, and can be rejected and brought back', async () => {
+  const first = await openDraft({ 'a.txt': 'a\r\n\r\nb\r\n' })
   await first.propose({ 'a.txt': 'A\r\n\r\nb\r\n' })
   await (await first.draft()).reword('a.txt', 'typed\n\nb\n')
   await first.close()
@@ -95,25 +88,20 @@ test('a batch survives a restart with its choices, and can be rejected and broug
   expect(await bench.seen('a.txt')).toBe('A\r\n\r\nmine\r\n')
   await (await bench.draft()).decide('reject', { reason: 'Start over' })
   expect(await bench.seen('a.txt')).toBe('a\r\n\r\nmine\r\n')
-  expect(bench.takeNotices()).toEqual([expect.stringMatching(/rejected all[^]*Start over/)])
+  expect(bench.takeNotices()).toEqual([expect.stringMatching(/rejected your draft[^]*Start over/)])
 
-  const batch = await bench.draft()
-  await bench.reviews.commands['review.reopen']({ id: batch.id })
+  const draft = await bench.draft()
+  await bench.reviews.commands['review.reopen']({ id: draft.id })
   expect(bench.statuses()).toEqual(['staged'])
-  await batch.decide('accept')
+  await draft.decide('accept')
   expect(bench.text('a.txt')).toBe('typed\r\n\r\nmine\r\n')
   expect(bench.takeNotices()).toEqual([expect.stringContaining('-A\n+typed')])
 })
 
 test('the same call is not staged twice, and edits that cancel out need no decision', async () => {
-  const bench = await openBatch({ 'a.txt': 'a\n' })
+  const bench = await openDraft({ 'a.txt': 'a\n' })
   const append = () => bench.call({ 'a.txt': replacing('a', 'a b') }, { input: 'append' })
   expect([(await append()).kind, (await append()).kind]).toEqual(['staged', 'duplicate'])
-  const waiting = new AbortController()
-  const givenUp = bench.agent.whenSettled(waiting.signal)
-  waiting.abort()
-  await expect(givenUp).rejects.toThrow()
-
   await bench.call({ 'a.txt': 'a\n' })
   expect([bench.reviews.waitingCount(CONVERSATION), bench.workspace.latestEntryId()]).toEqual([0, 0])
   expect(bench.statuses()).toEqual(['cancelled-out', 'cancelled-out'])
@@ -121,45 +109,19 @@ test('the same call is not staged twice, and edits that cancel out need no decis
 })
 
 test('a move onto a deleted file is written only with that deletion', async () => {
-  const bench = await openBatch({ a: 'A\n', b: 'B\n' })
+  const bench = await openDraft({ a: 'A\n', b: 'B\n' })
   await bench.propose({ b: null })
   await bench.propose({ b: { from: 'a' } })
-  const batch = await bench.draft()
-  const [deletion, move] = await batch.rows()
+  const draft = await bench.draft()
+  const [deletion, move] = await draft.rows()
   const keep = async ({ id }: { id: number }, keep: boolean) =>
-    bench.reviews.commands['review.choose']({ id: batch.id, file: id, choice: { kind: 'file', keep } })
+    bench.reviews.commands['review.choose']({ id: draft.id, file: id, choice: { kind: 'file', keep } })
   await keep(deletion, false)
-  await expect(batch.decide('accept')).rejects.toThrow('Two files would be at b')
+  await expect(draft.decide('accept')).rejects.toThrow('Two files would be at b')
   await keep(deletion, true)
   await keep(move, false)
-  await batch.decide('accept')
+  await draft.decide('accept')
   expect([bench.text('a'), bench.text('b'), ...bench.statuses()]).toEqual(['A\n', null, 'applied', 'rejected'])
   await bench.revert(bench.cards()[0])
   expect(['a', 'b'].map(bench.text)).toEqual(['A\n', 'B\n'])
-})
-
-test('going back takes the later edits out of the batch, and the branch keeps it whole', async () => {
-  const bench = await openBatch({ 'a.txt': numbered(30), 'b.txt': 'b\n' })
-  await bench.propose({ 'a.txt': replacing('line 2\n', 'early\n') })
-  const later = [
-    await bench.propose({ 'a.txt': replacing('line 25', 'late') }),
-    await bench.propose({ 'c.txt': { from: 'b.txt' } }),
-    await bench.propose({ 'new.txt': 'n\n' }),
-  ]
-  bench.write({ 'a.txt': numbered(30, { 12: 'mine\n' }) })
-  await bench.list()
-  await bench.reviews.reassign(
-    later.map(({ callId }) => callId),
-    CONVERSATION,
-    'branch',
-  )
-  expect([...(await bench.agent.staged()).keys()]).toEqual(['a.txt'])
-  expect(await bench.seen('a.txt')).toBe(numbered(30, { 2: 'early\n', 12: 'mine\n' }))
-
-  await bench.accept(bench.reviews.cardsOf('branch')[0])
-  expect(['a.txt', 'c.txt', 'new.txt'].map(bench.text)).toEqual([
-    numbered(30, { 2: 'early\n', 12: 'mine\n', 25: 'late\n' }),
-    'b\n',
-    'n\n',
-  ])
 })

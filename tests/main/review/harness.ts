@@ -64,7 +64,7 @@ export function reviewsOn(opened: Awaited<ReturnType<typeof reopenWorkspace>>) {
     const folder =
       settings.values.mode === 'draft'
         ? await drafting.turns.inDraft(CONVERSATION, cause, {})
-        : drafting.turns.onProject(CONVERSATION, agent, undefined)
+        : drafting.projectTurns.enter(CONVERSATION, agent, undefined)
     return work(folder).finally(folder.leave)
   }
 

@@ -7,7 +7,7 @@ import { openReviews } from './harness'
 
 const isWindows = process.platform === 'win32'
 
-test('the mode counts at each edit, and some edits wait in every mode', async () => {
+test('some edits wait even where edits are accepted, and in a draft they wait with the rest', async () => {
   const bench = await openReviews({ 'a.txt': 'a\n' }, { mode: 'acceptEdits' })
   const applied = await bench.propose({ 'a.txt': 'b\n' })
   expect([applied.status, bench.text('a.txt')]).toEqual(['applied', 'b\n'])
@@ -15,10 +15,8 @@ test('the mode counts at each edit, and some edits wait in every mode', async ()
   expect((await bench.propose({ 'guarded.txt': 'x\n' }, { needsDecision: true })).status).toBe('waiting')
   bench.setMode('draft')
   expect((await bench.propose({ 'a.txt': 'c\n' })).status).toBe('staged')
-  expect((await bench.propose({ 'other.txt': 'x\n' }, { needsDecision: true })).status).toBe('waiting')
-  bench.setMode('acceptEdits')
-  expect((await bench.propose({ 'a.txt': 'd\n' })).status).toBe('staged')
-  expect([bench.text('a.txt'), await bench.seen('a.txt')]).toEqual(['b\n', 'd\n'])
+  expect((await bench.propose({ 'other.txt': 'x\n' }, { needsDecision: true })).status).toBe('staged')
+  expect([bench.text('a.txt'), await bench.seen('a.txt')]).toEqual(['b\n', 'c\n'])
 })
 
 test('an allow rule spares the decision only when it covers every path', async () => {

@@ -57,7 +57,7 @@ export async function agentAtWork(
   const folder =
     mode === 'draft'
       ? await reviews.drafting.turns.inDraft('c', { ...turn, author: 'agent', label: 'Draft' }, {})
-      : reviews.drafting.turns.onProject('c', review, undefined)
+      : reviews.drafting.projectTurns.enter('c', review, undefined)
   onTestFinished(folder.leave)
   const reads = createReads(settings)
   const stop = new AbortController()

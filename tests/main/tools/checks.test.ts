@@ -137,7 +137,7 @@ test("the project's settings must stay valid, and always wait for a decision", a
   expect(invalid).toMatchObject({ refusal: 'invalid-settings', content: expect.stringContaining('"staleEdits"') })
   const valid = agent.call(write('.stet/settings.json', '{}'))
   await agent.decide(await agent.card(), 'reject')
-  expect((await valid).setback).toBe('rejected')
+  expect((await valid).notAsProposed).toBe('rejected')
 })
 
 test('a refusal changes nothing', async () => {

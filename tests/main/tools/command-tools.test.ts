@@ -1,7 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import type { Verdict } from '../../../src/main/permissions/conversation-permissions'
 import { commandTools } from '../../../src/main/tools/command-tools'
 import { runCalls } from '../../../src/main/tools/run-calls'
 import type { AgentContext, CallProgress } from '../../../src/main/tools/types'
@@ -9,7 +8,7 @@ import { failOnReport } from '../../support/fixtures'
 import { isRunning, pidsIn } from '../../support/processes'
 import { openTestTerminals } from '../../support/terminals'
 
-async function setUp(verdict: Verdict = { allowed: true }) {
+async function setUp(verdict: object = { allowed: true, place: 'project' }) {
   const opened = await openTestTerminals({ files: { 'a.txt': 'a\n' } })
   const stop = new AbortController()
   const updates: CallProgress[] = []
@@ -18,6 +17,7 @@ async function setUp(verdict: Verdict = { allowed: true }) {
   async function call(name: string, input: unknown, conversation = 'one') {
     const context = {
       workspace: opened.workspace,
+      folder: {},
       permissions: { allowCommand: async () => verdict },
       turn: { conversation },
       signal: stop.signal,

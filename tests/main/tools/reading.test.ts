@@ -72,7 +72,7 @@ test('a Read counts only once its result has been sent, and not after the record
   agent.change({ 'a.txt': 'a, by the person' })
   expect((await agent.reply(read('a.txt'), write('a.txt', 'b')))[1].refusal).toBe('stale')
   await agent.reply(read('a.txt'), edit('a.txt', 'a,', 'b,'), read('a.txt'), edit('a.txt', 'b,', 'c,'))
-  expect([agent.text('a.txt'), await agent.reads.takeNotices()]).toEqual(['c, by the person', []])
+  expect([agent.text('a.txt'), await agent.reads.takeNotices(agent.folder)]).toEqual(['c, by the person', []])
   agent.reads.clear()
   expect((await agent.call(edit('a.txt', 'c', 'd'))).refusal).toBe('unread')
 })
@@ -82,14 +82,14 @@ test('a change is told once, with its diff, and a long one drops the view', asyn
   await agent.reply(...['a', 'same', 'gone', 'long'].map((name) => read(name)))
   agent.change({ a: 'two\n', same: 'x', long: numbers(3000) })
   rmSync(join(agent.root, 'gone'))
-  expect(await agent.reads.takeNotices()).toEqual(
+  expect(await agent.reads.takeNotices(agent.folder)).toEqual(
     expect.arrayContaining([
       { path: 'a', text: expect.stringContaining('-one\n+two') },
       { path: 'gone', text: expect.stringContaining('deleted') },
       { path: 'long', text: expect.stringContaining('Read the file again') },
     ]),
   )
-  expect(await agent.reads.takeNotices()).toEqual([])
+  expect(await agent.reads.takeNotices(agent.folder)).toEqual([])
   expect(['a', 'same', 'gone', 'long'].map(agent.reads.has)).toEqual([true, true, false, false])
   await agent.call(write('a', 'three\n'))
   expect(agent.text('a')).toBe('three\n')
@@ -110,7 +110,7 @@ test.skipIf(process.platform === 'win32')("a denied file's content never enters 
   }
   agent.settings.values.permissions.deny.push('Read(later)')
   agent.change({ later: 'SECRET\n' })
-  const notices = await agent.reads.takeNotices()
+  const notices = await agent.reads.takeNotices(agent.folder)
   expect([notices.length, JSON.stringify(notices).includes('SECRET')]).toEqual([3, false])
 })
 
@@ -122,7 +122,9 @@ test('what is merged in while a card waits reaches the agent as a notice', async
   await expect(agent.decide(card, 'accept')).rejects.toThrow(/changed since you saw it/)
   await agent.decide(await agent.card(), 'accept')
   expect((await result).isError).toBeUndefined()
-  expect(await agent.reads.takeNotices()).toEqual([{ path: 'a.txt', text: expect.stringContaining('+zero') }])
+  expect(await agent.reads.takeNotices(agent.folder)).toEqual([
+    { path: 'a.txt', text: expect.stringContaining('+zero') },
+  ])
 })
 
 test('an image with a side that the model does not take is refused, in every format', async () => {
@@ -170,7 +172,9 @@ test('a named encoding lapses when another hand adds UTF-8 to a file that was al
   const agent = await agentAtWork({ a: 'cafe\n' })
   await agent.call(read('a', { encoding: 'latin1' }))
   agent.change({ a: 'café\n' })
-  expect(await agent.reads.takeNotices()).toEqual([{ path: 'a', text: expect.stringContaining('Read the file again') }])
+  expect(await agent.reads.takeNotices(agent.folder)).toEqual([
+    { path: 'a', text: expect.stringContaining('Read the file again') },
+  ])
   await agent.call(read('a'), edit('a', 'caf', 'là caf'))
   expect(agent.text('a')).toBe('là café\n')
 })

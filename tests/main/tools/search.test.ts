@@ -83,19 +83,19 @@ test('output is capped, and says so', async () => {
   expect((await grep({ pattern: 'wide', output_mode: 'content' })).length).toBeLessThan(600)
 })
 
-test('staged edits are seen by every tool, and stay off the disk', async () => {
-  const { call, text, reads, glob, grep, ls } = await searching(
+test('a draft's edits are seen by every tool, and stay off the disk', async () => {
+  const { call, text, reads, folder, glob, grep, ls } = await searching(
     { a: 'old\n', b: 'old\n', c: 'old\n' },
     { mode: 'draft' },
   )
   await call(read('a'), read('b'), edit('a', 'old', 'new'), remove('b'), write('dir/d', 'x\nnew\n'))
-  expect((await call(edit('a', 'new', 'newer'))).content).toContain('staged')
+  expect((await call(edit('a', 'new', 'newer'))).content).toContain('in your draft')
   expect((await call(read('a'))).content).toBe('     1\tnewer')
   expect((await call(read('b'))).refusal).toBe('missing')
   expect(await glob({ pattern: '*' })).toBe('a\nc\ndir/d')
   expect([await ls({ path: '.' }), await ls({ path: 'dir' })]).toEqual(['a\nc\ndir/', 'd'])
   expect(await grep({ pattern: 'new|old', output_mode: 'content' })).toBe('a:1:newer\nc:1:old\ndir/d:2:new')
-  expect([text('a'), text('b'), await reads.takeNotices()]).toEqual(['old\n', 'old\n', []])
+  expect([text('a'), text('b'), await reads.takeNotices(folder)]).toEqual(['old\n', 'old\n', []])
 })
 
 test('a search from above the project, or in a copy of it, obeys the rules that are tied to its root', async () => {

@@ -119,7 +119,7 @@ test('Move never overwrites and carries the read along, and Delete takes a binar
   expect([agent.text('new/c.txt'), agent.text('j.bin')]).toEqual(['c', '\0\u0001'])
   await agent.call(remove('j.bin'), remove('new/c.txt'))
   expect(['a.txt', 'i.bin', 'j.bin', 'new/c.txt'].filter((name) => existsSync(join(agent.root, name)))).toEqual([])
-  expect(await agent.reads.takeNotices()).toEqual([])
+  expect(await agent.reads.takeNotices(agent.folder)).toEqual([])
 })
 
 test.skipIf(onWindows)('links and modes survive an edit, and are never destroyed by Delete or Move', async () => {

@@ -10,10 +10,10 @@ const TIMEOUT_MS = 30 * 60_000
 
 export interface CheckRequest {
   draft: string
+  conversation: string
   command: string
   /** What Apply would write. */
   states: DraftStates
-  access: OpenOptions['access']
   signal?: AbortSignal
   onOutput?(text: string): void
 }
@@ -44,6 +44,7 @@ export class Checks {
     private readonly folders: DraftFolders,
     private readonly runs: Runs,
     private readonly projectRoot: string,
+    private readonly accessFor: (conversation: string) => OpenOptions['access'],
     private readonly onChange: (draft: string) => void,
   ) {}
 
@@ -74,7 +75,7 @@ export class Checks {
 
   async #perform(
     check: RunningCheck,
-    { draft, command, states, access, ...request }: CheckRequest,
+    { draft, conversation, command, states, ...request }: CheckRequest,
   ): Promise<CheckResult> {
     const signal = AbortSignal.any([check.stop.signal, ...(request.signal ? [request.signal] : [])])
     const folder = `check-${randomUUID()}`
@@ -85,7 +86,7 @@ export class Checks {
       request.onOutput?.(text)
     }
     try {
-      const copy = await this.folders.open(folder, { states, access, signal })
+      const copy = await this.folders.open(folder, { states, access: this.accessFor(conversation), signal })
       const fingerprint = (check.run.fingerprint = copy.fingerprint())
       this.onChange(draft)
       const { ending, output } = await executeIn(copy, this.projectRoot, async (place) => {

@@ -1,5 +1,4 @@
 // Puts the parts of drafts together for one project.
-import type { Publish } from '../../../shared/contract'
 import type { SandboxSupport } from '../../../shared/draft'
 import type { Settings } from '../../../shared/settings-schema'
 import { createDraftFolders } from '../../drafts/draft-folders'
@@ -23,7 +22,9 @@ import { DraftTurns } from './draft-turns'
 import { Drafts } from './drafts'
 import { DueChecks } from './due-checks'
 import { OpenDrafts } from './open-drafts'
+import { ProjectTurns } from './project-turns'
 import { recoverDrafts } from './recovery'
+import { RunReport } from './run-report'
 import { Runs } from './runs'
 import { SubDrafts } from './sub-drafts'
 
@@ -31,6 +32,7 @@ export interface Drafting {
   drafts: Drafts
   opened: OpenDrafts
   turns: DraftTurns
+  projectTurns: ProjectTurns
   subDrafts: SubDrafts
   checkpoints: Checkpoints
   checks: Checks
@@ -53,19 +55,17 @@ export interface DraftingOptions {
   resources?: string
   /** What `commands` is where the settings do not say. */
   defaultCommands?: Settings['commands']
-  publish: Publish
   report: Report
 }
 
 export function createDrafting(state: ReviewState, decisions: Decisions, options: DraftingOptions): Drafting {
-  const { store, workspace, settings, hooks, resources, defaultCommands, publish, report } = options
+  const { store, workspace, settings, hooks, resources, defaultCommands, report } = options
   const folders = createDraftFolders({
     ...{ workspace, store, settings, report },
     denyMatcher: () => denyMatcher(settings.current(), 'read'),
     resources: resources === undefined ? [] : [resources],
   })
   const [runs, walls] = [new Runs(store.db), new OpenedWalls(store.db)]
-  const onChange = (id: string): void => publish({ type: 'draft.changed', id })
   const sandboxSupport = (): Promise<SandboxSupport> => detectSandbox(store.home)
   const accessFor = (conversation: string) => (): Access => ({
     hidden: deniedAbsolutePaths(settings.current()),
@@ -79,30 +79,20 @@ export function createDrafting(state: ReviewState, decisions: Decisions, options
   }
 
   const opened = new OpenDrafts({ state, folders, runs, settings, projectRoot: workspace.root, accessFor, report })
-  const checks = new Checks(folders, runs, workspace.root, onChange)
+  const checks = new Checks(folders, runs, workspace.root, accessFor, (id) => state.announceDraft(id))
   const commands = new ContainedCommands(folders, workspace, settings, report)
-  const drafts = new Drafts({ state, decisions, folders, opened, checks, runs, workspace, settings, accessFor, report })
+  const runReport = new RunReport(runs, checks, folders, settings)
+  const drafts = new Drafts({ state, decisions, opened, checks, runs: runReport, workspace, report })
   const servers = { root: workspace.root, settings, report }
   // The spare copy serves every conversation, so it has only the walls open that the whole project has.
   const problems = new DraftProblems(state.store, workspace, { folders, access: accessFor('') }, servers)
-  const turns = new DraftTurns({
-    state,
-    drafts,
-    opened,
-    commands,
-    walls,
-    workspace,
-    hooks,
-    problems,
-    sandboxOutsideDrafts,
-    accessFor,
-    onChange,
-  })
+  const turns = new DraftTurns(state, opened, walls, workspace, hooks, problems)
   const dueChecks = new DueChecks(drafts, state, settings, report)
   const recovered = recoverDrafts(state, opened, folders).catch((error: unknown) => report('mend the drafts', error))
 
   return {
     ...{ drafts, opened, turns, checks, dueChecks, problems, walls, sandboxSupport, recovered },
+    projectTurns: new ProjectTurns(workspace, commands, walls, accessFor, sandboxOutsideDrafts),
     subDrafts: new SubDrafts(state, turns, opened),
     checkpoints: new Checkpoints(store.db, state),
     usage: folders.usage,

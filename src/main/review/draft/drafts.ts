@@ -1,41 +1,28 @@
 import type { DraftStatus } from '../../../shared/draft'
 import type { Decision } from '../../../shared/review'
-import type { DraftFolders, OpenOptions } from '../../drafts/types'
 import type { Change } from '../../history/file-state'
-import type { ProjectSettings } from '../../settings/types'
 import { UserError, type Report } from '../../support/errors'
 import type { HeldCopy } from '../../support/program'
 import type { Cause, Workspace } from '../../workspace/types'
 import type { Decisions } from '../decisions'
-import {
-  appliedFiles,
-  isBlockedByConflict,
-  keptChanges,
-  listedFiles,
-  proposedStates,
-  someFiles,
-  statesOf,
-} from '../file-list'
+import { appliedFiles, isBlockedByConflict, keptChanges, listedFiles, someFiles, statesOf } from '../file-list'
 import type { FileUnderReview } from '../file/file-under-review'
-import { newReview } from '../proposals'
 import type { Review } from '../records'
 import type { ReviewState } from '../review-state'
 import { listOf } from '../wording'
+import { beginDraft } from './begin'
 import type { CheckRequest, CheckResult, Checks } from './checks'
 import { handOverConflicts, requestChanges } from './feedback'
 import { IN_USE_ELSEWHERE, type OpenDrafts } from './open-drafts'
-import { keyOfStates, viewOfRun, type Runs } from './runs'
+import type { RunReport } from './run-report'
 
 export interface DraftsOptions {
   state: ReviewState
   decisions: Decisions
-  folders: DraftFolders
   opened: OpenDrafts
   checks: Checks
-  runs: Runs
+  runs: RunReport
   workspace: Pick<Workspace, 'changedOnDisk'>
-  settings: ProjectSettings
-  accessFor(conversation: string): OpenOptions['access']
   report: Report
 }
 
@@ -70,12 +57,8 @@ export class Drafts {
     return draft !== undefined && state.store.files(draft).length + state.store.feedbackOn(draft.id).length > 0
   }
 
-  /** The conversation's draft, which is begun if there is none. It runs in the conversation's order. */
   begin(conversation: string, cause: Cause): Review {
-    const { state } = this.options
-    const draft = state.draftOf(conversation)
-    if (draft && state.store.files(draft).length > 0) return draft
-    return state.save({ ...(draft ?? newReview(conversation, 'draft', cause)), cause }, { files: [] })
+    return beginDraft(this.options.state, conversation, cause)
   }
 
   /** For the person's terminal. */
@@ -104,26 +87,16 @@ export class Drafts {
   }
 
   async status(id: string): Promise<DraftStatus> {
-    const { state, folders, runs, checks, settings } = this.options
-    const all = [...runs.of(id), ...checks.runningIn(id)]
-    const files = await this.presentFiles(id)
-    const kept = statesOf(keptChanges(appliedFiles(files)))
-    const fingerprint = all.length > 0 ? await folders.fingerprintOf(kept) : ''
-    const present = { fingerprint, keptKey: keyOfStates(kept), proposedKey: keyOfStates(proposedStates(files)) }
-    const lent = new Map<string, Set<string>>()
-    for (const { run } of all)
-      for (const folder of run.lentWrites) lent.set(folder, (lent.get(folder) ?? new Set()).add(run.command))
+    const { state, runs } = this.options
     return {
-      runs: all.map(({ id: number, run }) => viewOfRun(number, run, present, settings.current().checks)),
+      ...(await runs.of(id, await this.presentFiles(id))),
       isWorking: state.workingIn.has(id),
-      lent: [...lent].map(([folder, commands]) => ({ folder, commands: [...commands] })),
       leftovers: state.store.review(id).leftovers ?? [],
     }
   }
 
   output(id: string, run: number): string {
-    const { runs, checks } = this.options
-    return checks.runningIn(id).find((check) => check.id === run)?.shown ?? runs.output(id, run) ?? ''
+    return this.options.runs.output(id, run)
   }
 
   /** With `paths`, on those files alone. */
@@ -132,11 +105,11 @@ export class Drafts {
     command: string,
     { paths, ...options }: CheckOptions & { paths?: string[] } = {},
   ): Promise<CheckResult> {
-    const { state, opened, checks, accessFor } = this.options
+    const { state, opened, checks } = this.options
     const { conversation } = this.get(id)
     if (!state.workingIn.has(id)) await opened.peek(id)?.collect()
     const states = statesOf(keptChanges(appliedFiles(chosenFiles(await this.presentFiles(id), paths))))
-    return checks.run({ ...options, draft: id, command, states, access: accessFor(conversation) })
+    return checks.run({ ...options, draft: id, command, states, conversation })
   }
 
   /** Files in conflict stay behind in the draft. */
@@ -149,7 +122,7 @@ export class Drafts {
     id: string,
     { paths, check, ...options }: CheckOptions & { paths?: string[]; check?: string } = {},
   ): Promise<Change[]> {
-    const { decisions, folders, state } = this.options
+    const { decisions, runs, state } = this.options
     const chosenNow = async (): Promise<FileUnderReview[]> => {
       const files = chosenFiles(await this.presentFiles(id), paths)
       const conflicts = files.filter(isBlockedByConflict).map(({ conflict }) => conflict)
@@ -168,7 +141,7 @@ export class Drafts {
       const files = await chosenNow()
       const changes = keptChanges(files)
       if (changes.length === 0) throw new UserError('Nothing is left to apply.')
-      if (checked && checked.fingerprint !== (await folders.fingerprintOf(statesOf(changes)))) {
+      if (checked && checked.fingerprint !== (await runs.fingerprintAfter(changes))) {
         throw new UserError('Nothing was written, because files changed while the check ran. Run it again.')
       }
       await decisions.decide({ id, revision, verdict: 'accept' }, new Set(files.map((file) => file.id)))

@@ -1,7 +1,7 @@
 import type { DraftFolders } from '../../drafts/types'
 import type { ReviewState } from '../review-state'
 import type { OpenDrafts } from './open-drafts'
-import { endPart } from './parts'
+import { endPart } from './partial-apply'
 
 /** Mends what a process left that died. A sub-agent's draft is mended with its conversation. */
 export async function recoverDrafts(state: ReviewState, opened: OpenDrafts, folders: DraftFolders): Promise<void> {

@@ -41,14 +41,17 @@ export function resultOfOutcome(outcome: ProposalOutcome, summary: string, snipp
   switch (outcome.kind) {
     case 'applied':
       return outcome.altered
-        ? { content: paragraphs('This was written, but not as you proposed it.', outcome.report), setback: 'altered' }
+        ? {
+            content: paragraphs('This was written, but not as you proposed it.', outcome.report),
+            notAsProposed: 'altered',
+          }
         : { content: paragraphs(summary, snippet, outcome.report) }
     case 'staged': {
       const staged = 'It is in your draft.'
       return { content: paragraphs(summary, snippet, staged, outcome.report) }
     }
     case 'rejected':
-      return { content: outcome.report || 'The person rejected this change.', isError: true, setback: 'rejected' }
+      return { content: outcome.report || 'The person rejected this change.', isError: true, notAsProposed: 'rejected' }
     case 'awaiting':
       return { content: 'Not applied, awaiting review. You will be told what the person decides.', isError: true }
     case 'duplicate':
