@@ -57,12 +57,12 @@ onLinux('a whole task', () => {
   test('the model is told of each change of mode, and stays in a draft until that is settled', async () => {
     const s = await startDrafting(files, { mode: 'acceptEdits' })
     await s.turn()
-    s.conversations.setMode(s.id, 'draft')
+    s.conversations.configure(s.id, { mode: 'draft' })
     s.api.reply(write('b.txt', 'b'))
     await s.turn()
     expect(s.api.requests.at(-2)!.told).toMatch(/The mode is draft[^]*reaches no network[^]*on_project/)
 
-    s.conversations.setMode(s.id, 'acceptEdits')
+    s.conversations.configure(s.id, { mode: 'acceptEdits' })
     await s.work(write('c.txt', 'c'))
     expect(await s.paths()).toEqual(['b.txt', 'c.txt'])
     await s.draft().decide('accept')
@@ -96,15 +96,13 @@ onLinux('a whole task', () => {
   })
 
   test('a wall is named to the agent and on the card, and opens for one turn', async () => {
-    const s = await startDrafting({ ...files, '../elsewhere/log': '' })
-    const log = join(s.root, '../elsewhere/log')
-    const append = bash(`echo line >> ${log}`)
-    expect(await s.work(append)).toContain('The sandbox stopped it from writing to')
+    const s = await startDrafting({ ...files, '../elsewhere/notes': 'outside' })
+    const look = () => s.work(bash(`cat ${join(s.root, '../elsewhere/notes')}`))
+    expect(await look()).toContain('The sandbox stopped it from reading')
     const [wall] = (await s.itemsOf('tool'))[0].walls!
     s.reviews.drafting.walls.open(s.id, wall, 'once')
-    await s.work(bash(`echo line >> ${log}`))
-    await s.work(bash(`echo line >> ${log}`))
-    expect(s.text('../elsewhere/log')).toBe('line\n')
+    expect(await look()).toBe('outside')
+    expect(await look()).toContain('The sandbox stopped it')
   })
 
   test('what a command wrote against a deny rule is taken back', async () => {
@@ -166,7 +164,7 @@ onLinux('review', () => {
     await expect(ask()).rejects.toThrow('Say what should change')
     await draft.chooseHunk('a.txt', 1)
     await draft.reword('b.txt', 'typed\n')
-    await draft.comment('c.txt', { side: 'after', line: 1, text: 'Name it better' })
+    await draft.comment('c.txt', { side: 'new', line: 1, text: 'Name it better' })
 
     s.api.reply(bash('cat a.txt b.txt; mv c.txt better.txt'))
     await ask()
@@ -191,6 +189,7 @@ onLinux('review', () => {
     await s.work(bash('echo agent > a.txt; echo b > b.txt'))
     const draft = s.draft()
     s.put({ 'a.txt': 'mine\n' })
+    await s.reviews.commands['review.list']({ conversation: s.id })
     expect(await draft.rows()).toMatchObject([{ conflict: expect.stringContaining('a.txt') }, { conflict: undefined }])
     await draft.decide('accept')
     expect([s.text('a.txt'), s.text('b.txt'), await s.paths()]).toEqual(['mine\n', 'b\n', ['a.txt']])

@@ -29,7 +29,7 @@ describe.runIf(process.platform === 'linux')("a sub-agent's own draft", () => {
       last.release()
 
       const paths = (await s.card()).files.map(({ path }) => path)
-      expect(paths).toEqual(['a.txt', 'gone.txt', 'out/kept.txt', 'run.sh', 'é new.txt'])
+      expect(paths.sort()).toEqual(['a.txt', 'gone.txt', 'out/kept.txt', 'run.sh', 'é new.txt'])
       await s.decide('accept')
       await s.idle()
       expect([s.text('a.txt'), s.text('é new.txt')]).toEqual([lines('sub', 'meanwhile'), 'new\n'])

@@ -5,7 +5,7 @@ import { CONVERSATION, numbered, openReviews, reopenReviews, replacing } from '.
 
 const openDraft = (files: Files) => openReviews(files, { mode: 'draft' })
 
-test('a draft's edits are shown as one change, and written as one entry', async () => {
+test("a draft's edits are shown as one change, and written as one entry", async () => {
   const bench = await openDraft({ 'a.txt': numbered(30), 'old.txt': 'o\n', 'gone.txt': 'g\n' })
   await bench.propose({ 'a.txt': replacing('line 2\n', 'first\n') })
   await bench.propose({ 'a.txt': replacing('first', 'again') })

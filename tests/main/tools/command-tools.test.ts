@@ -98,7 +98,7 @@ describe.skipIf(process.platform === 'win32')('in the background', () => {
     const command = 'sleep 600 & echo pid=$!; read -s line; echo "got $line"; wait'
     const shell = await startInBackground(command)
     expect(terminals.list()).toEqual([{ id: shell.shell_id, kind: 'background', title: command }])
-    expect(updates).toEqual([{ terminal: shell.shell_id }])
+    expect(updates).toEqual([{ ranIn: 'project' }, { terminal: shell.shell_id }])
 
     let heard = ''
     const listen = async () => (heard += (await call('BashOutput', shell)).text)

@@ -83,7 +83,7 @@ test('output is capped, and says so', async () => {
   expect((await grep({ pattern: 'wide', output_mode: 'content' })).length).toBeLessThan(600)
 })
 
-test('a draft's edits are seen by every tool, and stay off the disk', async () => {
+test("a draft's edits are seen by every tool, and stay off the disk", async () => {
   const { call, text, reads, folder, glob, grep, ls } = await searching(
     { a: 'old\n', b: 'old\n', c: 'old\n' },
     { mode: 'draft' },
