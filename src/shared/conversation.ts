@@ -61,6 +61,8 @@ export interface ToolItem extends ItemBase {
   walls?: Wall[]
   /** The lent folders that it wrote in. Those writes stay private. */
   lentWrites?: string[]
+  /** The part of `text` that tells the model of those, and of the files that it changed. */
+  effects?: string
 }
 
 export type Item =

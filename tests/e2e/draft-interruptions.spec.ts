@@ -83,6 +83,7 @@ test('two tabs show one draft, and a hunk dropped in one is not written by the o
 
   const card = cardOf(other, 'Change 3 files')
   await expect(card).toContainText(/2 of 3 files.*Partly applied/)
+  await button(card, '2 of 3 files').click()
   await expect(fileOf(card, 'b.txt')).toContainText('Rejected')
   const next = api.reply('Noted.')
   await stet.send('And now?')

@@ -13,14 +13,15 @@ const FILES = {
   'a.txt': 'wrong\n',
   'b.txt': 'bee\n',
   'test.sh': 'grep -q right a.txt || { echo "a is not right"; exit 1; }\n',
-  '.gitignore': 'deps/\n*.log\n',
+  '.gitignore': 'deps/\n*.log\n.cache/\n__pycache__/\n',
+  '.cache/old.txt': 'old\n',
   'deps/old.txt': 'old\n',
 }
 
 test('a task takes no approval and one review, which says what was tested', async ({ page, api, stet }) => {
   await stet.start({ files: FILES })
   await button(page, 'Work in a draft').click()
-  const install = 'echo new > deps/new.txt; touch run.log'
+  const install = 'echo new > deps/new.txt; touch run.log .cache/new.txt; mkdir __pycache__; touch __pycache__/a.pyc'
   api.reply(bash(TESTS))
   api.reply(...read('a.txt', 'b.txt'))
   api.reply(edit('a.txt', 'wrong', 'right'), edit('b.txt', 'bee', 'wasp'), bash(install), bash(TESTS))
@@ -28,6 +29,9 @@ test('a task takes no approval and one review, which says what was tested', asyn
   await stet.send('Go')
   await last.request
   await expect(commandOf(page, TESTS)).toContainText('Contained')
+  await expect(commandOf(page, install)).toContainText('What it wrote in deps stays private')
+  await expect(commandOf(page, install).getByRole('group', { name: 'Output' })).toBeHidden()
+  await expect(page.getByRole('region', { name: 'Conversations' }).getByLabel('Running')).toBeVisible()
   await expect(draftBarOf(page)).toContainText(/2 files.*bash test\.sh passed on exactly this/)
 
   const view = await openDraft(page)
@@ -37,7 +41,7 @@ test('a task takes no approval and one review, which says what was tested', asyn
     for (const name of ['Discard', 'Request changes', 'Apply']) await expect(button(view, name)).toBeDisabled()
     last.release()
     await expect(button(view, 'Apply')).toBeEnabled()
-    await expect(view).toContainText(/What was written in deps is not applied.*run\.log/)
+    await expect(view).toContainText(/What was written in deps is not applied.*not applied: run\.log\./)
     await expectAccessible(page)
   })
 
@@ -72,7 +76,9 @@ test('a task takes no approval and one review, which says what was tested', asyn
   await expect(runs).toContainText(`${TESTS} passed on exactly this`)
   await button(view, 'Apply').click()
   await expect(draftBarOf(page)).toBeHidden()
+  await expect(page.getByText('Applied 2 files')).toBeVisible()
   await expect(entriesOf(page)).toHaveCount(1)
+  await expect(page.getByRole('region', { name: 'Timeline' })).not.toContainText('A larger insect')
   expect(['a.txt', 'b.txt'].map(stet.read)).toEqual(['right\n', 'hornet\n'])
   expect(existsSync(join(stet.root, 'deps/new.txt'))).toBe(false)
   await button(page.getByRole('region', { name: 'Not applied' }), 'Run on the project').click()

@@ -226,12 +226,13 @@ test('a menu item runs its action, and a pane that fails is logged and leaves th
   publish({ type: 'app.action', id: 'view.timeline' })
   await expect(page.getByRole('region', { name: 'Timeline' })).toBeHidden()
 
-  publish({ type: 'conversation.changed', summary: { id: 'broken', title: 'Broken', waiting: 0 } })
+  const withoutTime = { id: 'broken', title: 'Broken', waiting: 0, activity: { kind: 'idle' } }
+  publish({ type: 'conversation.changed', summary: withoutTime })
   const list = page.getByRole('region', { name: 'Conversations' })
   await expect(list.getByRole('alert')).toContainText('This pane ran into a problem')
   await expect(page.getByRole('textbox', { name: 'Message' })).toBeEditable()
   const log = join(stet.home, 'stet.log')
-  await expect.poll(() => existsSync(log) && readFileSync(log, 'utf8')).toMatch(/TypeError\n {4}at /)
+  await expect.poll(() => existsSync(log) && readFileSync(log, 'utf8')).toMatch(/RangeError\n {4}at /)
   publish({ type: 'conversation.deleted', id: 'broken' })
   await list.getByRole('button', { name: 'Try again' }).click()
   await expect(page.getByText('No conversations yet')).toBeVisible()

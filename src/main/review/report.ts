@@ -55,7 +55,7 @@ async function linesInWords(file: FileUnderReview, texts: ReviewTexts): Promise<
     })
     words.push({
       toAgent: `The person edited the text that you proposed for ${path}:\n${quoted(edit)}`,
-      onCard: 'Edited by you.',
+      onCard: `Reworded ${path}.`,
     })
   }
   return words
@@ -80,12 +80,13 @@ async function choicesInWords(file: FileUnderReview, texts: ReviewTexts): Promis
 }
 
 /** The line is quoted, since its number may not hold once hunks are dropped. */
-function commentInWords(path: string, { cellId, side, line, text, quote, isOutdated }: LineComment): Words {
+function commentInWords(path: string, comment: LineComment, isOnlyFile: boolean): Words {
+  const { cellId, side, line, text, quote, isOutdated } = comment
   const place = `line ${line} of the ${side === 'new' ? 'proposed' : 'old'} ${cellId ? `cell ${cellId} of ` : ''}${path}`
   const content = quote && ` (${isOutdated ? 'which then read ' : ''}\`${quote}\`)`
   return {
     toAgent: `The person commented on ${place}${content}: ${text.trim()}`,
-    onCard: `Line ${line}: ${text.trim()}`,
+    onCard: `${isOnlyFile ? 'Line' : `${path}, line`} ${line}: ${text.trim()}`,
   }
 }
 
@@ -121,7 +122,9 @@ export async function reportOf(
     ...alterations,
     ...(reason.trim() ? [{ toAgent: `The person said: ${reason.trim()}`, onCard: reason.trim() }] : []),
     ...files.flatMap(({ proposed, comments }) =>
-      comments.filter(({ text }) => text.trim()).map((comment) => commentInWords(proposed.path, comment)),
+      comments
+        .filter(({ text }) => text.trim())
+        .map((comment) => commentInWords(proposed.path, comment, files.length === 1)),
     ),
   ]
   return {

@@ -84,6 +84,8 @@ export function openSandbox(options: SandboxOptions): Sandbox {
       throw new UserError(`The folder ${cwd} is not in the draft, so no command can run in it.`)
     const caches = loans.list.filter(({ role }) => role === 'cache').map(({ source }) => source)
     const env = {
+      // npm's look for a newer npm would be reported as the wall that stopped a failing test.
+      npm_config_update_notifier: 'false',
       ...withoutSecrets(program.env, access.secretVariables),
       ...cacheVariables(caches, tempFolder),
       ...enclosure.proxyVariables(commandId),

@@ -89,8 +89,9 @@ function Status({ item: { status, ending, terminal, text, queued } }: { item: To
   )
 }
 
-/** The result as the agent got it, without what the badge already says. */
-function outputOf({ text, ending }: ToolItem): string {
+/** The result as the agent got it, without what the rest of the card already says. */
+function outputOf({ text: told, ending, effects }: ToolItem): string {
+  const text = effects ? told.replace(effects, '').trimEnd() : told
   if (ending === 0) return text === '(no output)' ? '' : text
   const status = `Exit status ${ending}`
   return text.endsWith(status) ? text.slice(0, -status.length).trimEnd() : text

@@ -58,9 +58,9 @@ export function RunList({ draft, loaded, checkField, onCheck, onLeave }: RunList
     <>
       <ul className={styles.runs} aria-label="Test runs" aria-live="polite">
         {latest.map((run) => row(run, run.command))}
-        {latest.length === 0 && <li className={styles.run}>{status ? <NotTested /> : <Spinner />}</li>}
       </ul>
       <div className={styles.runsFoot}>
+        {latest.length === 0 && <span className={styles.notTested}>{status ? <NotTested /> : <Spinner />}</span>}
         {others.length > 0 && (
           <Button
             size="sm"
@@ -78,7 +78,7 @@ export function RunList({ draft, loaded, checkField, onCheck, onLeave }: RunList
           mono
           className={styles.checkField}
           label="Command to check"
-          placeholder={latest[0]?.command ?? 'A command, such as npm test'}
+          placeholder={latest.length > 0 ? 'Check with another command' : 'Check with a command, like npm test'}
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
           onKeyDown={(event) => {
@@ -92,12 +92,13 @@ export function RunList({ draft, loaded, checkField, onCheck, onLeave }: RunList
         <Button
           className={styles.check}
           size="sm"
+          variant="ghost"
           icon={Play}
           title="Runs it on what you have kept, in a copy of its own"
-          disabled={!command}
+          disabled={!typed.trim()}
           onClick={checkTyped}
         >
-          Check
+          Run
         </Button>
       </div>
       {showsOthers && (

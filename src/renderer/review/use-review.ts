@@ -5,10 +5,11 @@ import { revealEnd } from '../conversation/reveal'
 import type { TextDiffHandle } from '../diff/text-source'
 import { offerLentCommands } from '../draft/not-applied'
 import { useDraftStatus, type LoadedStatus } from '../draft/use-draft-status'
+import { plural, showToast } from '../ui'
 import { decide, inOrder, sendChoice } from './state/commands'
 import { useEarlierChoices } from './state/earlier-choices'
 import { useArrivedRevision } from './state/own-revisions'
-import type { OpenReview } from './state/store'
+import { summaryOf, type OpenReview } from './state/store'
 import { useUnsavedEdit, type UnsavedEdit } from './state/unsaved-edit'
 import { useView, type Verdict, type View } from './state/view'
 
@@ -93,8 +94,11 @@ export function useReview({ summary, files }: OpenReview, refocus: () => void): 
       refocus()
       void decide(summary, verdict).then((isTaken) => {
         if (!isTaken || summary.kind === 'card') return
-        if (verdict === 'accept') offerLentCommands(summary.conversation, draft.status?.lent ?? [])
         if (verdict === 'request-changes') followAgent()
+        if (verdict !== 'accept') return
+        offerLentCommands(summary.conversation, draft.status?.lent ?? [])
+        const now = summaryOf(id)
+        if (now?.status === 'applied') showToast(`Applied ${plural(now.keptCount, 'file')}`)
       })
     },
   }

@@ -7,6 +7,9 @@ import type { CopyCommand, CopyCommandResult } from '../work-folder'
 
 const UNSTORABLE = { large: 'it is too large for history to store', unreadable: 'it cannot be read' }
 
+/** Tools refill these by themselves, so nobody needs to hear that one was left behind. */
+export const isCache = (path: string): boolean => /(^|\/)(__pycache__|\.\w*cache)(\/|$)/.test(path)
+
 export async function executeIn(
   { sandbox }: DraftCopy,
   projectRoot: string,
@@ -15,7 +18,8 @@ export async function executeIn(
   const command = sandbox.command()
   const { ending, output } = await execute({ cwd: sandbox.root, launch: command.launch })
   const { walls, written } = await command.outcome(output)
-  return { ending, output: output.replaceAll(sandbox.root, () => projectRoot), walls, lentWrites: written }
+  const lentWrites = written.filter((folder) => !isCache(folder))
+  return { ending, output: output.replaceAll(sandbox.root, () => projectRoot), walls, lentWrites }
 }
 
 /** The changes that may be offered. A rule that denies a path to the file tools denies it to commands too. */

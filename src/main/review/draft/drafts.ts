@@ -12,6 +12,7 @@ import type { ReviewState } from '../review-state'
 import { listOf } from '../wording'
 import { beginDraft } from './begin'
 import type { CheckRequest, CheckResult, Checks } from './checks'
+import { isCache } from './copy-commands'
 import { handOverConflicts, requestChanges } from './feedback'
 import { IN_USE_ELSEWHERE, type OpenDrafts } from './open-drafts'
 import type { RunReport } from './run-report'
@@ -91,7 +92,7 @@ export class Drafts {
     return {
       ...(await runs.of(id, await this.presentFiles(id))),
       isWorking: state.workingIn.has(id),
-      leftovers: state.store.review(id).leftovers ?? [],
+      leftovers: (state.store.review(id).leftovers ?? []).filter((path) => !isCache(path)),
     }
   }
 

@@ -3,11 +3,9 @@ import type { DraftStates, Fingerprint } from '../../drafts/types'
 import { signatureOf } from '../../history/file-state'
 import type { Database } from '../../store/store'
 import { hashSync } from '../../support/hash'
+import { looksLikeATest } from './test-commands'
 
 const MOST_RUNS = 200
-const LOOKS_LIKE_A_TEST =
-  /\b(tests?|check|lint|build|typecheck|tsc|vitest|jest|mocha|pytest|unittest|tox|mypy|ruff|clippy|make|ctest|rspec|phpunit)\b/
-const ONLY_LOOKS = /^(cat|ls|find|grep|rg|head|tail|wc|git|echo|sed|mkdir|rm|mv|cp)\b[^;&|\n]*$/
 
 /** Stored as JSON, so its shape is part of the format. */
 export interface Run {
@@ -46,8 +44,7 @@ function whyStale({ statesKey, changedFiles }: Run, { keptKey, proposedKey }: Pr
 
 export function viewOfRun(id: number, run: Run, present: Present, checks: string[]): DraftRun {
   const { command, kind, time, status } = run
-  const isTest =
-    kind === 'check' || checks.includes(command) || (LOOKS_LIKE_A_TEST.test(command) && !ONLY_LOOKS.test(command))
+  const isTest = kind === 'check' || checks.includes(command) || looksLikeATest(command)
   const current = run.fingerprint === present.fingerprint
   return { id, command, kind, time, status, isTest, current, whyStale: current ? undefined : whyStale(run, present) }
 }

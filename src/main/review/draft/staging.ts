@@ -53,7 +53,8 @@ export async function stage(
   const ids = filesOfChanges(changes).map(({ proposed }) => idOf.get(proposed.path) ?? 0)
   const hasCard = callId !== undefined && changes.length > 0 && draft.kind === 'draft'
   const cards = hasCard ? [cardOf({ callId, tool, cause, changes, encoding }, draft, ids)] : []
-  const { turn, turnTitle } = cause
+  // The timeline names a draft by the task that began it, and not by the last round of comments.
+  const [turn, turnTitle] = [cause.turn, draft.cause.turnTitle ?? cause.turnTitle]
   await state.revise(
     { ...draft, cause: { ...draft.cause, turn, turnTitle }, nextFile: draft.nextFile + given.length },
     laid.files,

@@ -42,12 +42,15 @@ export function fateInWords(outcome: ProposalOutcome): string {
   }
 }
 
-export function effectsInWords({ walls, lentWrites, outcome, refused }: CopyCommandResult, isInDraft: boolean): string {
+export const refusedInWords = (refused: string[]): string | undefined =>
+  refused.length > 0 ? `These changes were taken back: ${listOf(refused, MOST_NAMED)}` : undefined
+
+/** The window shows all of this in its own way. */
+export function effectsInWords({ walls, lentWrites, outcome }: CopyCommandResult, isInDraft: boolean): string {
   const lasts = isInDraft ? 'for as long as the draft does' : 'until this turn ends'
   return paragraphs(
     wallsInWords(walls),
     outcome && fateInWords(outcome),
-    refused.length > 0 ? `These changes were taken back: ${listOf(refused, MOST_NAMED)}` : undefined,
     lentWrites.length > 0
       ? `What it wrote in ${listOf(lentWrites)} lasts ${lasts}, and never reaches the project.`
       : undefined,

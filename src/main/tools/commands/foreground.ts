@@ -8,7 +8,7 @@ import type { Terminals } from '../../terminal/terminals'
 import { paragraphs } from '../../text/words'
 import type { Cause, Recording } from '../../workspace/types'
 import type { ToolContext, ToolResult } from '../types'
-import { effectsInWords } from './effects'
+import { effectsInWords, refusedInWords } from './effects'
 
 export const DEFAULT_TIMEOUT_MS = 120_000
 export const LONGEST_TIMEOUT_MS = 600_000
@@ -95,6 +95,7 @@ export async function runInCopy(
     },
   })
   const { ending, output, walls, lentWrites } = ran
-  if (walls.length + lentWrites.length > 0) progress({ walls, lentWrites })
-  return resultOf(input, ending, output, effectsInWords(ran, folder.draft !== undefined))
+  const effects = effectsInWords(ran, folder.draft !== undefined)
+  if (effects) progress({ walls, lentWrites, effects })
+  return resultOf(input, ending, output, paragraphs(refusedInWords(ran.refused), effects))
 }

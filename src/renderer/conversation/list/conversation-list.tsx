@@ -5,6 +5,7 @@ import { Virtualizer } from 'virtua'
 import type { ConversationSummary } from '../../../shared/conversation'
 import { runAction, useAction } from '../../actions'
 import { showPane } from '../../app/panes'
+import { useHasQuestion } from '../../commands/questions'
 import {
   Badge,
   EmptyState,
@@ -22,7 +23,10 @@ import styles from './conversation-list.module.css'
 import { askTo, ConversationMenu } from './conversation-menu'
 
 function Mark({ summary }: { summary: ConversationSummary }): ReactNode {
-  if (summary.waiting > 0) return <Badge tone="waiting">{summary.waiting} waiting</Badge>
+  const hasQuestion = useHasQuestion(summary.id)
+  // A draft cannot be decided before the agent has finished with it.
+  const isDrafting = summary.mode === 'draft' && summary.activity.kind !== 'idle' && !hasQuestion
+  if (summary.waiting > (isDrafting ? 1 : 0)) return <Badge tone="waiting">{summary.waiting} waiting</Badge>
   if (summary.activity.kind !== 'idle') return <Spinner label="Running" />
   return <time dateTime={summary.updatedAt}>{shortTime(summary.updatedAt)}</time>
 }

@@ -1,3 +1,4 @@
+import { Folder } from 'lucide-react'
 import {
   useEffect,
   useEffectEvent,
@@ -5,11 +6,12 @@ import {
   useMemo,
   useRef,
   type KeyboardEvent,
+  type ReactElement,
   type ReactNode,
   type RefObject,
 } from 'react'
 import { Virtualizer, VList, type VirtualizerHandle, type VListHandle } from 'virtua'
-import { isTyping } from '../../ui'
+import { FilePath, isTyping } from '../../ui'
 import { Viewport } from '../code/viewport'
 import styles from './changes-page.module.css'
 
@@ -22,7 +24,9 @@ interface Listed {
   id: string | number
 }
 
-export interface ChangesPageProps<File extends Listed> {
+const folderOf = (path: string): string => path.slice(0, path.slice(0, -1).lastIndexOf('/') + 1)
+
+export interface ChangesPageProps<File extends Listed & { path: string }> {
   files: File[]
   /** Stands over the files and stays in view, for what concerns the whole change. */
   head?: ReactNode
@@ -32,7 +36,8 @@ export interface ChangesPageProps<File extends Listed> {
   hasList: boolean
   /** Takes the place of the files when there are none. */
   empty: ReactNode
-  renderRow: (file: File) => ReactNode
+  /** `name` is the file's path without the folder, which heads its rows. */
+  renderRow: (file: File, name: string) => ReactNode
   /** Asked only for the files near the view, and for the current one. */
   renderFile: (file: File) => ReactNode
   current: File | undefined
@@ -46,7 +51,7 @@ export interface ChangesPageProps<File extends Listed> {
 }
 
 /** Any number of files on one scrolling page, with their list beside it. It knows nothing of what they hold. */
-export default function ChangesPage<File extends Listed>(props: ChangesPageProps<File>): ReactNode {
+export default function ChangesPage<File extends Listed & { path: string }>(props: ChangesPageProps<File>): ReactNode {
   const { files, current, wanted, viewportRef, renderRow, renderFile, onPick, onScrollTo } = props
   const list = useRef<VListHandle>(null)
   const page = useRef<VirtualizerHandle>(null)
@@ -100,23 +105,37 @@ export default function ChangesPage<File extends Listed>(props: ChangesPageProps
   }
   const byHand = (): void => void (isScrolledByHand.current = true)
 
+  function renderListed(file: File, index: number): ReactElement {
+    const folder = folderOf(file.path)
+    return (
+      <div key={file.id} className={styles.listed} data-in-folder={folder !== '' || undefined}>
+        {folder !== '' && folder !== folderOf(files[index - 1]?.path ?? '') && (
+          <div className={styles.folder} aria-hidden>
+            <Folder />
+            <FilePath path={folder.slice(0, -1)} />
+          </div>
+        )}
+        <button
+          type="button"
+          className={styles.row}
+          title={file.path}
+          aria-current={file === current}
+          onClick={() => onPick(file)}
+        >
+          {folder !== '' && <span className="visually-hidden">{folder}</span>}
+          {renderRow(file, file.path.slice(folder.length))}
+        </button>
+      </div>
+    )
+  }
+
   return (
     <div className={styles.columns}>
       {props.hasList && (
         <nav className={styles.side} aria-label="Files">
           {props.listHead}
           <VList ref={list} className={styles.list} data={files} itemSize={ROW_HEIGHT} data-virtual-rows>
-            {(file) => (
-              <button
-                key={file.id}
-                type="button"
-                className={styles.row}
-                aria-current={file === current}
-                onClick={() => onPick(file)}
-              >
-                {renderRow(file)}
-              </button>
-            )}
+            {renderListed}
           </VList>
           {props.listFoot}
         </nav>

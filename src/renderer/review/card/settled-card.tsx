@@ -15,6 +15,7 @@ import fileStyles from '../file/file.module.css'
 import { openPage } from '../page/open-page'
 import type { Answered } from '../state/answers'
 import { useProposalDiff } from '../state/diffs'
+import { summaryOf } from '../state/store'
 import { useIsOpen } from './card-state'
 import { CardTitle, Fold } from './card-title'
 import { FileRows } from './file-rows'
@@ -26,7 +27,8 @@ const sideOnDisk = (status: ProposalStatus): Place['side'] => (isWritten(status)
 /** A card that takes no decision: one that is settled, or decided with its draft. */
 export function SettledCard({ proposal, refocus }: { proposal: ProposalSummary; refocus: () => void }): ReactNode {
   const { id, conversation, review, status, remark, files } = proposal
-  const [isOpen, setIsOpen] = useIsOpen(`${id} ${status}`, isWritten(status))
+  // A draft's edits have been read on its page, and would all unfold at once.
+  const [isOpen, setIsOpen] = useIsOpen(`${id} ${status}`, isWritten(status) && summaryOf(review)?.kind !== 'draft')
   const only = files.length === 1 ? files[0] : undefined
   const loaded = useProposalDiff(proposal, isOpen ? only?.path : undefined)
   const { busy, error, attempt } = useAttempt()

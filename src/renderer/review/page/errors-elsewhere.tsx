@@ -45,7 +45,9 @@ export function ErrorsElsewhere({ review: { id, revision } }: { review: ReviewSu
       )}
       {checkedCount < fileCount && (
         <Strip icon={CircleHelp}>
-          Checked for new errors: {checkedCount} of {plural(fileCount, 'other source file')}.
+          {checkedCount === 0
+            ? 'Other files were not checked for new errors.'
+            : `Of ${plural(fileCount, 'other source file')}, ${checkedCount.toLocaleString('en')} could be checked for new errors.`}
         </Strip>
       )}
     </>

@@ -27,14 +27,22 @@ export function ListHead({ summary: { tickedCount, fileCount }, isOnlyNew, setIs
   )
 }
 
-export function FileRow({ summary, file }: { summary: ReviewSummary; file: ReviewedFile }): ReactNode {
+export function FileRow({
+  summary,
+  file,
+  name,
+}: {
+  summary: ReviewSummary
+  file: ReviewedFile
+  name: string
+}): ReactNode {
   const { diagnostics } = useDiagnostics(summary, file, 'row')
   const hasErrors =
     diagnostics?.state === 'checked' && diagnostics.introduced.some(({ severity }) => severity === 'error')
   return (
     <>
       <FileIcon file={file} />
-      <FilePath className={styles[file.mark]} path={file.path} />
+      <FilePath className={styles[file.mark]} path={name} />
       <Spacer />
       {file.comments.some(({ text }) => text !== '') && (
         <MessageSquare className={styles.quiet} aria-label="has comments" />

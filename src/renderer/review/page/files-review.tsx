@@ -131,7 +131,7 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
           }
           listHead={<ListHead {...{ summary, isOnlyNew, setIsOnlyNew }} />}
           listFoot={<KeyLegend className={styles.legend} names={LEGEND} />}
-          renderRow={(file) => <FileRow {...{ summary, file }} />}
+          renderRow={(file, name) => <FileRow {...{ summary, file, name }} />}
           wanted={review.wantedFile}
           onPick={(file) => showFile(id, { file: file.id })}
           // The current file stays mounted, and with it a field that is being typed in.

@@ -1,0 +1,22 @@
+const TESTING =
+  /\b(tests?|check|lint|eslint|build|typecheck|tsc|vitest|jest|mocha|pytest|unittest|tox|mypy|pyright|ruff|clippy|make|ctest|rspec|phpunit)\b/
+/** Words that only lead to the program or the script that does the work. */
+const LAUNCHER =
+  /^(npm|npx|pnpm|yarn|bun|deno|node|python[\d.]*|uv|poetry|hatch|bash|sh|cargo|go|dotnet|mvn|gradlew?|bundle|rake|mix|swift|cmake|just|run|exec|env|time|timeout|-m|\d+[sm]?)$/
+
+function isTesting(words: string[]): boolean {
+  // This one is the shell's own.
+  if (words[0] === 'test') return false
+  let followsFlag = false
+  for (const word of words) {
+    if (/^\w+=/.test(word) || LAUNCHER.test(word.slice(word.lastIndexOf('/') + 1))) continue
+    if (TESTING.test(word.replaceAll('_', ' '))) return true
+    if (!followsFlag && !word.startsWith('-')) return false
+    followsFlag = word.startsWith('-')
+  }
+  return false
+}
+
+/** It runs tests, a linter or a build. What it runs decides, since `tests` is as often a folder that it is given. */
+export const looksLikeATest = (command: string): boolean =>
+  command.split(/[;&|\n()]+/).some((part) => isTesting(part.trim().split(/\s+/)))
