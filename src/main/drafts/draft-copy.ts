@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { detectSandbox } from '../sandbox/detect'
 import type { Access, Sandbox } from '../sandbox/types'
@@ -23,6 +24,8 @@ export interface CopyServices {
 }
 
 const PROGRESS_MS = 100
+/** Tidying waits for a pause this long, so that no edit or command queues behind it. */
+const PAUSE_MS = 250
 
 /** Brings a claimed folder up to date. Its `close` only ends the work in it: the claim stays the caller's. */
 export async function openDraftCopy(
@@ -34,11 +37,15 @@ export async function openDraftCopy(
   const { root, layers } = layoutOf(folder)
   const oneAtATime = pLimit(1)
   let isClosed = false
+  let turns = 0
   let latest: object | undefined
   let moving: Promise<void> | undefined
 
   const inTurn = <Result>(job: () => Promise<Result>): Promise<Result> =>
-    oneAtATime(() => (isClosed ? Promise.reject(new ClosedError()) : job()))
+    oneAtATime(() => {
+      turns++
+      return isClosed ? Promise.reject(new ClosedError()) : job()
+    })
 
   async function updateFolder(
     states: DraftStates,
@@ -82,7 +89,15 @@ export async function openDraftCopy(
   /** By the end of the baseline, history has nearly all of them. */
   async function moveOriginals(): Promise<void> {
     await workspace.whenBaselined()
-    while (await inTurn(() => workspace.contents.whileUnpruned(() => run('moveOriginals', folder)))) continue
+    const moveBatch = (): Promise<boolean> => workspace.contents.whileUnpruned(() => run('moveOriginals', folder))
+    // A batch takes a turn itself.
+    for (let seen = -1; ; seen++) {
+      while (seen !== turns) {
+        seen = turns
+        await delay(PAUSE_MS, undefined, { ref: false })
+      }
+      if (!(await inTurn(moveBatch))) return
+    }
   }
 
   function adopt(next: CopySummary): void {

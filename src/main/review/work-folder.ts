@@ -10,7 +10,7 @@ export interface CopyCommand {
   callId?: string
   cause: Cause
   signal: AbortSignal
-  execute(place: ProgramPlace): Promise<{ ending: Ending; output: string; leftSomethingRunning?: boolean }>
+  execute(place: ProgramPlace): Promise<{ ending: Ending; output: string }>
 }
 
 export interface CopyCommandResult {

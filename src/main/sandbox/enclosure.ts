@@ -14,6 +14,8 @@ import { openProxy } from './proxy'
 export interface Enclosure {
   /** The prefix under which this process sees its mounts. */
   mountsRoot: string
+  /** The /proc that lists its processes alone. */
+  processTable?: string
   /** The temporary folder, as commands see it. */
   tempFolder: string
   proxyVariables(commandId: string): Record<string, string>
@@ -48,6 +50,7 @@ export async function encloseOnLinux({ layersFolder, loans, network, hosts, onRe
     network || !namespaces.isAlive() ? new Map<number, string>() : listenersOf(namespaces.pid)
   return {
     mountsRoot: `/proc/${namespaces.pid}/root`,
+    processTable: `/proc/${namespaces.pid}/root/proc`,
     tempFolder: '/tmp',
     proxyVariables: (commandId) => proxy?.variables(PROXY_PORT, commandId) ?? {},
     wrap: (program, layout) => wrapInBubblewrap(program, layout, namespaces.enter, programs),

@@ -11,6 +11,7 @@ import { planLayout } from './layout'
 import { isAtProjectPath, placedBy, placeLoans, planLoans, watchLoans, writtenLoans, type Loans } from './loans'
 import { expandHome, statOf } from './paths'
 import { openForward } from './ports'
+import { watchProcesses } from './processes'
 import { withoutSecrets } from './secrets'
 import type { Forward, Sandbox, SandboxCommand, SandboxOptions, Wall } from './types'
 import { fileWallsIn, unresolvedHostsIn } from './walls'
@@ -109,13 +110,20 @@ export function openSandbox(options: SandboxOptions): Sandbox {
     const id = randomBytes(8).toString('hex')
     let launched: Launched | undefined
     let written: (() => Promise<string[]>) | undefined
+    let mayRunOn: (() => Promise<boolean>) | undefined
     return {
       async launch(program) {
-        written = await watchLoans((await start()).loans)
+        const { loans, enclosure } = await start()
+        written = await watchLoans(loans)
+        mayRunOn = watchProcesses(enclosure?.processTable)
         launched = await launch(program, id)
         return launched.program
       },
-      outcome: async (output) => ({ walls: launched?.wallsIn(output) ?? [], written: (await written?.()) ?? [] }),
+      outcome: async (output) => ({
+        walls: launched?.wallsIn(output) ?? [],
+        written: (await written?.()) ?? [],
+        mayRunOn: (await mayRunOn?.()) ?? false,
+      }),
     }
   }
 

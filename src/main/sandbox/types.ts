@@ -41,6 +41,8 @@ export interface CommandOutcome {
   walls: Wall[]
   /** The lent folders that changed while it ran, named as by `writtenLayers`. Only the top of a large layer is looked at. */
   written: string[]
+  /** A process that it started may still run, and so change files at any time. */
+  mayRunOn: boolean
 }
 
 export interface SandboxCommand {

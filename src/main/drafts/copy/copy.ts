@@ -133,7 +133,7 @@ export class Copy {
     }
     this.disown()
     for (const folder of manifest.facts.lent) manifest.set(folder, null)
-    manifest.save()
+    manifest.compact()
     await disk.visit(() => cleanFolder('', lstatSync(disk.root)))
     originals.releaseUnused(manifest)
   }

@@ -99,6 +99,12 @@ export class Manifest {
     this.#unsaved.add(path)
   }
 
+  /** Leaves one line, which is the quickest to read. */
+  compact(): void {
+    this.#weight = Infinity
+    this.save()
+  }
+
   save(): void {
     const weight = this.#weight + this.#unsaved.size + LINE_WEIGHT
     const lineOf = (entries: Line['entries']): string =>

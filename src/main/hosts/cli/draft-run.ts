@@ -66,8 +66,7 @@ async function runIn(
       ...{ command: commandLineOf(request), cause, signal },
       async execute(place) {
         signal.throwIfAborted()
-        // Its output is the caller's alone, so nothing tells whether it has left a process behind.
-        return { ending: await execute(request, startFolder, place), output: '', leftSomethingRunning: true }
+        return { ending: await execute(request, startFolder, place), output: '' }
       },
     })
   } finally {

@@ -11,11 +11,11 @@ export async function executeIn(
   { sandbox }: DraftCopy,
   projectRoot: string,
   execute: CopyCommand['execute'],
-): Promise<Pick<CopyCommandResult, 'ending' | 'output' | 'walls' | 'lentWrites'>> {
+): Promise<Pick<CopyCommandResult, 'ending' | 'output' | 'walls' | 'lentWrites'> & { mayRunOn: boolean }> {
   const command = sandbox.command()
   const { ending, output } = await execute({ cwd: sandbox.root, launch: command.launch })
-  const { walls, written } = await command.outcome(output)
-  return { ending, output: output.replaceAll(sandbox.root, () => projectRoot), walls, lentWrites: written }
+  const { walls, written, mayRunOn } = await command.outcome(output)
+  return { ending, output: output.replaceAll(sandbox.root, () => projectRoot), walls, lentWrites: written, mayRunOn }
 }
 
 /** The changes that may be offered. A rule that denies a path to the file tools denies it to commands too. */

@@ -150,11 +150,8 @@ export class OpenDraft {
         fingerprint: this.copy.fingerprint(),
         statesKey: keyOfStates(this.record.states()),
       }
-      const result = await executeIn(this.copy, this.projectRoot, async (place) => {
-        const executed = await execute(place)
-        this.hasLooseProgram ||= executed.leftSomethingRunning === true
-        return executed
-      })
+      const { mayRunOn, ...result } = await executeIn(this.copy, this.projectRoot, execute)
+      this.hasLooseProgram ||= mayRunOn
       const { staged, refused } = await this.#collect({ callId, tool: 'Bash', cause })
       const { ending: status, lentWrites, output } = result
       if (lentWrites.length > 0) this.lentWriteCount++

@@ -39,10 +39,9 @@ async function execute(
   place: Pick<ProgramPlace, 'cwd'> & Partial<ProgramPlace>,
   { signal, progress }: ToolContext,
   terminals: Pick<Terminals, 'adopt'>,
-): Promise<{ ending: Ending; output: string; leftSomethingRunning: boolean }> {
+): Promise<{ ending: Ending; output: string }> {
   const output = new CappedOutput()
   const live = streamLiveOutput((text) => progress({ output: text }))
-  let leftSomethingRunning = false
   const ending = await runCommand({
     ...place,
     command: input.command,
@@ -52,12 +51,9 @@ async function execute(
       output.add(text)
       live.add(text)
     },
-    onLeftRunning(leftover) {
-      leftSomethingRunning = true
-      terminals.adopt(leftover)
-    },
+    onLeftRunning: (leftover) => terminals.adopt(leftover),
   }).finally(live.end)
-  return { ending, output: output.take(), leftSomethingRunning }
+  return { ending, output: output.take() }
 }
 
 export async function runOnProject(
