@@ -91,10 +91,10 @@ export function createDraftFolders({
       throw error
     }
 
-    async function close(): Promise<void> {
+    async function close(holdsUncollected: boolean): Promise<void> {
       try {
         await opened.close()
-        registry.markClosed(claim)
+        if (!holdsUncollected) registry.markClosed(claim)
         await measure(claim)
       } finally {
         await release(claim)
@@ -103,7 +103,7 @@ export function createDraftFolders({
       await keepUnderLimit()
     }
     let closed: Promise<void> | undefined
-    const copy = { ...opened, close: () => (closed ??= close()) }
+    const copy: DraftCopy = { ...opened, close: (how) => (closed ??= close(how?.holdsUncollected ?? false)) }
     copies.set(draftId, copy)
     return copy
   }

@@ -87,8 +87,11 @@ export interface DraftCopy {
   locate(path: string): string
   /** As `resolvePath` on the project, but through the draft's links. The result is in the project's terms. */
   resolve(input: string): ResolvedPath
-  /** Ends its commands. The folder and its layers are kept for this draft. */
-  close(): Promise<void>
+  /**
+   * Ends its commands. The folder and its layers are kept for this draft. One that `holdsUncollected` changes counts as
+   * interrupted, so it is never deleted to make room.
+   */
+  close(options?: { holdsUncollected: boolean }): Promise<void>
 }
 
 export interface OpenOptions extends UpdateOptions {

@@ -36,6 +36,12 @@ test('a command takes input, gives its status, and may signal its own group', as
   await expect(run('true', { cwd: join(sandbox.root, 'gone') })).rejects.toThrow('is not in the draft')
 })
 
+test('a command that leaves a process behind says so, also when that has let go of its output', async () => {
+  const { run } = makeDraft('overlay').open()
+  expect(await run('setsid sleep 300 >/dev/null 2>&1 &')).toMatchObject({ mayRunOn: true })
+  await expect.poll(() => run('true')).toMatchObject({ mayRunOn: false })
+})
+
 test('stopping a command ends its tree alone, and closing ends the rest', async () => {
   const { sandbox, run } = makeDraft('overlay').open()
   const [left, stopped] = [sleeper(), sleeper()]
@@ -126,12 +132,16 @@ test("on the caller's terminal a program gets another, so it cannot type into th
 })
 
 test('a shell tab and a background tab run in the draft', async () => {
-  const { root, workspace, terminals, timeline } = await openTestTerminals()
+  const { root, terminals, timeline } = await openTestTerminals()
   const { draftRoot, open } = makeDraft('overlay')
   const { sandbox } = open({ projectRoot: root, resources: [join(import.meta.dirname, '../../../resources')] })
-  const place = { cwd: sandbox.root, launch: sandbox.launch }
-  const recording = workspace.recordRunningCommand({ author: 'command', label: 'touch' })
-  const background = await terminals.startInBackground({ command: 'touch first', recording, ...place })
+  const place = {
+    cwd: sandbox.root,
+    launch: sandbox.launch,
+    ended: new AbortController().signal,
+    release: async () => {},
+  }
+  const background = await terminals.startInBackground({ command: 'touch first', place })
   expect(await background.finished).toBe(0)
   const shell = await terminals.openShell(undefined, place)
   await shell.input('mv first second\r', false)

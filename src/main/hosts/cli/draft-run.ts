@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Wall } from '../../../shared/draft'
 import type { Review } from '../../review/records'
 import { listOf } from '../../review/wording'
-import type { CopyCommandResult } from '../../review/work-folder'
+import type { CopyCommandResult, WorkFolder } from '../../review/work-folder'
 import { codeOf } from '../../support/errors'
 import type { ProgramPlace } from '../../support/program'
 import { childEnvironment } from '../../terminal/programs'
@@ -49,15 +49,12 @@ function warningsOf(walls: Wall[], refused: string[]): string[] {
 }
 
 async function runIn(
-  { id, cause }: Review,
+  folder: WorkFolder,
+  cause: Review['cause'],
   { root, reviews }: Project,
   request: ProgramRequest,
   signal: AbortSignal,
 ): Promise<CopyCommandResult> {
-  const progress = copyProgress()
-  const folder = await reviews.drafting.turns
-    .enter(id, { signal, network: request.network, onProgress: progress.show })
-    .finally(progress.end)
   try {
     const support = await reviews.drafting.sandboxSupport()
     if (support.kind === 'none') warn([noSandboxWarning(support, 'nothing keeps the program inside the draft')])
@@ -83,19 +80,31 @@ async function beginDraft({ conversations, reviews }: Project, title: string): P
 
 /** Gives the program's exit status. `signal` stops the copy; the program gets the signals itself. */
 export async function runProgram(project: Project, request: ProgramRequest, signal: AbortSignal): Promise<number> {
-  const { drafts } = project.reviews.drafting
+  const { drafts, turns } = project.reviews.drafting
+  const isNew = !request.draft
   const draft = request.draft ? drafts.get(request.draft) : await beginDraft(project, commandLineOf(request))
-  const isNeedless = (): boolean => !request.draft && !drafts.isUnfinished(draft.conversation)
-  try {
-    const { ending, walls, refused } = await runIn(draft, project, request, signal)
-    warn(warningsOf(walls, refused))
-    tell(
-      isNeedless()
-        ? ['It changed no file, so no draft is kept.', ...unappliedLines(await drafts.status(draft.id))]
-        : await describeDraft(drafts, draft.id),
-    )
-    return Number(ending)
-  } finally {
-    if (isNeedless()) await project.conversations.delete(draft.conversation)
+  const progress = copyProgress()
+  const folder = await turns
+    .enter(draft.id, { signal, network: request.network, onProgress: progress.show })
+    .finally(progress.end)
+    .catch(async (error: unknown) => {
+      if (isNew) await project.conversations.delete(draft.conversation)
+      throw error
+    })
+
+  // After a failure the draft's folder may hold the only copy of the program's work, so the draft stays.
+  const { ending, walls, refused } = await runIn(folder, draft.cause, project, request, signal).catch(
+    (error: unknown) => {
+      if (!signal.aborted) warn([`Whatever the program changed stays in draft ${draft.id}.`])
+      throw error
+    },
+  )
+  warn(warningsOf(walls, refused))
+  if (isNew && !drafts.isUnfinished(draft.conversation)) {
+    tell(['It changed no file, so no draft is kept.', ...unappliedLines(await drafts.status(draft.id))])
+    await project.conversations.delete(draft.conversation)
+  } else {
+    tell(await describeDraft(drafts, draft.id))
   }
+  return Number(ending)
 }

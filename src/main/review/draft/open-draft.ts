@@ -72,6 +72,8 @@ export class OpenDraft {
   readonly ending = new AbortController()
   /** A program has been left running, so files can change at any time. */
   hasLooseProgram = false
+  /** The last collection failed, as on a full disk, so the folder may hold the only copy of a change. */
+  holdsUncollected = false
   /** How many commands have written in lent folders, as an install does. */
   lentWriteCount = 0
   readonly #inOrder = pLimit(1)
@@ -166,7 +168,9 @@ export class OpenDraft {
   }
 
   async #collect(origin?: Omit<DraftChange, 'changes'>): ReturnType<DraftRecord['absorb']> {
+    this.holdsUncollected = true
     const absorbed = await this.record.absorb(await this.copy.collect(holderOf(this.record.id)), origin)
+    this.holdsUncollected = false
     if (absorbed.refused.length > 0 || absorbed.staged?.wasMerged) await this.#update()
     return absorbed
   }

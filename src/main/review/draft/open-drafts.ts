@@ -159,10 +159,11 @@ export class OpenDrafts {
     const { id } = draft.record
     try {
       await this.#collectLast(draft)
-      const review = draft.ending.signal.aborted ? undefined : state.store.find(id)
+      const { holdsUncollected } = draft
+      const review = draft.ending.signal.aborted || holdsUncollected ? undefined : state.store.find(id)
       const isEmpty = review && state.store.files(review).length === 0 && !review.leftovers?.length
       const isSpare = isEmpty && (await draft.copy.sandbox.writtenLayers()).every((folder) => folder.endsWith('.git'))
-      await (isSpare ? folders.finish(id) : draft.copy.close())
+      await (isSpare ? folders.finish(id) : draft.copy.close({ holdsUncollected }))
     } finally {
       lock.release()
     }
