@@ -27,7 +27,9 @@ export async function reopenFolders(place: { root: string; home: string }, optio
   onTestFinished(folders.close)
   async function held(text: string, mode = 0o644): Promise<FileState> {
     const bytes = Buffer.from(text)
-    return { kind: 'file', hash: await opened.workspace.contents.hold('test', bytes), size: bytes.length, mode }
+    const hash = hashSync(bytes)
+    await opened.workspace.contents.hold('test', [hash], new Map([[hash, bytes]]))
+    return { kind: 'file', hash, size: bytes.length, mode }
   }
   const textOf = async (state: FileState) =>
     state?.kind === 'file' ? (await opened.workspace.contents.read(state.hash)).toString() : state
