@@ -198,6 +198,8 @@ onLinux('review', () => {
     await s.conversations.sendAfter(s.id, () => s.drafts.handOverConflicts(draft.id))
     await s.idle()
     expect(s.api.requests.at(-2)!.told).toMatch(/-one[^]*\+mine/)
+    await expect(draft.decide('accept')).rejects.toThrow('Look at a.txt again')
+    await draft.tick('a.txt')
     await draft.decide('accept')
     expect(s.text('a.txt')).toBe('agent\nmine\n')
   })

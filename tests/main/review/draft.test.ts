@@ -32,7 +32,7 @@ test("a draft's edits are shown as one change, and written as one entry", async 
   ])
   expect(bench.workspace.entriesAfter(0)).toMatchObject([{ author: 'agent', conversation: CONVERSATION }])
   expect(new Set(bench.statuses())).toEqual(new Set(['applied']))
-  expect(bench.takeNotices()).toEqual([expect.stringMatching(/accepted.*a.txt, new.txt, gone.txt/)])
+  expect(bench.takeNotices()).toEqual([expect.stringMatching(/applied your draft.*a.txt, new.txt, gone.txt/)])
 })
 
 test('a draft is decided by file and by hunk, and each card shows and reverts its own part', async () => {
@@ -86,11 +86,11 @@ test('a draft survives a restart with its choices, and can be rejected and broug
 
   const bench = await reopenReviews(first, { mode: 'draft' })
   expect(await bench.seen('a.txt')).toBe('A\r\n\r\nmine\r\n')
-  await (await bench.draft()).decide('reject', { reason: 'Start over' })
+  const draft = await bench.draft()
+  await draft.decide('reject', { reason: 'Start over' })
   expect(await bench.seen('a.txt')).toBe('a\r\n\r\nmine\r\n')
   expect(bench.takeNotices()).toEqual([expect.stringMatching(/rejected your draft[^]*Start over/)])
 
-  const draft = await bench.draft()
   await bench.reviews.commands['review.reopen']({ id: draft.id })
   expect(bench.statuses()).toEqual(['staged'])
   await draft.decide('accept')
