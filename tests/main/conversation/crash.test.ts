@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { bash, openCore, read, write } from '../../support/conversations'
+import { bash, openCore, read, startAgent, write } from '../../support/conversations'
 import { scratch } from '../../support/fixtures'
 import { driveReview } from '../../support/review-driver'
 import { call, startScriptedApi, type ScriptedApi } from '../../support/scripted-api'
-import { spawnStet } from '../../support/stet-process'
+import { runStet, spawnStet } from '../../support/stet-process'
 
 /** Runs a turn in a process of its own, kills that at the request which `script` gives, and opens what is left. */
 async function afterCrash(
@@ -82,3 +82,23 @@ test.runIf(process.platform === 'linux')(
     ])
   },
 )
+
+test.skipIf(process.platform === 'win32').each([
+  { last: '30.txt', written: 0, status: 'staged' },
+  { last: '69.txt', written: 60, status: 'applied' },
+])('kill -9 in an Apply of 60 files, just after $last, leaves them all $status', async ({ last, written, status }) => {
+  const s = await startAgent({}, { mode: 'draft' })
+  s.api.reply(...Array.from({ length: 60 }, (_, index) => write(`${index + 10}.txt`, 'x')))
+  await s.turn()
+  const [{ id }] = s.reviews.drafting.drafts.list()
+  await s.close()
+
+  const faults = JSON.stringify(join(import.meta.dirname, '../workspace/faults.cjs'))
+  const env = { NODE_OPTIONS: `-r ${faults}`, KILL_ONCE_THERE: join(s.root, last) }
+  expect((await runStet(['draft', 'apply', id, '--project', s.root], { home: s.home, env })).status).toBeNull()
+  const { reviews, chat } = await s.openAnother()
+  expect(readdirSync(s.root)).toHaveLength(written)
+  expect(reviews.cardsOf(s.id).map((card) => card.status)).toEqual(Array(60).fill(status))
+  await chat(s.id).turn()
+  expect(s.told().includes('applied your draft')).toBe(written > 0)
+})

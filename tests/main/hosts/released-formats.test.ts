@@ -1,17 +1,21 @@
-// Each file in released-formats is a dump of what one released format stored for the same small job. Never change one.
+// Each file in released-formats is a dump of what one released format stored for one of two small jobs. Never change one.
 import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { openDatabase } from '../../../src/main/store/database'
 import { openStore } from '../../../src/main/store/store'
-import { openCore } from '../../support/conversations'
+import { openCore, read } from '../../support/conversations'
 import { scratch } from '../../support/fixtures'
+import { driveReview } from '../../support/review-driver'
+import type { Files } from '../../support/scratch'
 import { startScriptedApi } from '../../support/scripted-api'
 
 const DUMPS = join(import.meta.dirname, 'released-formats')
 
-test.each(readdirSync(DUMPS))('the data of %s opens whole', async (dump) => {
-  const { root, home } = scratch({ 'a.txt': '\uFEFFONE\r\ntwo\r\n' })
+const dumpsLike = (name: RegExp) => readdirSync(DUMPS).filter((dump) => name.test(dump))
+
+async function openDump(dump: string, files: Files) {
+  const { root, home } = scratch(files)
   const store = openStore({ home, root })
   store.close()
   for (const name of readdirSync(store.folder)) rmSync(join(store.folder, name), { recursive: true })
@@ -21,8 +25,12 @@ test.each(readdirSync(DUMPS))('the data of %s opens whole', async (dump) => {
 
   const api = await startScriptedApi()
   onTestFinished(api.close)
-  const { workspace, conversations, chat } = await openCore({ root, home, api })
   const text = (path: string) => readFileSync(join(root, path), 'utf8')
+  return { ...(await openCore({ root, home, api })), api, text }
+}
+
+test.each(dumpsLike(/\d\.sql$/))('the data of %s opens whole', async (dump) => {
+  const { workspace, conversations, chat, api, text } = await openDump(dump, { 'a.txt': '\uFEFFONE\r\ntwo\r\n' })
   expect(workspace.entriesAfter(0).map(({ author, files }) => [author, files[0].path])).toEqual([
     ['agent', 'a.txt'],
     ['command', 'large.txt'],
@@ -38,3 +46,30 @@ test.each(readdirSync(DUMPS))('the data of %s opens whole', async (dump) => {
   await workspace.restore({ kind: 'rewind', entry: 1 })
   expect([text('a.txt'), text('large.txt')]).toEqual(['\uFEFFone\r\ntwo\r\n', 'the same line\n'.repeat(10_000)])
 })
+
+test.each(dumpsLike(/draft\.sql$/))(
+  'the staged edits of %s open as a draft, beside its settled cards',
+  async (dump) => {
+    const files = { 'a.txt': 'one\r\ntwo\r\n', 'old.txt': 'moved\n', 'gone.txt': 'gone\n', 'r.txt': 'right\n' }
+    const { root, reviews, conversations, chat, api, text } = await openDump(dump, files)
+    const [staging, rejected] = ['Stage', 'Write one'].map((words) => chat(conversations.list(words)[0].id))
+    const statusesOf = ({ id }: { id: string }) => reviews.cardsOf(id).map(({ status }) => status)
+    expect([staging.summary().mode, statusesOf(rejected)]).toEqual(['draft', ['rejected']])
+    expect(statusesOf(staging)).toEqual(['reverted', ...Array(6).fill('staged')])
+    await rejected.turn()
+    expect(api.requests.at(-1)!.told).toContain('Not that one')
+
+    api.reply(read('new.txt'))
+    await staging.turn()
+    expect([api.requests.at(-1)!.results[0].text, api.refusals]).toEqual([
+      expect.stringContaining('moved and edited'),
+      [],
+    ])
+    const draft = driveReview(reviews, reviews.drafting.drafts.of(staging.id)!.id)
+    expect(await draft.row('new.txt')).toMatchObject({ movedFrom: 'old.txt' })
+    await draft.decide('accept')
+    expect(readdirSync(root)).toEqual(['a.txt', 'dir', 'new.txt', 'r.txt'])
+    expect(['a.txt', 'new.txt', 'dir/made.txt'].map(text)).toEqual(['ONE\r\nTWO\r\n', 'moved and edited\n', 'made\n'])
+    expect(statusesOf(staging)).toEqual(['reverted', ...Array(6).fill('applied')])
+  },
+)

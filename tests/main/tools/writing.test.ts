@@ -2,6 +2,7 @@ import { chmodSync, existsSync, linkSync, lstatSync, statSync, symlinkSync } fro
 import { join } from 'node:path'
 import iconv from 'iconv-lite'
 import { expect, test } from 'vitest'
+import { driveReview } from '../../support/review-driver'
 import { agentAtWork, edit, move, read, remove, write } from './agent-at-work'
 
 const onWindows = process.platform === 'win32'
@@ -145,4 +146,14 @@ test.skipIf(onWindows)('links and modes survive an edit, and are never destroyed
   expect([agent.text('real.sh'), agent.text('hard'), lstatSync(at('soft')).isSymbolicLink()]).toEqual(['b', 'b', true])
   await agent.call(move('run.sh', 'bin/run'))
   expect(statSync(at('bin/run')).mode & 0o777).toBe(0o751)
+})
+
+test('after a partial accept the result counts what was written, not what was proposed', async () => {
+  const agent = await agentAtWork({ a: `old\n${'same\n'.repeat(20)}old\n` }, { mode: 'review' })
+  const result = agent.call(read('a'), edit('a', 'old', 'new', { replace_all: true }))
+  const review = driveReview(agent.reviews, (await agent.card()).review)
+  await review.chooseHunk('a', 1)
+  await review.decide('accept')
+  expect((await result).content).toMatch(/^This was written, but not as you proposed[^]*rejected 1 of 2 hunks/)
+  expect((await result).content).not.toContain('2 replacements')
 })

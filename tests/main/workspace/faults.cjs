@@ -1,6 +1,6 @@
 // Preloaded into a child process, in each of its threads, to make the file system fail as the environment says.
 const fs = process.getBuiltinModule('node:fs')
-const { KILL_AT, WATCH_ERROR, PROJECT } = process.env
+const { KILL_AT, KILL_ONCE_THERE, WATCH_ERROR, PROJECT } = process.env
 
 if (WATCH_ERROR) {
   fs.watch = () => {
@@ -32,4 +32,16 @@ if (KILL_AT) {
       return result
     }
   }
+}
+
+// Dies as soon as that file has been put in its place.
+if (KILL_ONCE_THERE) {
+  for (const name of ['renameSync', 'linkSync']) {
+    const real = fs[name]
+    fs[name] = (from, to) => {
+      real(from, to)
+      if (to === KILL_ONCE_THERE) process.kill(process.pid, 'SIGKILL')
+    }
+  }
+  process.getBuiltinModule('node:module').syncBuiltinESMExports()
 }
