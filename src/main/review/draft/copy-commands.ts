@@ -14,12 +14,12 @@ export async function executeIn(
   { sandbox }: DraftCopy,
   projectRoot: string,
   execute: CopyCommand['execute'],
-): Promise<Pick<CopyCommandResult, 'ending' | 'output' | 'walls' | 'lentWrites'>> {
+): Promise<Pick<CopyCommandResult, 'ending' | 'output' | 'walls' | 'lentWrites'> & { mayRunOn: boolean }> {
   const command = sandbox.command()
   const { ending, output } = await execute({ cwd: sandbox.root, launch: command.launch })
-  const { walls, written } = await command.outcome(output)
+  const { walls, written, mayRunOn } = await command.outcome(output)
   const lentWrites = written.filter((folder) => !isCache(folder))
-  return { ending, output: output.replaceAll(sandbox.root, () => projectRoot), walls, lentWrites }
+  return { ending, output: output.replaceAll(sandbox.root, () => projectRoot), walls, lentWrites, mayRunOn }
 }
 
 /** The changes that may be offered. A rule that denies a path to the file tools denies it to commands too. */

@@ -72,6 +72,8 @@ export class OpenDraft {
   readonly ending = new AbortController()
   /** A program has been left running, so files can change at any time. */
   hasLooseProgram = false
+  /** The last collection failed, as on a full disk, so the folder may hold the only copy of a change. */
+  holdsUncollected = false
   /** How many commands have written in lent folders, as an install does. */
   lentWriteCount = 0
   readonly #inOrder = pLimit(1)
@@ -150,11 +152,8 @@ export class OpenDraft {
         fingerprint: this.copy.fingerprint(),
         statesKey: keyOfStates(this.record.states()),
       }
-      const result = await executeIn(this.copy, this.projectRoot, async (place) => {
-        const executed = await execute(place)
-        this.hasLooseProgram ||= executed.leftSomethingRunning === true
-        return executed
-      })
+      const { mayRunOn, ...result } = await executeIn(this.copy, this.projectRoot, execute)
+      this.hasLooseProgram ||= mayRunOn
       const { staged, refused } = await this.#collect({ callId, tool: 'Bash', cause })
       const { ending: status, lentWrites, output } = result
       if (lentWrites.length > 0) this.lentWriteCount++
@@ -169,7 +168,9 @@ export class OpenDraft {
   }
 
   async #collect(origin?: Omit<DraftChange, 'changes'>): ReturnType<DraftRecord['absorb']> {
+    this.holdsUncollected = true
     const absorbed = await this.record.absorb(await this.copy.collect(holderOf(this.record.id)), origin)
+    this.holdsUncollected = false
     if (absorbed.refused.length > 0 || absorbed.staged?.wasMerged) await this.#update()
     return absorbed
   }
