@@ -2,7 +2,6 @@ import { closeSync, openSync, readFileSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createQueue } from '../../../src/main/workspace/queue/queue'
-import { hashSync } from '../../../src/main/support/hash'
 import { StaleFileError } from '../../../src/main/workspace/errors'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
 import {
