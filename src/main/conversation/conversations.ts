@@ -26,6 +26,7 @@ import {
 import { createTables } from './log/tables'
 import { MainAgents } from './main-agent'
 import { Recovery } from './recovery'
+import { RunningTurns } from './running-turns'
 import { SubAgents } from './sub-agent'
 import { Summaries } from './summaries'
 import { TurnRunner } from './turn'
@@ -53,6 +54,8 @@ export interface Conversations {
   /** Resolves once the turn has ended. */
   stop(id: string): Promise<void>
   stopAll(): Promise<void>
+  /** Before a restore, which an agent that works on would undo. */
+  stopInAllProcesses(): Promise<void>
   /** How the latest turn ended, once none runs. */
   whenIdle(id: string): Promise<TurnResult>
 
@@ -88,6 +91,7 @@ export function createConversations(options: ConversationsOptions): Conversation
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, model, catalog)
   const runner = new TurnRunner(workspace, reviews.drafting, agents)
   const recovery = new Recovery(reviews, store.folder)
+  const runningTurns = new RunningTurns(store, report)
   const goingBack = new GoingBack(db, workspace, reviews, settings, summaries)
   const finder = createFileFinder({ root: workspace.root, settings })
   const loaded = new Map<string, { conversation: Conversation; turns: Turns }>()
@@ -97,7 +101,7 @@ export function createConversations(options: ConversationsOptions): Conversation
     const known = loaded.get(id)
     if (known) return known
     const conversation = new Conversation(id, createReads(settings), store, workspace, reviews, summaries, publish)
-    const opened = { conversation, turns: new Turns(conversation, runner, recovery, settings, report) }
+    const opened = { conversation, turns: new Turns(conversation, runner, recovery, runningTurns, settings, report) }
     loaded.set(id, opened)
     return opened
   }
@@ -124,6 +128,11 @@ export function createConversations(options: ConversationsOptions): Conversation
 
   async function stopAll(): Promise<void> {
     await Promise.all([...loaded.values()].map(({ turns }) => turns.stop()))
+  }
+
+  async function stopInAllProcesses(): Promise<void> {
+    await stopAll()
+    await runningTurns.stopAll()
   }
 
   return {
@@ -182,6 +191,7 @@ export function createConversations(options: ConversationsOptions): Conversation
     compact: async (id) => load(id).turns.compact(),
     stop: async (id) => load(id).turns.stop(),
     stopAll,
+    stopInAllProcesses,
     whenIdle: async (id) => load(id).turns.whenIdle(),
 
     previewGoBack: async (id, item) => goingBack.preview(load(id).conversation, item),
@@ -189,7 +199,7 @@ export function createConversations(options: ConversationsOptions): Conversation
     async goBack(id, request) {
       const { conversation, turns } = load(id)
       return turns.asOwner(async () => {
-        await (request.what === 'conversation' ? turns.stop() : stopAll())
+        await (request.what === 'conversation' ? turns.stop() : stopInAllProcesses())
         return goingBack.goBack(conversation, request)
       })
     },

@@ -6,6 +6,7 @@ import type { Conversation } from './conversation'
 import type { MessageLog } from '../agent/message-log'
 import { ModelError } from '../providers/model'
 import type { Recovery } from './recovery'
+import type { RunningTurns } from './running-turns'
 import { firstLine } from '../agent/text'
 import type { TurnRunner } from './turn'
 
@@ -38,6 +39,7 @@ export class Turns {
     private readonly conversation: Conversation,
     private readonly runner: TurnRunner,
     private readonly recovery: Recovery,
+    private readonly runningTurns: Pick<RunningTurns, 'enter'>,
     private readonly settings: Pick<ProjectSettings, 'assertValid'>,
     private readonly report: Report,
   ) {}
@@ -103,7 +105,7 @@ export class Turns {
   }
 
   async stop(): Promise<void> {
-    this.#running?.controller.abort()
+    this.#interrupt()
     await this.whenIdle()
   }
 
@@ -117,6 +119,11 @@ export class Turns {
   async whenIdle(): Promise<TurnResult> {
     while (this.#running) await this.#running.ended
     return this.#result
+  }
+
+  readonly #interrupt = (): void => {
+    this.#running?.controller.abort()
+    this.conversation.review.stopHooks()
   }
 
   #enqueue(prompt: Prompt): void {
@@ -147,6 +154,7 @@ export class Turns {
 
   #start(job: Job): void {
     const conversation = this.conversation
+    const leave = this.runningTurns.enter(conversation.id, this.#interrupt)
     const release = conversation.hold()
     const controller = new AbortController()
     const finish = (): void => {
@@ -158,6 +166,7 @@ export class Turns {
         else conversation.setActivity({ kind: 'idle' })
       } finally {
         release()
+        leave()
       }
     }
     const ended = this.#run(job, controller.signal)

@@ -10,7 +10,7 @@ import { CappedOutput } from '../terminal/capped-output'
 import { runCommand } from '../terminal/run-command'
 import type { Cause, Workspace } from '../workspace/types'
 
-/** With a `place`, they run in that copy of the project. */
+/** With a `place`, they run in that copy of the project. The signal ends the one that runs, and skips the rest. */
 export interface WriteHooks {
   /** The reason, if a hook refuses the write. */
   before(
@@ -24,6 +24,7 @@ export interface WriteHooks {
   after(
     paths: string[],
     cause: Cause,
+    signal?: AbortSignal,
     place?: ProgramPlace & { locate(path: string): string },
   ): Promise<string | undefined>
 }
@@ -88,7 +89,7 @@ export function createWriteHooks(options: { workspace: Workspace; settings: Proj
 
     hasAfter: () => settings.current().hooks.afterWrite.length > 0,
 
-    async after(paths, cause, place) {
+    async after(paths, cause, signal, place) {
       const failures: string[] = []
       for (const hook of settings.current().hooks.afterWrite) {
         const present = paths
@@ -97,9 +98,9 @@ export function createWriteHooks(options: { workspace: Workspace; settings: Proj
         const files = await matching(hook, present)
         if (files.length === 0) continue
         const label = `Hook: ${hook.command}`
-        const recording = place ? undefined : await workspace.startRecording({ ...cause, author: 'command', label })
+        const recording = place || signal?.aborted ? undefined : await workspace.startRecording({ ...cause, author: 'command', label })
         for (const { path } of files) {
-          const failure = await run(hook, path, place)
+          const failure = await run(hook, path, place, { signal })
           if (failure) failures.push(`${path} was written, but the hook \`${hook.command}\` then failed: ${failure}`)
         }
         await recording?.end()

@@ -2,6 +2,7 @@ import type { ReviewMode } from '../../shared/settings-schema'
 import { isAllowedByRule } from '../permissions/path-rules'
 import type { WriteHooks } from '../permissions/write-hooks'
 import type { ProjectSettings } from '../settings/types'
+import type { Decisions } from './decisions'
 import type { NewErrors } from './new-errors'
 import { noticeOf, outcomeOf } from './outcomes'
 import type { Proposals } from './proposals'
@@ -12,6 +13,7 @@ import type { ConversationReview, Proposal, ProposalOutcome } from './types'
 export interface ConversationReviewOptions {
   state: ReviewState
   proposals: Proposals
+  decisions: Pick<Decisions, 'stopHooks'>
   newErrors: NewErrors
   hooks: WriteHooks
   settings: ProjectSettings
@@ -21,7 +23,7 @@ export interface ConversationReviewOptions {
 export function createConversationReview(
   conversation: string,
   mode: () => ReviewMode,
-  { state, proposals, newErrors, hooks, settings }: ConversationReviewOptions,
+  { state, proposals, decisions, newErrors, hooks, settings }: ConversationReviewOptions,
 ): ConversationReview {
   const { store } = state
   /** The rest of the turn is accepted for as long as the conversation stays in this mode. */
@@ -41,7 +43,7 @@ export function createConversationReview(
     passedHooks: boolean,
   ): Promise<Review | ProposalOutcome> {
     if (proposals.isWaitingAlready(conversation, proposal)) return { kind: 'duplicate', isStaged: false }
-    if (needsNoDecision(proposal) && !signal?.aborted) return proposals.applyAtOnce(conversation, proposal)
+    if (needsNoDecision(proposal) && !signal?.aborted) return proposals.applyAtOnce(conversation, proposal, signal)
     return proposals.putOnCard(conversation, proposal, passedHooks)
   }
 
@@ -82,6 +84,7 @@ export function createConversationReview(
         },
       }
     },
+    stopHooks: () => decisions.stopHooks(conversation),
     endTurn() {
       acceptedIn = undefined
     },

@@ -31,6 +31,9 @@ function unseenByHooks(review: Review, files: FileUnderReview[], changes: Change
 
 /** Accept writes the kept state and computes nothing else. What is refused throws UserError, and writes nothing. */
 export class Decisions {
+  /** Of each conversation's latest Accept. */
+  readonly #hookStops = new Map<string, AbortController>()
+
   constructor(
     private readonly state: ReviewState,
     private readonly writer: ReviewWriter,
@@ -55,6 +58,11 @@ export class Decisions {
       const { part, cards } = beginPart(this.state, review, applied)
       await this.#accept(part, applied, cards).finally(() => endPart(this.state, id))
     })
+  }
+
+  stopHooks(conversation: string): void {
+    this.#hookStops.get(conversation)?.abort()
+    this.#hookStops.delete(conversation)
   }
 
   /** Brings a rejected change back, as it was marked. */
@@ -101,10 +109,12 @@ export class Decisions {
 
   async #accept(open: Review, files: FileUnderReview[], ownCards: Card[], acceptsRestOfTurn?: boolean): Promise<void> {
     const { state, writer, newErrors } = this
+    const hookStop = new AbortController()
+    this.#hookStops.set(open.conversation, hookStop)
     const changes = keptChanges(files)
     const cards = await withShares(ownCards, files, state.textsOf(open))
     const decision = { ...(await this.#verdictOf(open, files, cards, true)), acceptsRestOfTurn }
-    await writer.assertWritable(changes, unseenByHooks(open, files, changes, decision.isAltered))
+    await writer.assertWritable(changes, unseenByHooks(open, files, changes, decision.isAltered), hookStop.signal)
 
     const cause = { ...open.cause, label: labelOf(open, listedFiles(files).filter(isWritten)) }
     state.store.setTold(open.id, false)
@@ -116,7 +126,7 @@ export class Decisions {
       return this.#failWrite(review, decision, error)
     }
 
-    const hookFailure = await writer.runAfterHooks({ ...review, cause }, changes)
+    const hookFailure = await writer.runAfterHooks({ ...review, cause }, changes, hookStop.signal)
     const { reports, unchecked } = newErrors.takeShown(review.conversation, changes)
     // The errors of a draft were looked for as it was made.
     if (review.kind === 'card') newErrors.watch(review.conversation, unchecked, files[0]?.encoding)

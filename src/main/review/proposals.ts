@@ -60,7 +60,7 @@ export class Proposals {
   }
 
   /** History stores the contents as part of the write. Until the entry is there, the card says that nothing was written. */
-  async applyAtOnce(conversation: string, proposal: Proposal): Promise<Review | ProposalOutcome> {
+  async applyAtOnce(conversation: string, proposal: Proposal, signal?: AbortSignal): Promise<Review | ProposalOutcome> {
     const { state, writer } = this
     const { changes, bytes, cause, encoding, skipsHooks } = proposal
     const unwritten: Review = { ...newReview(conversation, 'card', cause), skipsHooks, status: 'failed' }
@@ -83,7 +83,8 @@ export class Proposals {
       }
     }
     state.announceCards({ ...review, status: 'applied' }, [card])
-    return { kind: 'applied', changes, altered: false, report: (await writer.runAfterHooks(review, changes)) ?? '' }
+    const report = (await writer.runAfterHooks(review, changes, signal)) ?? ''
+    return { kind: 'applied', changes, altered: false, report }
   }
 
   /** Gives the card's review, or the outcome when no card is made. */

@@ -127,7 +127,7 @@ export function createReviews(options: DraftingOptions & { diagnostics: Diagnost
     commands,
     drafting,
     forConversation: (conversation, mode) =>
-      createConversationReview(conversation, mode, { state, proposals, newErrors, hooks, settings }),
+      createConversationReview(conversation, mode, { state, proposals, decisions, newErrors, hooks, settings }),
     cardsOf: (conversation) => state.cardsOf(conversation),
     outcomeOfCall(conversation, callId) {
       const card = store.cards('conversation', conversation).findLast((each) => each.callId === callId)

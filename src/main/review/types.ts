@@ -39,6 +39,8 @@ export interface ConversationReview {
   propose(proposal: Proposal, signal?: AbortSignal): Promise<ProposalOutcome>
   /** Decisions that no call waited for, and late diagnostics. `markTold` belongs in the transaction that logs them. */
   untoldNotices(): { texts: string[]; markTold(): void }
+  /** Interrupts the hooks of an Accept that is under way. */
+  stopHooks(): void
   /** Ends "accept the rest of this turn". */
   endTurn(): void
 }

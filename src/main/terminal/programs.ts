@@ -25,6 +25,9 @@ export function childEnvironment(): NodeJS.ProcessEnv {
   return env
 }
 
+/** Names the conversation to a command of its agent's, so that a `stet undo` among them does not stop itself. */
+export const CONVERSATION_VARIABLE = 'STET_CONVERSATION'
+
 /** Keeps programs from waiting for a person who is not there. */
 export const UNATTENDED_ENVIRONMENT = {
   PAGER: 'cat',

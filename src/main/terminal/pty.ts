@@ -8,6 +8,7 @@ import { isMissing } from '../support/errors'
 import { onDisk } from '../support/on-disk'
 import { endProcessTree, signalProcess } from '../support/process-tree'
 import { launchPlainly } from '../support/program'
+import { endWithStet } from './process-guard'
 import type { Launch } from './shell-launch'
 
 const EXIT_POLL_MS = 40
@@ -97,6 +98,7 @@ export async function openPty(wanted: Launch, cwd: string, size: TerminalSize): 
   if (process.platform === 'darwin') await makeSpawnHelperExecutable()
   const program = await launch({ file, args, cwd, env, ownEnv })
   const pty = spawn(program.file, program.args, { name: 'xterm-256color', cwd: program.cwd, env: program.env, ...size })
+  pty.onExit(endWithStet(pty.pid))
   if (process.platform === 'linux') keepLastOutput(pty)
   return wrap(pty, [file, title])
 }

@@ -6,6 +6,7 @@ import { constants } from 'node:os'
 import { codeOf, UserError } from '../support/errors'
 import { endProcessTree } from '../support/process-tree'
 import { launchPlainly, type Launcher } from '../support/program'
+import { endWithStet } from './process-guard'
 import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
 
 /** A number is the exit status. */
@@ -38,6 +39,8 @@ export interface LeftoverProcesses {
  * Both outlive a SIGTERM, which a script that cleans up with `kill 0` sends them too.
  */
 const WRAPPER = `{ trap : TERM; "$0" --norc -c "$1" bash 2>&1; printf '\\0%s %d\\n' "$2" $?; } | { trap '' TERM; exec cat; }`
+/** The command starts at the first line of input, which is sent once the guard knows of it. */
+const PREAMBLE = 'exec 2>/dev/null; trap : TERM; read -r || exit;'
 const LONGEST_MARK = 64
 
 /** Passes output on until the mark, and then gives the exit status that follows it. */
@@ -62,7 +65,7 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
   const [bash, id] = [findBash(), randomUUID()]
   const program = await launch({
     file: bash,
-    args: ['--norc', '-c', `exec 2>/dev/null; trap : TERM; ${input ? 'cat |' : ''} ${WRAPPER}`, bash, command, id],
+    args: ['--norc', '-c', `${PREAMBLE} ${input ? 'cat |' : 'exec </dev/null;'} ${WRAPPER}`, bash, command, id],
     cwd,
     env: { ...childEnvironment(), ...UNATTENDED_ENVIRONMENT, PWD: cwd },
     ownEnv: options.env,
@@ -72,11 +75,12 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
   const child = spawn(program.file, program.args, {
     cwd: program.cwd,
     env: program.env,
-    stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+    stdio: 'pipe',
     // Its own session: no terminal to prompt on, and one id for all that it starts.
     detached: process.platform !== 'win32',
     windowsHide: true,
   })
+  if (child.pid !== undefined) child.on('exit', endWithStet(child.pid))
   const output = child.stdout as Socket
   // Only what fails before the shell starts, such as a sandbox, speaks here.
   const startErrors = (child.stderr as Socket).setEncoding('utf8').on('data', options.onOutput)
@@ -99,11 +103,12 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
       child.on('error', reject)
       // No mark comes when the command sends SIGKILL to its own process group.
       child.on('close', (code, killer) => resolve(code ?? 128 + constants.signals[killer ?? 'SIGKILL']))
-      child.stdin?.on('error', (error) => {
+      child.stdin.on('error', (error) => {
         // A command need not read its input.
         if (!['EPIPE', 'EOF', 'ECONNRESET', 'ENOTCONN'].includes(codeOf(error) ?? '')) reject(error)
       })
-      child.stdin?.end(input)
+      child.stdin.write('\n')
+      child.stdin.end(input)
       timer = setTimeout(resolve, timeoutMs, 'timed-out')
       signal?.addEventListener('abort', () => resolve('stopped'), { signal: listening.signal })
     })

@@ -1,5 +1,8 @@
 import type { EntryFile, EntrySummary, RestorePreview, RestoreRequest } from '../../../shared/timeline'
-import { UserError } from '../../support/errors'
+import { RunningTurns } from '../../conversation/running-turns'
+import type { Store } from '../../store/store'
+import { UserError, type Report } from '../../support/errors'
+import { CONVERSATION_VARIABLE } from '../../terminal/programs'
 import { lookAt } from '../../workspace/disk'
 import { entriesOf } from '../../workspace/restore/restore-changes'
 import type { Workspace } from '../../workspace/types'
@@ -33,6 +36,18 @@ export async function printHistory(workspace: Workspace, options: { file?: strin
   } else {
     print(entries.length > 0 ? entries.flatMap(describe) : [`No changes${chosen && ` to ${chosen}`} are recorded yet.`])
   }
+}
+
+/** An agent that works on would undo the restore. A mistyped ID stops nothing. */
+export async function stopTurnsBefore(
+  restoring: { id: number } | { ids: number[] },
+  { timeline }: Workspace,
+  store: Store,
+  report: Report,
+): Promise<void> {
+  for (const id of 'id' in restoring ? [restoring.id] : restoring.ids) timeline.entry(id, 0)
+  const spared = process.env[CONVERSATION_VARIABLE]
+  if (await new RunningTurns(store, report).stopAll({ spared })) print(['Stopped the agent, which was still working.'])
 }
 
 export async function rewindFiles(

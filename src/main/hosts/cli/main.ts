@@ -28,12 +28,14 @@ async function useHistory(
   options: Omit<ProjectOptions, 'publish'>,
 ): Promise<void> {
   const { openProjectFiles } = await import('../project-files')
-  const { printHistory, rewindFiles, undoEntries } = await import('./history-commands')
-  const { workspace, settings, close } = await openProjectFiles({ ...options, publish: () => undefined })
+  const { printHistory, rewindFiles, stopTurnsBefore, undoEntries } = await import('./history-commands')
+  const { store, workspace, settings, close } = await openProjectFiles({ ...options, publish: () => undefined })
   try {
     // The way back must stay open when it is a settings file that was broken.
     const problem = settings.problem()
     if (problem) complain(problem)
+    if (invocation.command !== 'history' && !invocation.dryRun)
+      await stopTurnsBefore(invocation, workspace, store, options.report)
     if (invocation.command === 'history') await printHistory(workspace, invocation)
     else if (invocation.command === 'rewind') await rewindFiles(workspace, invocation)
     else await undoEntries(workspace, invocation)

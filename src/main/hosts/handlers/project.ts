@@ -15,7 +15,7 @@ export function projectHandlers(project: Project): SomeHandlers {
     ...reviewHandlers(reviews.commands, root, settings),
     ...draftHandlers(reviews.drafting, conversations, terminals),
     ...questionHandlers(permissions),
-    ...timelineHandlers(workspace, conversations.stopAll),
+    ...timelineHandlers(workspace, conversations.stopInAllProcesses),
     ...terminalHandlers(terminals),
   }
 }

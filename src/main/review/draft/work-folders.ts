@@ -65,7 +65,7 @@ export function draftWorkFolder(options: {
       const refusal = await hooks.before(changes, bytes, signal, place)
       if (refusal) return { kind: 'failed', report: refusal }
       const written = changes.flatMap(({ path, after }) => (after ? [path] : []))
-      return draft.write(proposal, hooks.hasAfter() ? () => hooks.after(written, cause, place) : undefined)
+      return draft.write(proposal, hooks.hasAfter() ? () => hooks.after(written, cause, signal, place) : undefined)
     },
     sandbox: () => Promise.resolve(kind),
     runInCopy: (command) => draft.run(command).finally(onRun),

@@ -3,6 +3,7 @@ import type { Ending } from '../../../shared/draft'
 import type { ProgramPlace } from '../../support/program'
 import { CappedOutput } from '../../terminal/capped-output'
 import { streamLiveOutput } from '../../terminal/live-output'
+import { CONVERSATION_VARIABLE } from '../../terminal/programs'
 import { runCommand } from '../../terminal/run-command'
 import type { Terminals } from '../../terminal/terminals'
 import { paragraphs } from '../../text/words'
@@ -37,7 +38,7 @@ const resultOf = (input: Input, ending: Ending, output: string, effects?: string
 async function execute(
   input: Input,
   place: Pick<ProgramPlace, 'cwd'> & Partial<ProgramPlace>,
-  { signal, progress }: ToolContext,
+  { signal, progress, turn }: ToolContext,
   terminals: Pick<Terminals, 'adopt'>,
 ): Promise<{ ending: Ending; output: string }> {
   const output = new CappedOutput()
@@ -45,6 +46,7 @@ async function execute(
   const ending = await runCommand({
     ...place,
     command: input.command,
+    env: { [CONVERSATION_VARIABLE]: turn.conversation ?? '' },
     timeoutMs: timeoutOf(input),
     signal,
     onOutput(text) {
