@@ -59,8 +59,9 @@ test('two tabs show one draft, and a hunk dropped in one is not written by the o
   api,
   stet,
 }) => {
-  await stet.start({ files: { 'a.txt': numbered(30), 'b.txt': 'bee\n', 'c.txt': 'sea\n' }, settings })
-  api.reply(bash(`sed -i 's/v3 = 3/three/; s/v27 = 27/last/; s/bee/wasp/; s/sea/ocean/' *.txt`), bash('test -f a.txt'))
+  const files = { 'a.txt': numbered(30), 'b.txt': 'bee\n', 'c.txt': 'sea\n', 'test.sh': 'test -f a.txt\n' }
+  await stet.start({ files, settings })
+  api.reply(bash(`sed -i 's/v3 = 3/three/; s/v27 = 27/last/; s/bee/wasp/; s/sea/ocean/' *.txt`), bash('bash test.sh'))
   api.reply('All done.')
   await stet.send('Go')
   await expect(transcriptOf(page)).toContainText('All done.')
@@ -76,6 +77,7 @@ test('two tabs show one draft, and a hunk dropped in one is not written by the o
   await press(other, 'Enter', 'Shift+X')
   await expect(view).toContainText('2 of 3 files · 1 comment')
   await expect(view).toContainText('passed earlier')
+  await expect(listedIn(view, 'a.txt')).toHaveAccessibleName(/partly kept/)
   await expect(fileOf(view, 'c.txt')).not.toContainText('Wasps sting')
   await button(view, 'Apply').click()
   await expect(otherView).toBeHidden()

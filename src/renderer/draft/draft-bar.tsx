@@ -23,7 +23,9 @@ export function DraftBar({ draft, keys, onOpen }: DraftBarProps): ReactNode {
       <FilePen />
       <strong>Draft</strong>
       <span>{plural(draft.fileCount, 'file')}</span>
-      <Counts counts={draft.counts} />
+      <span className={styles.lines}>
+        <Counts counts={draft.counts} />
+      </span>
       <span className={styles.lastRun}>{run ? <RunStamp {...{ run, isCompared }} /> : status && <NotTested />}</span>
       <Button size="sm" variant={status?.isWorking ? 'secondary' : 'primary'} keys={keys} onClick={onOpen}>
         Review draft

@@ -1,15 +1,19 @@
 import type { DraftRun } from '../../shared/draft'
 
-/** The latest run of each test command, newest first, and all the others, newest first. */
+const speaksForNow = ({ status, current }: DraftRun): boolean => current || status === 'running'
+
+/**
+ * One run for each test command, and all the others, newest first. That one is the latest, unless only an earlier
+ * one saw the present files, as when a rejection is taken back.
+ */
 export function sortRuns(runs: DraftRun[]): { latest: DraftRun[]; others: DraftRun[] } {
-  const seen = new Set<string>()
-  const [latest, others]: [DraftRun[], DraftRun[]] = [[], []]
-  for (const run of runs.toReversed()) {
-    if (run.isTest && !seen.has(run.command)) latest.push(run)
-    else others.push(run)
-    if (run.isTest) seen.add(run.command)
+  const newestFirst = runs.toReversed()
+  const byCommand = new Map<string, DraftRun>()
+  for (const run of newestFirst.filter(({ isTest }) => isTest)) {
+    const later = byCommand.get(run.command)
+    if (!later || (speaksForNow(run) && !speaksForNow(later))) byCommand.set(run.command, run)
   }
-  return { latest, others }
+  return { latest: [...byCommand.values()], others: newestFirst.filter((run) => byCommand.get(run.command) !== run) }
 }
 
 export type RunState = 'running' | 'passed' | 'failed' | 'stopped' | 'stale' | 'unsure'

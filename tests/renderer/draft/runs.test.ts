@@ -15,6 +15,12 @@ test('only the latest run of each test command stands at the head', () => {
   ])
 })
 
+test('a run on the present files stands before a later one on others', () => {
+  const runs = [run(1, 'test'), run(2, 'test'), run(3, 'test', { status: 1, current: false })]
+  expect(sortRuns(runs)).toEqual({ latest: [runs[1]], others: [runs[2], runs[0]] })
+  expect(leadingRun([...runs, run(4, 'test', { status: 'running', current: false })])?.id).toBe(4)
+})
+
 test('a later pass of another command does not hide a failure', () => {
   expect(leadingRun([run(1, 'test', { status: 1 }), run(2, 'lint')])?.id).toBe(1)
   expect(leadingRun([run(1, 'test', { status: 1 }), run(2, 'test')])?.id).toBe(2)

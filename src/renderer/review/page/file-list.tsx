@@ -1,4 +1,4 @@
-import { Check, CircleX, Dot, GitMerge, History, MessageSquare, X } from 'lucide-react'
+import { Check, CircleX, Dot, GitMerge, History, MessageSquare, Scissors, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ReviewedFile, ReviewSummary } from '../../../shared/review'
 import { Counts } from '../../diff/line-counts'
@@ -47,6 +47,7 @@ export function FileRow({
       {file.comments.some(({ text }) => text !== '') && (
         <MessageSquare className={styles.quiet} aria-label="has comments" />
       )}
+      {file.mark === 'partly-kept' && <Scissors className={styles.quiet} aria-label="partly kept" />}
       {hasErrors && <CircleX className={styles.bad} aria-label="has new errors" />}
       <span className={styles.rowCounts}>
         <Counts counts={file.counts} />
