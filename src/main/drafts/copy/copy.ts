@@ -8,7 +8,7 @@ import { layoutOf } from '../layout'
 import type { Snapshot } from '../project/snapshot'
 import type { CopyProgress, DraftStates, Fingerprint, NotCopied } from '../types'
 import { collect, commit, type Collection } from './collect'
-import { blocksFor, CopyDisk, TO_WRITE } from './disk'
+import { CopyDisk, TO_WRITE } from './disk'
 import { lendAround } from './lending'
 import { Manifest } from './manifest'
 import { Originals } from './originals'
@@ -141,8 +141,7 @@ export class Copy {
   /** In bytes, with the leftovers that the last collect saw. */
   async size(): Promise<number> {
     const { disk, manifest, originals } = this.#tracked
-    let size = originals.size
-    for (const [, { state }] of manifest.beneath('')) size += blocksFor('size' in state ? state.size : 1)
+    let size = originals.size + manifest.size
     await disk.visit(async () => {
       for (const path of this.#survey.leftovers) if (disk.reach(path, TO_WRITE)) size += await disk.sizeOf(path)
     })

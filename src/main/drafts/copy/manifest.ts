@@ -4,6 +4,7 @@ import { parentOf } from '../../history/project-path'
 import { isMissing } from '../../support/errors'
 import { fingerprintFrom, sumFrom, termOf } from '../fingerprint'
 import type { Fingerprint, NotCopied } from '../types'
+import { blocksFor } from './disk'
 import type { Stamp } from './stamp'
 
 /** What Stet put at a path of the copy, or last collected there. */
@@ -41,6 +42,9 @@ const NO_ENTRIES: ReadonlyMap<string, Entry> = new Map()
 const LINE_WEIGHT = 10
 const SPARE_WEIGHT = 1000
 
+const sizeOf = (entry: Entry | null | undefined): number =>
+  entry ? blocksFor('size' in entry.state ? entry.state.size : 1) : 0
+
 /** A copy's entries and facts. Each `save` appends one line of JSON, so a crash keeps all of it or none. */
 export class Manifest {
   facts: Facts = { draft: null, isUpdating: false, lent: [], hidden: [], omitted: [], deleted: [], denied: [] }
@@ -49,6 +53,7 @@ export class Manifest {
   readonly #unsaved = new Set<string>()
   #sum = 0n
   #count = 0
+  #size = 0
   /** Infinite when the log must be written anew. */
   #weight = Infinity
 
@@ -69,6 +74,11 @@ export class Manifest {
   /** The entries' part of the fingerprint. */
   get sum(): bigint {
     return this.#sum
+  }
+
+  /** What the entries take on the disk, in bytes. */
+  get size(): number {
+    return this.#size
   }
 
   get(path: string): Entry | undefined {
@@ -125,6 +135,7 @@ export class Manifest {
   #place(path: string, entry: Entry | null): void {
     const folder = parentOf(path)
     const entries = this.#folders.get(folder) ?? new Map<string, Entry>()
+    this.#size += sizeOf(entry) - sizeOf(entries.get(path))
     this.#count -= entries.size
     if (entry) entries.set(path, entry)
     else entries.delete(path)

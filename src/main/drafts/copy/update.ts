@@ -5,11 +5,12 @@ import { ancestorsOf, parentOf } from '../../history/project-path'
 import { UserError } from '../../support/errors'
 import { lookUp, modeOf, namesIn } from '../../workspace/disk'
 import { overridesOf } from '../project/overrides'
-import { filesBeneath, isInLent, isUnreadable, type ProjectFile, type Snapshot } from '../project/snapshot'
+import { isInLent, isUnreadable, type ProjectFile, type Snapshot } from '../project/snapshot'
 import type { CopyProgress, DraftStates, Omission } from '../types'
 import { blocksFor, TO_WRITE } from './disk'
 import { FileUpdater } from './file-updater'
 import { isIgnored, isLeftover } from './leftovers'
+import type { Entry } from './manifest'
 import { placeFolder, setMode } from './place'
 import type { TrackedCopy } from './tracked-copy'
 
@@ -17,6 +18,9 @@ export interface UpdateControl {
   signal: AbortSignal
   progress: CopyProgress
 }
+
+const isDue = ({ stamp, state }: ProjectFile, entry: Entry | undefined): boolean =>
+  state?.kind !== 'folder' && state?.kind !== 'link' && entry?.source !== stamp
 
 /** One pass that makes a copy the project plus a draft's states. It may be stopped anywhere, and done again. */
 export class Update {
@@ -88,17 +92,17 @@ export class Update {
     }
   }
 
-  #isDue({ path, stamp, state }: ProjectFile): boolean {
-    return state?.kind !== 'folder' && state?.kind !== 'link' && this.#copy.manifest.get(path)?.source !== stamp
-  }
-
   #checkRoom(): void {
     const { disk, manifest } = this.#copy
     let needed = 0
-    for (const file of filesBeneath(this.#snapshot, '')) {
-      if (!this.#isDue(file) || this.#overrides.get(parentOf(file.path))?.has(file.path)) continue
-      this.#control.progress.total++
-      if (!manifest.get(file.path)) needed += blocksFor(file.size)
+    for (const [folder, { children }] of this.#snapshot.folders) {
+      const [entries, overrides] = [manifest.childrenOf(folder), this.#overrides.get(folder)]
+      for (const file of children.values()) {
+        const entry = entries.get(file.path)
+        if (!isDue(file, entry) || overrides?.has(file.path)) continue
+        this.#control.progress.total++
+        if (!entry) needed += blocksFor(file.size)
+      }
     }
     const { bavail, bsize } = statfsSync(disk.root)
     if (needed <= bavail * bsize) return
@@ -139,10 +143,10 @@ export class Update {
   }
 
   async #copyFile(file: ProjectFile, stats: Stats | undefined): Promise<void> {
-    const isDue = this.#isDue(file)
+    const wasDue = isDue(file, this.#copy.manifest.get(file.path))
     await this.#files.fromProject(file, stats)
     if (isUnreadable(file.state)) this.#unreadable.push({ path: file.path, reason: 'unreadable' })
-    if (!isDue) return
+    if (!wasDue) return
     this.#control.progress.done++
     await this.#breathe()
   }

@@ -1,6 +1,7 @@
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
 import type { ReviewSummary } from '../../../shared/review'
+import { loadAnthropicClient } from '../../providers/anthropic'
 import { messageOf, UserError } from '../../support/errors'
 import { Listeners } from '../../support/listeners'
 import { conversationHandlers } from '../handlers/conversation'
@@ -137,7 +138,9 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
 
     output.start(id)
     await handlers['conversation.send']({ id, prompt: { text: request.prompt, images: [] } })
-    const [ended] = await Promise.all([project.conversations.whenIdle(id), warnOfNoSandbox(project, request)])
+    // This thread is idle while another makes the draft's copy.
+    const meanwhile = warnOfNoSandbox(project, request).then(request.mode === 'draft' ? loadAnthropicClient : undefined)
+    const [ended] = await Promise.all([project.conversations.whenIdle(id), meanwhile])
     const draft = await settleDraft(project, id)
     result = { conversation: id, ...ended, usage, draft }
     if (draft !== undefined) aboutDraft = await describeDraft(project.reviews.drafting.drafts, draft)

@@ -62,6 +62,18 @@ describe.runIf(process.platform === 'linux')('stet draft run', () => {
     expect([(await run()).stdout, (await run('--network')).stdout]).toEqual(['refused\n', 'answer\n'])
   })
 
+  test('the first copy shows its progress, and Ctrl-C then leaves no draft', async () => {
+    const { options, sh, drafts, inDraft } = await setUp()
+    sh('seq 20000 | xargs touch')
+    const { child, ended } = spawnStet(['draft', 'run', '--', 'sleep', '600'], options())
+    await once(child.stderr!, 'data')
+    child.kill('SIGINT')
+    const { status, stderr } = await ended
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^Copying the project: \d+ of 20001 files[^]*Stopped/)])
+    expect(await drafts()).toEqual([])
+    expect((await inDraft('ls | wc -l')).stdout).toBe('20001\n')
+  })
+
   test('Ctrl-C goes to the program, and what it changed is kept', async () => {
     const { options, drafts } = await setUp()
     const script = 'trap "echo cleaned > a.txt; exit 9" INT; echo ready; while :; do sleep 0.05; done'
