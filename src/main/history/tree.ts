@@ -9,6 +9,7 @@ export interface TreeRow {
   state: FileState
   /** While the file's stamp is this, its state is too. Null: it must be read to know. */
   stamp: string | null
+  /** Ignore rules have excluded it for as long as history has held it. */
   ignored: boolean
   /** A tool changed the file, so it is covered whatever the ignore rules say. */
   pinned: boolean
@@ -37,6 +38,7 @@ export const within = (column: string): string =>
 /**
  * The stat cache. A folder is *known* once all of it has been listed, and only in a known folder does a missing row
  * mean that nothing was there. So a file that the baseline had not reached, or that was ignored, is never "added".
+ * When a rule starts to ignore a known folder, it is known no more, but its rows stay and are still swept.
  */
 export class Tree {
   readonly #db: Database
@@ -110,20 +112,45 @@ export class Tree {
     return this.#db.get('SELECT 1 FROM folders WHERE path = ?', [folder]) !== undefined
   }
 
+  /** Whether a sweep looks at the rows in a folder, also at those that are not pinned. */
+  isSwept(folder: string): boolean {
+    return this.isKnown(folder) || this.#db.get('SELECT 1 FROM ignored_folders WHERE path = ?', [folder]) !== undefined
+  }
+
+  hasMoreBeneath(folder: string, count: number): boolean {
+    return this.#db.get(`SELECT 1 FROM tree WHERE ${within('folder')} LIMIT 1 OFFSET ?2`, [folder, count]) !== undefined
+  }
+
   /** Each known folder, with the digest of a listing that agreed with its rows, if there is one. */
   knownFolders(): Map<string, string | null> {
-    const row = this.#db.get<{ json: string }>('SELECT json_group_array(json_array(path, digest)) AS json FROM folders')
-    return new Map(JSON.parse(row?.json ?? '[]') as [string, string | null][])
+    return this.#digestsIn('folders')
+  }
+
+  /** The same of the folders that were known until a rule ignored them. A folder comes before those in it. */
+  ignoredFolders(): Map<string, string | null> {
+    return this.#digestsIn('ignored_folders')
   }
 
   markKnown(folder: string, digest: string | null = null): void {
     this.#db.run('INSERT OR REPLACE INTO folders VALUES (?, ?)', [folder, digest])
+    this.#db.run('DELETE FROM ignored_folders WHERE path = ?', [folder])
   }
 
-  /** Drops what is known beneath a folder that is gone or now ignored, but for pinned rows. */
+  markIgnored(folder: string, digest: string | null = null): void {
+    this.#db.run('INSERT OR REPLACE INTO ignored_folders VALUES (?, ?)', [folder, digest])
+    this.#db.run('DELETE FROM folders WHERE path = ?', [folder])
+  }
+
+  /** Drops what is known beneath a folder that is gone, but for pinned rows. */
   forget(folder: string): void {
     this.#db.run(`DELETE FROM tree WHERE NOT pinned AND ${within('folder')}`, [folder])
     this.#db.run(`DELETE FROM folders WHERE ${within('path')}`, [folder])
+    this.#db.run(`DELETE FROM ignored_folders WHERE ${within('path')}`, [folder])
+  }
+
+  #digestsIn(table: 'folders' | 'ignored_folders'): Map<string, string | null> {
+    const sql = `SELECT json_group_array(json_array(path, digest)) AS json FROM (SELECT * FROM ${table} ORDER BY path)`
+    return new Map(JSON.parse(this.#db.get<{ json: string }>(sql)?.json ?? '[]') as [string, string | null][])
   }
 
   #select(condition: string, ...parameters: string[]): TreeRow[] {

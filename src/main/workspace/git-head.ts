@@ -29,6 +29,12 @@ export function gitFolderOf(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : gitFolderOf(dirname(folder))
 }
 
+/** A worktree has its own HEAD, and shares the branches and the configuration that are in this folder. */
+export function sharedGitFolderOf(folder: string): string | undefined {
+  const git = gitFolderOf(folder)
+  return git && pointedAt(git, textAt(join(git, 'commondir')))
+}
+
 /** All that isomorphic-git sees of the disk. With `stat` it would follow a `gitdir:` file by itself, to any host. */
 const fs = {
   promises: {
@@ -57,8 +63,8 @@ export async function readHead(root: string): Promise<string> {
   const ref = /^ref: (refs\/.+)/.exec(head)?.[1]
   if (!ref) return shortHashOf(head)
 
-  // A worktree has its own HEAD and shares the branches, which isomorphic-git does not know.
-  const commit = shortHashOf(await readRef(pointedAt(git, textAt(join(git, 'commondir'))), ref))
+  // isomorphic-git does not know of worktrees.
+  const commit = shortHashOf(await readRef(sharedGitFolderOf(root) ?? git, ref))
   const branch = ref.replace(/^refs\/heads\//, '')
   return commit ? `${branch} at ${commit}` : branch
 }

@@ -109,11 +109,13 @@ describe.skipIf(isWindows)('the sweep', () => {
     const later = await command(workspace, 'echo > a/1; echo > b/2; echo >> x.bin')
     expect(later.files).toEqual([
       { path: 'a/1', change: 'modified' },
+      { path: 'b/2', change: 'modified' },
       { path: 'x.bin', change: 'modified' },
     ])
     expect(listed(await rewind(workspace, swap))).toEqual([
       'modified .gitignore',
       'modified a/1',
+      'modified b/2',
       'added b/3',
       'modified x.bin',
     ])

@@ -39,7 +39,7 @@ export function record(project: TrackedProject, intent: Intent, done: Change[], 
     for (const { path, before, after } of changes) {
       if (isFolder(after) && !isFolder(before)) tree.markKnown(path)
     }
-    const unknown = new Set([...folders].filter((folder) => !tree.isKnown(folder)))
+    const unknown = new Set([...folders].filter((folder) => !tree.isSwept(folder)))
     tree.put(
       changes.map(({ path, before, after }) => {
         const pinned = (isLeaf(before) || isLeaf(after)) && (intent.pins || unknown.has(parentOf(path)))

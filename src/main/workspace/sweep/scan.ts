@@ -4,9 +4,10 @@ import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../.
 import { createYielder } from '../../support/yielding'
 import { ancestorsOf } from '../../history/project-path'
 import type { TreeRow } from '../../history/tree'
-import { lookAt, settledStampOf } from '../disk'
+import { locate, lookAt, lookUp, settledStampOf } from '../disk'
 import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
 import type { TrackedProject } from '../tracked-project'
+import { dueIgnoredFolders, type DueFolder } from './ignored-folders'
 import type { Listing, Walker } from './walker'
 
 /** Narrows a sweep to the folders of `paths`, and leaves `postponed` paths for a later one. */
@@ -22,7 +23,6 @@ export interface ScanResult {
   changes: Change[]
   /** Listed whole for the first time. */
   newFolders: string[]
-  /** Gone, or now ignored. */
   lostFolders: string[]
 }
 
@@ -33,6 +33,9 @@ export interface ScanControl {
 
 /** Such a file is tried again at every sweep, since another program may only have been holding it. */
 const isUnreadable = (state: FileState): boolean => state?.kind === 'unstored' && state.reason === 'unreadable'
+
+/** As with a file that git tracks, a rule that comes later does not take a path out of history. */
+const staysCovered = (row: TreeRow | undefined): boolean => row?.ignored === false && row.state?.kind !== 'unstored'
 
 /** Vim's swap files and Emacs's locks. They come and go with an editor, and a rewind must not pull one from under it. */
 const EDITOR_SCRATCH = /(^|\/)\.([^/]+\.sw[m-px]|#[^/]+)$/
@@ -66,14 +69,24 @@ export class Scan {
 
   async run(walker: Walker): Promise<ScanResult> {
     const enters = (folder: string): boolean => !this.#scope || this.#scope.has(folder) || !this.#known.has(folder)
+    const { root, history } = this.#project
+    const unlisted = new Set(this.#known.keys())
+    const ignored = new Set<string>()
     for (const listing of walker.walk(enters)) {
       if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
       else this.#control.onListed?.(listing.children.size)
-      for (const folder of listing.ignoredFolders) if (this.#known.has(folder)) await this.#leaveIgnoredFolder(folder)
+      unlisted.delete(listing.folder)
+      for (const folder of listing.ignoredFolders) ignored.add(folder)
       await this.#flushAndYieldIfDue()
     }
+    for (const folder of ignored.size > 0 ? unlisted : []) {
+      const isIgnored = ignored.has(folder) || ancestorsOf(folder).some((outer) => ignored.has(outer))
+      if (isIgnored) this.#batch.ignoredFolders.push([folder, null])
+    }
     this.#flush()
-    for (const row of this.#project.history.tree.pinnedInUnknownFolders()) await this.#compareAlone(row)
+    for (const due of dueIgnoredFolders(root, history.tree, this.#scope)) await this.#examineIgnored(due)
+    this.#flush()
+    for (const row of history.tree.pinnedInUnknownFolders()) await this.#compareAlone(row, () => lookAt(root, row.path))
     this.#flush()
     return this.#result
   }
@@ -87,7 +100,8 @@ export class Scan {
 
     for (const path of new Set([...children.keys(), ...rows.keys()])) {
       const stats = children.get(path)
-      const ignored = stats?.isDirectory() ? ignoredFolders.has(path) : rules.ignoresFile(path)
+      const isExcluded = stats?.isDirectory() ? ignoredFolders.has(path) : rules.ignoresFile(path)
+      const ignored = isExcluded && !staysCovered(rows.get(path))
       const seen = await this.#look(path, stats, rows.get(path), ignored, lookedAt)
       if (seen && !isKnown && !rows.has(path)) this.#adopt(seen)
       else if (!seen || !this.#compare(rows.get(path), seen)) agrees = false
@@ -99,22 +113,28 @@ export class Scan {
     else this.#batch.folders.push([folder, agrees ? digest : null])
   }
 
-  /** What happened in a folder until it became ignored is still recorded. */
-  async #leaveIgnoredFolder(folder: string): Promise<void> {
-    for (const row of this.#project.history.tree.beneath(folder)) await this.#compareAlone(row)
-    this.#result.lostFolders.push(folder)
+  /** Only what history has a row for is looked at. */
+  async #examineIgnored({ folder, isThere, digest }: DueFolder): Promise<void> {
+    const { root, history } = this.#project
+    let agrees = true
+    for (const row of history.tree.childrenOf(folder)) {
+      if (!(await this.#compareAlone(row, () => (isThere ? lookUp(locate(root, row.path)) : undefined)))) agrees = false
+    }
+    this.#batch.ignoredFolders.push([folder, agrees ? digest : null])
   }
 
-  async #compareAlone(row: TreeRow): Promise<void> {
-    if (this.#result.rows.has(row.path)) return
+  /** Whether the path is unchanged. */
+  async #compareAlone(row: TreeRow, statsOf: () => Stats | undefined): Promise<boolean> {
+    if (this.#result.rows.has(row.path)) return false
+    await this.#flushAndYieldIfDue()
     const lookedAt = Date.now()
     try {
-      const seen = await this.#look(row.path, lookAt(this.#project.root, row.path), row, row.ignored, lookedAt)
-      if (seen) this.#compare(row, seen)
+      const seen = await this.#look(row.path, statsOf(), row, row.ignored, lookedAt)
+      return seen !== undefined && this.#compare(row, seen)
     } catch (error) {
-      if (!isDenied(error)) throw error
+      if (isDenied(error)) return false
+      throw error
     }
-    await this.#flushAndYieldIfDue()
   }
 
   /** The row that describes the path now. Undefined when that is left to a later sweep. */
@@ -131,7 +151,7 @@ export class Scan {
     if (stamp !== null && row?.stamp === stamp && row.ignored === ignored) return row
 
     const limit = SIZE_LIMITS[pinned ? 'pinned' : ignored ? 'ignored' : 'ordinary']
-    // A stored file that has just become ignored is read once more, or it would seem changed.
+    // A file that was stored under a higher limit is read again, or it would seem changed.
     const storedSize = row?.state?.kind === 'file' ? row.state.size : 0
     const observation = await observe(this.#project, path, stats, Math.max(limit, storedSize))
     if (!observation) return undefined
@@ -197,12 +217,14 @@ export class Scan {
     const { db, contents, tree } = this.#project.history
     const batch = this.#batch
     this.#batch = emptyBatch()
-    if (batch.contents.length + batch.adopted.length + batch.refreshed.length + batch.folders.length === 0) return
+    const lists = [batch.contents, batch.adopted, batch.refreshed, batch.folders, batch.ignoredFolders]
+    if (lists.every((list) => list.length === 0)) return
     db.transaction(() => {
       for (const packed of batch.contents) contents.save(packed)
       tree.adopt(batch.adopted)
       for (const [old, row] of batch.refreshed) tree.refresh(old, row)
       for (const [folder, digest] of batch.folders) tree.markKnown(folder, digest)
+      for (const [folder, digest] of batch.ignoredFolders) tree.markIgnored(folder, digest)
     })
   }
 }
@@ -213,6 +235,14 @@ interface Batch {
   adopted: TreeRow[]
   refreshed: [old: TreeRow, row: TreeRow][]
   folders: [path: string, digest: string | null][]
+  ignoredFolders: Batch['folders']
 }
 
-const emptyBatch = (): Batch => ({ contents: [], bytes: 0, adopted: [], refreshed: [], folders: [] })
+const emptyBatch = (): Batch => ({
+  contents: [],
+  bytes: 0,
+  adopted: [],
+  refreshed: [],
+  folders: [],
+  ignoredFolders: [],
+})
