@@ -98,7 +98,8 @@ export function createWriteHooks(options: { workspace: Workspace; settings: Proj
         const files = await matching(hook, present)
         if (files.length === 0) continue
         const label = `Hook: ${hook.command}`
-        const recording = place || signal?.aborted ? undefined : await workspace.startRecording({ ...cause, author: 'command', label })
+        const recording =
+          place || signal?.aborted ? undefined : await workspace.startRecording({ ...cause, author: 'command', label })
         for (const { path } of files) {
           const failure = await run(hook, path, place, { signal })
           if (failure) failures.push(`${path} was written, but the hook \`${hook.command}\` then failed: ${failure}`)

@@ -6,8 +6,8 @@ const BRISK_BUDGET = 200_000
 
 /** Passes a command's output on in batches. Once it has printed a lot, only samples follow, so a flood stays small. */
 export function streamLiveOutput(send: (text: string) => void): { add(text: string): void; end(): void } {
-  let yieldIfDue = BRISK
-  let batch = new CappedOutput(yieldIfDue.limits)
+  let pace = BRISK
+  let batch = new CappedOutput(pace.limits)
   let sent = 0
   let timer: NodeJS.Timeout | undefined
 
@@ -15,9 +15,9 @@ export function streamLiveOutput(send: (text: string) => void): { add(text: stri
     const text = batch.take()
     timer = undefined
     sent += text.length
-    if (yieldIfDue === BRISK && sent > BRISK_BUDGET) {
-      yieldIfDue = SPARING
-      batch = new CappedOutput(yieldIfDue.limits)
+    if (pace === BRISK && sent > BRISK_BUDGET) {
+      pace = SPARING
+      batch = new CappedOutput(pace.limits)
     }
     if (text) send(text)
   }
@@ -25,7 +25,7 @@ export function streamLiveOutput(send: (text: string) => void): { add(text: stri
   return {
     add(text) {
       batch.add(text)
-      timer ??= setTimeout(flush, yieldIfDue.everyMs)
+      timer ??= setTimeout(flush, pace.everyMs)
     },
     // The result takes the place of the live output, so the last batch is not needed.
     end: () => clearTimeout(timer),

@@ -62,7 +62,7 @@ export class OutputFlow {
     this.#regulate()
   }
 
-  /** From here on only the core's screen sets the yieldIfDue. */
+  /** From here on only the core's screen sets the pace. */
   detach(): void {
     this.#flush()
     this.#acknowledged = undefined

@@ -90,34 +90,38 @@ test.runIf(process.platform === 'linux')("in a draft the project's hooks run con
   expect(existsSync(outside)).toBe(false)
 })
 
-describe.skipIf(process.platform === 'win32').each(['beforeWrite', 'afterWrite'])('Stop interrupts a hook: %s', (when) => {
-  const hanging = { command: 'echo pid=$$ > started; exec sleep 600', timeoutSeconds: 600 }
-  const hooks = { beforeWrite: [], afterWrite: [], [when]: [hanging, { command: 'touch next' }] }
-  const written = when === 'afterWrite' ? ['a.txt'] : []
+describe.skipIf(process.platform === 'win32').each(['beforeWrite', 'afterWrite'])(
+  'Stop interrupts a hook: %s',
+  (when) => {
+    const hanging = { command: 'echo pid=$$ > started; exec sleep 600', timeoutSeconds: 600 }
+    const hooks = { beforeWrite: [], afterWrite: [], [when]: [hanging, { command: 'touch next' }] }
+    const written = when === 'afterWrite' ? ['a.txt'] : []
 
-  test.each(['acceptEdits', 'review'] as const)('on the project, in the mode %s', async (mode) => {
-    const { api, send, idle, card, id, root, text, reviews, conversations } = await startAgent({}, { mode, hooks })
-    api.reply(write('a.txt', 'a\n'))
-    await send('Go')
-    const accepting = mode === 'review' && when === 'afterWrite' && driveReview(reviews, (await card()).review).decide('accept')
-    const accepted = Promise.allSettled([accepting])
-    await expect.poll(() => pidsIn(text('started'))).toHaveLength(1)
-    await conversations.stop(id)
-    await accepted
-    expect(await idle()).toEqual({ outcome: 'stopped' })
-    expect(pidsIn(text('started')).filter(isRunning)).toEqual([])
-    expect(readdirSync(root)).toEqual([...written, 'started'])
-  })
+    test.each(['acceptEdits', 'review'] as const)('on the project, in the mode %s', async (mode) => {
+      const { api, send, idle, card, id, root, text, reviews, conversations } = await startAgent({}, { mode, hooks })
+      api.reply(write('a.txt', 'a\n'))
+      await send('Go')
+      const accepting =
+        mode === 'review' && when === 'afterWrite' && driveReview(reviews, (await card()).review).decide('accept')
+      const accepted = Promise.allSettled([accepting])
+      await expect.poll(() => pidsIn(text('started'))).toHaveLength(1)
+      await conversations.stop(id)
+      await accepted
+      expect(await idle()).toEqual({ outcome: 'stopped' })
+      expect(pidsIn(text('started')).filter(isRunning)).toEqual([])
+      expect(readdirSync(root)).toEqual([...written, 'started'])
+    })
 
-  test.runIf(process.platform === 'linux')('in a draft', async () => {
-    const { api, send, idle, id, home, reviews, conversations } = await startAgent({}, { mode: 'draft', hooks })
-    const { drafts } = reviews.drafting
-    api.reply(write('a.txt', 'a\n'))
-    await send('Go')
-    await expect.poll(() => execFileSync('find', [home, '-name', 'started'], { encoding: 'utf8' })).not.toBe('')
-    await conversations.stop(id)
-    expect(await idle()).toEqual({ outcome: 'stopped' })
-    const rows = await driveReview(reviews, drafts.list()[0].id).rows()
-    expect(rows.map(({ path }) => path)).toEqual([...written, 'started'])
-  })
-})
+    test.runIf(process.platform === 'linux')('in a draft', async () => {
+      const { api, send, idle, id, home, reviews, conversations } = await startAgent({}, { mode: 'draft', hooks })
+      const { drafts } = reviews.drafting
+      api.reply(write('a.txt', 'a\n'))
+      await send('Go')
+      await expect.poll(() => execFileSync('find', [home, '-name', 'started'], { encoding: 'utf8' })).not.toBe('')
+      await conversations.stop(id)
+      expect(await idle()).toEqual({ outcome: 'stopped' })
+      const rows = await Promise.all(drafts.list().map((draft) => driveReview(reviews, draft.id).rows()))
+      expect(rows.flat().map(({ path }) => path)).toEqual(when === 'afterWrite' ? ['a.txt', 'started'] : [])
+    })
+  },
+)
