@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readFile, readFileSync, type Stats } from 'node:fs'
 import { promisify } from 'node:util'
 import type { Packed } from '../history/contents'
-import type { FileState, StoredFile, UnstoredFile } from '../history/file-state'
+import { isSameState, type FileState, type StoredFile, type UnstoredFile } from '../history/file-state'
 import { codeOf, isMissing } from '../support/errors'
 import { linkTargetOf, locate, modeOf, type NativePath } from './disk'
 import type { TrackedProject } from './tracked-project'
@@ -51,6 +51,10 @@ export const unstoredFileOf = (stats: Stats, reason: UnstoredFile['reason']): Un
   mode: modeOf(stats),
   modifiedMs: stats.mtimeMs,
 })
+
+/** Size, time and mode are all that history knows of such a file. */
+export const isUnstoredFile = (stats: Stats | undefined, state: UnstoredFile): boolean =>
+  stats?.isFile() === true && isSameState(unstoredFileOf(stats, state.reason), state)
 
 export interface Observation {
   state: FileState

@@ -2,7 +2,7 @@ import { closeSync, readFileSync, readSync, type Stats } from 'node:fs'
 import { isFolder, type FileState } from '../../history/file-state'
 import { hashSync } from '../../support/hash'
 import { linkTargetOf, locate, lookAt, modeOf, type NativePath } from '../disk'
-import { openPlain, readPlain, SMALL_BYTES } from '../observe'
+import { isUnstoredFile, openPlain, readPlain, SMALL_BYTES } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import type { PlannedWrite } from './write-plan'
 
@@ -35,7 +35,7 @@ export async function checkFor(
           return false
         return reading(at, (file) => (large ? holds(file, large) : hashSync(readFileSync(file)) === state.hash))
       case 'unstored':
-        return false
+        return isUnstoredFile(stats, state)
     }
   }
 
@@ -76,7 +76,7 @@ export async function progressOf(
   if (await isAt(before)) return { is: 'undone' }
 
   const isSwap = before && after && isFolder(before) !== isFolder(after)
-  if (isSwap && (await isAt(null))) return { is: 'torn', left: null }
+  if ((isSwap || method === 'vacated' || method === 'move') && (await isAt(null))) return { is: 'torn', left: null }
   if (
     method !== 'replace' &&
     before?.kind === 'file' &&

@@ -2,24 +2,30 @@ import { randomBytes } from 'node:crypto'
 import type { Stats } from 'node:fs'
 import { isFolder, isLeaf, signatureOf, type Change } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
-import { ancestorsOf, byPath, childOf, parentOf } from '../../history/project-path'
+import { ancestorsOf, childOf, parentOf } from '../../history/project-path'
 import { locate, lookAt, lookUp, nearestRealFolder } from '../disk'
+import { StaleFileError } from '../errors'
+import { isUnstoredFile } from '../observe'
 import type { TrackedProject } from '../tracked-project'
+import { isMove, orderChanges } from './write-order'
 
 /** A change, and how it is to be written. It is stored in the intent, so its shape is part of the format. */
 export interface PlannedWrite extends Change {
   /** Where the new file or link is put together, and the old one if it must be put back. */
   temp: string
-  /** `in-place` writes through the file that is there. Its other hard links are `twin`s, which change with it. */
-  method: 'replace' | 'in-place' | 'twin'
+  /**
+   * `in-place` writes through the file that is there. Its other hard links are `twin`s, which change with it.
+   * `move` renames the file at `movedFrom`, which leaves that path `vacated` before its own turn.
+   */
+  method: 'replace' | 'in-place' | 'twin' | 'move' | 'vacated'
 }
 
 export const TEMP_NAME = /^\.stet-[0-9a-f]{8}-[0-9a-z]+\.tmp$/
 
 /** Orders the changes so that each is possible when its turn comes, and settles how each is written. */
 export async function planWrites(project: TrackedProject, changes: Change[]): Promise<PlannedWrite[]> {
-  const sorted = changes.toSorted(byPath)
-  const ordered = [...sorted.filter(({ after }) => !after).reverse(), ...sorted.filter(({ after }) => after)]
+  const ordered = orderChanges(changes, false)
+  const sources = new Set(changes.filter(isMove).map(({ movedFrom }) => movedFrom))
   const nonce = randomBytes(4).toString('hex')
   const linked = new Map<number, PlannedWrite[]>()
   const steps: PlannedWrite[] = []
@@ -36,10 +42,12 @@ export async function planWrites(project: TrackedProject, changes: Change[]): Pr
     const step: PlannedWrite = {
       ...change,
       temp: childOf(folder, `.stet-${nonce}-${steps.length.toString(36)}.tmp`),
-      method: 'replace',
+      method: isMove(change) ? 'move' : sources.has(path) ? 'vacated' : 'replace',
     }
     const stats = folder === parentOf(path) && isLeaf(before) ? lookUp(locate(project.root, path)) : undefined
-    if (stats?.isFile() && after?.kind === 'file') {
+    // Once one such file is gone, it is too late to find that another has changed.
+    if (before?.kind === 'unstored' && !isUnstoredFile(stats, before)) throw new StaleFileError(path)
+    if (stats?.isFile() && before?.kind === 'file' && after?.kind === 'file') {
       // A link that was made since the state being restored must not carry the write to another file.
       if (stats.nlink > 1 && after.inode === stats.ino) linked.set(stats.ino, [...(linked.get(stats.ino) ?? []), step])
       else if (stats.nlink === 1 && !canGiveOwnerOf(stats)) step.method = 'in-place'

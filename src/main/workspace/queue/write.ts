@@ -1,11 +1,11 @@
 import * as fs from 'node:fs'
 import { promisify } from 'node:util'
-import { isFolder, isLeaf, type StoredFile } from '../../history/file-state'
+import { isFolder, isLeaf, type StoredFile, type UnstoredFile } from '../../history/file-state'
 import { byPath, parentOf } from '../../history/project-path'
 import { codeOf } from '../../support/errors'
 import { locate, lookAt, modeOf, nativeOf, nearestRealFolder, type NativePath } from '../disk'
 import { StaleFileError, writeFailure } from '../errors'
-import { openPlain, SMALL_BYTES } from '../observe'
+import { isUnstoredFile, openPlain, SMALL_BYTES } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { checkFor, OWNER_BITS } from './compare'
 import type { PlannedWrite } from './write-plan'
@@ -23,7 +23,7 @@ export async function stage(
   { path, temp, after, method }: PlannedWrite,
   bytesOf: BytesOf,
 ): Promise<void> {
-  if (method !== 'replace' || (after?.kind !== 'file' && after?.kind !== 'link')) return
+  if (method === 'in-place' || method === 'twin' || (after?.kind !== 'file' && after?.kind !== 'link')) return
   const bytes = after.kind === 'file' ? await bytesOf(after) : Buffer.alloc(0)
   if (nearestRealFolder(root, temp) !== parentOf(temp)) throw new StaleFileError(path)
   if (after.kind === 'link') return fs.symlinkSync(nativeOf(after.target), locate(root, temp))
@@ -50,15 +50,21 @@ export async function perform(
   onChanging?: () => void,
 ): Promise<void> {
   const { path, before, after, method } = step
-  if (method === 'twin') return
+  if (method === 'twin') return onChanging?.()
+  if (method === 'vacated') return perform(project, { ...step, before: null, method: 'replace' }, bytesOf, onChanging)
   const bytes = method === 'in-place' && after?.kind === 'file' ? await bytesOf(after) : undefined
   const check = await checkFor(project, path, before)
 
   if (!check() || nearestRealFolder(project.root, path) !== parentOf(path)) throw new StaleFileError(path)
+  if (after?.kind === 'unstored') assertMovable(project.root, step, after)
   onChanging?.()
   if (bytes && after?.kind === 'file') await overwrite(project, path, bytes, after.mode)
   else if (before?.kind === 'file') await holdingOpen(locate(project.root, path), () => replace(project.root, step))
   else replace(project.root, step)
+}
+
+function assertMovable(root: string, { path, movedFrom = path }: PlannedWrite, file: UnstoredFile): void {
+  if (!isUnstoredFile(lookAt(root, movedFrom), file)) throw new StaleFileError(movedFrom)
 }
 
 /**
@@ -77,11 +83,11 @@ async function holdingOpen(path: NativePath, work: () => void): Promise<void> {
   }
 }
 
-function replace(root: string, { path, temp, before, after }: PlannedWrite): void {
+function replace(root: string, { path, temp, before, after, method, movedFrom = temp }: PlannedWrite): void {
   const at = locate(root, path)
   if (isLeaf(before) && !isLeaf(after)) fs.unlinkSync(at)
   if (isFolder(before) && !isFolder(after)) removeFolder(root, path)
-  if (isLeaf(after)) fs.renameSync(locate(root, temp), at)
+  if (isLeaf(after)) fs.renameSync(locate(root, method === 'move' ? movedFrom : temp), at)
   if (after?.kind !== 'folder') return
   if (!isFolder(before)) fs.mkdirSync(at, after.mode === undefined ? 0o777 : after.mode | OWNER_BITS)
   if (after.mode !== undefined) fs.chmodSync(at, after.mode | OWNER_BITS)

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
 import type { Packed } from '../../history/contents'
-import type { Change } from '../../history/file-state'
+import type { Change, FileState } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
 import type { Origin } from '../../history/timeline'
 import { messageOf, UserError, type Report } from '../../support/errors'
@@ -107,9 +107,10 @@ export function createWriter(project: TrackedProject, inferOrigin: () => Origin,
     if (!('left' in progress) || step.method === 'twin') return
     const { left } = progress
     if (!Buffer.isBuffer(left)) {
-      const backwards = { ...step, before: left, after: step.before }
-      await stage(project, backwards, stored)
-      await perform(project, backwards, stored)
+      for (const backwards of stepsBack(step, left)) {
+        await stage(project, backwards, stored)
+        await perform(project, backwards, stored)
+      }
     } else if (step.before?.kind === 'file') {
       await overwrite(project, step.path, await stored(step.before), step.before.mode)
     }
@@ -143,6 +144,16 @@ export function createWriter(project: TrackedProject, inferOrigin: () => Origin,
       }
     },
   }
+}
+
+/** What takes a step back from the state that it `left`. */
+function stepsBack(step: PlannedWrite, left: FileState): PlannedWrite[] {
+  const { path, temp, before, method, movedFrom = path } = step
+  if (method === 'vacated') return left ? [{ path, temp, before: left, after: null, method: 'replace' }] : []
+  if (before?.kind === 'unstored') throw new UserError('history has no copy of it')
+  if (method !== 'move') return [{ ...step, before: left, after: before }]
+  const refill: PlannedWrite = { path, temp, before: null, after: before, method: 'replace' }
+  return left ? [{ path: movedFrom, movedFrom: path, temp, before: null, after: left, method }, refill] : [refill]
 }
 
 /** Fails only once all have ended, for only then can their temporary files be removed. */
