@@ -5,7 +5,7 @@ import { Timeline } from './timeline'
 import { Tree } from './tree'
 
 /** `baseline` is set once the baseline is whole. `head` is git's HEAD at the last sweep. */
-type Fact = 'baseline' | 'head'
+type Fact = 'baseline' | 'head' | 'writing until'
 
 /** History's tables, on one connection. */
 export interface History {

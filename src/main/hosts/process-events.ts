@@ -1,6 +1,6 @@
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+import { ENDING_SIGNALS } from '../support/signals'
 
-/** Resolves at the first Ctrl-C or its like. A second one ends the process at once. */
+/** Resolves at the first Ctrl-C or its like. A second one ends the process, as soon as no change is half written. */
 export function untilAskedToEnd(): Promise<void> {
   return new Promise((resolve) => {
     const asked = (): void => {

@@ -20,6 +20,9 @@ const REASONS: Record<string, string> = {
   ENAMETOOLONG: 'its name is too long',
 }
 
+export const isOutOfRoom = (failure: unknown): boolean =>
+  failure instanceof Error && ['ENOSPC', 'EDQUOT'].includes(codeOf(failure.cause) ?? '')
+
 /** Says in plain words why a write failed. */
 export function writeFailure(path: string, error: unknown): UserError {
   if (error instanceof UserError) return error

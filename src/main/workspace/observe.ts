@@ -3,6 +3,7 @@ import { promisify } from 'node:util'
 import type { Packed } from '../history/contents'
 import { isSameState, type FileState, type StoredFile, type UnstoredFile } from '../history/file-state'
 import { codeOf, isMissing } from '../support/errors'
+import { reach, reachInto, type Place } from './access'
 import { linkTargetOf, locate, modeOf, type NativePath } from './disk'
 import type { TrackedProject } from './tracked-project'
 
@@ -20,11 +21,18 @@ export const isDenied = (error: unknown): boolean => ['EACCES', 'EPERM', 'EBUSY'
 export const openPlain = (path: NativePath, access: number = constants.O_RDONLY): number =>
   openSync(path, access | constants.O_NOFOLLOW | constants.O_NONBLOCK)
 
+export const openIn = (place: Place, path: string, access?: number): number =>
+  reachInto(place, path, () => openPlain(locate(place.root, path), access))
+
 /** Undefined when what is there is no longer a regular file. */
-export async function readPlain(path: NativePath): Promise<Buffer | undefined> {
+export const readPlain = (path: NativePath): Promise<Buffer | undefined> => readOpened(() => openPlain(path))
+
+export const readIn = (place: Place, path: string): Promise<Buffer | undefined> => readOpened(() => openIn(place, path))
+
+async function readOpened(open: () => number): Promise<Buffer | undefined> {
   let descriptor: number | undefined
   try {
-    descriptor = openPlain(path)
+    descriptor = open()
     const stats = fstatSync(descriptor)
     if (!stats.isFile()) return undefined
     return stats.size <= SMALL_BYTES ? readFileSync(descriptor) : await promisify(readFile)(descriptor)
@@ -35,6 +43,9 @@ export async function readPlain(path: NativePath): Promise<Buffer | undefined> {
     if (descriptor !== undefined) closeSync(descriptor)
   }
 }
+
+export const linkTargetIn = (place: Place, path: string): string =>
+  reach(place, path, () => linkTargetOf(locate(place.root, path)))
 
 export const storedFileOf = (stats: Stats, hash: string, size: number): StoredFile => ({
   kind: 'file',
@@ -64,7 +75,7 @@ export interface Observation {
 
 /** Reads what `stats` describes. Pipes, sockets and devices count as nothing. Undefined when it changed meanwhile. */
 export async function observe(
-  { root, history }: TrackedProject,
+  project: TrackedProject,
   path: string,
   stats: Stats | undefined,
   sizeLimit: number,
@@ -73,9 +84,9 @@ export async function observe(
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return { state: null }
   if (stats.size > sizeLimit) return { state: unstoredFileOf(stats, 'large') }
   try {
-    if (stats.isSymbolicLink()) return { state: { kind: 'link', target: linkTargetOf(locate(root, path)) } }
-    const bytes = await readPlain(locate(root, path))
-    const packed = bytes && (await history.contents.pack(bytes))
+    if (stats.isSymbolicLink()) return { state: { kind: 'link', target: linkTargetIn(project, path) } }
+    const bytes = await readIn(project, path)
+    const packed = bytes && (await project.history.contents.pack(bytes))
     return bytes && packed && { state: storedFileOf(stats, packed.hash, bytes.length), packed }
   } catch (error) {
     if (isDenied(error)) return { state: unstoredFileOf(stats, 'unreadable') }

@@ -14,11 +14,13 @@ import { pathWithin } from './paths'
 import { prepareChanges } from './queue/prepare'
 import { hasOpenIntent } from './queue/intents'
 import { ClosedError, createQueue } from './queue/queue'
+import { createRecovery } from './queue/recovery'
 import { createWriter } from './queue/writer'
 import { createRestorer } from './restore/restorer'
 import { createRecordings } from './recordings'
 import type { Scope } from './sweep/scan'
 import { createSweeper } from './sweep/sweeper'
+import { accessFor } from './tracked-project'
 import type { Cause, Recording, Workspace } from './types'
 import { createHistoryMonitor } from './history-monitor'
 import { createViews } from './views'
@@ -52,9 +54,11 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const differ = createDiffer()
   const recordings = createRecordings(store)
   const { inferOrigin } = recordings
-  const writer = createWriter(project, inferOrigin, report)
-  const queue = createQueue({ store, lockName: 'queue', patienceMs: QUEUE_PATIENCE_MS, prepare: writer.recover })
-  const restorer = createRestorer({ project, differ, queue, writer })
+  const writer = createWriter(project, inferOrigin)
+  const tell = (message: string): void => monitor.warn('recovery', message)
+  const recover = createRecovery({ project, writer, inferOrigin, tell, report })
+  const queue = createQueue({ store, lockName: 'queue', patienceMs: QUEUE_PATIENCE_MS, prepare: recover })
+  const restorer = createRestorer({ project: { ...project, opensLocked: true }, differ, queue, writer })
   const sweeper = createSweeper({
     folders,
     store,
@@ -130,7 +134,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     root,
     async apply(changes, origin, bytes = new Map()) {
       const write = async (): Promise<number> =>
-        writer.write({ ...(await prepareChanges(project, changes, bytes)), origin, pins: true })
+        writer.write({ ...(await prepareChanges(accessFor(project, origin), changes, bytes)), origin, pins: true })
       return timeline.entry(await thenCatchUp(queue.run(write)))
     },
     changedOnDisk: (expected, holder) => changedOnDisk(project, queue, expected, holder),

@@ -96,7 +96,7 @@ export async function useDrafts(
   void untilAskedToEnd().then(() => ending.abort(new UserError('Stopped. Nothing was changed.')))
   const project = await openProject({ ...options, publish: () => undefined })
   try {
-    warn(project.store.warnings)
+    warn(project.workspace.status().warnings)
     await project.reviews.drafting.recovered
     return await perform(invocation, project, ending.signal)
   } finally {

@@ -98,9 +98,11 @@ async function main(): Promise<number> {
   }
 }
 
-// A reader such as `head` may close the pipe early. The work under way still has to finish.
-process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error
-})
+// A reader such as `head` may close the pipe early, and a terminal may go. The work under way still has to finish.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE' && codeOf(error) !== 'EIO') throw error
+  })
+}
 
 void main().then((status) => (process.exitCode = status))

@@ -112,7 +112,7 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
   let aboutDraft: string[] = []
 
   try {
-    warn(project.store.warnings)
+    warn(project.workspace.status().warnings)
     project.settings.assertValid()
     await settleTrust(project, decisionMaker)
     const id = await chooseConversation(project, request)

@@ -7,6 +7,7 @@ import { messageOf, type Report } from '../../support/errors'
 import { adoptLoginPath } from '../../terminal/login-path'
 import { logPathOf } from '../error-log'
 import { takeKeyFromEnvironment } from '../keys'
+import { untilAskedToEnd } from '../process-events'
 import { openProfile } from '../profile'
 import { KEY_ON_STDIN_FLAG, WINDOW_OPEN_LINE } from './launch-protocol'
 import { installMenu } from './menu'
@@ -52,6 +53,8 @@ async function start(): Promise<void> {
   app.on('second-instance', (_event, _argv, _folder, launch) => showLater(launchSchema.parse(launch).folder))
   app.on('activate', () => windows.size === 0 && showLater())
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())
+  // Chromium does this too, but only until Node has listened for a signal once.
+  void untilAskedToEnd().then(() => app.quit())
   // Projects close after their windows, and quitting waits for that: it ends the terminals and stores the turns.
   app.on('will-quit', (event) => {
     if (windows.size === 0) return

@@ -1,8 +1,9 @@
 import { closeSync, readFileSync, readSync, type Stats } from 'node:fs'
 import { isFolder, type FileState } from '../../history/file-state'
 import { hashSync } from '../../support/hash'
-import { linkTargetOf, locate, lookAt, modeOf, type NativePath } from '../disk'
-import { isUnstoredFile, openPlain, readPlain, SMALL_BYTES } from '../observe'
+import { lookIn } from '../access'
+import { modeOf } from '../disk'
+import { isUnstoredFile, linkTargetIn, openIn, readIn, SMALL_BYTES } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import type { PlannedWrite } from './write-plan'
 
@@ -16,12 +17,12 @@ export const OWNER_BITS = 0o700
  * The check gives what it found, or false.
  */
 export async function checkFor(
-  { root, history }: TrackedProject,
+  project: TrackedProject,
   path: string,
   state: FileState,
 ): Promise<() => { stats?: Stats } | false> {
-  const large = state?.kind === 'file' && state.size > SMALL_BYTES ? await history.contents.read(state.hash) : undefined
-  const at = locate(root, path)
+  const { contents } = project.history
+  const large = state?.kind === 'file' && state.size > SMALL_BYTES ? await contents.read(state.hash) : undefined
 
   function matches(stats: Stats | undefined): boolean {
     if (!state || !stats) return !state && !stats
@@ -29,24 +30,25 @@ export async function checkFor(
       case 'folder':
         return stats.isDirectory() && (state.mode === undefined || ((state.mode ^ modeOf(stats)) & ~OWNER_BITS) === 0)
       case 'link':
-        return stats.isSymbolicLink() && linkTargetOf(at) === state.target
+        return stats.isSymbolicLink() && linkTargetIn(project, path) === state.target
       case 'file':
         if (!stats.isFile() || stats.size !== state.size || (state.mode ?? modeOf(stats)) !== modeOf(stats))
           return false
-        return reading(at, (file) => (large ? holds(file, large) : hashSync(readFileSync(file)) === state.hash))
+        return reading(openIn(project, path), (file) =>
+          large ? holds(file, large) : hashSync(readFileSync(file)) === state.hash,
+        )
       case 'unstored':
         return isUnstoredFile(stats, state)
     }
   }
 
   return () => {
-    const stats = lookAt(root, path)
+    const stats = lookIn(project, path)
     return matches(stats) && { stats }
   }
 }
 
-function reading(path: NativePath, check: (descriptor: number) => boolean): boolean {
-  const descriptor = openPlain(path)
+function reading(descriptor: number, check: (descriptor: number) => boolean): boolean {
   try {
     return check(descriptor)
   } finally {
@@ -64,28 +66,28 @@ function holds(descriptor: number, expected: Buffer): boolean {
   }
 }
 
-/** How far a step got. `overtaken`: someone else has changed the path since. */
-export type Progress = { is: 'undone' | 'overtaken' } | { is: 'done' | 'torn'; left: FileState | Buffer }
+/**
+ * How far a step got. `overtaken`: someone else has changed the path since. `either`: the step changes only the bits
+ * of a folder's mode that are set last.
+ */
+export type Progress = { is: 'undone' | 'overtaken' } | { is: 'done' | 'torn' | 'either'; left: FileState | Buffer }
 
 export async function progressOf(
   project: TrackedProject,
   { path, before, after, method }: PlannedWrite,
 ): Promise<Progress> {
   const isAt = async (state: FileState): Promise<boolean> => Boolean((await checkFor(project, path, state))())
-  if (await isAt(after)) return { is: 'done', left: after }
+  if (await isAt(after))
+    return { is: isFolder(after) && isFolder(before) && (await isAt(before)) ? 'either' : 'done', left: after }
   if (await isAt(before)) return { is: 'undone' }
 
   const isSwap = before && after && isFolder(before) !== isFolder(after)
-  if ((isSwap || method === 'vacated' || method === 'move') && (await isAt(null))) return { is: 'torn', left: null }
-  if (
-    method !== 'replace' &&
-    before?.kind === 'file' &&
-    after?.kind === 'file' &&
-    lookAt(project.root, path)?.isFile()
-  ) {
+  const isInPlace = method === 'in-place' || method === 'twin'
+  if ((isSwap || (method !== 'replace' && !isInPlace)) && (await isAt(null))) return { is: 'torn', left: null }
+  if (isInPlace && before?.kind === 'file' && after?.kind === 'file' && lookIn(project, path)?.isFile()) {
     const { contents } = project.history
     const [old, next] = [await contents.read(before.hash), await contents.read(after.hash)]
-    const found = await readPlain(locate(project.root, path))
+    const found = await readIn(project, path)
     if (found && (isOverlaid(found, next, old) || isOverlaid(found, old, next))) return { is: 'torn', left: found }
   }
   return { is: 'overtaken' }

@@ -18,8 +18,15 @@ export function addIntent(db: Database, { started, ...rest }: Omit<Intent, 'id'>
   return { ...rest, started, id: db.run('INSERT INTO intents (intent, started) VALUES (?, ?)', values).lastInsertRowid }
 }
 
-export function markStarted(db: Database, { id }: Intent): void {
-  db.run('UPDATE intents SET started = 1 WHERE id = ?', [id])
+/** Stores the steps again, since staging has given them their identities. */
+export function markStarted(db: Database, { id, origin, steps, pins }: Intent): void {
+  db.run('UPDATE intents SET started = 1, intent = ? WHERE id = ?', [JSON.stringify({ origin, steps, pins }), id])
+}
+
+/** For recording a part of the change, which applies no review and takes no entry back. */
+export function partOf(intent: Intent): Intent {
+  const label = `${intent.origin.label} (cut short)`
+  return { ...intent, origin: { ...intent.origin, label, reversal: undefined, tag: undefined } }
 }
 
 export function removeIntent(db: Database, { id }: Intent): void {

@@ -5,9 +5,10 @@ import { ancestorsOf, byPath, childOf } from '../../history/project-path'
 import { UserError } from '../../support/errors'
 import { hash as hashOf } from '../../support/hash'
 import { createYielder } from '../../support/yielding'
-import { locate, lookAt, modeOf, namesIn } from '../disk'
+import { lookIn, namesInFolder } from '../access'
+import { modeOf } from '../disk'
 import { StaleFileError, writeFailure } from '../errors'
-import { readPlain, storedFileOf } from '../observe'
+import { readIn, storedFileOf } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { checkFor } from './compare'
 import type { Writing } from './writer'
@@ -24,10 +25,16 @@ function assertWritablePath(path: string): void {
 }
 
 /** A mode that the change leaves alone stays the file's own, even if that has changed since. */
-function fileToWrite({ path, before }: Change, { hash, size, mode }: StoredFile, present: FileState): StoredFile {
+function fileToWrite(
+  { opensLocked }: TrackedProject,
+  { path, before }: Change,
+  { hash, size, mode }: StoredFile,
+  present: FileState,
+): StoredFile {
   if (before?.kind !== 'file' || present?.kind !== 'file') return { kind: 'file', hash, size, mode }
   if (mode !== undefined && mode !== before.mode) return { ...present, hash, size, mode }
-  if (!((present.mode ?? 0) & OWNER_WRITE)) throw new UserError(`${path} is read-only. Nothing was changed.`)
+  if (!opensLocked && !((present.mode ?? 0) & OWNER_WRITE))
+    throw new UserError(`${path} is read-only. Nothing was changed.`)
   return { ...present, hash, size }
 }
 
@@ -37,16 +44,16 @@ export async function prepareChanges(
   wanted: Change[],
   given: ContentBytes,
 ): Promise<Prepared> {
-  const { root, history } = project
+  const { history } = project
   const changes = new Map<string, Change>()
   const fresh: Prepared['fresh'] = []
 
   async function presentFile(path: string, { hash, size }: StoredFile): Promise<StoredFile> {
-    const stats = lookAt(root, path)
+    const stats = lookIn(project, path)
     if (!stats?.isFile() || stats.size !== size) throw new StaleFileError(path)
     // The last check before the write compares the bytes anyway, so a large file need not be read twice.
     const remembered = wanted.length === 1 ? history.contents.recent(hash) : undefined
-    const bytes = remembered ?? (await readPlain(locate(root, path)))
+    const bytes = remembered ?? (await readIn(project, path))
     if (!bytes || (!remembered && (await hashOf(bytes)) !== hash)) throw new StaleFileError(path)
     fresh.push({ packed: await history.contents.pack(bytes, hash) })
     return storedFileOf(stats, hash, size)
@@ -55,7 +62,7 @@ export async function prepareChanges(
   async function presentState({ path, before, after }: Change): Promise<FileState> {
     if (before?.kind === 'unstored') throw new UserError(`${path} cannot be saved first, so nothing was written.`)
     if (before?.kind === 'file') return presentFile(path, before)
-    const stats = lookAt(root, path)
+    const stats = lookIn(project, path)
     if (stats?.isDirectory() && isFolder(before ?? after)) return { kind: 'folder', mode: modeOf(stats) }
     if ((await checkFor(project, path, before))()) return before
     throw new StaleFileError(path)
@@ -68,7 +75,7 @@ export async function prepareChanges(
     if (after?.kind !== 'file') return { path, before, after: isFolder(before) && !change.before ? before : after }
     const bytes = given.get(after.hash)
     if (bytes) fresh.push({ packed: await history.contents.pack(bytes, after.hash), bytes })
-    return { path, before, after: fileToWrite(change, after, before) }
+    return { path, before, after: fileToWrite(project, change, after, before) }
   }
 
   const yieldIfDue = createYielder()
@@ -81,29 +88,29 @@ export async function prepareChanges(
     else if (!(await checkFor(project, path, change.before))()) throw new StaleFileError(path)
     await yieldIfDue()
   }
-  spareFoldersInUse(root, changes)
+  spareFoldersInUse(project, changes)
   if (changes.size === 0) throw new UserError('The files are that way already, so nothing was written.')
-  addFolders(root, changes)
+  addFolders(project, changes)
   return { changes: [...changes.values()], fresh }
 }
 
 /** A folder goes only when all that is in it does. */
-function spareFoldersInUse(root: string, changes: Map<string, Change>): void {
+function spareFoldersInUse(project: TrackedProject, changes: Map<string, Change>): void {
   const needed = new Set([...changes.values()].flatMap(({ path, after }) => (after ? ancestorsOf(path) : [])))
   const going = [...changes.values()].filter(({ before, after }) => isFolder(before) && !isFolder(after))
   for (const { path, after } of going.sort(byPath).reverse()) {
-    const isEmptied = namesIn(locate(root, path)).every((name) => changes.get(childOf(path, name))?.after === null)
+    const isEmptied = namesInFolder(project, path).every((name) => changes.get(childOf(path, name))?.after === null)
     if (isEmptied && !needed.has(path)) continue
     if (after) throw new UserError(`Could not write ${path}: a folder with other files in it is in its place.`)
     changes.delete(path)
   }
 }
 
-function addFolders(root: string, changes: Map<string, Change>): void {
+function addFolders(project: TrackedProject, changes: Map<string, Change>): void {
   for (const { path, before } of [...changes.values()]) {
     for (const folder of before ? [] : ancestorsOf(path)) {
       const planned = changes.get(folder)
-      const stats = lookAt(root, folder)
+      const stats = lookIn(project, folder)
       if (planned?.after?.kind === 'folder' || stats?.isDirectory()) continue
       if (stats?.isSymbolicLink() && !planned) throw new StaleFileError(path)
       if (planned ? planned.after : stats) throw new UserError(`Could not write ${path}: ${folder} is a file.`)

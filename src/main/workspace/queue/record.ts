@@ -1,14 +1,15 @@
 import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../../history/file-state'
 import { parentOf } from '../../history/project-path'
 import type { Origin } from '../../history/timeline'
-import { lookAt, modeOf } from '../disk'
+import { lookIn } from '../access'
+import { modeOf } from '../disk'
 import type { TrackedProject } from '../tracked-project'
 import { removeIntent, type Intent } from './intents'
 
 /** Fills in the mode that the system gave a new file or folder. */
-function asWritten(root: string, path: string, state: FileState): FileState {
+function asWritten(project: TrackedProject, path: string, state: FileState): FileState {
   if ((state?.kind !== 'file' && state?.kind !== 'folder') || state.mode !== undefined) return state
-  const stats = lookAt(root, path)
+  const stats = lookIn(project, path)
   return stats ? { ...state, mode: modeOf(stats) } : state
 }
 
@@ -26,7 +27,7 @@ function unsweptChanges({ history }: TrackedProject, changes: Change[]): Change[
 /** Turns an intent into an entry of the steps that were done, and gives its id. */
 export function record(project: TrackedProject, intent: Intent, done: Change[], inferOrigin: () => Origin): number {
   const { db, tree, timeline } = project.history
-  const changes = done.map(({ path, before, after }) => ({ path, before, after: asWritten(project.root, path, after) }))
+  const changes = done.map(({ path, before, after }) => ({ path, before, after: asWritten(project, path, after) }))
   // A restore leaves an ignored file ignored, or the person's next change to it would count as an ordinary one.
   const ignored = new Set(intent.pins ? [] : tree.ignoredAmong(done.map(({ path }) => path)))
   for (const change of done) if (change.ignored) ignored.add(change.path)

@@ -1,16 +1,23 @@
+import { statfsSync } from 'node:fs'
 import { isFolder, isLeaf, type Change, type FileState } from '../../history/file-state'
 import { ancestorsOf, byPath } from '../../history/project-path'
 import { UserError } from '../../support/errors'
 
 const isUnstored = (state: FileState): boolean => state?.kind === 'unstored'
 
-const sizeOf = (state: FileState): number => (state && 'size' in state ? state.size : 0)
+export const sizeOf = (state: FileState): number => (state && 'size' in state ? state.size : 0)
 
 const shrinks = ({ before, after }: Change): boolean =>
   isLeaf(before) && isLeaf(after) && sizeOf(after) < sizeOf(before)
 
 /** History has no copy of such a file, so it can only be brought from where it is now. */
 export const isMove = ({ after }: Change): boolean => isUnstored(after)
+
+/** Whether the disk has room for the new files, once the old ones are gone. */
+export function fitsInTurn(root: string, changes: Change[]): boolean {
+  const { bavail, bsize } = statfsSync(root)
+  return changes.reduce((sum, { before, after }) => sum + sizeOf(after) - sizeOf(before), 0) <= bavail * bsize
+}
 
 /** Removals go from the inside out, and the rest from the outside in. What gives room comes before what takes it. */
 function inTurn(sorted: Change[]): Change[] {

@@ -3,7 +3,8 @@ import type { Stats } from 'node:fs'
 import { isFolder, isLeaf, signatureOf, type Change } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
 import { ancestorsOf, childOf, parentOf } from '../../history/project-path'
-import { locate, lookAt, lookUp, nearestRealFolder } from '../disk'
+import { lookIn, reach } from '../access'
+import { locate, lookUp, nearestRealFolder } from '../disk'
 import { StaleFileError } from '../errors'
 import { isUnstoredFile } from '../observe'
 import type { TrackedProject } from '../tracked-project'
@@ -16,15 +17,29 @@ export interface PlannedWrite extends Change {
   /**
    * `in-place` writes through the file that is there. Its other hard links are `twin`s, which change with it.
    * `move` renames the file at `movedFrom`, which leaves that path `vacated` before its own turn.
+   * `remove-first` puts the new file together only at its turn, once the old one has given up its room.
    */
-  method: 'replace' | 'in-place' | 'twin' | 'move' | 'vacated'
+  method: 'replace' | 'in-place' | 'twin' | 'move' | 'vacated' | 'remove-first'
+  /** Tells the file that Stet made from another with the same bytes. */
+  identity?: string
+}
+
+export interface PlanOptions {
+  /** The disk cannot hold the old files and the new ones together. */
+  needsRoom: boolean
+  /** A file's other hard links in the project change with it. Otherwise it is parted from them. */
+  followsLinks: boolean
 }
 
 export const TEMP_NAME = /^\.stet-[0-9a-f]{8}-[0-9a-z]+\.tmp$/
 
 /** Orders the changes so that each is possible when its turn comes, and settles how each is written. */
-export async function planWrites(project: TrackedProject, changes: Change[]): Promise<PlannedWrite[]> {
-  const ordered = orderChanges(changes, false)
+export async function planWrites(
+  project: TrackedProject,
+  changes: Change[],
+  { needsRoom, followsLinks }: PlanOptions,
+): Promise<PlannedWrite[]> {
+  const { root } = project
   const sources = new Set(changes.filter(isMove).map(({ movedFrom }) => movedFrom))
   const nonce = randomBytes(4).toString('hex')
   const linked = new Map<number, PlannedWrite[]>()
@@ -34,47 +49,58 @@ export async function planWrites(project: TrackedProject, changes: Change[]): Pr
     changes.filter(({ before, after }) => isFolder(after) && !isFolder(before)).map(({ path }) => path),
   )
 
-  for (const change of ordered) {
+  for (const change of orderChanges(changes, needsRoom)) {
     const { path, before, after } = change
     // A folder that is yet to be made is not needed for staging, so nothing changes until all is staged.
     // Where names ignore case it may seem to be there, as the folder that is to be removed first.
-    const folder = nearestRealFolder(project.root, ancestorsOf(path).find((above) => made.has(above)) ?? path)
+    const outermost = ancestorsOf(path).find((above) => made.has(above)) ?? path
+    const folder = reach(project, outermost, () => nearestRealFolder(root, outermost))
     const step: PlannedWrite = {
       ...change,
       temp: childOf(folder, `.stet-${nonce}-${steps.length.toString(36)}.tmp`),
-      method: isMove(change) ? 'move' : sources.has(path) ? 'vacated' : 'replace',
+      method: isMove(change) ? 'move' : sources.has(path) ? 'vacated' : needsRoom ? 'remove-first' : 'replace',
     }
-    const stats = folder === parentOf(path) && isLeaf(before) ? lookUp(locate(project.root, path)) : undefined
+    const isThere = folder === parentOf(path) && isLeaf(before)
+    const stats = isThere ? reach(project, path, () => lookUp(locate(root, path))) : undefined
     // Once one such file is gone, it is too late to find that another has changed.
     if (before?.kind === 'unstored' && !isUnstoredFile(stats, before)) throw new StaleFileError(path)
-    if (stats?.isFile() && before?.kind === 'file' && after?.kind === 'file') {
-      // A link that was made since the state being restored must not carry the write to another file.
-      if (stats.nlink > 1 && after.inode === stats.ino) linked.set(stats.ino, [...(linked.get(stats.ino) ?? []), step])
-      else if (stats.nlink === 1 && !canGiveOwnerOf(stats)) step.method = 'in-place'
+    if (stats?.isFile() && stats.nlink > 1) linked.set(stats.ino, [...(linked.get(stats.ino) ?? []), step])
+    else if (stats?.isFile() && before?.kind === 'file' && after?.kind === 'file' && !canGiveOwnerOf(stats)) {
+      step.method = 'in-place'
     }
     steps.push(step)
     await yieldIfDue()
   }
 
+  // A write in place changes every name of the file, so it waits until the names that are to leave it have left.
   const paths = new Set(changes.map(({ path }) => path))
-  return [...steps, ...[...linked].flatMap(([inode, group]) => writeAsOne(project, inode, group, paths))]
+  const waiting = new Map<PlannedWrite | undefined, PlannedWrite[]>()
+  for (const [inode, group] of linked) waiting.set(group.at(-1), writeAsOne(project, inode, group, paths, followsLinks))
+  const waits = new Set([...waiting.values()].flat())
+  return steps.flatMap((step) => [...(waits.has(step) ? [] : [step]), ...(waiting.get(step) ?? [])])
 }
 
-/** Marks steps on one inode to be written once, and gives steps for the project's other links to it. */
+/** Marks the steps whose paths stay links to one inode to be written once, and gives them with the other links'. */
 function writeAsOne(
-  { root, history }: TrackedProject,
+  project: TrackedProject,
   inode: number,
   group: PlannedWrite[],
   planned: Set<string>,
+  followsLinks: boolean,
 ): PlannedWrite[] {
-  const [first, ...others] = group
-  if (first?.before?.kind !== 'file' || new Set(group.map(({ after }) => signatureOf(after))).size > 1) return []
+  // A link that was made since the state being restored must not carry the write to another file.
+  const staying = group.filter(
+    ({ before, after }) => before?.kind === 'file' && after?.kind === 'file' && after.inode === inode,
+  )
+  const [first, ...others] = staying
+  if (first?.before?.kind !== 'file' || new Set(staying.map(({ after }) => signatureOf(after))).size > 1) return []
+  const unplanned = project.history.tree
+    .withContent(first.before.hash)
+    .filter(({ path }) => !planned.has(path) && lookIn(project, path)?.ino === inode)
+  if (unplanned.length > 0 && !followsLinks) return []
   first.method = 'in-place'
   for (const other of others) other.method = 'twin'
-  return history.tree
-    .withContent(first.before.hash)
-    .filter(({ path }) => !planned.has(path) && lookAt(root, path)?.ino === inode)
-    .map(({ path }) => ({ ...first, path, method: 'twin' }))
+  return [...staying, ...unplanned.map(({ path }): PlannedWrite => ({ ...first, path, method: 'twin' }))]
 }
 
 function canGiveOwnerOf({ uid, gid }: Stats): boolean {

@@ -3,40 +3,62 @@ import { promisify } from 'node:util'
 import { isFolder, isLeaf, type StoredFile, type UnstoredFile } from '../../history/file-state'
 import { byPath, parentOf } from '../../history/project-path'
 import { codeOf } from '../../support/errors'
-import { locate, lookAt, modeOf, nativeOf, nearestRealFolder, type NativePath } from '../disk'
+import { lookIn, reach } from '../access'
+import { locate, modeOf, nativeOf, nearestRealFolder } from '../disk'
 import { StaleFileError, writeFailure } from '../errors'
-import { isUnstoredFile, openPlain, SMALL_BYTES } from '../observe'
+import { isUnstoredFile, openIn, SMALL_BYTES } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { checkFor, OWNER_BITS } from './compare'
+import { identityOf, noteWritingUntil } from './own-writes'
 import type { PlannedWrite } from './write-plan'
 
 const MOST_DESCRIPTORS = 500
+
+/** Longer than it takes to get from noting a write in place to its last system call. */
+const OVERWRITE_MS = 1000
 
 const flush = promisify(fs.fsync)
 
 /** Gives the bytes of a file that is to be written. */
 export type BytesOf = (file: StoredFile) => Promise<Buffer>
 
-/** Puts the new file or link together under the step's temporary name, and flushes it. */
-export async function stage(
-  { root }: TrackedProject,
-  { path, temp, after, method }: PlannedWrite,
-  bytesOf: BytesOf,
-): Promise<void> {
-  if (method === 'in-place' || method === 'twin' || (after?.kind !== 'file' && after?.kind !== 'link')) return
-  const bytes = after.kind === 'file' ? await bytesOf(after) : Buffer.alloc(0)
-  if (nearestRealFolder(root, temp) !== parentOf(temp)) throw new StaleFileError(path)
-  if (after.kind === 'link') return fs.symlinkSync(nativeOf(after.target), locate(root, temp))
+const hasRealFolder = (project: TrackedProject, path: string): boolean =>
+  reach(project, path, () => nearestRealFolder(project.root, path)) === parentOf(path)
 
-  const file = fs.openSync(locate(root, temp), 'wx', after.mode === undefined ? 0o666 : 0o600)
+/** Puts the new file or link together under the step's temporary name, flushes it, and gives its identity. */
+export async function stage(
+  project: TrackedProject,
+  step: PlannedWrite,
+  bytesOf: BytesOf,
+): Promise<string | undefined> {
+  return step.method === 'replace' || step.method === 'vacated' ? makeTemp(project, step, bytesOf) : undefined
+}
+
+async function makeTemp(
+  project: TrackedProject,
+  { path, temp, after }: PlannedWrite,
+  bytesOf: BytesOf,
+  removed?: fs.Stats,
+): Promise<string | undefined> {
+  if (after?.kind !== 'file' && after?.kind !== 'link') return undefined
+  const bytes = after.kind === 'file' ? await bytesOf(after) : Buffer.alloc(0)
+  if (!hasRealFolder(project, temp)) throw new StaleFileError(path)
+  const at = locate(project.root, temp)
+  if (after.kind === 'link') {
+    reach(project, temp, () => fs.symlinkSync(nativeOf(after.target), at))
+    return identityOf(reach(project, temp, () => fs.lstatSync(at)))
+  }
+
+  const file = reach(project, temp, () => fs.openSync(at, 'wx', after.mode === undefined ? 0o666 : 0o600))
   try {
     if (bytes.length <= SMALL_BYTES) fs.writeFileSync(file, bytes)
     else await promisify(fs.writeFile)(file, bytes)
-    const [old, made] = [lookAt(root, path), fs.fstatSync(file)]
+    const [old, made] = [removed ?? lookIn(project, path), fs.fstatSync(file)]
     if (old?.isFile() && old.nlink === 1 && (old.uid !== made.uid || old.gid !== made.gid))
       fs.fchownSync(file, old.uid, old.gid)
     if (after.mode !== undefined && after.mode !== modeOf(made)) fs.fchmodSync(file, after.mode)
     await flush(file)
+    return identityOf(made)
   } finally {
     fs.closeSync(file)
   }
@@ -52,28 +74,43 @@ export async function perform(
   const { path, before, after, method } = step
   if (method === 'twin') return onChanging?.()
   if (method === 'vacated') return perform(project, { ...step, before: null, method: 'replace' }, bytesOf, onChanging)
+  if (method === 'remove-first' && isLeaf(after)) return removeThenWrite(project, step, bytesOf, onChanging)
   const bytes = method === 'in-place' && after?.kind === 'file' ? await bytesOf(after) : undefined
   const check = await checkFor(project, path, before)
 
-  if (!check() || nearestRealFolder(project.root, path) !== parentOf(path)) throw new StaleFileError(path)
-  if (after?.kind === 'unstored') assertMovable(project.root, step, after)
+  if (!check() || !hasRealFolder(project, path)) throw new StaleFileError(path)
+  if (after?.kind === 'unstored') assertMovable(project, step, after)
   onChanging?.()
   if (bytes && after?.kind === 'file') await overwrite(project, path, bytes, after.mode)
-  else if (before?.kind === 'file') await holdingOpen(locate(project.root, path), () => replace(project.root, step))
-  else replace(project.root, step)
+  else if (before?.kind === 'file' && method === 'replace')
+    await holdingOpen(project, path, () => replace(project, step))
+  else replace(project, step)
 }
 
-function assertMovable(root: string, { path, movedFrom = path }: PlannedWrite, file: UnstoredFile): void {
-  if (!isUnstoredFile(lookAt(root, movedFrom), file)) throw new StaleFileError(movedFrom)
+async function removeThenWrite(
+  project: TrackedProject,
+  step: PlannedWrite,
+  bytesOf: BytesOf,
+  onChanging?: () => void,
+): Promise<void> {
+  const old = lookIn(project, step.path)
+  await perform(project, { ...step, after: null }, bytesOf, onChanging)
+  await makeTemp(project, step, bytesOf, old)
+  await perform(project, { ...step, before: null, method: 'replace' }, bytesOf)
+  noteWritingUntil(project.history, lookIn(project, step.path)?.ctimeMs ?? 0)
+}
+
+function assertMovable(project: TrackedProject, { path, movedFrom = path }: PlannedWrite, file: UnstoredFile): void {
+  if (!isUnstoredFile(lookIn(project, movedFrom), file)) throw new StaleFileError(movedFrom)
 }
 
 /**
  * Freeing a file's blocks takes far longer than a rename, and is done when its last name or descriptor goes. Holding
  * it open moves that work to another thread. Windows would not let an open file be replaced.
  */
-async function holdingOpen(path: NativePath, work: () => void): Promise<void> {
+async function holdingOpen(project: TrackedProject, path: string, work: () => void): Promise<void> {
   if (process.platform === 'win32') return work()
-  const file = openPlain(path)
+  const file = openIn(project, path)
   try {
     work()
   } finally {
@@ -83,14 +120,17 @@ async function holdingOpen(path: NativePath, work: () => void): Promise<void> {
   }
 }
 
-function replace(root: string, { path, temp, before, after, method, movedFrom = temp }: PlannedWrite): void {
-  const at = locate(root, path)
-  if (isLeaf(before) && !isLeaf(after)) fs.unlinkSync(at)
-  if (isFolder(before) && !isFolder(after)) removeFolder(root, path)
-  if (isLeaf(after)) fs.renameSync(locate(root, method === 'move' ? movedFrom : temp), at)
+function replace(project: TrackedProject, { path, temp, before, after, method, movedFrom = temp }: PlannedWrite): void {
+  const at = locate(project.root, path)
+  const change = (call: () => void): void => reach(project, path, call)
+  if (isLeaf(before) && !isLeaf(after)) change(() => fs.unlinkSync(at))
+  if (isFolder(before) && !isFolder(after)) change(() => removeFolder(project.root, path))
+  const source = method === 'move' ? movedFrom : temp
+  if (isLeaf(after)) change(() => reach(project, source, () => fs.renameSync(locate(project.root, source), at)))
   if (after?.kind !== 'folder') return
-  if (!isFolder(before)) fs.mkdirSync(at, after.mode === undefined ? 0o777 : after.mode | OWNER_BITS)
-  if (after.mode !== undefined) fs.chmodSync(at, after.mode | OWNER_BITS)
+  const mode = after.mode === undefined ? undefined : after.mode | OWNER_BITS
+  if (!isFolder(before)) change(() => fs.mkdirSync(at, mode))
+  if (mode !== undefined) change(() => fs.chmodSync(at, mode))
 }
 
 function removeFolder(root: string, path: string): void {
@@ -103,16 +143,18 @@ function removeFolder(root: string, path: string): void {
 
 /** Cuts the file to length only afterwards, so that a torn write is always the new bytes laid over the old. */
 export async function overwrite(
-  { root }: TrackedProject,
+  project: TrackedProject,
   path: string,
   bytes: Buffer,
   mode: number | undefined,
 ): Promise<void> {
-  const file = openPlain(locate(root, path), fs.constants.O_WRONLY)
+  noteWritingUntil(project.history, Date.now() + OVERWRITE_MS)
+  const file = openIn(project, path, fs.constants.O_WRONLY)
   try {
     fs.writeFileSync(file, bytes)
     fs.ftruncateSync(file, bytes.length)
     if (mode !== undefined && mode !== modeOf(fs.fstatSync(file))) fs.fchmodSync(file, mode)
+    noteWritingUntil(project.history, fs.fstatSync(file).ctimeMs)
     await flush(file)
   } finally {
     fs.closeSync(file)
@@ -133,16 +175,18 @@ function readOnlyFolders(steps: PlannedWrite[], side: Side): { path: string; mod
 }
 
 /** A folder whose mode someone else has changed keeps it. */
-function changeFolderMode(root: string, path: string, from: number, to: number): void {
-  const stats = lookAt(root, path)
-  if (stats?.isDirectory() && ((stats.mode ^ from) & 0o777) === 0) fs.chmodSync(locate(root, path), to)
+function changeFolderMode(project: TrackedProject, path: string, from: number, to: number): void {
+  const stats = lookIn(project, path)
+  if (stats?.isDirectory() && ((stats.mode ^ from) & 0o777) === 0) {
+    reach(project, path, () => fs.chmodSync(locate(project.root, path), to))
+  }
 }
 
 /** Opens the read-only folders that the steps change or remove, so that what is in them can be changed first. */
-export function unsealFolders({ root }: TrackedProject, steps: PlannedWrite[]): void {
+export function unsealFolders(project: TrackedProject, steps: PlannedWrite[]): void {
   for (const { path, mode } of readOnlyFolders(steps, 'before')) {
     try {
-      changeFolderMode(root, path, mode, mode | OWNER_BITS)
+      changeFolderMode(project, path, mode, mode | OWNER_BITS)
     } catch (error) {
       throw writeFailure(path, error)
     }
@@ -150,15 +194,15 @@ export function unsealFolders({ root }: TrackedProject, steps: PlannedWrite[]): 
 }
 
 /** Gives read-only folders their exact mode, once nothing more is to be put in them. */
-export function sealFolders({ root }: TrackedProject, steps: PlannedWrite[], side: Side): void {
+export function sealFolders(project: TrackedProject, steps: PlannedWrite[], side: Side): void {
   for (const { path, mode } of readOnlyFolders(steps, side).reverse()) {
-    changeFolderMode(root, path, mode | OWNER_BITS, mode)
+    changeFolderMode(project, path, mode | OWNER_BITS, mode)
   }
 }
 
 /** Whether there was one. */
-export function removeTemp({ root }: TrackedProject, { temp }: PlannedWrite): boolean {
-  if (!lookAt(root, temp)) return false
-  fs.unlinkSync(locate(root, temp))
+export function removeTemp(project: TrackedProject, { temp }: PlannedWrite): boolean {
+  if (!lookIn(project, temp)) return false
+  reach(project, temp, () => fs.unlinkSync(locate(project.root, temp)))
   return true
 }

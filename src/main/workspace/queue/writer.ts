@@ -1,17 +1,20 @@
 import pLimit from 'p-limit'
 import type { Packed } from '../../history/contents'
-import type { Change, FileState } from '../../history/file-state'
+import type { Change } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
 import type { Origin } from '../../history/timeline'
-import { messageOf, UserError, type Report } from '../../support/errors'
-import { writeFailure } from '../errors'
+import { messageOf, UserError } from '../../support/errors'
+import { holdingSignals } from '../../support/signals'
+import { isOutOfRoom, writeFailure } from '../errors'
 import { readHead } from '../git-head'
-import type { TrackedProject } from '../tracked-project'
-import { progressOf, type Progress } from './compare'
-import { addIntent, markStarted, openIntents, removeIntent, type Intent } from './intents'
+import { SMALL_BYTES } from '../observe'
+import { accessFor, type TrackedProject } from '../tracked-project'
+import { addIntent, markStarted, partOf, removeIntent, type Intent } from './intents'
 import { record } from './record'
+import { takeBack } from './take-back'
+import { fitsInTurn, sizeOf } from './write-order'
 import { planWrites, type PlannedWrite } from './write-plan'
-import { overwrite, perform, removeTemp, sealFolders, stage, unsealFolders, type BytesOf } from './write'
+import { perform, removeTemp, sealFolders, stage, unsealFolders, type BytesOf } from './write'
 
 export interface Writing {
   changes: Change[]
@@ -21,23 +24,45 @@ export interface Writing {
   fresh: { packed: Packed; bytes?: Buffer }[]
 }
 
-/** Both need the queue's lock. */
 export interface Writer {
-  /** Changes every path or none, and gives the new entry's id. */
+  /** Changes every path or none, and gives the new entry's id. Needs the queue's lock. */
   write(writing: Writing): Promise<number>
-  /** Settles what a crash cut short: a change that was complete gets its entry, and any other is taken back. */
-  recover(): Promise<void>
 }
 
 /** Flushes that overlap share the disk's work. */
 const STAGED_AT_ONCE = 64
+/** A file is in memory whole while it is staged. */
+const LARGE_STAGED_AT_ONCE = 2
 
-export function createWriter(project: TrackedProject, inferOrigin: () => Origin, report: Report): Writer {
-  const { db, contents } = project.history
-  const stored: BytesOf = ({ hash }) => contents.read(hash)
+/** Fails only once all have ended, for only then can their temporary files be removed. */
+async function stageAll(
+  project: TrackedProject,
+  steps: PlannedWrite[],
+  bytesOf: BytesOf,
+  asked: AbortSignal,
+): Promise<void> {
+  const [small, large] = [pLimit(STAGED_AT_ONCE), pLimit(LARGE_STAGED_AT_ONCE)]
+  const failures: UserError[] = []
+  async function stageOne(step: PlannedWrite): Promise<void> {
+    if (failures.length > 0 || asked.aborted) return
+    try {
+      step.identity = await stage(project, step, bytesOf)
+    } catch (error) {
+      failures.push(writeFailure(step.path, error))
+    }
+  }
+  await Promise.all(steps.map((step) => (sizeOf(step.after) > SMALL_BYTES ? large : small)(stageOne, step)))
+  if (asked.aborted) throw new UserError('Stopped. Nothing was changed.')
+  if (failures[0]) throw failures[0]
+}
 
-  async function write({ changes, origin, pins, fresh }: Writing): Promise<number> {
-    const steps = await planWrites(project, changes)
+export function createWriter(tracked: TrackedProject, inferOrigin: () => Origin): Writer {
+  const { db, contents } = tracked.history
+
+  async function writeOnce(writing: Writing, needsRoom: boolean, asked: AbortSignal): Promise<number> {
+    const { changes, origin, pins, fresh } = writing
+    const project = accessFor(tracked, origin)
+    const steps = await planWrites(project, changes, { needsRoom, followsLinks: pins })
     const head = await readHead(project.root)
     const planned = { origin: { ...origin, head }, steps, pins, started: steps.length === 1 }
     const intent = db.transaction(() => {
@@ -45,14 +70,12 @@ export function createWriter(project: TrackedProject, inferOrigin: () => Origin,
       return addIntent(db, planned)
     })
     const inMemory = new Map(fresh.map(({ packed, bytes }) => [packed.hash, bytes]))
-    const bytesOf: BytesOf = async (file) => inMemory.get(file.hash) ?? stored(file)
+    const bytesOf: BytesOf = async ({ hash }) => inMemory.get(hash) ?? contents.read(hash)
 
     const touched: PlannedWrite[] = []
     try {
       unsealFolders(project, steps)
-      const limit = pLimit(STAGED_AT_ONCE)
-      const staging = steps.map((step) => limit(() => naming(step, stage(project, step, bytesOf))))
-      await allEnded([...staging, ...(intent.started ? [db.flush()] : [])])
+      await allEnded([stageAll(project, steps, bytesOf, asked), ...(intent.started ? [db.flush()] : [])])
       if (!intent.started) {
         markStarted(db, intent)
         await db.flush()
@@ -60,8 +83,9 @@ export function createWriter(project: TrackedProject, inferOrigin: () => Origin,
 
       const yieldIfDue = createYielder()
       for (const step of steps) {
-        const touch = (): void => void touched.push(step)
-        await naming(step, perform(project, step, bytesOf, touch))
+        await perform(project, step, bytesOf, () => touched.push(step)).catch((error: unknown) =>
+          Promise.reject(writeFailure(step.path, error)),
+        )
         await yieldIfDue()
       }
       sealFolders(project, steps, 'after')
@@ -69,97 +93,42 @@ export function createWriter(project: TrackedProject, inferOrigin: () => Origin,
       await yieldIfDue()
       return id
     } catch (error) {
-      for (const step of steps) removeTemp(project, step)
-      await takeBack(intent, touched)
+      await giveUp(project, intent, touched, error)
       throw error
     }
   }
 
-  /** Puts back what the steps changed, but never over someone else's later change. */
-  async function takeBack(intent: Intent, steps: PlannedWrite[]): Promise<void> {
-    const stuck: { step: PlannedWrite; error: unknown }[] = []
-    for (const step of steps.toReversed()) {
-      try {
-        await reverse(step, await progressOf(project, step))
-      } catch (error) {
-        removeTemp(project, step)
-        if ((await progressOf(project, step)).is !== 'undone') stuck.push({ step, error })
-      }
-    }
+  async function giveUp(project: TrackedProject, intent: Intent, done: PlannedWrite[], cause: unknown): Promise<void> {
+    for (const step of intent.steps) removeTemp(project, step)
+    const stuck = await takeBack(project, done)
     sealFolders(project, intent.steps, 'before')
     const [first] = stuck
     if (!first) return removeIntent(db, intent)
 
     const left = stuck.map(({ step }) => step)
-    const id = record(
-      project,
-      { ...intent, origin: { ...intent.origin, reversal: undefined, tag: undefined } },
-      left,
-      inferOrigin,
-    )
+    const id = record(project, partOf(intent), left, inferOrigin)
     const names = left.map(({ path }) => path).join(', ')
     throw new UserError(
       `A change stopped half way, and ${names} could not be put back (${messageOf(first.error)}). Once that is mended, rewind to before #${id}.`,
+      { cause },
     )
   }
 
-  async function reverse(step: PlannedWrite, progress: Progress): Promise<void> {
-    if (!('left' in progress) || step.method === 'twin') return
-    const { left } = progress
-    if (!Buffer.isBuffer(left)) {
-      for (const backwards of stepsBack(step, left)) {
-        await stage(project, backwards, stored)
-        await perform(project, backwards, stored)
-      }
-    } else if (step.before?.kind === 'file') {
-      await overwrite(project, step.path, await stored(step.before), step.before.mode)
-    }
-  }
-
-  async function settle(intent: Intent): Promise<void> {
-    const hadTemps = intent.steps.filter((step) => removeTemp(project, step)).length > 0
-    if (!intent.started) return takeBack(intent, [])
-
-    const progress: Progress['is'][] = []
-    for (const step of intent.steps) progress.push((await progressOf(project, step)).is)
-    const done = intent.steps.filter((_, index) => progress[index] === 'done')
-    const firstUndone = progress.findIndex((is, index) => is === 'undone' && intent.steps[index]?.method !== 'twin')
-    if (firstUndone < 0 && !hadTemps && !progress.includes('torn') && done.length > 0) {
-      record(project, intent, done, inferOrigin)
-    } else {
-      // Steps run in order, so whatever looks done after one that is not was someone else's doing.
-      await takeBack(intent, firstUndone < 0 ? intent.steps : intent.steps.slice(0, firstUndone))
-    }
-  }
-
   return {
-    write,
-    async recover() {
-      for (const intent of openIntents(db)) {
-        // A file that cannot be settled must not keep the project from opening. The next sweep records it as it is.
-        await settle(intent).catch((error: unknown) => {
-          removeIntent(db, intent)
-          report('settle a change that was cut short', error)
-        })
-      }
-    },
+    write: (writing) =>
+      holdingSignals(async (asked) => {
+        try {
+          return await writeOnce(writing, false, asked)
+        } catch (error) {
+          // Going back may be the way to get the room, so it is worth a write that cannot replace a file in one step.
+          const isGoingBack = writing.origin.author === 'rewind'
+          if (!isGoingBack || !isOutOfRoom(error) || !fitsInTurn(tracked.root, writing.changes)) throw error
+          return writeOnce(writing, true, asked)
+        }
+      }),
   }
 }
 
-/** What takes a step back from the state that it `left`. */
-function stepsBack(step: PlannedWrite, left: FileState): PlannedWrite[] {
-  const { path, temp, before, method, movedFrom = path } = step
-  if (method === 'vacated') return left ? [{ path, temp, before: left, after: null, method: 'replace' }] : []
-  if (before?.kind === 'unstored') throw new UserError('history has no copy of it')
-  if (method !== 'move') return [{ ...step, before: left, after: before }]
-  const refill: PlannedWrite = { path, temp, before: null, after: before, method: 'replace' }
-  return left ? [{ path: movedFrom, movedFrom: path, temp, before: null, after: left, method }, refill] : [refill]
-}
-
-/** Fails only once all have ended, for only then can their temporary files be removed. */
 async function allEnded(jobs: Promise<void>[]): Promise<void> {
   for (const result of await Promise.allSettled(jobs)) if (result.status === 'rejected') throw result.reason
 }
-
-const naming = (step: PlannedWrite, work: Promise<void>): Promise<void> =>
-  work.catch((error: unknown) => Promise.reject(writeFailure(step.path, error)))

@@ -1,6 +1,7 @@
 import { ancestorsOf, parentOf } from '../../history/project-path'
 import type { Tree } from '../../history/tree'
-import { locate, lookAt, lookUp, settledStampOf } from '../disk'
+import { lookIn, reach, type Place } from '../access'
+import { locate, lookUp, settledStampOf } from '../disk'
 import { isDenied } from '../observe'
 
 /** An ignored folder whose rows are to be compared with the disk. */
@@ -18,7 +19,7 @@ const FEW_PATHS = 2000
 const REST_MS = 10 * 60_000
 
 /** Picks what a sweep looks at among the folders that were covered before a rule ignored them. Outermost first. */
-export function* dueIgnoredFolders(root: string, tree: Tree, scope: Set<string> | undefined): Generator<DueFolder> {
+export function* dueIgnoredFolders(place: Place, tree: Tree, scope: Set<string> | undefined): Generator<DueFolder> {
   const digests = tree.ignoredFolders()
   const present = new Set<string>()
   const crowded = new Set<string>()
@@ -30,7 +31,9 @@ export function* dueIgnoredFolders(root: string, tree: Tree, scope: Set<string> 
     const lookedAt = Date.now()
     let stats
     try {
-      stats = present.has(parentOf(folder)) ? lookUp(locate(root, folder)) : lookAt(root, folder)
+      stats = present.has(parentOf(folder))
+        ? reach(place, folder, () => lookUp(locate(place.root, folder)))
+        : lookIn(place, folder)
     } catch (error) {
       if (isDenied(error)) continue
       throw error

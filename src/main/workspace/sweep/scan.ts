@@ -2,9 +2,10 @@ import type { Stats } from 'node:fs'
 import type { Packed } from '../../history/contents'
 import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
-import { ancestorsOf } from '../../history/project-path'
+import { ancestorsOf, parentOf } from '../../history/project-path'
 import type { TreeRow } from '../../history/tree'
-import { locate, lookAt, lookUp, settledStampOf } from '../disk'
+import { isLocked, lookIn, reach } from '../access'
+import { locate, lookUp, settledStampOf } from '../disk'
 import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { dueIgnoredFolders, type DueFolder } from './ignored-folders'
@@ -14,6 +15,8 @@ import type { Listing, Walker } from './walker'
 export interface Scope {
   paths?: string[]
   postponed?: string[]
+  /** Opening what is locked would wake the watcher again, so its own sweeps leave that to the next of another kind. */
+  isWatching?: boolean
 }
 
 /** How the disk differs from the tree. It is committed under the queue's lock. */
@@ -59,8 +62,8 @@ export class Scan {
   readonly #yieldIfDue = createYielder()
   #batch = emptyBatch()
 
-  constructor(project: TrackedProject, { paths, postponed }: Scope, control: ScanControl) {
-    this.#project = project
+  constructor(project: TrackedProject, { paths, postponed, isWatching }: Scope, control: ScanControl) {
+    this.#project = { ...project, opensLocked: !isWatching }
     this.#control = control
     this.#postponed = new Set(postponed)
     this.#scope = paths && new Set(paths.flatMap((path) => [path, ...ancestorsOf(path)]))
@@ -69,10 +72,11 @@ export class Scan {
 
   async run(walker: Walker): Promise<ScanResult> {
     const enters = (folder: string): boolean => !this.#scope || this.#scope.has(folder) || !this.#known.has(folder)
-    const { root, history } = this.#project
+    const opens = (folder: string): boolean => Boolean(this.#project.opensLocked) && this.#isFollowed(folder)
+    const { history } = this.#project
     const unlisted = new Set(this.#known.keys())
     const ignored = new Set<string>()
-    for (const listing of walker.walk(enters)) {
+    for (const listing of walker.walk(enters, opens)) {
       if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
       else this.#control.onListed?.(listing.children.size)
       unlisted.delete(listing.folder)
@@ -84,11 +88,17 @@ export class Scan {
       if (isIgnored) this.#batch.ignoredFolders.push([folder, null])
     }
     this.#flush()
-    for (const due of dueIgnoredFolders(root, history.tree, this.#scope)) await this.#examineIgnored(due)
+    for (const due of dueIgnoredFolders(this.#project, history.tree, this.#scope)) await this.#examineIgnored(due)
     this.#flush()
-    for (const row of history.tree.pinnedInUnknownFolders()) await this.#compareAlone(row, () => lookAt(root, row.path))
+    for (const row of history.tree.pinnedInUnknownFolders())
+      await this.#compareAlone(row, () => lookIn(this.#project, row.path))
     this.#flush()
     return this.#result
+  }
+
+  /** History knows what is in this folder, or has seen it come into being. */
+  #isFollowed(folder: string): boolean {
+    return this.#known.has(folder) || this.#addedFolders.has(folder)
   }
 
   async #examine({ folder, children, rules, ignoredFolders, lookedAt, digest }: Listing): Promise<void> {
@@ -118,7 +128,8 @@ export class Scan {
     const { root, history } = this.#project
     let agrees = true
     for (const row of history.tree.childrenOf(folder)) {
-      if (!(await this.#compareAlone(row, () => (isThere ? lookUp(locate(root, row.path)) : undefined)))) agrees = false
+      const statsOf = (): Stats | undefined => reach(this.#project, row.path, () => lookUp(locate(root, row.path)))
+      if (!(await this.#compareAlone(row, () => (isThere ? statsOf() : undefined)))) agrees = false
     }
     this.#batch.ignoredFolders.push([folder, agrees ? digest : null])
   }
@@ -150,10 +161,16 @@ export class Scan {
     const stamp = stats && !stats.isDirectory() ? settledStampOf(stats, lookedAt) : null
     if (stamp !== null && row?.stamp === stamp && row.ignored === ignored) return row
 
+    // What was locked before history first saw it may be meant to stay unread.
+    const staysShut =
+      stats !== undefined && isLocked(stats) && (row ? isUnreadable(row.state) : !this.#isFollowed(parentOf(path)))
+    if (stats && isLocked(stats) && !staysShut && !this.#project.opensLocked) return undefined
+    const project = staysShut ? { ...this.#project, opensLocked: false } : this.#project
+
     const limit = SIZE_LIMITS[pinned ? 'pinned' : ignored ? 'ignored' : 'ordinary']
     // A file that was stored under a higher limit is read again, or it would seem changed.
     const storedSize = row?.state?.kind === 'file' ? row.state.size : 0
-    const observation = await observe(this.#project, path, stats, Math.max(limit, storedSize))
+    const observation = await observe(project, path, stats, Math.max(limit, storedSize))
     if (!observation) return undefined
     if (observation.packed) this.#batch.contents.push(observation.packed)
     this.#batch.bytes += observation.packed?.data?.length ?? 0

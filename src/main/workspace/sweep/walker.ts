@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { statSync, type Stats } from 'node:fs'
 import { childOf } from '../../history/project-path'
 import { codeOf, isMissing, messageOf, UserError } from '../../support/errors'
+import { reachInto } from '../access'
 import { isSettled, locate, lookUp, namesIn, settledStampOf } from '../disk'
 import { isDenied } from '../observe'
 import { IgnoreRules, isOffLimits, type ProjectFolders } from './ignore-rules'
@@ -48,11 +49,17 @@ export class Walker {
     this.#noRules = new IgnoreRules(folders.root)
   }
 
-  /** A folder comes before those in it, and `enters` is asked about them only then. Unreadable ones are passed over. */
-  *walk(enters: (folder: string) => boolean = () => true): Generator<Listing> {
+  /**
+   * A folder comes before those in it, and `enters` is asked about them only then. Unreadable ones are passed over,
+   * unless `opens` lets the walk get past their mode.
+   */
+  *walk(
+    enters: (folder: string) => boolean = () => true,
+    opens: (folder: string) => boolean = () => false,
+  ): Generator<Listing> {
     const pending: FolderToList[] = [{ folder: '', outer: this.#noRules, stamp: null }]
     for (let next = pending.pop(); next; next = pending.pop()) {
-      const listing = this.#tryToList(next)
+      const listing = this.#tryToList(next, opens(next.folder))
       if (!listing) continue
       yield listing
       for (const [folder, stats] of listing.children) {
@@ -62,12 +69,13 @@ export class Walker {
     }
   }
 
-  #tryToList(toList: FolderToList): Listing | undefined {
+  #tryToList(toList: FolderToList, opensLocked: boolean): Listing | undefined {
     const { folder } = toList
     const lookedAt = Date.now()
     try {
       const stamp = folder ? toList.stamp : settledStampOf(statSync(this.#folders.root), lookedAt)
-      return this.#list({ ...toList, stamp }, lookedAt)
+      const place = { root: this.#folders.root, opensLocked }
+      return reachInto(place, folder, () => this.#list({ ...toList, stamp }, lookedAt))
     } catch (error) {
       if (!folder) throw new UserError(`Stet cannot read the project's folder: ${messageOf(error)}`, { cause: error })
       if (isOutOfReach(error)) return undefined

@@ -74,7 +74,7 @@ export function startWatcher({ folders, sweep, isGathering, warn }: WatcherOptio
     const { paths, postponed } = pending.take(startedAt)
     const haveRulesChanged = paths.some((path) => RULE_FILES.has(nameOf(path)))
     const isFull = pollAt <= startedAt || paths.includes('') || paths.length >= SWEEP_ALL_FROM
-    const recorded = await sweep({ paths: isFull ? undefined : paths, postponed })
+    const recorded = await sweep({ paths: isFull ? undefined : paths, postponed, isWatching: true })
     if (isClosed) return
 
     const now = Date.now()
