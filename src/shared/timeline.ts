@@ -101,6 +101,6 @@ export const timelineCommands = {
 
 export type TimelineEvent =
   | { type: 'timeline.entry'; entry: EntrySummary }
-  /** Entries were pruned, so a loaded list is out of date. */
-  | { type: 'timeline.pruned' }
+  /** History was pruned, so a loaded list is out of date. `versions` counts the contents that entries lost. */
+  | { type: 'timeline.pruned'; versions: number; freedBytes: number; limitBytes: number }
   | { type: 'timeline.status'; status: HistoryStatus }

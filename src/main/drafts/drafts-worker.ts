@@ -3,6 +3,7 @@ import { openHistory } from '../history/history'
 import { openDatabase } from '../store/database'
 import { codeOf, messageOf, UserError } from '../support/errors'
 import { serveThread } from '../support/threads'
+import { readerOf } from '../workspace/stored-copies'
 import { Copy } from './copy/copy'
 import { CopyDisk } from './copy/disk'
 import type { WriteRequest } from './copy/write'
@@ -22,7 +23,7 @@ export type DraftJobs = ReturnType<typeof createJobs>
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The jobs' type is taken from here.
 function createJobs(setup: DraftsSetup) {
-  const history = openHistory(openDatabase(setup.databaseFile))
+  const history = openHistory(openDatabase(setup.databaseFile), readerOf(setup.root))
   const project = { root: setup.root, history }
   const files = new ProjectFiles(setup)
   const copies = new Map<string, Copy>()

@@ -33,6 +33,27 @@ function boundaryAfter(bytes: Buffer, start: number): number {
 /** A chunk's row in the store, and its length before compression. */
 export type ChunkRef = [id: number, size: number]
 
+const isChunkRef = (value: unknown): value is ChunkRef =>
+  Array.isArray(value) && value.length === 2 && value.every((number) => Number.isInteger(number) && number > 0)
+
+/** Empty when there is no list, or it is damaged. */
+export function parseChunkRefs(stored: ArrayBuffer | null): ChunkRef[] {
+  try {
+    const list: unknown = stored && JSON.parse(Buffer.from(stored).toString())
+    return Array.isArray(list) && list.every(isChunkRef) ? list : []
+  } catch (error) {
+    if (error instanceof SyntaxError) return []
+    throw error
+  }
+}
+
+/** Cuts where `earlier` did, if that fits, so that mending a chunk mends each version that shares it. */
+export function cutLike(earlier: ChunkRef[], bytes: Buffer): Iterable<Buffer> {
+  let offset = 0
+  const chunks = earlier.map(([, size]) => bytes.subarray(offset, (offset += size)))
+  return offset === bytes.length ? chunks : chunksOf(bytes)
+}
+
 export interface Overlap {
   head: ChunkRef[]
   /** The part of the new bytes that is still to be chunked. */

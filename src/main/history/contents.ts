@@ -1,10 +1,10 @@
-import { promisify } from 'node:util'
-import { deflateRaw, deflateRawSync, inflateRaw, inflateRawSync, type ZlibOptions } from 'node:zlib'
+import { createHash } from 'node:crypto'
 import type { Database } from '../store/database'
 import { UserError } from '../support/errors'
 import { hash as hashOf, hashSync, type ContentHash } from '../support/hash'
-import { chunksOf, overlapWith, type ChunkRef } from './chunking'
-import { batchesOf, createYielder } from '../support/yielding'
+import { chunksOf, cutLike, overlapWith, parseChunkRefs, type ChunkRef } from './chunking'
+import { Chunks } from './chunks'
+import { compressSync, expandSync } from './compression'
 
 /** A content made ready for `save`. With neither `data` nor `chunks`, the store has it already. */
 export interface Packed {
@@ -13,33 +13,34 @@ export interface Packed {
   chunks?: ChunkRef[]
 }
 
+/** What is known of a content outside the store, for when its copy does not read. */
+export interface ContentSources {
+  /** Its bytes, if a file of the project has them now. */
+  bytesOnDisk(hash: ContentHash): Promise<Buffer | undefined>
+  pathOf(hash: ContentHash): string | undefined
+}
+
 const CHUNKED_FROM_BYTES = 64 * 1024
-const CHUNKS_PER_BATCH = 32
 /** An edit's two sides. */
 const RECENT_COUNT = 2
 const RECENT_MS = 30_000
 
-const deflate = promisify(deflateRaw)
-const inflate = promisify(inflateRaw)
-
-/** Setting up zlib's full window costs more than compressing a small file. */
-function compression(size: number): ZlibOptions {
-  const windowBits = Math.min(15, Math.max(9, Math.ceil(Math.log2(size + 512))))
-  return { level: 1, windowBits, memLevel: windowBits - 7, chunkSize: Math.max(64, size >> 1) }
-}
-
 /**
  * Compressed contents by hash. Pruning takes the queue's lock and the sweep's, so whoever packs a content holds one of
- * them until something refers to it.
+ * them until something refers to it. A stored copy can rot, so none is trusted while the true bytes are at hand.
  */
 export class Contents {
   readonly #db: Database
+  readonly #chunks: Chunks
+  readonly #sources: ContentSources | undefined
   /** The last large contents, since the next edit most likely starts from one of them. Oldest first. */
   readonly #recent = new Map<ContentHash, Buffer>()
   readonly #forgetting = setTimeout(() => this.#recent.clear(), RECENT_MS).unref()
 
-  constructor(db: Database) {
+  constructor(db: Database, sources?: ContentSources) {
     this.#db = db
+    this.#chunks = new Chunks(db)
+    this.#sources = sources
   }
 
   has(hash: ContentHash): boolean {
@@ -55,38 +56,56 @@ export class Contents {
     this.#recent.clear()
   }
 
-  /** Does the slow part of storing, outside any transaction. `bytes` must not change afterwards. */
+  /** Does the slow part of storing, outside any transaction, and mends a damaged copy. `bytes` must not change afterwards. */
   async pack(bytes: Buffer, knownHash?: ContentHash): Promise<Packed> {
-    if (bytes.length < CHUNKED_FROM_BYTES) {
-      const hash = knownHash ?? hashSync(bytes)
-      return this.has(hash) ? { hash } : { hash, data: deflateRawSync(bytes, compression(bytes.length)) }
-    }
-    const hash = knownHash ?? [...this.#recent].find(([, held]) => held === bytes)?.[0] ?? (await hashOf(bytes))
-    const packed = this.has(hash) ? { hash } : { hash, chunks: await this.#storeChunks(bytes) }
-    this.#remember(hash, bytes)
+    const isLarge = bytes.length >= CHUNKED_FROM_BYTES
+    const hash =
+      knownHash ??
+      [...this.#recent].find(([, held]) => held === bytes)?.[0] ??
+      (isLarge ? await hashOf(bytes) : hashSync(bytes))
+    let packed: Packed = { hash }
+    if (!this.has(hash))
+      packed = isLarge ? { hash, chunks: await this.#storeChunks(bytes) } : { hash, data: compressSync(bytes) }
+    else if (!this.#recent.has(hash) && !(await this.#equals(hash, bytes))) await this.mend(hash, bytes)
+    if (isLarge) this.#remember(hash, bytes)
     return packed
   }
 
   save({ hash, data, chunks }: Packed): void {
     if (!data && !chunks) return
-    const values = [hash, data ?? null, chunks ? JSON.stringify(chunks) : null]
-    this.#db.run('INSERT OR IGNORE INTO contents (hash, data, chunks) VALUES (unhex(?), ?, ?)', values)
+    this.#db.run(
+      `INSERT INTO contents (hash, data, chunks) VALUES (unhex(?), ?, ?)
+       ON CONFLICT DO UPDATE SET data = excluded.data, chunks = excluded.chunks`,
+      [hash, data ?? null, chunks ? JSON.stringify(chunks) : null],
+    )
   }
 
-  /** Throws when the content is missing or damaged. */
-  async read(hash: ContentHash): Promise<Buffer> {
+  /** Mends a damaged copy from the disk where it can, and otherwise throws, as it does for one that is missing. */
+  async read(hash: ContentHash, path?: string): Promise<Buffer> {
     const recent = this.#recent.get(hash)
     if (recent) return recent
-    const row = this.#db.get<{ data: ArrayBuffer | null }>('SELECT data FROM contents WHERE hash = unhex(?)', [hash])
-    if (!row) throw new UserError(`History does not hold the content ${hash.slice(0, 12)}. It may have been pruned.`)
-    try {
-      const bytes = row.data ? inflateRawSync(row.data) : await this.#readChunks(this.#chunksOf(hash))
-      if ((await hashOf(bytes)) !== hash) throw new Error('The bytes do not match their hash.')
-      return bytes
-    } catch (error) {
-      if (error instanceof UserError) throw error
-      throw new UserError(`History's copy of the content ${hash.slice(0, 12)} is damaged.`, { cause: error })
-    }
+    const stored = await this.#readWhole(hash)
+    if (stored) return stored
+
+    const bytes = await this.#sources?.bytesOnDisk(hash)
+    if (bytes) return this.mend(hash, bytes).then(() => bytes)
+    const name = path ?? this.#sources?.pathOf(hash) ?? 'a file of this change'
+    throw new UserError(
+      this.has(hash)
+        ? `History's copy of ${name} is damaged, and no file on disk has that content any more.`
+        : `History does not hold this version of ${name}. It may have been pruned.`,
+    )
+  }
+
+  async isSound(hash: ContentHash): Promise<boolean> {
+    const digest = createHash('sha256')
+    return (await this.#readParts(hash, (part) => digest.update(part))) && digest.digest('hex') === hash
+  }
+
+  /** Stores the true bytes over a copy that is damaged or missing. */
+  async mend(hash: ContentHash, bytes: Buffer): Promise<void> {
+    if (bytes.length < CHUNKED_FROM_BYTES) this.save({ hash, data: compressSync(bytes) })
+    else this.save({ hash, chunks: await this.#chunks.store(cutLike(this.#rowOf(hash).chunks, bytes)) })
   }
 
   /** Throws, and holds none, when one of the hashes is neither stored nor among `fresh`. */
@@ -123,55 +142,41 @@ export class Contents {
     this.#forgetting.refresh()
   }
 
-  #chunksOf(hash: ContentHash): ChunkRef[] {
-    const row = this.#db.get<{ chunks: string | null }>('SELECT chunks FROM contents WHERE hash = unhex(?)', [hash])
-    return JSON.parse(row?.chunks ?? '[]') as ChunkRef[]
+  /** The casts keep a damaged row from giving another type, or text that is not UTF-8. */
+  #rowOf(hash: ContentHash): { data?: ArrayBuffer; chunks: ChunkRef[] } {
+    const sql = 'SELECT CAST(data AS BLOB) AS data, CAST(chunks AS BLOB) AS chunks FROM contents WHERE hash = unhex(?)'
+    const row = this.#db.get<Record<'data' | 'chunks', ArrayBuffer | null>>(sql, [hash])
+    return { data: row?.data ?? undefined, chunks: parseChunkRefs(row?.chunks ?? null) }
+  }
+
+  /** Hands over the stored bytes piece by piece. False when they do not read to the end. */
+  async #readParts(hash: ContentHash, take: (part: Buffer) => void): Promise<boolean> {
+    const { data, chunks } = this.#rowOf(hash)
+    if (!data) return chunks.length > 0 && this.#chunks.read(chunks, take)
+    const bytes = expandSync(data)
+    if (bytes) take(bytes)
+    return bytes !== undefined
+  }
+
+  async #readWhole(hash: ContentHash): Promise<Buffer | undefined> {
+    const { data, chunks } = this.#rowOf(hash)
+    const bytes = data ? expandSync(data) : await this.#chunks.readWhole(chunks)
+    return bytes && (await hashOf(bytes)) === hash ? bytes : undefined
+  }
+
+  /** Comparing is far cheaper than hashing. */
+  async #equals(hash: ContentHash, bytes: Buffer): Promise<boolean> {
+    let [offset, isEqual] = [0, true]
+    const isWhole = await this.#readParts(hash, (part) => {
+      isEqual &&= part.equals(bytes.subarray(offset, (offset += part.length)))
+    })
+    return isWhole && isEqual && offset === bytes.length
   }
 
   async #storeChunks(bytes: Buffer): Promise<ChunkRef[]> {
     const [{ head, middle, tail } = { head: [], middle: bytes, tail: [] }] = [...this.#recent]
-      .map(([hash, earlier]) => overlapWith(earlier, this.#chunksOf(hash), bytes))
+      .map(([hash, earlier]) => overlapWith(earlier, this.#rowOf(hash).chunks, bytes))
       .sort((a, b) => a.middle.length - b.middle.length)
-
-    const stored: ChunkRef[][] = []
-    const yieldIfDue = createYielder()
-    let batch: Buffer[] = []
-    for (const chunk of chunksOf(middle)) {
-      if (batch.push(chunk) < CHUNKS_PER_BATCH) continue
-      stored.push(await this.#storeBatch(batch))
-      batch = []
-      await yieldIfDue()
-    }
-    return [...head, ...stored.flat(), ...(await this.#storeBatch(batch)), ...tail]
-  }
-
-  async #storeBatch(chunks: Buffer[]): Promise<ChunkRef[]> {
-    const idOf = (hash: string): number | undefined =>
-      this.#db.get<{ id: number }>('SELECT id FROM chunks WHERE hash = unhex(?)', [hash])?.id
-    const prepared = await Promise.all(
-      chunks.map(async (chunk) => {
-        const hash = hashSync(chunk)
-        const data = idOf(hash) === undefined ? await deflate(chunk, compression(chunk.length)) : null
-        return { hash, data, size: chunk.length }
-      }),
-    )
-    const insert = 'INSERT INTO chunks (hash, data) VALUES (unhex(?), ?)'
-    return this.#db.transaction(() =>
-      prepared.map(({ hash, data, size }) => [idOf(hash) ?? this.#db.run(insert, [hash, data]).lastInsertRowid, size]),
-    )
-  }
-
-  async #readChunks(chunks: ChunkRef[]): Promise<Buffer> {
-    const bytes = Buffer.allocUnsafe(chunks.reduce((sum, [, size]) => sum + size, 0))
-    let offset = 0
-    for (const batch of batchesOf(chunks, CHUNKS_PER_BATCH)) {
-      const parts = batch.map(async ([id, size]) => {
-        const row = this.#db.get<{ data: ArrayBuffer }>('SELECT data FROM chunks WHERE id = ?', [id])
-        if (!row) throw new Error('A chunk is missing.')
-        return inflate(row.data, { chunkSize: size + 64 })
-      })
-      for (const part of await Promise.all(parts)) offset += part.copy(bytes, offset)
-    }
-    return bytes
+    return [...head, ...(await this.#chunks.store(chunksOf(middle))), ...tail]
   }
 }

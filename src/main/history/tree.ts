@@ -59,6 +59,15 @@ export class Tree {
     return this.#select('instr(state, ?)', hash)
   }
 
+  at(path: string): TreeRow | undefined {
+    return this.#select('folder = ? AND name = ?', parentOf(path), nameOf(path))[0]
+  }
+
+  /** The rows that follow `path` in the table. */
+  after(path: string, limit: number): TreeRow[] {
+    return this.#select(`(folder, name) > (?, ?) ORDER BY folder, name LIMIT ${limit}`, parentOf(path), nameOf(path))
+  }
+
   pinnedInUnknownFolders(): TreeRow[] {
     return this.#select('pinned AND folder NOT IN (SELECT path FROM folders)')
   }

@@ -2,6 +2,7 @@ import { closeSync, fdatasync, openSync, writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import Connection from 'libsql'
 import { codeOf, UserError } from '../support/errors'
+import { hasRoomFor, markFull } from './room'
 
 /** libsql aborts the process on a boolean. Text ends at a NUL, so free text is best stored as JSON. */
 export type SqlValue = string | number | Uint8Array | null
@@ -15,6 +16,8 @@ export interface Database {
   all<Row>(sql: string, parameters?: SqlValue[]): Row[]
   /** All or nothing. Inside another it joins that one. */
   transaction<Result>(work: () => Result): Result
+  /** Throws UserError unless the disk can take that many more bytes. */
+  assertRoomFor(bytes: number): void
   /** What is committed survives a crash of the process. After this it survives a power cut too. */
   flush(): Promise<void>
   close(): void
@@ -89,6 +92,9 @@ export function openDatabase(file: string): Database {
         if (connection.inTransaction) exec('ROLLBACK')
       }
     },
+    assertRoomFor(bytes) {
+      if (!hasRoomFor(file, bytes)) throw writeFailure(file)
+    },
     async flush() {
       // This is what `synchronous = FULL` would do, but off the thread. SQLite keeps no lock on the log.
       const log = openSync(`${file}-wal`, 'r+')
@@ -104,12 +110,14 @@ export function openDatabase(file: string): Database {
 function explained(error: unknown, file: string): unknown {
   if (isDamage(error)) {
     writeFileSync(damageMarkOf(file), '', { mode: 0o600 })
-    const message = `Stet's data for this project is damaged (${file}). Start Stet again: it will set the file aside and begin a new history.`
+    const message = `Stet's data for this project is damaged (${file}). Start Stet again: it will set the file aside and keep all of it that can be read.`
     return new UserError(message, { cause: error })
   }
-  if (/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(codeOf(error) ?? '')) {
-    const message = `Stet could not save its data in ${file}. Check that the disk has room and that you may write there.`
-    return new UserError(message, { cause: error })
-  }
-  return error
+  return /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(codeOf(error) ?? '') ? writeFailure(file, error) : error
+}
+
+function writeFailure(file: string, cause?: unknown): UserError {
+  markFull(file)
+  const message = `Stet could not save its data in ${file}. Check that the disk has room and that you may write there.`
+  return new UserError(message, { cause })
 }

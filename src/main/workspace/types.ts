@@ -67,8 +67,8 @@ export interface Workspace {
     /** For a job that packs and holds contents on a connection of its own. */
     whileUnpruned<Result>(job: () => Promise<Result>): Promise<Result>
     release(holder: string): void
-    /** Throws when the content is not stored. */
-    read(hash: ContentHash): Promise<Buffer>
+    /** Throws when the content is not stored. `path` is for the error, when the timeline may not know the content. */
+    read(hash: ContentHash, path?: string): Promise<Buffer>
   }
 
   close(): Promise<void>

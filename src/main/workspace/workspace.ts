@@ -17,6 +17,7 @@ import { ClosedError, createQueue } from './queue/queue'
 import { createWriter } from './queue/writer'
 import { createRestorer } from './restore/restorer'
 import { createRecordings } from './recordings'
+import { readerOf } from './stored-copies'
 import type { Scope } from './sweep/scan'
 import { createSweeper } from './sweep/sweeper'
 import type { Cause, Recording, Workspace } from './types'
@@ -45,7 +46,7 @@ export const ownFoldersIn = (root: string, store: Store): string[] =>
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   const { root, store, settings, publish, report } = options
-  const history = openHistory(store.db)
+  const history = openHistory(store.db, readerOf(root))
   const { timeline, contents } = history
   const project = { root, history }
   const folders = { root, ownFolders: ownFoldersIn(root, store) }
@@ -78,6 +79,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   async function catchUp(): Promise<void> {
     if (entryPublisher.publishNew() && options.watch) monitor.publishStatus()
     await monitor.keepUnderLimit()
+    if (options.watch) await monitor.checkCopiesIfDue()
   }
 
   /** A failure here must not make a change that was written look as if it was not. */
@@ -140,6 +142,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     whenBaselined,
     async startRecording(cause, { background = false } = {}) {
       await sweepAfterBaseline()
+      await monitor.checkCopiesBefore(cause)
       return openRecording(cause, background)
     },
     recordRunningCommand: (cause) => openRecording(cause, true),
@@ -167,7 +170,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
         }),
       whileUnpruned: (job) => queue.run(job),
       release: (holder) => contents.release(holder),
-      read: (hash) => contents.read(hash),
+      read: (hash, path) => contents.read(hash, path),
     },
     close: () => (closing ??= close()),
   }

@@ -10,6 +10,7 @@ import { runProgram } from './draft-run'
 import { conflictsOf, contentLines, keptFilesOf, noSandboxWarning, unappliedLines } from './draft-words'
 import { gitPatchOf } from './git-patch'
 import { fileLines, print, printJson, warn } from './lines'
+import { tellOfPruning } from './pruning'
 import { printable } from './printable'
 import { projectPathOf } from './typed-path'
 
@@ -94,7 +95,7 @@ export async function useDrafts(
 ): Promise<number> {
   const ending = new AbortController()
   void untilAskedToEnd().then(() => ending.abort(new UserError('Stopped. Nothing was changed.')))
-  const project = await openProject({ ...options, publish: () => undefined })
+  const project = await openProject({ ...options, publish: tellOfPruning })
   try {
     warn(project.store.warnings)
     await project.reviews.drafting.recovered

@@ -28,8 +28,9 @@ async function useHistory(
   options: Omit<ProjectOptions, 'publish'>,
 ): Promise<void> {
   const { openProjectFiles } = await import('../project-files')
+  const { tellOfPruning } = await import('./pruning')
   const { printHistory, rewindFiles, stopTurnsBefore, undoEntries } = await import('./history-commands')
-  const { store, workspace, settings, close } = await openProjectFiles({ ...options, publish: () => undefined })
+  const { store, workspace, settings, close } = await openProjectFiles({ ...options, publish: tellOfPruning })
   try {
     // The way back must stay open when it is a settings file that was broken.
     const problem = settings.problem()

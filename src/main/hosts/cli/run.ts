@@ -13,6 +13,7 @@ import { copyProgress } from './copy-progress'
 import { nobody, personAtTerminal, type DecisionMaker, type Choice } from './decision-maker'
 import { describeDraft, noSandboxWarning } from './draft-words'
 import { tell, warn } from './lines'
+import { tellOfPruning } from './pruning'
 import { jsonOutput, textOutput, type TurnResult } from './run-output'
 
 async function settleTrust({ settings }: Project, decisionMaker: DecisionMaker): Promise<void> {
@@ -101,6 +102,7 @@ async function settleDraft({ reviews, conversations }: Project, conversation: st
 /** Runs one turn with no window, and gives the exit status. */
 export async function runTurn(request: RunRequest, options: Omit<ProjectOptions, 'publish'>): Promise<number> {
   const events = new Listeners<CoreEvent>()
+  events.add(tellOfPruning)
   const overrides = { permissions: { allow: request.allow }, commands: request.commands }
   const project = await openProject({ ...options, overrides, publish: events.emit })
   const output = request.json ? jsonOutput() : textOutput()

@@ -11,7 +11,7 @@ import { movedFromOf, type FileUnderReview } from './file-under-review'
 export interface ReviewTexts {
   differ: Differ
   /** Null for anything but a stored file. */
-  load(state: FileState): Promise<Side | null>
+  load(state: FileState, path?: string): Promise<Side | null>
   /** History holds them for as long as the review is open. */
   store(bytes: Buffer, mode?: number): Promise<StoredFile>
 }
@@ -21,8 +21,8 @@ export const holderOf = (review: string): string => `review:${review}`
 export function textsOf(review: string, contents: Workspace['contents'], differ: Differ): ReviewTexts {
   return {
     differ,
-    load: async (state) =>
-      state?.kind === 'file' ? { bytes: await contents.read(state.hash), mode: state.mode } : null,
+    load: async (state, path) =>
+      state?.kind === 'file' ? { bytes: await contents.read(state.hash, path), mode: state.mode } : null,
     async store(bytes, mode) {
       const content = await contentOf(bytes, mode)
       await contents.hold(holderOf(review), [content.hash], bytesByHash(content))
@@ -39,7 +39,11 @@ export function hasLines({ base, proposed, kept }: FileUnderReview): boolean {
 
 export async function keptInputOf(file: FileUnderReview, { load }: ReviewTexts): Promise<KeptInput> {
   const { base, proposed, kept, regions, encoding } = file
-  const sides = { base: await load(base.state), proposed: await load(proposed.state), kept: await load(kept.state) }
+  const sides = {
+    base: await load(base.state, base.path),
+    proposed: await load(proposed.state, proposed.path),
+    kept: await load(kept.state, kept.path),
+  }
   const idPrefix = `${file.id} ${base.state?.kind === 'file' ? base.state.hash : ''}`
   return { path: proposed.path, movedFrom: movedFromOf(file), sides, regions, encoding, idPrefix }
 }

@@ -6,6 +6,7 @@ import type { Origin } from '../../history/timeline'
 import { messageOf, UserError, type Report } from '../../support/errors'
 import { writeFailure } from '../errors'
 import { readHead } from '../git-head'
+import { secureReplaced } from '../stored-copies'
 import type { TrackedProject } from '../tracked-project'
 import { progressOf, type Progress } from './compare'
 import { addIntent, markStarted, openIntents, removeIntent, type Intent } from './intents'
@@ -37,6 +38,7 @@ export function createWriter(project: TrackedProject, inferOrigin: () => Origin,
   const stored: BytesOf = ({ hash }) => contents.read(hash)
 
   async function write({ changes, origin, pins, fresh }: Writing): Promise<number> {
+    await secureReplaced(project, changes, new Set(fresh.map(({ packed }) => packed.hash)))
     const steps = await planWrites(project, changes)
     const head = await readHead(project.root)
     const planned = { origin: { ...origin, head }, steps, pins, started: steps.length === 1 }

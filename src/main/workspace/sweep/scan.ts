@@ -219,6 +219,7 @@ export class Scan {
     this.#batch = emptyBatch()
     const lists = [batch.contents, batch.adopted, batch.refreshed, batch.folders, batch.ignoredFolders]
     if (lists.every((list) => list.length === 0)) return
+    db.assertRoomFor(batch.bytes)
     db.transaction(() => {
       for (const packed of batch.contents) contents.save(packed)
       tree.adopt(batch.adopted)

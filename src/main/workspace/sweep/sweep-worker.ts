@@ -1,17 +1,24 @@
 import { workerData } from 'node:worker_threads'
 import { openHistory } from '../../history/history'
-import { prune } from '../../history/prune'
+import { dropUnused, latestContentOf, prune } from '../../history/prune'
 import type { Origin } from '../../history/timeline'
 import { openDatabase } from '../../store/database'
 import { serveThread } from '../../support/threads'
 import { readHead } from '../git-head'
 import { hasOpenIntent, queueMark } from '../queue/intents'
+import { readerOf, secureNamed, secureNextRound } from '../stored-copies'
 import type { ProjectFolders } from './ignore-rules'
 import { Scan, type ScanResult, type Scope } from './scan'
 import { Walker } from './walker'
 
 export interface SweepSetup extends ProjectFolders {
   databaseFile: string
+}
+
+export interface CopyCheck {
+  /** A command that is about to run. */
+  command?: string
+  hasRound: boolean
 }
 
 export type SweepJobs = {
@@ -22,24 +29,31 @@ export type SweepJobs = {
   scan(scope: Scope): Promise<boolean>
   /** Needs the queue's lock. Gives the paths of the new entry. */
   commit(origin: Origin): Promise<string[]>
-  prune(limitBytes: number): Promise<void>
+  /** Gives the number of contents that were given up. */
+  prune(limitBytes: number): Promise<number>
+  giveBackRoom(): Promise<void>
+  checkCopies(check: CopyCheck): Promise<void>
   /** Ends a scan early. What it has stored stays. */
   stop(): void
   close(): void
 }
 
 function createJobs(setup: SweepSetup): SweepJobs {
-  const history = openHistory(openDatabase(setup.databaseFile))
+  const history = openHistory(openDatabase(setup.databaseFile), readerOf(setup.root))
   const { db, tree, timeline } = history
   const project = { root: setup.root, history }
   const walker = new Walker(setup)
   const stopping = new AbortController()
   const progress = { done: 0, total: 0 }
   let pending: { result: ScanResult; scope: Scope; mark: string; head: string | undefined } | undefined
+  /** The latest content before the first scan that has not ended well. */
+  let beforeFailure: number | undefined
 
   async function find(scope: Scope): Promise<ScanResult> {
     const onListed = (count: number): void => void (progress.done += count)
+    beforeFailure ??= latestContentOf(db)
     const result = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(walker)
+    beforeFailure = undefined
     history.contents.forgetRecent()
     return result
   }
@@ -80,6 +94,14 @@ function createJobs(setup: SweepSetup): SweepJobs {
     },
 
     prune: (limitBytes) => prune(db, limitBytes),
+    giveBackRoom() {
+      history.contents.forgetRecent()
+      return dropUnused(db, beforeFailure ?? latestContentOf(db))
+    },
+    async checkCopies({ command, hasRound }) {
+      if (command) await secureNamed(project, command)
+      if (hasRound) await secureNextRound(project)
+    },
     stop: () => stopping.abort(),
     close: () => db.close(),
   }

@@ -9,7 +9,7 @@ import { ClosedError, createQueue, type Queue } from '../queue/queue'
 import type { ProjectFolders } from './ignore-rules'
 import type { Scope } from './scan'
 import sweepWorker from './sweep-worker?modulePath'
-import type { SweepJobs, SweepSetup } from './sweep-worker'
+import type { CopyCheck, SweepJobs, SweepSetup } from './sweep-worker'
 
 export interface Sweeper {
   /** Records how the disk differs from history, and gives the paths of the new entry. */
@@ -17,7 +17,12 @@ export interface Sweeper {
   /** Takes the baseline, unless it is there or under way. After a failure the next call tries again. */
   baseline(): Promise<void>
   baselineStatus(): HistoryStatus['baseline']
-  prune(limitBytes: number): Promise<void>
+  /** Gives the number of contents that were given up. */
+  prune(limitBytes: number): Promise<number>
+  /** Removes what a write that ran out of room left behind. */
+  giveBackRoom(): Promise<void>
+  /** Mends damaged copies of the present files while the disk still has them. */
+  checkCopies(check: CopyCheck): Promise<void>
   close(): Promise<void>
 }
 
@@ -84,6 +89,8 @@ export function createSweeper(options: SweeperOptions): Sweeper {
     },
     baselineStatus: () => status,
     prune: (limitBytes) => sweeps.run(() => queue.run(() => run('prune', limitBytes))),
+    giveBackRoom: () => sweeps.run(() => queue.run(() => run('giveBackRoom'))),
+    checkCopies: (check) => sweeps.run(() => run('checkCopies', check)),
     async close() {
       if (baseline) await Promise.race([Promise.allSettled([baseline]), delay(BASELINE_GRACE_MS, null, { ref: false })])
       isStopped = true
