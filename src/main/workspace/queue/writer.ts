@@ -8,6 +8,7 @@ import { holdingSignals } from '../../support/signals'
 import { isOutOfRoom, writeFailure } from '../errors'
 import { readHead } from '../git-head'
 import { SMALL_BYTES } from '../observe'
+import { secureReplaced } from '../stored-copies'
 import { accessFor, type TrackedProject } from '../tracked-project'
 import { addIntent, markStarted, partOf, removeIntent, type Intent } from './intents'
 import { record } from './record'
@@ -62,6 +63,7 @@ export function createWriter(tracked: TrackedProject, inferOrigin: () => Origin)
   async function writeOnce(writing: Writing, needsRoom: boolean, asked: AbortSignal): Promise<number> {
     const { changes, origin, pins, fresh } = writing
     const project = accessFor(tracked, origin)
+    await secureReplaced(project, changes, new Set(fresh.map(({ packed }) => packed.hash)))
     const steps = await planWrites(project, changes, { needsRoom, followsLinks: pins })
     const head = await readHead(project.root)
     const planned = { origin: { ...origin, head }, steps, pins, started: steps.length === 1 }
