@@ -16,7 +16,8 @@ export const isMove = ({ after }: Change): boolean => isUnstored(after)
 /** Whether the disk has room for the new files, once the old ones are gone. */
 export function fitsInTurn(root: string, changes: Change[]): boolean {
   const { bavail, bsize } = statfsSync(root)
-  return changes.reduce((sum, { before, after }) => sum + sizeOf(after) - sizeOf(before), 0) <= bavail * bsize
+  const blocksOf = (state: FileState): number => Math.ceil(sizeOf(state) / bsize)
+  return changes.reduce((sum, { before, after }) => sum + blocksOf(after) - blocksOf(before), 0) <= bavail
 }
 
 /** Removals go from the inside out, and the rest from the outside in. What gives room comes before what takes it. */
