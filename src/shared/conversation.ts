@@ -153,6 +153,7 @@ export const conversationCommands = {
       what: z.enum(['files', 'conversation', 'both']),
       token: z.string().optional(),
       paths: z.array(z.string()).optional(),
+      discardsUnstored: z.boolean().optional(),
     }),
   ),
   /** How many files of the conversation's draft going back to a message would change. */

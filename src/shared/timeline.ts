@@ -10,7 +10,7 @@ export interface EntryFile {
   change: ChangeKind
   /** On the added half of a rename. */
   movedFrom?: string
-  /** Too large to store, so it cannot be brought back. */
+  /** Too large to store, or an ignored folder, so it cannot be brought back. */
   unstored?: boolean
   /** A folder is listed only when nothing in it is: it is empty, or its mode changed. */
   folder?: boolean
@@ -18,6 +18,8 @@ export interface EntryFile {
 
 export interface EntrySummary {
   id: number
+  /** A command's entry grows while it runs, and gets a new id each time. This was its first. */
+  firstId?: number
   /** ISO 8601. */
   time: string
   author: Author
@@ -29,12 +31,11 @@ export interface EntrySummary {
   turnTitle?: string
   /** Several commands ran at once, so the cause is not known. */
   ambiguous: boolean
-  /** Its contents were dropped to keep history under its cap. */
+  /** Some of its contents were dropped to keep history under its cap. */
   pruned: boolean
-  /** On an undo: the entries that it reversed whole. */
-  undid?: number[]
   /** The undo or rewind that took this entry back whole, unless that was itself undone or rewound. */
   undoneBy?: number
+  isPartlyUndone?: boolean
   fileCount: number
   /** The first few of `fileCount`. */
   files: EntryFile[]
@@ -50,13 +51,36 @@ export interface HistoryStatus {
 
 const entryId = z.number().int().positive()
 
+const chosenFiles = {
+  paths: z.array(z.string()).optional(),
+  /** Those of `paths` whose present content history does not store may be lost for good. */
+  discardsUnstored: z.boolean().optional(),
+}
+
 export const restoreRequestSchema = z.discriminatedUnion('kind', [
   /** Back to the state just before the entry. */
-  z.object({ kind: z.literal('rewind'), entry: entryId, paths: z.array(z.string()).optional() }),
+  z.object({ kind: z.literal('rewind'), entry: entryId, ...chosenFiles }),
   /** Reverses the entries and keeps all other work. */
-  z.object({ kind: z.literal('undo'), entries: z.array(entryId).min(1), paths: z.array(z.string()).optional() }),
+  z.object({ kind: z.literal('undo'), entries: z.array(entryId).min(1),
+    /** Passes over what is undone already, and holds back what is only inferred to be the agent's. */
+    toMessage: z.boolean().optional(),
+    ...chosenFiles }),
 ])
 export type RestoreRequest = z.infer<typeof restoreRequestSchema>
+
+export interface LeftAlone {
+  path: string
+  /**
+   * - `lost`, `pruned`: history has no copy to bring back.
+   * - `blocked`: something else is in its place.
+   * - `unstored`: its present content would be lost for good.
+   * - `last-copy`, `ignored`, `inferred`: it may be the person's to keep.
+   */
+  kind: 'lost' | 'pruned' | 'blocked' | 'unstored' | 'last-copy' | 'ignored' | 'inferred'
+  reason: string
+  /** It is restored when it is named in `paths`. */
+  selectable: boolean
+}
 
 export interface RestorePreview {
   /** Identifies what was shown, and holds for any choice among it. Applying is refused when those files have changed. */
@@ -65,8 +89,7 @@ export interface RestorePreview {
   files: (EntryFile & { authors: Author[]; ambiguous: boolean })[]
   /** An undo with conflicts writes nothing. */
   conflicts: string[]
-  /** `selectable` ones are restored when they are named in `paths`. */
-  leftAlone: { path: string; reason: string; selectable: boolean }[]
+  leftAlone: LeftAlone[]
   warnings: string[]
 }
 
@@ -81,8 +104,8 @@ export const timelineCommands = {
       exact: z.boolean().optional(),
     }),
   ),
-  /** One entry with all of its files. */
-  'timeline.entry': command<EntrySummary>()(z.object({ id: entryId })),
+  /** One entry with all of its files, or with its first few. */
+  'timeline.entry': command<EntrySummary>()(z.object({ id: entryId, isBrief: z.boolean().optional() })),
   /** Null where lines cannot be counted. With `path`, only that file counts. */
   'timeline.counts': command<Record<number, LineCounts | null>>()(
     z.object({ ids: z.array(entryId).max(200), path: z.string().optional() }),

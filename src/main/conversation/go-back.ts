@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import type { Item, Prompt } from '../../shared/conversation'
-import type { EntrySummary, RestorePreview } from '../../shared/timeline'
+import type { RestorePreview } from '../../shared/timeline'
 import { denyMatcher } from '../permissions/path-rules'
 import type { Reviews } from '../review/reviews'
 import type { ProjectSettings } from '../settings/types'
@@ -22,6 +22,7 @@ export interface GoBackRequest {
   token?: string
   /** Undo only these files. */
   paths?: string[]
+  discardsUnstored?: boolean
 }
 
 export interface GoBackPreview {
@@ -33,8 +34,8 @@ interface Point {
   item: string
   prompt: Prompt
   anchor: Anchor
-  /** What the conversation has changed since. The person's own work is in other entries. */
-  entries: EntrySummary[]
+  /** What the conversation has changed since, and is not undone yet. */
+  entries: number[]
 }
 
 const callsIn = (items: Item[]): string[] => items.flatMap((item) => (item.kind === 'tool' ? [item.id] : []))
@@ -42,26 +43,26 @@ const callsIn = (items: Item[]): string[] => items.flatMap((item) => (item.kind 
 export class GoingBack {
   constructor(
     private readonly db: Database,
-    private readonly workspace: Pick<Workspace, 'entriesAfter' | 'previewRestore' | 'restore'>,
+    private readonly workspace: Pick<Workspace, 'timeline' | 'views' | 'latestEntryId' | 'previewRestore' | 'restore'>,
     private readonly reviews: Pick<Reviews, 'drafting' | 'putDraftBack' | 'reassign'>,
     private readonly settings: ProjectSettings,
     private readonly summaries: Summaries,
   ) {}
 
   async preview(conversation: Conversation, item: string): Promise<GoBackPreview | null> {
-    const entries = this.#pointOf(conversation, item).entries.map(({ id }) => id)
+    const { entries } = this.#pointOf(conversation, item)
     if (entries.length === 0) return null
-    return { entries, preview: await this.workspace.previewRestore({ kind: 'undo', entries }) }
+    return { entries, preview: await this.workspace.previewRestore({ kind: 'undo', entries, toMessage: true }) }
   }
 
   /** The files come first, so that a refusal leaves the conversation as it was. No turn may be running. */
   async goBack(conversation: Conversation, request: GoBackRequest): Promise<Prompt | null> {
-    const { what, token, paths } = request
+    const { what, token, paths, discardsUnstored } = request
     const point = this.#pointOf(conversation, request.item)
-    const entries = point.entries.map(({ id }) => id)
+    const { entries } = point
     if (what !== 'conversation' && entries.length > 0) {
       const label = `Go back to “${firstLine(point.prompt.text, 60)}”`
-      await this.workspace.restore({ kind: 'undo', entries, paths }, { token, label })
+      await this.workspace.restore({ kind: 'undo', entries, toMessage: true, paths, discardsUnstored }, { token, label })
     }
     if (what === 'files') {
       await this.#putDraftBack(conversation, point.item, callsIn(conversation.transcript.from(point.item)))
@@ -74,11 +75,7 @@ export class GoingBack {
         'The person went back to this point of the conversation, and kept later changes in your draft.',
       )
     }
-    const changed = point.entries.flatMap(({ files }) => files.map(({ path }) => path))
-    this.#noteKeptFiles(
-      conversation,
-      what === 'both' ? changed.filter((path) => paths && !paths.includes(path)) : changed,
-    )
+    await this.#noteKeptFiles(conversation, point.anchor.entry)
     return point.prompt
   }
 
@@ -86,7 +83,12 @@ export class GoingBack {
     const message = transcript.get(item)
     const anchor = transcript.anchorOf(item)
     if (message?.kind !== 'user' || !anchor) throw new UserError('That message is no longer in this conversation.')
-    const entries = this.workspace.entriesAfter(anchor.entry, { conversation: id })
+    // An earlier branch has its messages from the conversation that it was part of, and its turns go by those.
+    const turns = transcript.from(item).flatMap((each) => (each.kind === 'user' ? [each.id] : []))
+    const found = [{ conversation: id }, { turns }].flatMap((filter) =>
+      this.workspace.timeline.entries({ ...filter, after: anchor.entry }, { fileLimit: 0 }),
+    )
+    const entries = [...new Set(found.flatMap(({ id, undoneBy }) => (undoneBy ? [] : [id])))].sort((a, b) => a - b)
     return { item, prompt: { text: message.text, images: message.images }, anchor, entries }
   }
 
@@ -133,10 +135,12 @@ export class GoingBack {
     conversation.publishSummary()
   }
 
-  /** The agent forgets what it did on the abandoned branch, so it is told which of that is still on disk. */
-  #noteKeptFiles(conversation: Conversation, paths: string[]): void {
-    const denyingRule = denyMatcher(this.settings.current(), 'read')
-    const kept = [...new Set(paths)].filter((path) => !denyingRule(path))
+  /** The agent forgets what it did and heard on the abandoned branch, so it is told all that differs from then. */
+  async #noteKeptFiles(conversation: Conversation, entry: number): Promise<void> {
+    const { workspace, settings } = this
+    const denyingRule = denyMatcher(settings.current(), 'read')
+    const files = workspace.latestEntryId() > entry ? await workspace.views.filesSince(entry + 1) : []
+    const kept = files.flatMap(({ path, change }) => (denyingRule(path) ? [] : [`${path}: ${change}`]))
     if (kept.length === 0) return
     conversation.addNote(
       `The person went back to this point of the conversation, and kept later changes to these files:\n${cappedList(kept)}`,

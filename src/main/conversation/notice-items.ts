@@ -26,6 +26,7 @@ export class NoticeItems {
   /** They are shown unstored, so only the process that owns the conversation ever stores one. */
   announce(entry: EntrySummary): void {
     if (entry.conversation === this.#conversation || this.#undelivered.has(entry.id)) return
+    this.#withdraw([...this.#undelivered.values()].filter(({ id }) => id >= (entry.firstId ?? Infinity)))
     this.#undelivered.set(entry.id, entry)
     this.#view.showUnstored(itemOf(entry, false))
     const oldest = [...this.#undelivered.values()].slice(0, -MOST_NOTICE_ITEMS)

@@ -31,6 +31,8 @@ export interface Change {
   after: FileState
   /** Ignore rules excluded the file, and no tool had changed it. */
   ignored?: boolean
+  /** It may be all that is left of something that history does not store. */
+  fromUncovered?: boolean
   /** On the added half of a rename: the path of the deleted half. */
   movedFrom?: string
 }
@@ -71,12 +73,13 @@ export function changeKindOf({ before, after }: Change): ChangeKind {
 }
 
 export function entryFileOf(change: Change, movedFrom?: string | null): EntryFile {
-  const { path, before, after } = change
+  const { path, before, after, ignored } = change
+  const isUnstored = before?.kind === 'unstored' || after?.kind === 'unstored' || (ignored && isFolder(before) && !after)
   return {
     path,
     change: changeKindOf(change),
     ...(movedFrom ? { movedFrom } : {}),
-    ...((before?.kind === 'unstored' || after?.kind === 'unstored') && { unstored: true }),
+    ...(isUnstored && { unstored: true }),
     ...(!isLeaf(before) && !isLeaf(after) && { folder: true }),
   }
 }

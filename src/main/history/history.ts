@@ -4,8 +4,8 @@ import { SCHEMA } from './schema'
 import { Timeline } from './timeline'
 import { Tree } from './tree'
 
-/** `baseline` is set once the baseline is whole. `head` is git's HEAD at the last sweep. */
-type Fact = 'baseline' | 'head'
+/** `baseline` is set once the baseline is whole. `head` is git's HEAD at the last sweep, and `swept` when the last full one began. */
+type Fact = 'baseline' | 'head' | 'swept'
 
 /** History's tables, on one connection. */
 export interface History {

@@ -1,5 +1,5 @@
 import type { EntryFile } from '../../shared/timeline'
-import { entryFileOf, isLeaf, type Change, type FileState } from './file-state'
+import { entryFileOf, isLeaf, signatureOf, type Change, type FileState } from './file-state'
 import { ancestorsOf, byPath, nameOf } from './project-path'
 
 /** The changes as a person reads them: in order, renames paired, and no folder that merely came or went with its files. */
@@ -14,8 +14,11 @@ export function listFiles(changes: Change[]): EntryFile[] {
     .sort(byPath)
 }
 
-const contentOf = (state: FileState): string | undefined =>
-  state?.kind === 'file' && state.size > 0 ? state.hash : undefined
+/** A file that is not stored is known by its size and its time, which a rename keeps. */
+function contentOf(state: FileState): string | undefined {
+  if (state?.kind === 'unstored') return signatureOf(state)
+  return state?.kind === 'file' && state.size > 0 ? state.hash : undefined
+}
 
 /** Pairs an added file with a deleted one of the same content: the only one, or the only one of its name. */
 export function originsOf(changes: Change[]): Map<string, string> {

@@ -4,19 +4,20 @@ import type { Cause } from './types'
 
 interface OpenRecording {
   cause: Cause
-  /** Its changes show while it runs. */
+  /** Nobody waits for it: it runs in the background, or in the person's terminal. */
   isLive: boolean
+  ownPaths?: string[]
   startedAt: number
 }
 
+type Running = OpenRecording & { run: number }
+
 /** The commands that are running in this project, in any Stet process. */
 export interface Recordings {
-  /** Gives a function that closes the recording. */
-  open(cause: Cause, isLive: boolean): () => void
+  /** Its entries carry `run`. */
+  open(recording: Omit<OpenRecording, 'startedAt'>): { run: number; close(): void }
   /** Who most likely made a change that was found just now. */
   inferOrigin(): Origin
-  /** A command is running whose changes should make one entry. */
-  isGathering(): boolean
   close(): void
 }
 
@@ -45,24 +46,23 @@ export function createRecordings(store: Store): Recordings {
     return own.owner
   }
 
-  function running(): OpenRecording[] {
+  function running(): Running[] {
     for (const { owner } of db.all<{ owner: number }>('SELECT DISTINCT owner FROM spans')) {
       if (owner !== own?.owner) lockOwner(owner)?.release()
     }
     return db
-      .all<{ span: string }>('SELECT span FROM spans ORDER BY id')
-      .map(({ span }) => JSON.parse(span) as OpenRecording)
+      .all<{ id: number; span: string }>('SELECT id, span FROM spans ORDER BY id')
+      .map(({ id, span }) => ({ ...(JSON.parse(span) as OpenRecording), run: id }))
   }
 
   return {
-    open(cause, isLive) {
-      const recording: OpenRecording = { cause, isLive, startedAt: Date.now() }
+    open(opened) {
+      const recording: OpenRecording = { ...opened, startedAt: Date.now() }
       const values = [ownNumber(), JSON.stringify(recording)]
       const { lastInsertRowid: id } = db.run('INSERT INTO spans (owner, span) VALUES (?, ?)', values)
-      return () => void (own && db.run('DELETE FROM spans WHERE id = ?', [id]))
+      return { run: id, close: () => void (own && db.run('DELETE FROM spans WHERE id = ?', [id])) }
     },
     inferOrigin: () => originOf(running()),
-    isGathering: () => running().some(({ isLive }) => !isLive),
     close() {
       if (own) dropRecordingsOf(own.owner)
       own?.lock.release()
@@ -71,17 +71,22 @@ export function createRecordings(store: Store): Recordings {
   }
 }
 
-function originOf(recordings: OpenRecording[]): Origin {
-  const likeliest = recordings.findLast(({ isLive }) => !isLive) ?? recordings.at(-1)
+const isYoung = ({ startedAt }: Running): boolean => Date.now() - startedAt <= LINGERING_MS
+
+function originOf(recordings: Running[]): Origin {
+  // What follows on a command that the person has just typed is theirs, whatever was running already.
+  const isLikely = (each: Running): boolean => !each.isLive || (each.cause.author === 'terminal' && isYoung(each))
+  const likeliest = recordings.findLast(isLikely) ?? recordings.at(-1)
   if (!likeliest) return { author: 'outside', label: 'Changed outside Stet' }
 
   const { author, label } = likeliest.cause
   // Going back to a message undoes its conversation's entries, so a doubtful one is given to no conversation.
-  const isLingering = likeliest.isLive && Date.now() - likeliest.startedAt > LINGERING_MS
+  const isLingering = likeliest.isLive && !isYoung(likeliest)
   const isContested = recordings.some(
     ({ cause, isLive }) => !isLive && cause.conversation !== likeliest.cause.conversation,
   )
-  const cause = isLingering || isContested ? { author, label } : likeliest.cause
+  const { run, ownPaths } = likeliest
+  const cause = { ...(isLingering || isContested ? { author, label } : likeliest.cause), run, ownPaths }
   if (recordings.length === 1) return cause
   const labels = [likeliest, ...recordings.filter((recording) => recording !== likeliest)].map(
     (recording) => recording.cause.label,

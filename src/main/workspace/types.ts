@@ -1,9 +1,11 @@
-import type { Author, EntrySummary, HistoryStatus, RestorePreview, RestoreRequest } from '../../shared/timeline'
+import type { Author, EntrySummary, HistoryStatus, RestorePreview } from '../../shared/timeline'
 import type { ContentBytes } from '../history/file-content'
 import type { Change, FileState } from '../history/file-state'
 import type { Timeline } from '../history/timeline'
 import type { ContentHash } from '../support/hash'
 import type { Unsubscribe } from '../support/listeners'
+import type { Restoring } from './restore/recorded'
+import type { RestoreOptions } from './restore/restorer'
 import type { Views } from './views'
 
 /** How many of its files an entry takes to the window unasked. */
@@ -21,7 +23,7 @@ export interface Cause {
 export interface Recording {
   /** Sweeps, and gives the recording's last entry if anything changed. */
   end(): Promise<EntrySummary | undefined>
-  /** All of its entries so far. There are several when something else swept while it ran. */
+  /** All of its entries so far. There are several when it changed a file twice, or another change came between. */
   entries(): EntrySummary[]
 }
 
@@ -41,16 +43,16 @@ export interface Workspace {
   /** Resolves once every file's starting state is stored. */
   whenBaselined(): Promise<void>
   /**
-   * Waits for the baseline and sweeps, so that earlier changes are not blamed on `cause`. Its changes are gathered
-   * into one entry, unless it runs in the `background`: then they show as they come.
+   * Waits for the baseline and sweeps, so that earlier changes are not blamed on `cause`. `ownPaths` are files that
+   * it is started on, whose changes are therefore known to be its own.
    */
-  startRecording(cause: Cause, options?: { background?: boolean }): Promise<Recording>
-  /** For a command that is already running: it claims all that is not yet recorded. Its changes show as they come. */
+  startRecording(cause: Cause, options?: { background?: boolean; ownPaths?: string[] }): Promise<Recording>
+  /** For a command that is already running: it claims all that is not yet recorded. */
   recordRunningCommand(cause: Cause): Recording
 
-  previewRestore(request: RestoreRequest): Promise<RestorePreview>
+  previewRestore(request: Restoring): Promise<RestorePreview>
   /** Null when nothing had to change. Throws UserError on a conflict, or when `token` is out of date. */
-  restore(request: RestoreRequest, options?: { token?: string; label?: string }): Promise<EntrySummary | null>
+  restore(request: Restoring, options?: RestoreOptions): Promise<EntrySummary | null>
 
   /** 0 while the timeline is empty. */
   latestEntryId(): number

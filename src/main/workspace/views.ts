@@ -1,7 +1,7 @@
 import prettyBytes from 'pretty-bytes'
 import type { FileDiff, LineCounts } from '../../shared/diff'
 import type { EntryFile, RestoreRequest } from '../../shared/timeline'
-import { changeKindOf, isFolder, type Change, type FileState } from '../history/file-state'
+import { changeKindOf, hashesIn, isFolder, type Change, type FileState } from '../history/file-state'
 import { listFiles } from '../history/listing'
 import { createYielder } from '../support/yielding'
 import { UserError } from '../support/errors'
@@ -60,30 +60,34 @@ export function describeWithoutLines(change: Change): FileDiff {
 
 export function createViews(project: TrackedProject, differ: Differ, queue: Queue): Views {
   const { timeline, contents } = project.history
-  const sideOf = async (state: FileState, bytes?: Buffer): Promise<Side | null> =>
-    state?.kind === 'file' ? { bytes: bytes ?? (await contents.read(state.hash)), mode: state.mode } : null
+  const sideOf = async (state: FileState): Promise<Side | null> =>
+    state?.kind === 'file' ? { bytes: await contents.read(state.hash), mode: state.mode } : null
+  const isPruned = ({ before, after }: Change): boolean => !hashesIn([before, after]).every((hash) => contents.has(hash))
 
-  async function diffOf(change: Change & { merged?: Buffer }): Promise<FileDiff> {
-    const { path, before, after, movedFrom, merged } = change
+  async function diffOf(change: Change): Promise<FileDiff> {
+    const { path, before, after, movedFrom } = change
+    if (isPruned(change)) return described(change, 'Its contents were pruned to keep history under its limit.')
     const kinds = [before?.kind, after?.kind]
     if (kinds.includes('file') && !kinds.includes('link') && !kinds.includes('unstored')) {
-      const [from, to] = [await sideOf(movedFrom ? after : before), await sideOf(after, merged)]
+      const [from, to] = [await sideOf(movedFrom ? after : before), await sideOf(after)]
       return differ.describe({ path, movedFrom, before: from, after: to })
     }
     return describeWithoutLines(change)
   }
 
   async function restoreChangeAt(request: RestoreRequest, path: string): Promise<RestoreChange> {
-    const [change] = await queue.run(() => restoreChangesOf(project, differ, request, path))
+    const changes = await queue.run(() => restoreChangesOf(project, differ, { ...request, paths: [path] }))
+    const change = changes.find((each) => each.path === path)
     if (!change) throw new UserError(`${path} is now just as it was then.`)
     return change
   }
 
   return {
-    async counts(id, path) {
-      const { pruned, fileCount } = timeline.entry(id, 0)
-      if (pruned || (path === undefined && fileCount > MOST_COUNTED_FILES)) return null
-      const changes = [...timeline.changes({ entries: [id], path })]
+    async counts(asked, path) {
+      const { id, pruned, fileCount } = timeline.entry(asked, 0)
+      if (path === undefined && fileCount > MOST_COUNTED_FILES) return null
+      const changes = [...timeline.changes({ entries: [id], paths: path === undefined ? undefined : [path] })]
+      if (pruned && changes.some(isPruned)) return null
       const bytes = changes.reduce((sum, { before, after }) => sum + sizeOf(before) + sizeOf(after), 0)
       if (bytes > MOST_COUNTED_BYTES) return null
 
@@ -104,10 +108,9 @@ export function createViews(project: TrackedProject, differ: Differ, queue: Queu
       return total
     },
     async diff(id, path) {
-      const [change] = timeline.changes({ entries: [id], path })
+      const [change] = timeline.changes({ entries: [timeline.entry(id, 0).id], paths: [path] })
       if (!change) throw new UserError(`Entry #${id} did not change ${path}.`)
-      if (!timeline.entry(id, 0).pruned) return diffOf(change)
-      return described(change, 'Its contents were pruned to keep history under its limit.')
+      return diffOf(change)
     },
     async filesSince(entry) {
       const changes = await queue.run(() => restoreChangesOf(project, differ, { kind: 'rewind', entry }))

@@ -93,13 +93,16 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     return thenCatchUp(sweeper.sweep(scope))
   }
 
-  function openRecording(cause: Cause, isLive: boolean): Recording {
+  function openRecording(cause: Cause, isLive: boolean, ownPaths?: string[]): Recording {
     const after = timeline.latestId()
-    const closeRecording = recordings.open(cause, isLive)
+    const { run, close: closeRecording } = recordings.open({ cause, isLive, ownPaths })
     let before: number | undefined
     let ending: Promise<EntrySummary | undefined> | undefined
-    const entries = (): EntrySummary[] =>
-      timeline.entries({ after, before }).filter(({ ambiguous, label }) => ambiguous || label === cause.label)
+    function entries(): EntrySummary[] {
+      const own = new Set(timeline.entries({ after, run }, { fileLimit: 0 }).map(({ id }) => id))
+      const isShared = ({ ambiguous, author }: EntrySummary): boolean => ambiguous && author === cause.author
+      return timeline.entries({ after, before }).filter((entry) => own.has(entry.id) || isShared(entry))
+    }
     async function end(): Promise<EntrySummary | undefined> {
       await sweepAfterBaseline().finally(closeRecording)
       before = timeline.latestId() + 1
@@ -120,9 +123,8 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
 
   if (hasOpenIntent(store.db)) await queue.run(() => Promise.resolve())
   if (sweeper.baselineStatus() !== 'ready') void inBackground('store the starting state of the files', whenBaselined())
-  const { isGathering } = recordings
   const watcher = options.watch
-    ? startWatcher({ folders, sweep: sweepAfterBaseline, isGathering, warn: monitor.warn })
+    ? startWatcher({ folders, sweep: sweepAfterBaseline, warn: monitor.warn })
     : undefined
   const lookingUp = options.watch ? setInterval(catchUpInBackground, LOOK_UP_MS).unref() : undefined
 
@@ -138,9 +140,9 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       if (sweeper.baselineStatus() === 'ready') await sweepAfterBaseline()
     },
     whenBaselined,
-    async startRecording(cause, { background = false } = {}) {
+    async startRecording(cause, { background = false, ownPaths } = {}) {
       await sweepAfterBaseline()
-      return openRecording(cause, background)
+      return openRecording(cause, background, ownPaths)
     },
     recordRunningCommand: (cause) => openRecording(cause, true),
     async previewRestore(request) {
@@ -148,7 +150,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       return restorer.preview(request)
     },
     async restore(request, restoreOptions = {}) {
-      await sweepAfterBaseline({ paths: request.paths })
+      await sweepAfterBaseline({ paths: request.folders ? undefined : request.paths })
       const id = await thenCatchUp(restorer.restore(request, restoreOptions))
       return id === null ? null : timeline.entry(id)
     },

@@ -16,6 +16,7 @@ export const USAGE = `Stet: a coding agent whose every change you can review and
       --json                     print one JSON event a line
   stet history [FILE] [--json]                 list the changes, oldest first
   stet rewind ID [--file PATH]... [--dry-run]  put files back to just before entry ID
+      --force                    go on without what was pruned, and discard named files that are not stored
   stet undo ID... [--dry-run]                  reverse just those entries
 
   stet draft run [--draft ID] [--network] -- PROGRAM [ARG]...  run a program in a new or given draft
@@ -67,7 +68,7 @@ export type Invocation =
   | { command: 'serve'; folder?: string; port: number }
   | ({ command: 'run'; folder: string } & RunRequest)
   | { command: 'history'; folder: string; file?: string; json: boolean }
-  | { command: 'rewind'; folder: string; id: number; files: string[]; dryRun: boolean }
+  | { command: 'rewind'; folder: string; id: number; files: string[]; dryRun: boolean; force: boolean }
   | { command: 'undo'; folder: string; ids: number[]; dryRun: boolean }
   | (DraftInvocation & { folder: string })
 
@@ -84,6 +85,7 @@ const OPTIONS = {
   json: { type: 'boolean' },
   file: { type: 'string', multiple: true },
   'dry-run': { type: 'boolean' },
+  force: { type: 'boolean' },
   draft: { type: 'string' },
   network: { type: 'boolean' },
   check: { type: 'string' },
@@ -94,7 +96,7 @@ const SUBCOMMANDS = {
   serve: { options: ['port', 'no-project'], words: 1 },
   run: { options: ['mode', 'commands', 'allow', 'continue', 'json'], words: Infinity },
   history: { options: ['json'], words: 1 },
-  rewind: { options: ['file', 'dry-run'], words: 1 },
+  rewind: { options: ['file', 'dry-run', 'force'], words: 1 },
   undo: { options: ['dry-run'], words: Infinity },
   'draft run': { options: ['draft', 'network'], words: Infinity },
   'draft list': { options: ['json'], words: 0 },
@@ -206,7 +208,7 @@ export function parseInvocation(args: string[]): Invocation {
     case 'history':
       return { command, folder, file: word, json }
     case 'rewind':
-      return { command, folder, id: entryId(word ?? ''), files: values.file ?? [], dryRun }
+      return { command, folder, id: entryId(word ?? ''), files: values.file ?? [], dryRun, force: values.force ?? false }
     case 'undo':
       return { command, folder, ids: words.map(entryId), dryRun }
     case 'draft run':

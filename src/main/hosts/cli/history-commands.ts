@@ -1,12 +1,19 @@
-import type { EntryFile, EntrySummary, RestorePreview, RestoreRequest } from '../../../shared/timeline'
+import type { EntryFile, EntrySummary, LeftAlone } from '../../../shared/timeline'
 import { UserError } from '../../support/errors'
+import { counted } from '../../text/words'
 import { lookAt } from '../../workspace/disk'
-import { entriesOf } from '../../workspace/restore/restore-changes'
+import { entriesOf, type Restoring } from '../../workspace/restore/recorded'
 import type { Workspace } from '../../workspace/types'
 import { fileLines, linesOf, nameOf, print, printableLine, printJson, warn } from './lines'
 import { projectPathOf } from './typed-path'
 
 const VERBS = { added: 'restore', modified: 'change', deleted: 'delete' }
+
+const HINTS: [LeftAlone['kind'], purpose: string, flags: string][] = [
+  ['ignored', 'restore an ignored file', '--file PATH'],
+  ['last-copy', 'take a last copy back all the same', '--file PATH'],
+  ['unstored', 'discard a file that is not stored, for good', '--file PATH --force'],
+]
 
 const isAtOrUnder = (path: string, chosen: string): boolean =>
   !chosen || path === chosen || path.startsWith(`${chosen}/`)
@@ -37,31 +44,23 @@ export async function printHistory(workspace: Workspace, options: { file?: strin
 
 export async function rewindFiles(
   workspace: Workspace,
-  { id, files, dryRun }: { id: number; files: string[]; dryRun: boolean },
+  { id, files, dryRun, force }: { id: number; files: string[]; dryRun: boolean; force: boolean },
 ): Promise<void> {
   warn(workspace.status().warnings)
-  const request: RestoreRequest = { kind: 'rewind', entry: id }
-  if (files.length > 0) {
-    const whole = await workspace.previewRestore(request)
-    // A folder stands for what a whole rewind would do in it. An ignored file still needs its own name.
-    const offered = [...whole.files, ...whole.leftAlone.filter(({ selectable }) => !selectable)].map(({ path }) => path)
-    request.paths = files.flatMap((input) => {
-      const chosen = projectPathOf(workspace, input)
-      if (!workspace.timeline.hasSeen(chosen) && !lookAt(workspace.root, chosen)) {
-        throw new UserError(`There is no ${chosen}, in the project or in its history.`)
-      }
-      return [chosen, ...offered.filter((path) => isAtOrUnder(path, chosen))]
-    })
-  }
-  await restore(workspace, request, dryRun)
+  const paths = files.map((input) => projectPathOf(workspace, input))
+  await workspace.sweep()
+  const unknown = paths.find((path) => !workspace.timeline.hasSeen(path) && !lookAt(workspace.root, path))
+  if (unknown) throw new UserError(`There is no ${unknown}, in the project or in its history.`)
+  const chosen = paths.length > 0 ? { paths, folders: paths, discardsUnstored: force } : {}
+  await restore(workspace, { kind: 'rewind', entry: id, ...chosen }, { dryRun, force })
 }
 
 export function undoEntries(workspace: Workspace, { ids, dryRun }: { ids: number[]; dryRun: boolean }): Promise<void> {
   warn(workspace.status().warnings)
-  return restore(workspace, { kind: 'undo', entries: ids }, dryRun)
+  return restore(workspace, { kind: 'undo', entries: ids }, { dryRun })
 }
 
-async function restore(workspace: Workspace, request: RestoreRequest, dryRun: boolean): Promise<void> {
+async function restore(workspace: Workspace, request: Restoring, { dryRun, force }: { dryRun: boolean; force?: boolean }): Promise<void> {
   const preview = await workspace.previewRestore(request)
   warn(preview.warnings)
   if (preview.conflicts.length > 0) {
@@ -71,21 +70,30 @@ async function restore(workspace: Workspace, request: RestoreRequest, dryRun: bo
     )
   }
 
-  const entry = dryRun ? null : await workspace.restore(request)
-  print(planLines(entry?.files ?? preview.files, preview.leftAlone))
-  const named = preview.leftAlone.find(({ path }) => request.paths?.includes(path))
-  if (entry) print([`Done. To take this back: stet undo ${entry.id}`])
-  else if (dryRun && preview.files.length > 0) print(['This was a dry run: nothing was changed.'])
-  else if (!named) print([preview.leftAlone.length > 0 ? 'Nothing was changed.' : 'Nothing to do.'])
-  if (preview.leftAlone.some(({ selectable }) => selectable)) {
-    print([`To restore an ignored file: stet rewind ${entriesOf(request)[0]} --file PATH`])
+  const { leftAlone } = preview
+  const [first] = entriesOf(workspace.timeline, request)
+  const pruned = linesOf(leftAlone.flatMap(({ kind, path }) => (kind === 'pruned' ? [`    ${path}`] : [])))
+  if (pruned && !force) {
+    throw new UserError(
+      `Nothing was changed, because history has pruned the earlier content of:\n${pruned}To restore the rest, use stet rewind ${first} with --force or --file PATH.`,
+    )
   }
+
+  const entry = dryRun ? null : await workspace.restore(request)
+  print(planLines(entry?.files ?? preview.files, leftAlone))
+  const named = leftAlone.find(({ path }) => request.paths?.includes(path))
+  const outcome = leftAlone.length > 0 ? `Partly done: ${counted(leftAlone.length, 'file')} left alone.` : 'Done.'
+  if (entry) print([`${outcome} To take this back: stet undo ${entry.id}`])
+  else if (dryRun && preview.files.length > 0) print(['This was a dry run: nothing was changed.'])
+  else if (!named) print([leftAlone.length > 0 ? 'Nothing was changed.' : 'Nothing to do.'])
+  const hints = HINTS.filter(([kind]) => leftAlone.some((left) => left.selectable && left.kind === kind))
+  print(hints.map(([, purpose, flags]) => `To ${purpose}: stet rewind ${first} ${flags}`))
   if (named) throw new UserError(`${printableLine(named.path)} cannot be restored. ${named.reason}`)
 }
 
-function planLines(files: EntryFile[], leftAlone: RestorePreview['leftAlone']): string[] {
+function planLines(files: EntryFile[], leftAlone: LeftAlone[]): string[] {
   return [
-    ...files.map((file) => `${VERBS[file.change].padEnd(7)}  ${nameOf(file)}`),
     ...leftAlone.map(({ path, reason }) => `${'leave'.padEnd(7)}  ${path}: ${reason}`),
+    ...files.map((file) => `${VERBS[file.change].padEnd(7)}  ${nameOf(file)}`),
   ]
 }

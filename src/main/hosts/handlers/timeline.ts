@@ -14,7 +14,7 @@ export function timelineHandlers(
       const entries = timeline.entries(filter, { newestFirst: true, limit: limit + 1, fileLimit: FILES_IN_A_SUMMARY })
       return { entries: entries.slice(0, limit), hasMore: entries.length > limit }
     },
-    'timeline.entry': ({ id }) => timeline.entry(id),
+    'timeline.entry': ({ id, isBrief }) => timeline.entry(id, isBrief ? FILES_IN_A_SUMMARY : undefined),
     async 'timeline.counts'({ ids, path }) {
       const counts: Record<number, LineCounts | null> = {}
       for (const id of ids) {

@@ -48,6 +48,12 @@ const TABLES = `
     review TEXT NOT NULL REFERENCES reviews (id) ON DELETE CASCADE, body TEXT NOT NULL
   )`
 
+const HISTORY_COLUMNS = `
+  ALTER TABLE entries ADD COLUMN run INTEGER;
+  ALTER TABLE entries ADD COLUMN inferred INTEGER NOT NULL DEFAULT 0;
+  UPDATE entries SET inferred = 1 WHERE author IN ('command', 'terminal');
+  ALTER TABLE changes ADD COLUMN from_uncovered INTEGER NOT NULL DEFAULT 0`
+
 const hasTable = (db: Database, name: string): boolean =>
   db.get('SELECT 1 FROM sqlite_schema WHERE name = ?', [name]) !== undefined
 
@@ -175,6 +181,7 @@ function convertProposals(db: Database): void {
 }
 
 export function toFormat2(db: Database): void {
+  if (hasTable(db, 'changes')) db.exec(HISTORY_COLUMNS)
   if (hasTable(db, 'conversations')) {
     db.run("UPDATE conversations SET state = json_set(state, '$.mode', 'draft') WHERE state->>'mode' = 'batch'")
   }

@@ -1,51 +1,34 @@
-import type { RestorePreview } from '../../../shared/timeline'
-import { isFolder, isLeaf, type Change } from '../../history/file-state'
+import type { LeftAlone } from '../../../shared/timeline'
+import { isFolder, type Change } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
 import { ancestorsOf, byPath, childOf } from '../../history/project-path'
 import { locate, lookAt, namesIn } from '../disk'
 import { isDenied } from '../observe'
 import type { TrackedProject } from '../tracked-project'
+import { choose } from './choice'
+import type { Restoring } from './recorded'
 import type { RestoreChange } from './restore-changes'
 
 export interface Plan {
   changes: Change[]
   conflicts: string[]
-  leftAlone: RestorePreview['leftAlone']
-}
-
-const UNSTORED = { large: 'is too large for history to store', unreadable: 'could not be read' }
-
-function whyNotStorable({ before, after }: RestoreChange): string | undefined {
-  if (before?.kind === 'unstored') return `Its present content ${UNSTORED[before.reason]}, and would be lost.`
-  if (after?.kind === 'unstored') return `Its earlier content ${UNSTORED[after.reason]}, so there is no copy.`
-  return undefined
+  leftAlone: LeftAlone[]
 }
 
 /** Settles which of the candidates are made: those that are chosen, lose nothing, and find their place free. */
 export async function planOf(
   { root }: TrackedProject,
   candidates: RestoreChange[],
-  chosen: string[] | undefined,
+  request: Restoring,
 ): Promise<Plan> {
-  const named = chosen && new Set(chosen)
-  const theirFolders = new Set(chosen?.flatMap(ancestorsOf))
-  const isChosen = ({ path, before, after }: RestoreChange): boolean =>
-    !named || named.has(path) || (theirFolders.has(path) && !isLeaf(before) && !isLeaf(after) && !(before && after))
+  const { changes: chosen, conflicts, leftAlone } = choose(candidates, request)
+  const changes = new Map<string, Change>([...chosen.values()].sort(byPath).map((change) => [change.path, change]))
 
-  const plan: Omit<Plan, 'changes'> = { conflicts: [], leftAlone: [] }
-  const changes = new Map<string, Change>()
-  const leave = (path: string, reason: string, selectable = false): void => {
-    plan.leftAlone.push({ path, reason, selectable })
+  function leave(path: string, reason: string): void {
+    const { movedFrom } = changes.get(path) ?? {}
+    leftAlone.push({ path, kind: 'blocked', reason, selectable: false })
     changes.delete(path)
-  }
-
-  for (const candidate of candidates.filter(isChosen).sort(byPath)) {
-    const unstorable = whyNotStorable(candidate)
-    if (unstorable) leave(candidate.path, unstorable)
-    else if (candidate.ignored && !named)
-      leave(candidate.path, 'It is ignored, so it is restored only by name.', !candidate.conflict)
-    else if (candidate.conflict) plan.conflicts.push(candidate.path)
-    else changes.set(candidate.path, candidate)
+    if (movedFrom && changes.has(movedFrom)) leave(movedFrom, `Its old name, ${path}, cannot be restored.`)
   }
 
   const yieldIfDue = createYielder()
@@ -61,16 +44,17 @@ export async function planOf(
     }
   }
 
-  // Deepest first, since a folder can go only when all in it does.
-  await eachOf([...changes.values()].reverse(), ({ path, before, after }) => {
-    if (!isFolder(before) || isFolder(after)) return
-    if (namesIn(locate(root, path)).every((name) => changes.get(childOf(path, name))?.after === null)) return
-    if (after) leave(path, 'A folder with other files in it is in its place.')
-    else changes.delete(path)
-  })
+  /** Deepest first, since a folder can go only when all in it does. */
+  const spareFoldersInUse = (): Promise<void> =>
+    eachOf([...changes.values()].sort(byPath).reverse(), ({ path, before, after }) => {
+      if (!isFolder(before) || isFolder(after)) return
+      if (namesIn(locate(root, path)).every((name) => changes.get(childOf(path, name))?.after === null)) return
+      if (after) leave(path, 'A folder with other files in it is in its place.')
+      else changes.delete(path)
+    })
 
   const realFolders = new Set<string>()
-  await eachOf([...changes.values()], ({ path, before, after }) => {
+  function addFolders({ path, before, after }: Change): void {
     if (before || !after) return
     const missing: string[] = []
     for (const folder of ancestorsOf(path)) {
@@ -90,8 +74,15 @@ export async function planOf(
       if (isFolder(present)) changes.delete(folder)
       else changes.set(folder, { path: folder, before: present, after: { kind: 'folder' } })
     }
-  })
+  }
 
-  const bare = ({ path, before, after, ignored }: Change): Change => ({ path, before, after, ignored })
-  return { ...plan, changes: [...changes.values()].map(bare) }
+  // A file that has to stay can keep its folder, and that can block another.
+  for (let count = -1; count !== leftAlone.length;) {
+    count = leftAlone.length
+    await spareFoldersInUse()
+    await eachOf([...changes.values()], addFolders)
+  }
+
+  const bare = ({ path, before, after, ignored, movedFrom }: Change): Change => ({ path, before, after, ignored, movedFrom })
+  return { conflicts: conflicts.sort(), leftAlone: leftAlone.sort(byPath), changes: [...changes.values()].map(bare) }
 }

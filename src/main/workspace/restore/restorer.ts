@@ -1,22 +1,31 @@
-import type { RestorePreview, RestoreRequest } from '../../../shared/timeline'
+import type { RestorePreview } from '../../../shared/timeline'
 import { isLeaf, signatureOf, type Change } from '../../history/file-state'
 import { listFiles } from '../../history/listing'
-import type { Origin } from '../../history/timeline'
 import { UserError } from '../../support/errors'
 import { hashSync } from '../../support/hash'
 import type { Differ } from '../../text/diff/differ'
 import { readHead } from '../git-head'
 import type { Queue } from '../queue/queue'
-import type { Writer, Writing } from '../queue/writer'
+import type { Writer } from '../queue/writer'
 import type { TrackedProject } from '../tracked-project'
+import { namesOf, originOf } from './origin'
 import { planOf, type Plan } from './plan'
-import { entriesOf, restoreChangesOf, type RestoreChange } from './restore-changes'
+import { entriesOf, type Restoring } from './recorded'
+import { restoreChangesOf, type RestoreChange } from './restore-changes'
+
+export interface RestoreOptions {
+  /** From the preview. Refuses when a chosen file has changed since. */
+  token?: string
+  label?: string
+  /** Refuses rather than leave a file alone. */
+  isWholeOrNothing?: boolean
+}
 
 /** Rewind and undo. The caller sweeps first, so that the present is on the timeline. */
 export interface Restorer {
-  preview(request: RestoreRequest): Promise<RestorePreview>
+  preview(request: Restoring): Promise<RestorePreview>
   /** Gives the new entry's id, or null when nothing had to change. */
-  restore(request: RestoreRequest, options: { token?: string; label?: string }): Promise<number | null>
+  restore(request: Restoring, options: RestoreOptions): Promise<number | null>
 }
 
 interface RestorerOptions {
@@ -27,15 +36,9 @@ interface RestorerOptions {
 }
 
 const PREVIEWS_KEPT = 20
-const NAMES_SHOWN = 10
 
 const signature = ({ path, before, after }: Change): string => `${path}\0${signatureOf(before)}\0${signatureOf(after)}`
 const isAboutAFile = ({ before, after }: Change): boolean => isLeaf(before) || isLeaf(after)
-
-function namesOf(names: string[]): string {
-  const more = names.length - NAMES_SHOWN
-  return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '')
-}
 
 export function createRestorer({ project, differ, queue, writer }: RestorerOptions): Restorer {
   /** What each recent preview showed, by token. Only the files that are then chosen must still be that way. */
@@ -50,20 +53,21 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
     return token
   }
 
-  async function headWarnings(request: RestoreRequest): Promise<string[]> {
-    const [first = 0] = entriesOf(request)
+  async function headWarnings(request: Restoring): Promise<string[]> {
+    const [first = 0] = entriesOf(project.history.timeline, request)
     const [then, now] = [project.history.timeline.headBefore(first), await readHead(project.root)]
     if (!then || then === now) return []
     return [`Git's HEAD has moved since then, from ${then} to ${now || 'nowhere'}. Only files are put back, not git.`]
   }
 
-  async function preview(request: RestoreRequest): Promise<RestorePreview> {
+  async function preview(request: Restoring): Promise<RestorePreview> {
     const candidates = await restoreChangesOf(project, differ, request)
-    const { changes, conflicts, leftAlone } = await planOf(project, candidates, request.paths)
+    const { changes, conflicts, leftAlone } = await planOf(project, candidates, request)
     const byPath = new Map(candidates.map((change) => [change.path, change]))
+    const renamed = new Map(changes.map(({ path, movedFrom }) => [path, movedFrom]))
     const files = listFiles(changes).map((file) => {
       const { authors = [], ambiguous = false } = byPath.get(file.path) ?? {}
-      return { ...file, authors, ambiguous }
+      return { ...file, movedFrom: renamed.get(file.path), authors, ambiguous }
     })
     const offered = [...files, ...leftAlone.filter(({ selectable }) => selectable)]
     const token = remember(offered.flatMap(({ path }) => byPath.get(path) ?? []))
@@ -71,11 +75,11 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
   }
 
   async function restore(
-    request: RestoreRequest,
-    { token, label }: { token?: string; label?: string },
+    request: Restoring,
+    { token, label, isWholeOrNothing }: RestoreOptions,
   ): Promise<number | null> {
     const candidates = await restoreChangesOf(project, differ, request)
-    const plan = await planOf(project, candidates, request.paths)
+    const plan = await planOf(project, candidates, request)
     if (plan.conflicts.length > 0) {
       throw new UserError(
         `Nothing was undone, because later changes overlap in ${namesOf(plan.conflicts)}. Rewind those files, or leave them out.`,
@@ -89,19 +93,12 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
         `Nothing was restored, because ${namesOf(unseen.map(({ path }) => path))} changed since the preview.`,
       )
     }
+    const [left] = plan.leftAlone
+    if (left && isWholeOrNothing) throw new UserError(`Nothing was restored, because of ${left.path}. ${left.reason}`)
     if (plan.changes.length === 0) return null
 
-    const fresh: Writing['fresh'] = []
-    for (const { merged: bytes } of candidates) {
-      if (bytes) fresh.push({ bytes, packed: await project.history.contents.pack(bytes) })
-    }
-    const origin = originOf(request, candidates, plan)
-    return writer.write({
-      changes: plan.changes,
-      origin: { ...origin, label: label ?? origin.label },
-      pins: false,
-      fresh,
-    })
+    const origin = originOf(project.history.timeline, request, plan.changes, unrestoredOf(candidates, plan))
+    return writer.write({ changes: plan.changes, origin: { ...origin, label: label ?? origin.label }, pins: false, fresh: [] })
   }
 
   return {
@@ -110,16 +107,9 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
   }
 }
 
-function originOf(request: RestoreRequest, candidates: RestoreChange[], { changes }: Plan): Origin {
+/** A new folder that stays because other files are in it does not count. */
+function unrestoredOf(candidates: RestoreChange[], { changes, leftAlone }: Plan): string[] {
   const planned = new Set(changes.map(({ path }) => path))
-  const isWhole = candidates.every((change) => planned.has(change.path) || change.ignored || !isAboutAFile(change))
-  const files = listFiles(changes)
-  const part = isWhole || !request.paths ? '' : files.length === 1 ? `${files[0]?.path} ` : `${files.length} files `
-  if (request.kind === 'rewind') {
-    const reversal = isWhole ? { rewoundTo: request.entry } : undefined
-    return { author: 'rewind', label: `Rewind ${part}to before #${request.entry}`, reversal }
-  }
-  const undid = entriesOf(request)
-  const label = `Undo ${part && `${part}of `}${namesOf(undid.map((id) => `#${id}`))}`
-  return { author: 'rewind', label, reversal: isWhole ? { undid } : undefined }
+  const unplanned = candidates.filter((change) => !planned.has(change.path) && isAboutAFile(change))
+  return [...unplanned, ...leftAlone].map(({ path }) => path)
 }

@@ -1,4 +1,6 @@
 import { workerData } from 'node:worker_threads'
+import type { Change } from '../../history/file-state'
+import { appendOrGrow } from '../../history/growing-entry'
 import { openHistory } from '../../history/history'
 import { prune } from '../../history/prune'
 import type { Origin } from '../../history/timeline'
@@ -8,6 +10,7 @@ import { readHead } from '../git-head'
 import { hasOpenIntent, queueMark } from '../queue/intents'
 import type { ProjectFolders } from './ignore-rules'
 import { Scan, type ScanResult, type Scope } from './scan'
+import { deletedIgnoredFolders, markFromUncovered } from './uncovered'
 import { Walker } from './walker'
 
 export interface SweepSetup extends ProjectFolders {
@@ -30,18 +33,32 @@ export type SweepJobs = {
 
 function createJobs(setup: SweepSetup): SweepJobs {
   const history = openHistory(openDatabase(setup.databaseFile))
-  const { db, tree, timeline } = history
+  const { db, tree } = history
   const project = { root: setup.root, history }
   const walker = new Walker(setup)
   const stopping = new AbortController()
   const progress = { done: 0, total: 0 }
-  let pending: { result: ScanResult; scope: Scope; mark: string; head: string | undefined } | undefined
+  let pending: { result: ScanResult; scope: Scope; mark: string; head: string | undefined; startedAt: number } | undefined
 
   async function find(scope: Scope): Promise<ScanResult> {
     const onListed = (count: number): void => void (progress.done += count)
     const result = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(walker)
     history.contents.forgetRecent()
     return result
+  }
+
+  function noteSwept({ paths, postponed = [] }: Scope, startedAt: number): void {
+    if (!paths && postponed.length === 0) history.setFact('swept', String(startedAt))
+  }
+
+  /** A build removes and remakes its folder, so that alone is left for the next full sweep to find. */
+  function changesOf(result: ScanResult, scope: Scope): Change[] {
+    const folders = deletedIgnoredFolders(project, result)
+    if (scope.paths && result.changes.length === 0) {
+      for (const { path } of folders) result.rows.delete(path)
+      return []
+    }
+    return markFromUncovered(project, [...result.changes, ...folders], Number(history.fact('swept') ?? 0))
   }
 
   return {
@@ -53,30 +70,34 @@ function createJobs(setup: SweepSetup): SweepJobs {
     progress: () => ({ ...progress, done: Math.min(progress.done, progress.total) }),
 
     async scan(scope) {
-      const mark = queueMark(db)
+      const [mark, startedAt] = [queueMark(db), Date.now()]
       const result = await find(scope)
       // A command that moves HEAD and changes files is taken back to before both.
       const [head, headNow] = [history.fact('head'), await readHead(project.root)]
       if (head !== headNow) history.setFact('head', headNow)
-      pending = { result, scope, mark, head }
-      return result.rows.size + result.lostFolders.length > 0 || hasOpenIntent(db)
+      pending = { result, scope, mark, head, startedAt }
+      const isDue = result.rows.size + result.lostFolders.length > 0 || hasOpenIntent(db)
+      if (!isDue) noteSwept(scope, startedAt)
+      return isDue
     },
 
     async commit(origin) {
       if (!pending) throw new Error('There is no scan to commit.')
-      const { scope, mark, head } = pending
+      const { scope, mark, head, startedAt } = pending
       let { result } = pending
       pending = undefined
       // What the scan saw may have been the queue's own work.
       if (queueMark(db) !== mark) result = await find({ ...scope, paths: [...result.rows.keys()] })
 
+      const changes = changesOf(result, scope)
       db.transaction(() => {
+        noteSwept(scope, startedAt)
         tree.put([...result.rows.values()])
         for (const folder of result.newFolders) tree.markKnown(folder)
         for (const folder of result.lostFolders) tree.forget(folder)
-        if (result.changes.length > 0) timeline.append({ ...origin, head }, result.changes)
+        if (changes.length > 0) appendOrGrow(history, { ...origin, head }, changes)
       })
-      return result.changes.map(({ path }) => path)
+      return changes.map(({ path }) => path)
     },
 
     prune: (limitBytes) => prune(db, limitBytes),

@@ -15,8 +15,6 @@ interface WatcherOptions {
   folders: ProjectFolders
   /** Gives the paths that it recorded. */
   sweep: (scope: Scope) => Promise<string[]>
-  /** A command is running whose changes should make one entry. */
-  isGathering: () => boolean
   warn: (topic: string, warning: string | undefined) => void
 }
 
@@ -34,7 +32,7 @@ const FAILURES: Record<string, string> = {
 }
 
 /** Makes the timeline live. It only chooses when and where to sweep, so nothing is lost when it fails. */
-export function startWatcher({ folders, sweep, isGathering, warn }: WatcherOptions): { close(): Promise<void> } {
+export function startWatcher({ folders, sweep, warn }: WatcherOptions): { close(): Promise<void> } {
   const thread = openThread<WatchJobs>(watchWorker, { workerData: folders })
   const pending = new SweepSchedule()
   let timer: NodeJS.Timeout | undefined
@@ -60,7 +58,7 @@ export function startWatcher({ folders, sweep, isGathering, warn }: WatcherOptio
   async function sweepIfFree(): Promise<void> {
     isSweeping = true
     try {
-      if (!isGathering() && !isGitAtWork()) await sweepPending()
+      if (!isGitAtWork()) await sweepPending()
     } catch (error) {
       if (!isClosed && !(error instanceof ClosedError)) warn('sweep', messageOf(error))
       pollAt = Date.now() + LEAST_POLL_MS
