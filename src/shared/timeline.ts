@@ -61,10 +61,13 @@ export const restoreRequestSchema = z.discriminatedUnion('kind', [
   /** Back to the state just before the entry. */
   z.object({ kind: z.literal('rewind'), entry: entryId, ...chosenFiles }),
   /** Reverses the entries and keeps all other work. */
-  z.object({ kind: z.literal('undo'), entries: z.array(entryId).min(1),
+  z.object({
+    kind: z.literal('undo'),
+    entries: z.array(entryId).min(1),
     /** Passes over what is undone already, and holds back what is only inferred to be the agent's. */
     toMessage: z.boolean().optional(),
-    ...chosenFiles }),
+    ...chosenFiles,
+  }),
 ])
 export type RestoreRequest = z.infer<typeof restoreRequestSchema>
 

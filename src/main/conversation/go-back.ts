@@ -62,7 +62,10 @@ export class GoingBack {
     const { entries } = point
     if (what !== 'conversation' && entries.length > 0) {
       const label = `Go back to “${firstLine(point.prompt.text, 60)}”`
-      await this.workspace.restore({ kind: 'undo', entries, toMessage: true, paths, discardsUnstored }, { token, label })
+      await this.workspace.restore(
+        { kind: 'undo', entries, toMessage: true, paths, discardsUnstored },
+        { token, label },
+      )
     }
     if (what === 'files') {
       await this.#putDraftBack(conversation, point.item, callsIn(conversation.transcript.from(point.item)))

@@ -74,7 +74,8 @@ export function changeKindOf({ before, after }: Change): ChangeKind {
 
 export function entryFileOf(change: Change, movedFrom?: string | null): EntryFile {
   const { path, before, after, ignored } = change
-  const isUnstored = before?.kind === 'unstored' || after?.kind === 'unstored' || (ignored && isFolder(before) && !after)
+  const isUnstored =
+    before?.kind === 'unstored' || after?.kind === 'unstored' || (ignored && isFolder(before) && !after)
   return {
     path,
     change: changeKindOf(change),

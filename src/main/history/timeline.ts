@@ -115,7 +115,14 @@ export class Timeline {
     const { lastInsertRowid: id } = this.#db.run(
       `INSERT INTO entries (time, author, label, conversation, turn, turn_title, head, reversal, ambiguous, file_count, run, inferred)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      [new Date().toISOString(), ...texts.map((text) => text ?? null), Number(ambiguous ?? false), listed.size, run ?? null, Number(inferred)],
+      [
+        new Date().toISOString(),
+        ...texts.map((text) => text ?? null),
+        Number(ambiguous ?? false),
+        listed.size,
+        run ?? null,
+        Number(inferred),
+      ],
     )
     const rows = changes.map(({ path, before, after, ignored = false, fromUncovered = false }) => {
       return [path, before, after, listed.get(path)?.movedFrom, listed.has(path), ignored, fromUncovered]

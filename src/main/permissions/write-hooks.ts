@@ -96,8 +96,10 @@ export function createWriteHooks(options: { workspace: Workspace; settings: Proj
           .map((path) => ({ path }))
         const files = await matching(hook, present)
         if (files.length === 0) continue
-        const label = `Hook: ${hook.command}`
-        const recording = place ? undefined : await workspace.startRecording({ ...cause, author: 'command', label })
+        const [label, ownPaths] = [`Hook: ${hook.command}`, files.map(({ path }) => path)]
+        const recording = place
+          ? undefined
+          : await workspace.startRecording({ ...cause, author: 'command', label }, { ownPaths })
         for (const { path } of files) {
           const failure = await run(hook, path, place)
           if (failure) failures.push(`${path} was written, but the hook \`${hook.command}\` then failed: ${failure}`)

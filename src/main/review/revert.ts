@@ -46,7 +46,10 @@ export function revert(state: ReviewState, workspace: Workspace, id: string): Pr
     const [{ canRevert, entry } = {}] = summariesOfCards([card], [review], workspace.timeline)
     if (!canRevert || entry === undefined) throw new UserError('This card has written nothing that could be reverted.')
     if (review.kind === 'card')
-      await workspace.restore({ kind: 'undo', entries: [entry] }, { label: `Revert ${card.label}`, isWholeOrNothing: true })
+      await workspace.restore(
+        { kind: 'undo', entries: [entry] },
+        { label: `Revert ${card.label}`, isWholeOrNothing: true },
+      )
     else await revertPart(state, workspace, card, review)
     state.announceCards(review, [store.card(id)])
   })

@@ -62,7 +62,8 @@ export function createViews(project: TrackedProject, differ: Differ, queue: Queu
   const { timeline, contents } = project.history
   const sideOf = async (state: FileState): Promise<Side | null> =>
     state?.kind === 'file' ? { bytes: await contents.read(state.hash), mode: state.mode } : null
-  const isPruned = ({ before, after }: Change): boolean => !hashesIn([before, after]).every((hash) => contents.has(hash))
+  const isPruned = ({ before, after }: Change): boolean =>
+    !hashesIn([before, after]).every((hash) => contents.has(hash))
 
   async function diffOf(change: Change): Promise<FileDiff> {
     const { path, before, after, movedFrom } = change

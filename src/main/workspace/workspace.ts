@@ -123,9 +123,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
 
   if (hasOpenIntent(store.db)) await queue.run(() => Promise.resolve())
   if (sweeper.baselineStatus() !== 'ready') void inBackground('store the starting state of the files', whenBaselined())
-  const watcher = options.watch
-    ? startWatcher({ folders, sweep: sweepAfterBaseline, warn: monitor.warn })
-    : undefined
+  const watcher = options.watch ? startWatcher({ folders, sweep: sweepAfterBaseline, warn: monitor.warn }) : undefined
   const lookingUp = options.watch ? setInterval(catchUpInBackground, LOOK_UP_MS).unref() : undefined
 
   return {

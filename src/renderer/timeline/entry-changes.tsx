@@ -17,8 +17,9 @@ export function EntryChanges({ entry: id }: { entry: number }): ReactNode {
         {entry ? `Changed ${plural(entry.fileCount, 'file')}` : (error ?? 'Changed files')}
         {entry?.ambiguous && <Badge title={AMBIGUOUS}>Cause unclear</Badge>}
         {entry?.undoneBy && <Badge icon={Undo2}>Reverted</Badge>}
+        {entry?.isPartlyUndone && <Badge icon={Undo2}>Partly reverted</Badge>}
         <Spacer />
-        {entry && !entry.pruned && !entry.undoneBy && (
+        {entry && !entry.undoneBy && (
           <Button
             variant="ghost"
             size="sm"

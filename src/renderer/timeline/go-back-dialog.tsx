@@ -53,7 +53,8 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
   const movesFiles = what !== 'conversation' && !(leavesProject && draftFiles > 0)
   const movesDraft = what !== 'conversation' && draftFiles > 0
   const draftOutcome = `${plural(draftFiles, 'file')} of the draft will go back.`
-  const request = movesFiles && loaded.data ? { kind: 'undo' as const, entries: loaded.data.entries } : undefined
+  const request =
+    movesFiles && loaded.data ? { kind: 'undo' as const, entries: loaded.data.entries, toMessage: true } : undefined
 
   function confirm(): void {
     plan.confirm(async (approval) => {
@@ -97,6 +98,7 @@ export function GoBackDialog({ conversation, item, onClose, onDone }: GoBackDial
       title="Go back to this message"
       confirmLabel="Go back"
       onConfirm={confirm}
+      needsNoFile={what === 'both' || movesDraft}
       otherOutcome={movesDraft ? draftOutcome : undefined}
       {...{ plan, movesFiles, onClose }}
     >

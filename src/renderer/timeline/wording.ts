@@ -35,8 +35,8 @@ export function summarizeFiles({ files, fileCount }: Pick<EntrySummary, 'files' 
   return fileCount === 1 ? name : `${name} and ${(fileCount - 1).toLocaleString('en')} more`
 }
 
-export const PRUNED = 'The contents of this change were dropped to keep history within its size limit.'
-export const UNSTORED = 'Too large for history, so it cannot be brought back.'
+export const PRUNED = 'Some contents of this change were dropped to keep history within its size limit.'
+export const UNSTORED = 'Too large for history, or an ignored folder, so it cannot be brought back.'
 export const AMBIGUOUS = 'Several commands ran at once, so it is not certain which of them made this change.'
 
 /** A command line can be a whole script. */

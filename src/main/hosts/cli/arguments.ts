@@ -208,7 +208,14 @@ export function parseInvocation(args: string[]): Invocation {
     case 'history':
       return { command, folder, file: word, json }
     case 'rewind':
-      return { command, folder, id: entryId(word ?? ''), files: values.file ?? [], dryRun, force: values.force ?? false }
+      return {
+        command,
+        folder,
+        id: entryId(word ?? ''),
+        files: values.file ?? [],
+        dryRun,
+        force: values.force ?? false,
+      }
     case 'undo':
       return { command, folder, ids: words.map(entryId), dryRun }
     case 'draft run':

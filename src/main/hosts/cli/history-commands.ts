@@ -60,7 +60,11 @@ export function undoEntries(workspace: Workspace, { ids, dryRun }: { ids: number
   return restore(workspace, { kind: 'undo', entries: ids }, { dryRun })
 }
 
-async function restore(workspace: Workspace, request: Restoring, { dryRun, force }: { dryRun: boolean; force?: boolean }): Promise<void> {
+async function restore(
+  workspace: Workspace,
+  request: Restoring,
+  { dryRun, force }: { dryRun: boolean; force?: boolean },
+): Promise<void> {
   const preview = await workspace.previewRestore(request)
   warn(preview.warnings)
   if (preview.conflicts.length > 0) {

@@ -49,7 +49,10 @@ function whyHeldBack({ ignored, isInferred, fromUncovered }: RestoreChange, requ
   return ignored ? { kind: 'ignored', reason: 'It is ignored, so it is restored only by name.' } : undefined
 }
 
-function chooserOf({ paths, folders = [] }: Restoring, candidates: RestoreChange[]): (change: RestoreChange) => boolean {
+function chooserOf(
+  { paths, folders = [] }: Restoring,
+  candidates: RestoreChange[],
+): (change: RestoreChange) => boolean {
   if (!paths) return () => true
   const [named, wholeFolders] = [new Set(paths), new Set(folders)]
   const isPicked = ({ path }: RestoreChange): boolean =>

@@ -19,14 +19,21 @@ export function originOf(timeline: Timeline, request: Restoring, changes: Change
   const unfinished = new Set(timeline.entriesChanging(filter, settled ? { otherThan: settled } : { anyOf: unrestored }))
   const touched = timeline.entriesChanging(filter, { anyOf: restored })
   const isWhole = unfinished.size === 0
-  const inPart = { undid: touched.filter((id) => !unfinished.has(id)), partly: touched.filter((id) => unfinished.has(id)) }
+  const inPart = {
+    undid: touched.filter((id) => !unfinished.has(id)),
+    partly: touched.filter((id) => unfinished.has(id)),
+  }
 
   const files = listFiles(changes)
   const part = isWhole || !request.paths ? '' : files.length === 1 ? `${files[0]?.path} ` : `${files.length} files `
   const entries = entriesOf(timeline, request)
   if (request.kind === 'rewind') {
     const [rewoundTo = 0] = entries
-    return { author: 'rewind', label: `Rewind ${part}to before #${rewoundTo}`, reversal: isWhole ? { rewoundTo } : inPart }
+    return {
+      author: 'rewind',
+      label: `Rewind ${part}to before #${rewoundTo}`,
+      reversal: isWhole ? { rewoundTo } : inPart,
+    }
   }
   const label = `Undo ${part && `${part}of `}${namesOf(entries.map((id) => `#${id}`))}`
   return { author: 'rewind', label, reversal: isWhole ? { undid: entries } : inPart }

@@ -16,11 +16,7 @@ export interface Plan {
 }
 
 /** Settles which of the candidates are made: those that are chosen, lose nothing, and find their place free. */
-export async function planOf(
-  { root }: TrackedProject,
-  candidates: RestoreChange[],
-  request: Restoring,
-): Promise<Plan> {
+export async function planOf({ root }: TrackedProject, candidates: RestoreChange[], request: Restoring): Promise<Plan> {
   const { changes: chosen, conflicts, leftAlone } = choose(candidates, request)
   const changes = new Map<string, Change>([...chosen.values()].sort(byPath).map((change) => [change.path, change]))
 
@@ -83,6 +79,12 @@ export async function planOf(
     await eachOf([...changes.values()], addFolders)
   }
 
-  const bare = ({ path, before, after, ignored, movedFrom }: Change): Change => ({ path, before, after, ignored, movedFrom })
+  const bare = ({ path, before, after, ignored, movedFrom }: Change): Change => ({
+    path,
+    before,
+    after,
+    ignored,
+    movedFrom,
+  })
   return { conflicts: conflicts.sort(), leftAlone: leftAlone.sort(byPath), changes: [...changes.values()].map(bare) }
 }

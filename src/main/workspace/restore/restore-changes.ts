@@ -40,7 +40,8 @@ async function presentStatesOf(project: TrackedProject, all: string[]): Promise<
   const yieldIfDue = createYielder()
   for (const paths of batchesOf(all, PATHS_PER_QUERY)) {
     const known = project.history.tree.statesAt(paths)
-    for (const path of paths) states.set(path, known.has(path) ? (known.get(path) ?? null) : await storePresent(project, path))
+    for (const path of paths)
+      states.set(path, known.has(path) ? (known.get(path) ?? null) : await storePresent(project, path))
     await yieldIfDue()
   }
   return states

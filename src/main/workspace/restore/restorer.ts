@@ -98,7 +98,12 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
     if (plan.changes.length === 0) return null
 
     const origin = originOf(project.history.timeline, request, plan.changes, unrestoredOf(candidates, plan))
-    return writer.write({ changes: plan.changes, origin: { ...origin, label: label ?? origin.label }, pins: false, fresh: [] })
+    return writer.write({
+      changes: plan.changes,
+      origin: { ...origin, label: label ?? origin.label },
+      pins: false,
+      fresh: [],
+    })
   }
 
   return {

@@ -43,11 +43,18 @@ export async function undoAll(
   async function merged(path: string, before: StoredFile, after: StoredFile, now: StoredFile): Promise<Undone> {
     if (![before, after].every(({ hash }) => contents.has(hash))) return 'pruned'
     const read = ({ hash }: StoredFile): Promise<Buffer> => contents.read(hash)
-    const bytes = await differ.merge({ path, base: await read(after), ours: await read(now), theirs: await read(before) })
+    const bytes = await differ.merge({
+      path,
+      base: await read(after),
+      ours: await read(now),
+      theirs: await read(before),
+    })
     if (!bytes) return 'conflict'
     const packed = await contents.pack(bytes)
     contents.save(packed)
-    return { state: { ...now, hash: packed.hash, size: bytes.length, mode: now.mode === after.mode ? before.mode : now.mode } }
+    return {
+      state: { ...now, hash: packed.hash, size: bytes.length, mode: now.mode === after.mode ? before.mode : now.mode },
+    }
   }
 
   async function undo({ path, before, after }: RecordedChange, now: FileState): Promise<Undone> {

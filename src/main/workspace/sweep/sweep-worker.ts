@@ -38,7 +38,8 @@ function createJobs(setup: SweepSetup): SweepJobs {
   const walker = new Walker(setup)
   const stopping = new AbortController()
   const progress = { done: 0, total: 0 }
-  let pending: { result: ScanResult; scope: Scope; mark: string; head: string | undefined; startedAt: number } | undefined
+  let pending:
+    { result: ScanResult; scope: Scope; mark: string; head: string | undefined; startedAt: number } | undefined
 
   async function find(scope: Scope): Promise<ScanResult> {
     const onListed = (count: number): void => void (progress.done += count)

@@ -6,10 +6,10 @@ import { IconButton, useCommand, useCoreEvent } from '../../ui'
 import { previewRestore, viewEntry, type ViewedEntry } from '../dialog-store'
 import browser from '../files/file-browser.module.css'
 import { AMBIGUOUS, AUTHOR_NAMES, formatMoment, PRUNED, shorten } from '../wording'
-import { EntryFiles, type Span } from './entry-files'
+import { EntryFiles, type Comparison } from './entry-files'
 import styles from './entry.module.css'
 
-const SPANS = [
+const COMPARISONS = [
   { value: 'entry', label: 'This change' },
   { value: 'since', label: 'From before it to now' },
 ] as const
@@ -18,12 +18,12 @@ const originOf = ({ id, author, time, turnTitle }: EntrySummary): string =>
   [`#${id}`, AUTHOR_NAMES[author], formatMoment(time), turnTitle && `“${turnTitle}”`].filter(Boolean).join(' · ')
 
 export function EntryDialog({ id, path, among = [], paths }: ViewedEntry): ReactNode {
-  const [span, setSpan] = useState<Span>('entry')
+  const [comparison, setComparison] = useState<Comparison>('entry')
   const [activePath, setActivePath] = useState(path)
   const [changes, setChanges] = useState(0)
   useCoreEvent('timeline.entry', () => setChanges((count) => count + 1))
   const loaded = useCommand('timeline.entry', { id })
-  const since = useCommand('timeline.filesSince', span === 'since' ? { id } : null, changes)
+  const since = useCommand('timeline.filesSince', comparison === 'since' ? { id } : null, changes)
   const entry = loaded.data
   const position = among.findIndex((other) => other.id === id)
   const [newer, older] = [among[position - 1], among[position + 1]]
@@ -40,14 +40,14 @@ export function EntryDialog({ id, path, among = [], paths }: ViewedEntry): React
   }
 
   function body(): ReactNode {
-    const { error, reload } = span === 'since' ? since : loaded
-    const files = span === 'since' ? since.data : entry?.files
+    const { error, reload } = comparison === 'since' ? since : loaded
+    const files = comparison === 'since' ? since.data : entry?.files
     if (error) return <ErrorState message={error} onRetry={reload} />
     if (!entry || !files) return <LoadingState />
     if (files.length === 0) {
       return <EmptyState title="No difference">Every file is as it was just before this change.</EmptyState>
     }
-    return <EntryFiles {...{ entry, files, span, changes, activePath }} onActivate={setActivePath} />
+    return <EntryFiles {...{ entry, files, comparison, changes, activePath }} onActivate={setActivePath} />
   }
 
   return (
@@ -78,20 +78,12 @@ export function EntryDialog({ id, path, among = [], paths }: ViewedEntry): React
               />
             </div>
           )}
-          <Segmented label="Compare" value={span} options={SPANS} onChange={setSpan} />
+          <Segmented label="Compare" value={comparison} options={COMPARISONS} onChange={setComparison} />
           <Spacer />
-          <Button
-            icon={Undo2}
-            disabled={entry?.pruned}
-            onClick={() => previewRestore({ kind: 'undo', entries: [id], paths })}
-          >
+          <Button icon={Undo2} onClick={() => previewRestore({ kind: 'undo', entries: [id], paths })}>
             Undo this change…
           </Button>
-          <Button
-            icon={History}
-            disabled={entry?.pruned}
-            onClick={() => previewRestore({ kind: 'rewind', entry: id, paths })}
-          >
+          <Button icon={History} onClick={() => previewRestore({ kind: 'rewind', entry: id, paths })}>
             Rewind to before this…
           </Button>
         </>

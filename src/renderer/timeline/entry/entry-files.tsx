@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react'
 import type { EntryFile, EntrySummary } from '../../../shared/timeline'
 import { LayoutButton } from '../../diff/layout'
 import { Counts } from '../../diff/line-counts'
-import { Badge, Button, EmptyState, FilePath, plural, Spacer, useCommand } from '../../ui'
+import { Badge, Button, FilePath, plural, Spacer, useCommand } from '../../ui'
 import { closeDialogs, previewRestore } from '../dialog-store'
 import { FileBrowser, FileDetail } from '../files/file-browser'
 import browser from '../files/file-browser.module.css'
@@ -15,11 +15,11 @@ import { shownPath, UNSTORED } from '../wording'
 import styles from './entry.module.css'
 
 /** What is compared with the state just before the entry: the state after it, or the present one. */
-export type Span = 'entry' | 'since'
+export type Comparison = 'entry' | 'since'
 
 interface Shown {
   entry: EntrySummary
-  span: Span
+  comparison: Comparison
   /** Rises whenever the present files change. */
   changes: number
 }
@@ -58,17 +58,17 @@ export function EntryFiles({ files, activePath, onActivate, ...shown }: EntryFil
   )
   return (
     <FileBrowser list={list}>
-      {active && <ChangedFile key={`${shown.entry.id} ${shown.span} ${active.path}`} file={active} {...shown} />}
+      {active && <ChangedFile key={`${shown.entry.id} ${shown.comparison} ${active.path}`} file={active} {...shown} />}
     </FileBrowser>
   )
 }
 
-function ChangedFile({ entry, span, changes, file }: Shown & { file: EntryFile }): ReactNode {
-  const { id, pruned } = entry
+function ChangedFile({ entry, comparison, changes, file }: Shown & { file: EntryFile }): ReactNode {
+  const { id } = entry
   const { path } = file
-  const command = span === 'since' ? 'timeline.diffSince' : 'timeline.diff'
-  const diff = useCommand(command, pruned ? null : { id, path }, span === 'since' ? changes : 0)
-  const canRestore = !pruned && !file.unstored && file.change !== 'added'
+  const command = comparison === 'since' ? 'timeline.diffSince' : 'timeline.diff'
+  const diff = useCommand(command, { id, path }, comparison === 'since' ? changes : 0)
+  const canRestore = !file.unstored && file.change !== 'added'
 
   function showHistory(): void {
     closeDialogs()
@@ -98,7 +98,7 @@ function ChangedFile({ entry, span, changes, file }: Shown & { file: EntryFile }
   )
   return (
     <FileDetail path={path} heading={heading}>
-      {pruned ? <EmptyState title="No longer in history" /> : <LoadedDiff fill diff={diff} />}
+      <LoadedDiff fill diff={diff} />
     </FileDetail>
   )
 }

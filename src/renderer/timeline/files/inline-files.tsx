@@ -6,7 +6,7 @@ import { Counts } from '../../diff/line-counts'
 import { Badge, Button, FilePath, IconButton, plural } from '../../ui'
 import { viewEntry } from '../dialog-store'
 import { ChangeIcon } from '../marks'
-import { PRUNED, shownPath, UNSTORED } from '../wording'
+import { shownPath, UNSTORED } from '../wording'
 import styles from './inline-files.module.css'
 import { LoadedDiff } from './loaded-diff'
 import { useKeptAnswer } from './use-kept-answer'
@@ -17,7 +17,6 @@ const MOST_LINES_OPENED = 60
 
 /** The first files of an entry, for a card in the conversation. A few short diffs start open. */
 export function InlineFiles({ entry }: { entry: EntrySummary }): ReactNode {
-  if (entry.pruned) return <p className={styles.note}>{PRUNED}</p>
   const listed = entry.files.slice(0, MOST_LISTED)
   return (
     <ul>

@@ -30,13 +30,13 @@ export function EntryList({ entries, grewAtTop, file, onNearEnd }: EntryListProp
   const rewind = ({ id }: EntrySummary): void => previewRestore({ kind: 'rewind', entry: id, paths })
   const undo = (ids: number[]): void => previewRestore({ kind: 'undo', entries: ids, paths })
 
-  function tick({ id, pruned }: EntrySummary): void {
-    if (!pruned) setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id])
+  function tick({ id }: EntrySummary): void {
+    setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id])
   }
 
   function tickUpTo({ id }: EntrySummary): void {
     const from = ticked.at(-1) ?? id
-    const between = entries.filter((entry) => !entry.pruned && (entry.id - from) * (entry.id - id) <= 0)
+    const between = entries.filter((entry) => (entry.id - from) * (entry.id - id) <= 0)
     setTicked([...new Set([...ticked, ...between.map((entry) => entry.id)])])
   }
 

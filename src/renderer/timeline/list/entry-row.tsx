@@ -26,7 +26,7 @@ interface EntryRowProps {
 }
 
 export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUndo }: EntryRowProps): ReactNode {
-  const { id, author, pruned } = entry
+  const { id, author } = entry
   const counts = useStore(countsCache, (cache) => cache.counts[id])
   useEffect(() => countsCache.getState().want(id), [countsCache, id])
   const [isHovered, pointer] = useHover()
@@ -37,7 +37,7 @@ export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUnd
     <div className={clsx(styles.entry, entry.turn && styles.inTurn, isTicked && styles.ticked)} {...pointer}>
       <span className={styles.gutter}>
         <AuthorIcon author={author} />
-        {!pruned && (isHovered || isTicked) && (
+        {(isHovered || isTicked) && (
           <Checkbox
             className={styles.tick}
             label={`Select #${id}`}
@@ -61,7 +61,7 @@ export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUnd
           <time dateTime={entry.time}>{formatClock(entry.time)}</time>
         </div>
       </div>
-      {!pruned && isHovered && (
+      {isHovered && (
         <div className={styles.actions}>
           <IconButton icon={Undo2} label={`Undo #${id}`} keys="U" tabIndex={-1} onClick={onUndo} />
           <IconButton icon={History} label={`Rewind to before #${id}`} keys="R" tabIndex={-1} onClick={onRewind} />
@@ -72,8 +72,9 @@ export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUnd
 }
 
 function Flag({ entry }: { entry: EntrySummary }): ReactNode {
-  if (entry.pruned) return <Badge title={PRUNED}>Pruned</Badge>
   if (entry.undoneBy) return <Badge title={`Undone by #${entry.undoneBy}`}>Undone</Badge>
+  if (entry.isPartlyUndone) return <Badge title="Some of its changes still stand.">Partly undone</Badge>
+  if (entry.pruned) return <Badge title={PRUNED}>Pruned</Badge>
   if (entry.files.some((file) => file.unstored)) return <Badge title={UNSTORED}>Not stored</Badge>
   return entry.ambiguous && <Badge title={AMBIGUOUS}>Cause unclear</Badge>
 }

@@ -75,7 +75,11 @@ export function createFeed(list: (input: ListInput) => Promise<CommandOutput<'ti
         fresh.push(...unseen)
         if (!page.hasMore || unseen.length < page.entries.length) break
       }
-      return fresh.length > 0 ? { entries: [...fresh, ...entries], grewAtTop: true } : {}
+      const oldest = fresh.at(-1)
+      if (!oldest) return {}
+      // An entry that has grown replaces what it was.
+      const standing = entries.filter(({ id }) => id < (oldest.firstId ?? oldest.id))
+      return { entries: [...fresh, ...standing], grewAtTop: true }
     }
 
     return {

@@ -12,6 +12,8 @@ interface PlanDialogProps {
   movesFiles: boolean
   /** What confirming does apart from the project's files. */
   otherOutcome?: string
+  /** Confirming does something even when no file is ticked. */
+  needsNoFile?: boolean
   confirmLabel: string
   onConfirm: () => void
   onClose: () => void
@@ -23,11 +25,13 @@ export function PlanDialog({
   plan,
   movesFiles,
   otherOutcome,
+  needsNoFile = false,
   confirmLabel,
   onConfirm,
   ...dialog
 }: PlanDialogProps): ReactNode {
-  const canConfirm = !movesFiles || plan.canConfirm
+  const canConfirm =
+    !movesFiles || plan.canConfirm || (needsNoFile && plan.preview !== undefined && plan.chosen.length === 0)
   const leftAlone = plan.files.length - plan.chosen.length
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -46,9 +50,10 @@ export function PlanDialog({
         <>
           <p className={styles.outcome} role="status">
             {movesFiles ? plan.preview && plan.outcome : !otherOutcome && 'No file will change.'} {otherOutcome}{' '}
-            {movesFiles && canConfirm && (
+            {movesFiles && plan.canConfirm && (
               <span>
-                {leftAlone > 0 && `${leftAlone.toLocaleString('en')} left alone. `}You can undo this afterwards.
+                {leftAlone > 0 && `${leftAlone.toLocaleString('en')} left alone. `}
+                {plan.canBeUndone && 'You can undo this afterwards.'}
               </span>
             )}
           </p>

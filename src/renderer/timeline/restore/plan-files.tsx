@@ -10,7 +10,7 @@ import browser from '../files/file-browser.module.css'
 import { LoadedDiff } from '../files/loaded-diff'
 import { RowGrid } from '../row-grid'
 import { AMBIGUOUS, AUTHOR_NAMES, shownPath } from '../wording'
-import { canChoose, isChosen, type PlannedFile } from './plan'
+import { canChoose, isChosen, isGone, type PlannedFile } from './plan'
 import styles from './plan.module.css'
 import type { Plan } from './use-plan'
 
@@ -71,6 +71,7 @@ export function PlanFiles({ plan, request }: { plan: Plan; request: RestoreReque
 function explain(file: PlannedFile): string {
   if (file.kind === 'conflict') return 'Later work is in the way'
   if (file.kind !== 'change') return file.reason
+  if (file.movedFrom) return `From ${file.movedFrom}`
   return `Changed by: ${file.authors.map((author) => AUTHOR_NAMES[author]).join(', ')}`
 }
 
@@ -85,9 +86,9 @@ function FileRow({ file, isTicked, onTick }: FileProps & { onTick: (isTicked: bo
       {canChoose(file) ? <Checkbox label={file.path} tabIndex={-1} checked={isTicked} onChange={onTick} /> : <Minus />}
       <div className={styles.line}>
         <FilePath path={shownPath(file)} />
-        {!isTicked && <Badge>Left alone</Badge>}
+        {isGone(file) ? <Badge tone="danger">Cannot come back</Badge> : !isTicked && <Badge>Left alone</Badge>}
         {isTicked && file.kind === 'conflict' && <Badge tone="danger">Conflict</Badge>}
-        {isTicked && file.kind === 'change' && EFFECTS[file.change]}
+        {isTicked && file.kind === 'change' && (file.movedFrom ? <Badge>Moves back</Badge> : EFFECTS[file.change])}
       </div>
       <div className={styles.explanation}>
         <span className="truncate" title={explain(file)}>
@@ -121,7 +122,7 @@ function FileEffect({ file, isTicked, request }: FileProps & { request: RestoreR
       {file.kind === 'change' && file.ambiguous && <p className={styles.reason}>{AMBIGUOUS}</p>}
       {hasDiff && <LoadedDiff fill diff={diff} />}
       {file.kind === 'left' && (
-        <EmptyState icon={FileLock} title="This file is left alone">
+        <EmptyState icon={FileLock} title={isGone(file) ? 'This cannot come back' : 'This file is left alone'}>
           {file.reason}
         </EmptyState>
       )}

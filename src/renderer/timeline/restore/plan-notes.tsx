@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Author, RestoreRequest } from '../../../shared/timeline'
 import { Button, Callout, plural, useCommand, useCoreEvent } from '../../ui'
-import type { PlannedFile } from './plan'
+import { heldFor, isChosen, isGone, type PlannedFile } from './plan'
 import styles from './plan.module.css'
 import type { Plan } from './use-plan'
 
@@ -36,7 +36,15 @@ function FileNotes({ plan, request }: { plan: Plan; request: RestoreRequest }): 
   const unclear = changes.filter((file) => file.ambiguous)
   const isWholeRewind = request.kind === 'rewind' && !request.paths
   const own = isWholeRewind ? changes.filter((file) => file.authors.some((by) => OWN_HANDS.includes(by))) : []
+  const gone = plan.files.filter(isGone)
+  const discarded = heldFor(plan.chosen, 'unstored')
+  const inferred = heldFor(plan.files, 'inferred').filter((file) => !isChosen(file, plan.choices))
 
+  const takeBack = (
+    <Button size="sm" onClick={() => plan.choose(inferred, true)}>
+      Take {inferred.length === 1 ? 'it' : 'them'} back too
+    </Button>
+  )
   const leaveOut = (files: PlannedFile[]): ReactNode =>
     files.length < plan.chosen.length && (
       <Button size="sm" onClick={() => plan.choose(files, false)}>
@@ -59,6 +67,18 @@ function FileNotes({ plan, request }: { plan: Plan; request: RestoreRequest }): 
       {conflicts.length > 0 && (
         <Callout tone="error" action={leaveOut(conflicts)}>
           Undoing this in {named(conflicts)} would lose later work.
+        </Callout>
+      )}
+      {discarded.length > 0 && (
+        <Callout tone="error" action={leaveOut(discarded)}>
+          History has no copy of what is now in {named(discarded)}. It would be lost for good.
+        </Callout>
+      )}
+      {gone.length > 0 && <Callout tone="warning">History has no copy of {named(gone)} to bring back.</Callout>}
+      {inferred.length > 0 && (
+        <Callout tone="warning" action={takeBack}>
+          {named(inferred)} changed while a command ran on your project. Stet cannot tell the command’s work from yours,
+          so it leaves {inferred.length === 1 ? 'it' : 'them'} alone.
         </Callout>
       )}
       {plan.preview?.warnings.map((warning) => (

@@ -1,29 +1,38 @@
 import type { ChangeKind } from '../../../shared/diff'
-import type { RestorePreview } from '../../../shared/timeline'
+import type { LeftAlone, RestorePreview } from '../../../shared/timeline'
 import { plural } from '../../ui/format'
 
-/** A line of a preview. Files that will change come first, unless there are conflicts to deal with. */
+/** A line of a preview. A rename is one line, under the name that comes back. */
 export type PlannedFile =
   | ({ kind: 'change' } & RestorePreview['files'][number])
   | { kind: 'conflict'; path: string }
-  /** Left alone unless it is ticked. */
-  | { kind: 'optional'; path: string; reason: string }
-  | { kind: 'left'; path: string; reason: string }
+  /** An optional file is left alone unless it is ticked. */
+  | { kind: 'optional' | 'left'; path: string; cause: LeftAlone['kind']; reason: string }
 
 /** The ticks that the person changed, by path. They outlast a refreshed preview. */
 export type Choices = ReadonlyMap<string, boolean>
 
+/** What will not go back comes first, so that a long list cannot hide it. */
 export function plannedFiles({ conflicts, files, leftAlone }: RestorePreview): PlannedFile[] {
+  const renamed = new Set(files.map(({ movedFrom }) => movedFrom))
+  const staying = leftAlone.map(({ path, kind, reason, selectable }): PlannedFile => {
+    return { kind: selectable ? 'optional' : 'left', path, cause: kind, reason }
+  })
+  const isIgnored = (file: PlannedFile): boolean => file.kind === 'optional' && file.cause === 'ignored'
   return [
     ...conflicts.map((path) => ({ kind: 'conflict' as const, path })),
-    ...files.map((file) => ({ kind: 'change' as const, ...file })),
-    ...leftAlone.map(({ path, reason, selectable }) => ({
-      kind: selectable ? ('optional' as const) : ('left' as const),
-      path,
-      reason,
-    })),
+    ...staying.filter(({ kind }) => kind === 'left'),
+    ...staying.filter((file) => file.kind === 'optional' && !isIgnored(file)),
+    ...staying.filter(isIgnored),
+    ...files.filter(({ path }) => !renamed.has(path)).map((file) => ({ kind: 'change' as const, ...file })),
   ]
 }
+
+export const heldFor = (files: PlannedFile[], cause: LeftAlone['kind']): PlannedFile[] =>
+  files.filter((file) => file.kind === 'optional' && file.cause === cause)
+
+export const isGone = (file: PlannedFile): boolean =>
+  file.kind === 'left' && (file.cause === 'lost' || file.cause === 'pruned')
 
 export const canChoose = (file: PlannedFile): boolean => file.kind !== 'left'
 
@@ -35,14 +44,19 @@ export function isChosen(file: PlannedFile, choices: Choices): boolean {
 export function chosenPaths(files: PlannedFile[], choices: Choices): string[] | undefined {
   const untouched: Choices = new Map()
   if (files.every((file) => isChosen(file, choices) === isChosen(file, untouched))) return undefined
-  return files.filter((file) => isChosen(file, choices)).map((file) => file.path)
+  return files
+    .filter((file) => isChosen(file, choices))
+    .flatMap((file) => (file.kind === 'change' && file.movedFrom ? [file.path, file.movedFrom] : [file.path]))
 }
 
 /** What confirming does, such as `2 files will be changed, 1 deleted.` */
 export function describeOutcome(chosen: PlannedFile[]): string {
   const verbs: Record<ChangeKind, string> = { modified: 'changed', added: 'brought back', deleted: 'deleted' }
-  const effects = chosen.map((file) => (file.kind === 'change' ? verbs[file.change] : 'restored'))
-  const parts = [...Object.values(verbs), 'restored']
+  const effects = chosen.map((file) => {
+    if (file.kind !== 'change') return 'taken back'
+    return file.movedFrom ? 'moved back' : verbs[file.change]
+  })
+  const parts = [...Object.values(verbs), 'moved back', 'taken back']
     .map((verb) => ({ verb, count: effects.filter((effect) => effect === verb).length }))
     .filter(({ count }) => count > 0)
     .map(({ verb, count }, index) =>

@@ -44,8 +44,8 @@ export function RestoreDialog({ request }: { request: RestoreRequest }): ReactNo
   const { title, description, verb } = wordingOf(request, entry)
 
   function confirm(): void {
-    plan.confirm(async ({ token = '', paths = request.paths }) => {
-      announceRestore(await call('timeline.restore', { request: { ...request, paths }, token }))
+    plan.confirm(async ({ token = '', paths = request.paths, discardsUnstored }) => {
+      announceRestore(await call('timeline.restore', { request: { ...request, paths, discardsUnstored }, token }))
       closeDialogs()
     })
   }

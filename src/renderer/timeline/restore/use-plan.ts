@@ -1,7 +1,11 @@
 import { useMemo, useState } from 'react'
-import type { RestorePreview } from '../../../shared/timeline'
+import type { RestorePreview, RestoreRequest } from '../../../shared/timeline'
 import { messageOf, plural, useCoreEvent, type Loaded } from '../../ui'
-import { chosenPaths, describeOutcome, isChosen, plannedFiles, type Choices, type PlannedFile } from './plan'
+import { chosenPaths, describeOutcome, heldFor, isChosen, plannedFiles, type Choices, type PlannedFile } from './plan'
+
+interface Approval extends Pick<RestoreRequest, 'paths' | 'discardsUnstored'> {
+  token?: string
+}
 
 export interface Plan {
   preview: RestorePreview | undefined
@@ -12,6 +16,8 @@ export interface Plan {
   /** What confirming does, or what stands in its way. */
   outcome: string
   canConfirm: boolean
+  /** False when a ticked file would be lost for good. */
+  canBeUndone: boolean
   isBusy: boolean
   /** Files changed after the preview was made. */
   isOutdated: boolean
@@ -19,7 +25,7 @@ export interface Plan {
   refusal: string | undefined
   refresh: () => void
   /** Runs `apply` for the ticked files. When it is refused, the preview is made again. */
-  confirm: (apply: (approval: { token?: string; paths?: string[] }) => Promise<void>) => void
+  confirm: (apply: (approval: Approval) => Promise<void>) => void
 }
 
 /** A preview is never replaced unasked, so that what is confirmed is what was read. */
@@ -36,6 +42,7 @@ export function usePlan(
   const files = useMemo(() => (preview ? plannedFiles(preview) : []), [preview])
   const chosen = useMemo(() => files.filter((file) => isChosen(file, choices)), [files, choices])
   const conflicts = chosen.filter((file) => file.kind === 'conflict').length
+  const canBeUndone = heldFor(chosen, 'unstored').length === 0
 
   function refresh(reason?: string): void {
     setRefusal(reason)
@@ -51,6 +58,7 @@ export function usePlan(
     choose: (some, value) => setChoices(new Map([...choices, ...some.map(({ path }) => [path, value] as const)])),
     outcome: conflicts > 0 ? `Blocked by ${plural(conflicts, 'conflict')}.` : describeOutcome(chosen),
     canConfirm: chosen.length > 0 && conflicts === 0,
+    canBeUndone,
     isBusy: isBusy || (source.loading && preview !== undefined),
     isOutdated,
     refusal,
@@ -58,7 +66,7 @@ export function usePlan(
     confirm(apply) {
       setIsBusy(true)
       setRefusal(undefined)
-      apply({ token: preview?.token, paths: chosenPaths(files, choices) })
+      apply({ token: preview?.token, paths: chosenPaths(files, choices), discardsUnstored: !canBeUndone })
         .catch((error: unknown) => refresh(messageOf(error)))
         .finally(() => setIsBusy(false))
     },
