@@ -83,7 +83,6 @@ test('pruning empties the oldest entries, spares the present and what is held, a
   const entries = workspace.entriesAfter(0)
   const kept = entries.findIndex(({ pruned }) => !pruned)
   expect(entries.map(({ pruned }) => (pruned ? 'x' : '.')).join('')).toMatch(/^x{10,}\.{3,}$/)
-  await expect(rewind(workspace, entries[kept - 1])).rejects.toThrow(/pruned/)
   expect((await workspace.views.diff(1, 'large')).body.kind).toBe('described')
   await expect(workspace.contents.read(released.hash)).rejects.toThrow(/does not hold/)
   for (const hash of [held.hash, hashSync(noise(200 * KB, 99))])

@@ -28,7 +28,7 @@ function renamesAmong(candidates: RestoreChange[]): Map<RestoreChange, RestoreCh
 }
 
 function whyImpossible({ after, before, ignored, isPruned }: RestoreChange): Reason | undefined {
-  if (isPruned) return { kind: 'pruned', reason: 'Its earlier content was pruned to keep history under its limit.' }
+  if (isPruned) return { kind: 'pruned', reason: 'History no longer has its earlier content.' }
   if (after?.kind === 'unstored' && !isSameState(after, before)) {
     return { kind: 'lost', reason: `Its earlier content ${UNSTORED[after.reason]}, so there is no copy.` }
   }
