@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { edit, read, startAgent, write } from '../../support/conversations'
+import { bash, edit, read, startAgent, write } from '../../support/conversations'
 
 const lines = (first: string, middle: string, last: string) => `${first}\n1\n2\n3\n${middle}\n4\n5\n6\n${last}\n`
 
@@ -49,6 +49,55 @@ test('going back in the files alone is told to the agent; in the conversation al
   expect(s.api.requests.at(-1)!.body.messages).toHaveLength(1)
   expect(s.told()).toMatch(/kept later changes[^]*a\.txt/)
   expect(s.text('a.txt')).toBe(lines('A', 'B', 'mine'))
+})
+
+test('what changed while a command ran on the project is taken back only by name, and the agent hears of it', async () => {
+  const s = await startAgent({ 'a.txt': 'a', 'mine.txt': 'old' })
+  s.api.reply(write('agent.txt', 'agent'), bash('touch started; until [ -e typed.txt ]; do sleep 0.05; done; rm started'))
+  await s.send('Go')
+  await expect.poll(() => existsSync(join(s.root, 'started'))).toBe(true)
+  s.put({ 'mine.txt': 'saved', 'a.txt': 'unwanted' })
+  const typed = s.workspace.recordRunningCommand({ author: 'terminal', label: 'echo' })
+  await s.workspace.sweep()
+  s.put({ 'typed.txt': 'typed' })
+  await typed.end()
+  await s.idle()
+
+  const [{ id: item }] = await s.itemsOf('user')
+  const { preview } = (await s.conversations.previewGoBack(s.id, item))!
+  expect(preview.files.map(({ path }) => path)).toEqual(['agent.txt'])
+  await s.conversations.goBack(s.id, { item, what: 'both', token: preview.token })
+  expect(['mine.txt', 'typed.txt'].map(s.text)).toEqual(['saved', 'typed'])
+  await s.turn('Anew')
+  expect(s.told()).toContain('these files:\n- a.txt: modified\n- mine.txt: modified\n- typed.txt: added\n<')
+})
+
+test("a command's own change goes back when it is named", async () => {
+  const s = await startAgent({ 'a.txt': 'a' })
+  s.api.reply(bash('echo changed > a.txt'))
+  await s.turn()
+  const [{ id: item }] = await s.itemsOf('user')
+  const { preview } = (await s.conversations.previewGoBack(s.id, item))!
+  expect(preview.leftAlone).toMatchObject([{ path: 'a.txt', kind: 'inferred', selectable: true }])
+  await s.conversations.goBack(s.id, { item, what: 'files', token: preview.token, paths: ['a.txt'] })
+  expect(s.text('a.txt')).toBe('a')
+})
+
+test('what is undone already, wholly or in part, is passed over', async () => {
+  const s = await twoTurns()
+  const [, edited, made] = s.workspace.entriesAfter(0)
+  await s.workspace.restore({ kind: 'undo', entries: [edited.id, made.id] })
+  s.put({ 'a.txt': lines('A', 'mine now', 'mine'), 'new.txt': 'my own' })
+  await s.conversations.goBack(s.id, { item: s.first, what: 'both' })
+  expect(['a.txt', 'new.txt'].map(s.text)).toEqual([lines('a', 'mine now', 'mine'), 'my own'])
+})
+
+test('an earlier branch can take its changes back', async () => {
+  const s = await twoTurns()
+  await s.conversations.goBack(s.id, { item: s.second, what: 'conversation' })
+  const [{ abandoned }] = await s.itemsOf('branch')
+  await s.conversations.goBack(abandoned, { item: s.first, what: 'files' })
+  expect([s.text('a.txt'), existsSync(join(s.root, 'new.txt'))]).toEqual([lines('a', 'b', 'mine'), false])
 })
 
 test('a conflict refuses, and leaves both the files and the conversation', async () => {

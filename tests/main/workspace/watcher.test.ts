@@ -7,7 +7,7 @@ import { SweepSchedule } from '../../../src/main/workspace/watch/sweep-schedule'
 import { scratch } from '../../support/fixtures'
 import { writeFiles, type Files } from '../../support/scratch'
 import { reopenWorkspace } from '../../support/workspace'
-import { edit, GIT, isWindows, listed, shell, story } from './helpers'
+import { edit, GIT, isWindows, listed, shell, story, textOf, undo } from './helpers'
 
 /** Returns once a change in `probe/` shows with no sweep asked for, twice, so that it was not the opening sweep. */
 async function watched(place: { root: string; home: string }) {
@@ -105,6 +105,29 @@ describe.skipIf(isWindows)('the watcher', () => {
     const entry = await recording.end()
     expect(listed(entry)).toEqual(['added one', 'added two'])
     await expect.poll(() => events).toContainEqual({ type: 'timeline.entry', entry })
+  })
+
+  test('makes one entry of a command that pauses between files, and any of its ids undoes it all', async () => {
+    const { workspace, news } = await watchedProject({})
+    const firstId = workspace.latestEntryId() + 1
+    const loop = workspace.recordRunningCommand({ author: 'terminal', label: 'for' })
+    for (const name of ['f1', 'f2', 'f3']) {
+      shell(workspace, `echo ${name} > ${name}`)
+      await expect.poll(() => news().join()).toContain(name)
+    }
+    await loop.end()
+    expect(news()).toEqual(['terminal: added f1, added f2, added f3'])
+    expect(listed(await undo(workspace, { id: firstId }))).toEqual(['deleted f1', 'deleted f2', 'deleted f3'])
+  })
+
+  test('keeps a save that the running command then wipes', async () => {
+    const { workspace, root, news } = await watchedProject({ a: 'committed' })
+    const recording = await workspace.startRecording({ author: 'command', label: 'sleep 5; git checkout -- .' })
+    writeFiles(root, { a: 'saved' })
+    await expect.poll(news).toHaveLength(1)
+    writeFiles(root, { a: 'committed' })
+    await undo(workspace, await recording.end())
+    expect(textOf(workspace, 'a')).toBe('saved')
   })
 })
 
