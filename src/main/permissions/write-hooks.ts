@@ -99,7 +99,9 @@ export function createWriteHooks(options: { workspace: Workspace; settings: Proj
         if (files.length === 0) continue
         const [label, ownPaths] = [`Hook: ${hook.command}`, files.map(({ path }) => path)]
         const recording =
-          place || signal?.aborted ? undefined : await workspace.startRecording({ ...cause, author: 'command', label }, { ownPaths })
+          place || signal?.aborted
+            ? undefined
+            : await workspace.startRecording({ ...cause, author: 'command', label }, { ownPaths })
         for (const { path } of files) {
           const failure = await run(hook, path, place, { signal })
           if (failure) failures.push(`${path} was written, but the hook \`${hook.command}\` then failed: ${failure}`)

@@ -53,7 +53,10 @@ test('going back in the files alone is told to the agent; in the conversation al
 
 test('what changed while a command ran on the project is taken back only by name, and the agent hears of it', async () => {
   const s = await startAgent({ 'a.txt': 'a', 'mine.txt': 'old' })
-  s.api.reply(write('agent.txt', 'agent'), bash('touch started; until [ -e typed.txt ]; do sleep 0.05; done; rm started'))
+  s.api.reply(
+    write('agent.txt', 'agent'),
+    bash('touch started; until [ -e typed.txt ]; do sleep 0.05; done; rm started'),
+  )
   await s.send('Go')
   await expect.poll(() => existsSync(join(s.root, 'started'))).toBe(true)
   s.put({ 'mine.txt': 'saved', 'a.txt': 'unwanted' })

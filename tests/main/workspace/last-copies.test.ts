@@ -87,7 +87,10 @@ describe.skipIf(isWindows)('going back leaves', () => {
   test('the archive of a file too large to store', async () => {
     const { workspace } = await openTestWorkspace()
     await command(workspace, LARGE)
-    expect(await leftBy(workspace, await command(workspace, 'gzip large'))).toEqual(['lost large', 'last-copy large.gz'])
+    expect(await leftBy(workspace, await command(workspace, 'gzip large'))).toEqual([
+      'lost large',
+      'last-copy large.gz',
+    ])
   })
 
   test('the copy of an ignored file that is not being restored', async () => {

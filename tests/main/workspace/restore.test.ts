@@ -35,7 +35,9 @@ describe.skipIf(isWindows)('a rewind', () => {
     const { workspace } = await openTestWorkspace({ swap: 's' })
     const entry = await command(workspace, 'rm swap; for d in swap new; do mkdir -p $d/node_modules; echo > $d/a; done')
     const preview = await workspace.previewRestore({ kind: 'rewind', entry: entry.id })
-    expect(preview.leftAlone).toEqual([{ path: 'swap', kind: 'blocked', reason: expect.stringMatching(/folder/), selectable: false }])
+    expect(preview.leftAlone).toEqual([
+      { path: 'swap', kind: 'blocked', reason: expect.stringMatching(/folder/), selectable: false },
+    ])
     expect(listed(await rewind(workspace, entry))).toEqual(['deleted new/a', 'deleted swap/a'])
   })
 

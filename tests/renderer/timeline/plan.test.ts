@@ -29,7 +29,11 @@ test('lists first what will not go back', () => {
 })
 
 test('shows and chooses a rename as one', () => {
-  const renamed = [changed('a', 'modified'), changed('new', 'deleted'), { ...changed('old', 'added'), movedFrom: 'new' }]
+  const renamed = [
+    changed('a', 'modified'),
+    changed('new', 'deleted'),
+    { ...changed('old', 'added'), movedFrom: 'new' },
+  ]
   const rows = plannedFiles({ token: '', files: renamed, conflicts: [], leftAlone: [], warnings: [] })
   expect(describeOutcome(rows)).toBe('1 file will be changed, 1 moved back.')
   expect(chosenPaths(rows, choices({ a: false }))).toEqual(['old', 'new'])
