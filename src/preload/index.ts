@@ -6,7 +6,7 @@ const listeners = new Set<(event: CoreEvent) => void>()
 ipcRenderer.on(EVENT_CHANNEL, (_sender, event: CoreEvent) => [...listeners].forEach((listener) => listener(event)))
 
 const bridge: Bridge = {
-  call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input) as Promise<Reply>,
+  call: (name, input, project) => ipcRenderer.invoke(CALL_CHANNEL, name, input, project) as Promise<Reply>,
   subscribe(listener) {
     listeners.add(listener)
     return () => void listeners.delete(listener)

@@ -1,4 +1,5 @@
 import type { Bridge, CommandInput, CommandName, CommandOutput, CoreEvent, EventOf } from '../shared/contract'
+import { shownProject } from './shown-project'
 import { connectWebSocket } from './web-socket-bridge'
 
 declare global {
@@ -15,7 +16,7 @@ export async function call<Name extends CommandName>(
   name: Name,
   input: CommandInput<Name>,
 ): Promise<CommandOutput<Name>> {
-  const reply = await bridge.call(name, input)
+  const reply = await bridge.call(name, input, name.startsWith('app.') ? undefined : shownProject())
   if (!reply.ok) throw new Error(reply.message)
   return reply.value as CommandOutput<Name>
 }

@@ -31,9 +31,9 @@ export function connectWebSocket(): Bridge {
   })
 
   return {
-    async call(name, input) {
+    async call(name, input, project) {
       await settled
-      return rpc.call(name, input).catch((error: unknown) => {
+      return rpc.call(name, input, project).catch((error: unknown) => {
         if (rpc.$closed) return { ok: false, message: DISCONNECTED }
         throw error
       })

@@ -58,5 +58,7 @@ export type AppEvent =
   | { type: 'app.problem'; message: string }
   /** The web host can no longer be reached. */
   | { type: 'app.disconnected'; message: string }
+  /** Another window, which showed the same, has gone. */
+  | { type: 'app.windowClosed' }
   /** A native menu item asks the window to run the action with this id. */
   | { type: 'app.action'; id: string }

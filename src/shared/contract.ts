@@ -42,7 +42,8 @@ export type Reply = { ok: true; value: unknown } | { ok: false; message: string 
 
 /** How a renderer reaches the core, over IPC or a WebSocket. */
 export interface Bridge {
-  call(name: string, input: unknown): Promise<Reply>
+  /** With `project`, the folder that the window shows, it is refused if another is open by then. */
+  call(name: string, input: unknown, project?: string | null): Promise<Reply>
   subscribe(listener: (event: CoreEvent) => void): () => void
 }
 

@@ -40,6 +40,15 @@ export const terminalSizeSchema = z.object({
 })
 export type TerminalSize = z.infer<typeof terminalSizeSchema>
 
+const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
+const coloursSchema = z.object({
+  foreground: colour,
+  background: colour,
+  cursor: colour,
+  ansi: z.array(colour).length(16),
+})
+export type TerminalColours = z.infer<typeof coloursSchema>
+
 const byId = z.object({ id: z.string() })
 
 export const terminalCommands = {
@@ -52,6 +61,8 @@ export const terminalCommands = {
   /** With `binary`, each character of `data` stands for one byte. */
   'terminal.input': command()(byId.extend({ data: z.string(), binary: z.boolean().default(false) })),
   'terminal.resize': command()(byId.extend({ size: terminalSizeSchema })),
+  /** What programs are told when they ask, in any terminal. */
+  'terminal.setColours': command()(coloursSchema),
   'terminal.lastCommand': command<CommandTranscript>()(byId),
   /** Ends every process in it. */
   'terminal.close': command()(byId),
@@ -61,5 +72,6 @@ export type TerminalEvent =
   | { type: 'terminal.changed'; terminals: TerminalInfo[] }
   /** `offset` counts the terminal's output up to the end of `data`. */
   | { type: 'terminal.output'; id: string; data: string; offset: number }
+  | { type: 'terminal.resized'; id: string; size: TerminalSize }
   /** Output went unacknowledged, so it is no longer sent. A window that is still there attaches again. */
   | { type: 'terminal.detached'; id: string }

@@ -103,6 +103,52 @@ test('a change names its command, and output can be found, copied, followed and 
   })
 })
 
+test('two windows on one terminal answer no query twice, and share the size of the one used last', async ({
+  page,
+  stet,
+}) => {
+  await stet.start({ files: { 'a.txt': 'world\n' } })
+  await atPrompt(page)
+  let asked = 0
+  async function columns(from: Page) {
+    await run(from, `clear; tput cols > size${++asked}; echo do""ne ${asked}`)
+    await expect(screenOf(from)).toContainText(`done ${asked}`)
+    return Number(stet.read(`size${asked}`))
+  }
+  const wide = await columns(page)
+  const other = await page.context().newPage()
+  await other.setViewportSize({ width: 1000, height: 700 })
+  await other.goto(page.url())
+  expect(await columns(other)).toBeLessThan(wide)
+
+  await test.step('each query gets one answer', async () => {
+    const queries = String.raw`\e[c\e[>c\e[5n\e[6n\e[?6n\e[4$p\e[?25$p\eP$qm\e\\\e]4;1;?\a\e]10;?\a\e]11;?\a\e]12;?\a`
+    await run(other, `read -rsd . -p $'${queries}ask''ed' told; echo "$told" > told; echo he""ard`)
+    for (const window of [page, other]) await expect(screenOf(window)).toContainText('asked')
+    await other.keyboard.type('.')
+    await expect(screenOf(other)).toContainText('heard')
+    const answers = stet.read('told').replaceAll('\x1b\\', '').split('\x1b').slice(1)
+    expect([answers.length, new Set(answers).size]).toEqual([12, 12])
+    expect(answers).toContain(']11;rgb:fcfc/fbfb/f8f8')
+  })
+
+  await test.step('vim saves what was typed', async () => {
+    await run(other, 'vim -n --clean a.txt')
+    for (const window of [page, other]) await expect(screenOf(window)).toContainText('world')
+    await other.keyboard.type('ihello ')
+    await other.keyboard.press('Escape')
+    await other.keyboard.type(':wq\n')
+    await expect.poll(() => stet.read('a.txt')).toBe('hello world\n')
+  })
+
+  await test.step('the size comes back when the narrow window closes', async () => {
+    await run(other, `until (( $(tput cols) == ${wide} )); do sleep 0.05; done; echo wide"" again`)
+    await expect(screenOf(page)).toContainText('until')
+    await other.close()
+    await expect(screenOf(page)).toContainText('wide again')
+  })
+})
+
 test('tabs survive a reload with vim open, resize, take a flood and leave nothing behind', async ({ page, stet }) => {
   await stet.start({ files: { 'a.txt': 'first line\n' } })
   const screen = screenOf(page)

@@ -62,6 +62,10 @@ export class Conversation {
     return this.#activity
   }
 
+  get isOwned(): boolean {
+    return this.#lock !== undefined
+  }
+
   summary(): ConversationSummary {
     return this.summaries.of(this.#stored, this.#activity)
   }

@@ -80,6 +80,13 @@ export interface ConversationsOptions {
   report: Report
 }
 
+interface Loaded {
+  conversation: Conversation
+  turns: Turns
+}
+
+/** One that is let go is loaded again when it is used, and its agent must then read a file again to edit it. */
+const MOST_IDLE_LOADED = 8
 const NO_USAGE = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, contextTokens: 0 }
 
 export function createConversations(options: ConversationsOptions): Conversations {
@@ -94,14 +101,20 @@ export function createConversations(options: ConversationsOptions): Conversation
   const runningTurns = new RunningTurns(store, report)
   const goingBack = new GoingBack(db, workspace, reviews, settings, summaries)
   const finder = createFileFinder({ root: workspace.root, settings })
-  const loaded = new Map<string, { conversation: Conversation; turns: Turns }>()
+  /** The one used last comes last. */
+  const loaded = new Map<string, Loaded>()
   createTables(db)
 
-  function load(id: string): { conversation: Conversation; turns: Turns } {
-    const known = loaded.get(id)
-    if (known) return known
+  function openStored(id: string): Loaded {
+    const idle = [...loaded].filter(([, { conversation, turns }]) => turns.isIdle && !conversation.isOwned)
+    for (const [other] of idle.slice(0, -MOST_IDLE_LOADED)) loaded.delete(other)
     const conversation = new Conversation(id, createReads(settings), store, workspace, reviews, summaries, publish)
-    const opened = { conversation, turns: new Turns(conversation, runner, recovery, runningTurns, settings, report) }
+    return { conversation, turns: new Turns(conversation, runner, recovery, runningTurns, settings, report) }
+  }
+
+  function load(id: string): Loaded {
+    const opened = loaded.get(id) ?? openStored(id)
+    loaded.delete(id)
     loaded.set(id, opened)
     return opened
   }

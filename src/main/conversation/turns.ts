@@ -34,6 +34,7 @@ export class Turns {
   #result: TurnResult = { outcome: 'done' }
   /** Commands wait for each other, so that a prompt cannot slip into the middle of going back. */
   #lastCommand: Promise<unknown> = Promise.resolve()
+  #commandsUnderWay = 0
 
   constructor(
     private readonly conversation: Conversation,
@@ -43,6 +44,10 @@ export class Turns {
     private readonly settings: Pick<ProjectSettings, 'assertValid'>,
     private readonly report: Report,
   ) {}
+
+  get isIdle(): boolean {
+    return !this.#running && this.#commandsUnderWay === 0
+  }
 
   /** Runs `work` as the conversation's owner, after mending whatever a crash left. */
   asOwner<Result>(work: () => Result | Promise<Result>, hold = () => this.conversation.hold()): Promise<Result> {
@@ -56,7 +61,8 @@ export class Turns {
         release()
       }
     })
-    this.#lastCommand = Promise.allSettled([outcome])
+    this.#commandsUnderWay++
+    this.#lastCommand = Promise.allSettled([outcome]).then(() => this.#commandsUnderWay--)
     return outcome
   }
 

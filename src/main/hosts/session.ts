@@ -107,9 +107,19 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
   serveShown()
 
   return {
-    // A command that arrives while a project opens is meant for that project.
-    call: (name, input) => oneAtATime(() => handlers).then((ready) => dispatch(ready, name, input, profile.log)),
-    subscribe: events.add,
+    async call(name, input, project) {
+      // A command that arrives while a project opens waits for it.
+      const ready = await oneAtATime(() => (!project || project === shown?.project.root ? handlers : undefined))
+      if (!ready) return { ok: false, message: 'That project was closed meanwhile, so nothing was done.' }
+      return dispatch(ready, name, input, profile.log)
+    },
+    subscribe(listener) {
+      const unsubscribe = events.add(listener)
+      return () => {
+        unsubscribe()
+        publish({ type: 'app.windowClosed' })
+      }
+    },
     open,
     openAtStart: (folder) =>
       open(folder).catch((error: unknown) => {

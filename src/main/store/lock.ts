@@ -11,11 +11,12 @@ export interface Lock {
 
 const LONGEST_RETRY_MS = 50
 const OPENING_TIMEOUT_MS = 15_000
+const MOST_IDLE_CONNECTIONS = 12
 
 /** Each is an open write transaction on an empty SQLite file, which every system frees when its process dies. */
 export class Locks {
   readonly #folder: string
-  /** Kept open, since connecting costs more than locking. */
+  /** Those used last are kept open, since connecting costs more than locking. Oldest first. */
   readonly #connections = new Map<string, Connection.Database>()
 
   constructor(folder: string) {
@@ -25,7 +26,8 @@ export class Locks {
   /** Blocks the thread for up to `timeoutMs`, as given at the first use of the name. */
   tryLock(name: string, timeoutMs = 0): Lock | undefined {
     const file = join(this.#folder, encodeURIComponent(name))
-    const connection = this.#connections.get(name) ?? connect(file, timeoutMs)
+    const connection = this.#connections.get(name) ?? this.#connect(file, timeoutMs)
+    this.#connections.delete(name)
     this.#connections.set(name, connection)
     if (connection.inTransaction) return undefined
     try {
@@ -58,6 +60,15 @@ export class Locks {
   close(): void {
     for (const connection of this.#connections.values()) connection.close()
     this.#connections.clear()
+  }
+
+  #connect(file: string, timeoutMs: number): Connection.Database {
+    const idle = [...this.#connections].filter(([, connection]) => !connection.inTransaction)
+    for (const [name, connection] of idle.slice(0, -MOST_IDLE_CONNECTIONS)) {
+      this.#connections.delete(name)
+      connection.close()
+    }
+    return connect(file, timeoutMs)
   }
 }
 

@@ -50,11 +50,12 @@ export function attributeCommands(options: {
 
   return {
     started(command = UNNAMED) {
-      // Pasted lines start one after another, with no prompt between them.
+      // A startup file that was loaded again may have removed the mark that ends a command.
       void timedRecording.end()
       label = command.slice(0, LONGEST_LABEL)
       timedRecording.keepOpen(openRecording, ATTENDED_MS)
     },
+    continued: () => timedRecording.keepOpen(openRecording, ATTENDED_MS),
     finished: () => void timedRecording.end(),
     async beforeInput(data, state) {
       if (state === 'running') return timedRecording.keepOpen(openRecording, ATTENDED_MS)

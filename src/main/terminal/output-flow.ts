@@ -30,7 +30,7 @@ export class OutputFlow {
     this.#targets = targets
   }
 
-  get isAttached(): boolean {
+  get #isAttached(): boolean {
     return this.#acknowledged !== undefined
   }
 
@@ -38,7 +38,7 @@ export class OutputFlow {
     this.#received += data.length
     this.#targets.parse(data, () => {
       this.#parsed += data.length
-      if (this.isAttached) {
+      if (this.#isAttached) {
         if (!this.#unsent) queueMicrotask(this.#flush)
         this.#unsent += data
       }
@@ -86,7 +86,7 @@ export class OutputFlow {
   }
 
   readonly #giveUpOnWindow = (): void => {
-    if (!this.isAttached) return
+    if (!this.#isAttached) return
     this.detach()
     this.#targets.detached()
   }

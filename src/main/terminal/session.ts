@@ -1,5 +1,6 @@
 import type { Publish } from '../../shared/contract'
-import type { TerminalSize, TerminalSnapshot } from '../../shared/terminal'
+import type { TerminalColours, TerminalSize, TerminalSnapshot } from '../../shared/terminal'
+import { answerColourQueries } from './colour-answers'
 import { OutputFlow } from './output-flow'
 import { openPty, type Pty } from './pty'
 import { Screen } from './screen'
@@ -18,14 +19,17 @@ export interface Session {
   end(): Promise<void>
 }
 
-export async function openSession(options: {
+export interface SessionOptions {
   id: string
-  launch: Launch
-  cwd: string
-  size: TerminalSize
   publish: Publish
-}): Promise<Session> {
-  const { id, launch, cwd, size, publish } = options
+  /** Undefined until a window has told them. */
+  colours: () => TerminalColours | undefined
+}
+
+export async function openSession(
+  { id, publish, colours }: SessionOptions,
+  { launch, cwd, size }: { launch: Launch; cwd: string; size: TerminalSize },
+): Promise<Session> {
   const screen = new Screen(size)
   const { terminal } = screen
   const pty = await openPty(launch, cwd, size)
@@ -36,10 +40,10 @@ export async function openSession(options: {
     detached: () => publish({ type: 'terminal.detached', id }),
   })
   pty.onData(flow.receive)
-  // Programs ask the terminal things, such as where the cursor is. With no window there, the core answers.
-  terminal.onData((answer) => {
-    if (!flow.isAttached) pty.write(answer)
-  })
+  // Programs ask the terminal things, such as where the cursor is. Only the core answers, however many windows there are.
+  terminal.onData(pty.write)
+  answerColourQueries(terminal, colours)
+  terminal.onResize((next) => publish({ type: 'terminal.resized', id, size: next }))
 
   return {
     pty,

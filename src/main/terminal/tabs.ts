@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import type { Publish } from '../../shared/contract'
 import type { CommandTranscript, TerminalInfo, TerminalSize } from '../../shared/terminal'
 import type { Report } from '../support/errors'
 import type { HeldCopy } from '../support/program'
@@ -7,7 +6,7 @@ import type { Recording, Workspace } from '../workspace/types'
 import { attributeCommands } from './attribution'
 import { CappedOutput } from './capped-output'
 import { TimedRecording } from './timed-recording'
-import { openSession, type Session } from './session'
+import { openSession, type Session, type SessionOptions } from './session'
 import { backgroundLaunch, shellLaunch } from './shell-launch'
 import { followShellMarks } from './shell-marks'
 
@@ -26,16 +25,14 @@ export interface Tab {
 }
 
 export interface BackgroundTab extends Tab {
-  /** What it printed since the last time, as plain text. */
-  takeOutput(): string
+  /** What the agent has not read yet. */
+  readonly output: CappedOutput
 }
 
 /** On the project, what it changes at first is put down to it. */
 export type BackgroundPlace = { cwd: string; recording: Recording } | HeldCopy
 
-interface TabOptions {
-  id: string
-  publish: Publish
+interface TabOptions extends SessionOptions {
   report: Report
 }
 
@@ -60,10 +57,10 @@ export async function openShellTab(
     onChange: () => void
   },
 ): Promise<Tab> {
-  const { id, workspace, publish, report, shell, resources, size = DEFAULT_SIZE, place, onChange } = options
+  const { id, workspace, report, shell, resources, size = DEFAULT_SIZE, place, onChange } = options
   const nonce = randomUUID()
   const launch = { ...shellLaunch({ shell, resources, nonce }), launch: place?.launch }
-  const session = await openSession({ id, launch, cwd: place?.cwd ?? workspace.root, size, publish })
+  const session = await openSession(options, { launch, cwd: place?.cwd ?? workspace.root, size })
   const info: TerminalInfo = { id, title: launch.title, kind: 'shell', draft: place?.draft }
   const timedRecording = new TimedRecording(report)
   const attribution = attributeCommands({
@@ -84,6 +81,7 @@ export async function openShellTab(
       info.running = command ?? info.title
       onChange()
     },
+    continued: () => inProject?.continued(),
     finished() {
       inProject?.finished()
       info.running = undefined
@@ -96,6 +94,7 @@ export async function openShellTab(
   function input(data: string, binary: boolean): Promise<void> {
     const written = typed.then(async () => {
       await inProject?.beforeInput(data, marks.state())
+      marks.noteInput(data)
       session.pty.write(encode(data, binary))
     })
     typed = Promise.allSettled([written])
@@ -108,10 +107,10 @@ export async function openShellTab(
 export async function openBackgroundTab(
   options: TabOptions & { command: string; place: BackgroundPlace },
 ): Promise<BackgroundTab> {
-  const { id, publish, report, command, place } = options
+  const { id, report, command, place } = options
   const copy = 'recording' in place ? undefined : place
   const launch = { ...backgroundLaunch(command), launch: copy?.launch }
-  const session = await openSession({ id, launch, cwd: place.cwd, size: DEFAULT_SIZE, publish })
+  const session = await openSession(options, { launch, cwd: place.cwd, size: DEFAULT_SIZE })
   const timedRecording = new TimedRecording(report)
   if ('recording' in place) timedRecording.keepOpen(() => place.recording, BACKGROUND_RECORDING_MS)
   const { screen, pty } = session
@@ -129,6 +128,6 @@ export async function openBackgroundTab(
       output: screen.read(screen.cursorLine - TRANSCRIPT_LINES, screen.lastLine),
       exitCode: info.exitCode,
     }),
-    takeOutput: () => output.take(),
+    output,
   }
 }

@@ -1,15 +1,18 @@
 import { randomBytes } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
-import type { TerminalInfo, TerminalSize } from '../../shared/terminal'
+import type { TerminalColours, TerminalInfo, TerminalSize } from '../../shared/terminal'
 import type { ProjectSettings } from '../settings/types'
 import { UserError, type Report } from '../support/errors'
 import type { HeldCopy } from '../support/program'
 import type { Workspace } from '../workspace/types'
+import { BackgroundCommands, type BackgroundCommand } from './background-commands'
 import type { LeftoverProcesses } from './run-command'
 import type { BackgroundPlace, BackgroundTab, Tab } from './tabs'
 
 /** A shell that fails sooner than this never got going, so its tab stays to show why. */
 const FAILED_START_MS = 2000
+/** Each holds a screen with its scrollback. */
+const MOST_ENDED_TABS = 5
 
 export interface Terminals {
   list(): TerminalInfo[]
@@ -20,9 +23,10 @@ export interface Terminals {
   /** It takes over the recording or the copy. `owner` is the conversation. */
   startInBackground(options: { command: string; place: BackgroundPlace; owner?: string }): Promise<BackgroundTab>
   /** One that this owner started. It is found even after the person closed its tab. */
-  findBackground(id: string, owner: string | undefined): BackgroundTab | undefined
+  findBackground(id: string, owner: string | undefined): BackgroundCommand | undefined
   /** Takes what a command left running, to end it on closing. */
   adopt(leftover: LeftoverProcesses): void
+  setColours(colours: TerminalColours): void
   closeTab(id: string): Promise<void>
   /** Ends every process. */
   close(): Promise<void>
@@ -39,10 +43,13 @@ export function createTerminals(options: {
 }): Terminals {
   const { workspace, settings, resources, publish, report, enterHoldMs } = options
   const tabs = new Map<string, Tab>()
-  const background = new Map<string, { tab: BackgroundTab; owner?: string }>()
+  const background = new BackgroundCommands()
   const underWay = new Set<Promise<unknown>>()
   let leftovers: LeftoverProcesses[] = []
+  let endedTabs: string[] = []
+  let colours: TerminalColours | undefined
   let isClosed = false
+  const forEveryTab = { publish, report, colours: () => colours }
 
   const list = (): TerminalInfo[] => [...tabs.values()].map(({ info }) => ({ ...info }))
   const onChange = (): void => publish({ type: 'terminal.changed', terminals: list() })
@@ -60,6 +67,8 @@ export function createTerminals(options: {
     info.running = undefined
     const failedToStart = info.exitCode !== 0 && Date.now() - startedAt < FAILED_START_MS
     if (info.kind === 'shell' && !failedToStart) tabs.delete(info.id)
+    endedTabs = [...endedTabs, info.id].filter((id) => tabs.has(id))
+    for (const id of endedTabs.slice(0, -MOST_ENDED_TABS)) tabs.delete(id)
     onChange()
   }
 
@@ -106,28 +115,26 @@ export function createTerminals(options: {
     find: (id) => tabs.get(id),
     openShell(size, place) {
       const { shell } = settings.current()
-      const shared = { workspace, publish, report, shell, resources, size, place, enterHoldMs, onChange }
+      const shared = { ...forEveryTab, workspace, shell, resources, size, place, enterHoldMs, onChange }
       const opening = add(({ openShellTab }, id) => openShellTab({ id, ...shared }))
       return track(place ? inCopy(place, opening) : opening)
     },
     async startInBackground({ command, place, owner }) {
-      const opening = add(({ openBackgroundTab }, id) => openBackgroundTab({ id, publish, report, command, place }))
+      const opening = add(({ openBackgroundTab }, id) => openBackgroundTab({ ...forEveryTab, id, command, place }))
       try {
         const tab = await track('recording' in place ? opening : inCopy(place, opening))
-        background.set(tab.info.id, { tab, owner })
+        background.add(tab, owner)
         return tab
       } catch (error) {
         if ('recording' in place) await place.recording.end()
         throw error
       }
     },
-    findBackground(id, owner) {
-      const found = background.get(id)
-      return found?.owner === owner ? found?.tab : undefined
-    },
+    findBackground: (id, owner) => background.find(id, owner),
     adopt(leftover) {
       leftovers = [...leftovers.filter(({ isRunning }) => isRunning()), leftover]
     },
+    setColours: (shown) => void (colours = shown),
     closeTab,
     async close() {
       isClosed = true

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { BackgroundTab } from '../terminal/tabs'
+import type { BackgroundCommand } from '../terminal/background-commands'
 import type { Terminals } from '../terminal/terminals'
 import type { DescribedTool, Tool, ToolResult } from './types'
 
@@ -13,7 +13,7 @@ export const unknownShell = (id: string): ToolResult => ({
   isError: true,
 })
 
-export const newOutputOf = (tab: BackgroundTab): string => tab.takeOutput().trimEnd() || '(no new output)'
+export const newOutputOf = ({ output }: BackgroundCommand): string => output.take().trimEnd() || '(no new output)'
 
 export const describedBashOutput: DescribedTool<ShellInput> = {
   name: 'BashOutput',
@@ -28,11 +28,11 @@ export function bashOutputTool(terminals: Terminals): Tool<ShellInput> {
     kind: 'read',
     needs: () => ({}),
     run({ shell_id: id }, { turn }) {
-      const tab = terminals.findBackground(id, turn.conversation)
-      if (!tab) return Promise.resolve(unknownShell(id))
-      const { exitCode } = tab.info
+      const command = terminals.findBackground(id, turn.conversation)
+      if (!command) return Promise.resolve(unknownShell(id))
+      const { exitCode } = command.info
       const state = exitCode === undefined ? 'Still running.' : `Ended with exit status ${exitCode}.`
-      return Promise.resolve({ content: `${newOutputOf(tab)}\n\n${state}` })
+      return Promise.resolve({ content: `${newOutputOf(command)}\n\n${state}` })
     },
   }
 }

@@ -15,13 +15,12 @@ export function killShellTool(terminals: Terminals): Tool<ShellInput> {
     kind: 'command',
     needs: () => ({}),
     async run({ shell_id: id }, { turn }) {
-      const tab = terminals.findBackground(id, turn.conversation)
-      if (!tab) return unknownShell(id)
-      const { exitCode } = tab.info
-      await tab.session.end()
-      await tab.finished
+      const command = terminals.findBackground(id, turn.conversation)
+      if (!command) return unknownShell(id)
+      const { exitCode } = command.info
+      await Promise.all([command.running?.session.end(), command.running?.finished])
       const state = exitCode === undefined ? 'Ended.' : `It had already ended with exit status ${exitCode}.`
-      return { content: `${newOutputOf(tab)}\n\n${state}` }
+      return { content: `${newOutputOf(command)}\n\n${state}` }
     },
   }
 }

@@ -1,12 +1,18 @@
 import { create } from 'zustand'
 import type { AppState } from '../../shared/app'
 import { call, on } from '../core'
+import { setShownProject } from '../shown-project'
 
 const useStore = create<{ state?: AppState }>(() => ({}))
 
+function show(state: AppState): void {
+  setShownProject(state.project?.root)
+  useStore.setState({ state })
+}
+
 export async function loadAppState(): Promise<void> {
-  on('app.changed', ({ state }) => useStore.setState({ state }))
-  useStore.setState({ state: await call('app.state', {}) })
+  on('app.changed', ({ state }) => show(state))
+  show(await call('app.state', {}))
 }
 
 export const isDemoOpen = (): boolean => useStore.getState().state?.project?.isDemo ?? false

@@ -1,13 +1,13 @@
 import { useEffect } from 'react'
-import { create } from 'zustand'
 import type { Question } from '../../shared/question'
 import { call, on } from '../core'
+import { createProjectStore } from '../shown-project'
 import { showError } from '../ui'
 
-const useQuestions = create<Question[]>(() => [])
+const useQuestions = createProjectStore<Question[]>(() => [])
 
 /** Reasons being typed, by question. They live here because a card unmounts when it is scrolled away. */
-export const useReasons = create<Record<string, string>>(() => ({}))
+export const useReasons = createProjectStore<Record<string, string>>(() => ({}))
 
 let isFollowing = false
 

@@ -1,10 +1,10 @@
 import { Check, RotateCw, ShieldAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { create } from 'zustand'
 import type { Wall } from '../../shared/draft'
 import { revealEnd } from '../conversation/reveal'
 import { call, on } from '../core'
 import { WALL_VERBS, wallKey } from '../draft/sandbox'
+import { createProjectStore } from '../shown-project'
 import { Button, showError, Spacer, useAttempt } from '../ui'
 import styles from './commands.module.css'
 import { ExactText } from './exact-text'
@@ -19,7 +19,7 @@ interface Opened {
 }
 
 /** What was allowed on a card, until the turn that could use it ends. A card unmounts when it is scrolled away. */
-const useOpened = create<Opened[]>(() => [])
+const useOpened = createProjectStore<Opened[]>(() => [])
 const busy = new Set<string>()
 
 on('conversation.changed', ({ summary: { id, activity } }) => {

@@ -1,5 +1,7 @@
 import type { ITheme } from '@xterm/xterm'
+import type { TerminalColours } from '../../shared/terminal'
 
+/** In the order of their numbers. */
 const ANSI = {
   light: {
     black: '#22201c',
@@ -42,13 +44,21 @@ const ANSI = {
 /** xterm takes no CSS variables, so it is handed their present values. */
 export const token = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name).trim()
 
+export const terminalColours = (theme: 'light' | 'dark'): TerminalColours => ({
+  background: token('--bg'),
+  foreground: token('--text'),
+  cursor: token('--text'),
+  ansi: Object.values(ANSI[theme]),
+})
+
 export function terminalTheme(theme: 'light' | 'dark'): ITheme {
+  const { background, foreground, cursor } = terminalColours(theme)
   return {
     ...ANSI[theme],
-    background: token('--bg'),
-    foreground: token('--text'),
-    cursor: token('--text'),
-    cursorAccent: token('--bg'),
+    background,
+    foreground,
+    cursor,
+    cursorAccent: background,
     selectionBackground: token('--selection'),
     selectionInactiveBackground: token('--selection'),
     scrollbarSliderBackground: token('--border-strong'),

@@ -6,15 +6,12 @@ import { Terminal } from '@xterm/xterm'
 import '@xterm/xterm/css/xterm.css'
 import { SCROLLBACK_LINES } from '../../shared/terminal'
 import { runAction } from '../actions'
-import { call } from '../core'
-import { showError, useTheme } from '../ui'
+import { useTheme } from '../ui'
 import { terminalTheme, token } from './colours'
 import { connect } from './connection'
 import { routeKey } from './keys'
 import { FONT_SIZE, LINE_HEIGHT } from './metrics'
-
-const RESIZE_DELAY_MS = 30
-const SMALLEST = { cols: 10, rows: 2 }
+import { keepFitted } from './sizing'
 
 export interface Emulator {
   terminal: Terminal
@@ -66,33 +63,17 @@ export function mountEmulator(id: string, host: HTMLElement, onReady: (emulator:
   // comes without a key, such as dictation or an emoji.
   terminal.textarea?.addEventListener('focus', () => terminal.textarea?.dispatchEvent(new KeyboardEvent('keyup')))
 
-  function fitToHost(): void {
-    const { cols = 0, rows = 0 } = fit.proposeDimensions() ?? {}
-    // A hidden or collapsed terminal keeps its size, so that its programs do not redraw into nothing.
-    const hasRoom = host.clientHeight > 0 && cols >= SMALLEST.cols && rows >= SMALLEST.rows
-    if (!hasRoom || (cols === terminal.cols && rows === terminal.rows)) return
-    const size = { cols: Math.min(cols, 1000), rows: Math.min(rows, 1000) }
-    terminal.resize(size.cols, size.rows)
-    call('terminal.resize', { id, size }).catch(showError)
-  }
-
-  let resizeTimer: number | undefined
-  const observer = new ResizeObserver(() => {
-    clearTimeout(resizeTimer)
-    resizeTimer = window.setTimeout(fitToHost, RESIZE_DELAY_MS)
-  })
+  let stopFitting: (() => void) | undefined
   const emulator = { terminal, search }
   // The snapshot is drawn at the size that it was taken at, and only then fitted.
   const disconnect = connect(id, terminal, () => {
-    fitToHost()
-    observer.observe(host)
+    stopFitting ??= keepFitted(id, terminal, fit, host)
     onReady(emulator)
   })
   const stopTheming = useTheme.subscribe((theme) => void (terminal.options.theme = terminalTheme(theme)))
 
   return () => {
-    clearTimeout(resizeTimer)
-    observer.disconnect()
+    stopFitting?.()
     stopTheming()
     disconnect()
     terminal.dispose()

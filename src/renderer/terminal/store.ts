@@ -1,7 +1,8 @@
 import { create } from 'zustand'
 import type { TerminalInfo } from '../../shared/terminal'
 import { call, on } from '../core'
-import { getPreference, messageOf, setPreference } from '../ui'
+import { getPreference, messageOf, setPreference, showError, useTheme } from '../ui'
+import { terminalColours } from './colours'
 
 const ACTIVE_PREFERENCE = 'terminal.active'
 
@@ -40,11 +41,16 @@ function receive(terminals: TerminalInfo[]): void {
   })
 }
 
+const tellColours = (theme: 'light' | 'dark'): void =>
+  void call('terminal.setColours', terminalColours(theme)).catch(showError)
+
 /** Keeps the store in step with the open project, and gives the function that stops and empties it. */
 export function followTerminals(): () => void {
   let isFollowing = true
   useTerminals.setState({ activeId: getPreference<string | undefined>(ACTIVE_PREFERENCE, undefined) })
   const stop = on('terminal.changed', ({ terminals }) => receive(terminals))
+  const stopTellingColours = useTheme.subscribe(tellColours)
+  tellColours(useTheme.getState())
   call('terminal.list', {}).then(
     (terminals) => isFollowing && receive(terminals),
     (error: unknown) => isFollowing && useTerminals.setState({ terminals: [], error: messageOf(error) }),
@@ -52,6 +58,7 @@ export function followTerminals(): () => void {
   return () => {
     isFollowing = false
     stop()
+    stopTellingColours()
     useTerminals.setState(useTerminals.getInitialState(), true)
   }
 }

@@ -1,5 +1,5 @@
-import { create } from 'zustand'
 import type { EntrySummary, RestoreRequest } from '../../shared/timeline'
+import { createProjectStore } from '../shown-project'
 
 export interface ViewedEntry {
   id: number
@@ -18,7 +18,7 @@ interface Dialogs {
 }
 
 /** Outside the components that open them, since a card unmounts when it scrolls out of sight. */
-export const useDialogs = create<Dialogs>(() => ({}))
+export const useDialogs = createProjectStore<Dialogs>(() => ({}))
 
 export const viewEntry = (viewed: ViewedEntry | undefined): void => useDialogs.setState({ viewed })
 export const previewRestore = (restoring: RestoreRequest | undefined): void => useDialogs.setState({ restoring })

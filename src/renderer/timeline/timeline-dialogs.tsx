@@ -1,12 +1,11 @@
-import { useEffect, type ReactNode } from 'react'
-import { closeDialogs, useDialogs } from './dialog-store'
+import type { ReactNode } from 'react'
+import { useDialogs } from './dialog-store'
 import { EntryDialog } from './entry/entry-dialog'
 import { RestoreDialog } from './restore/restore-dialog'
 
 /** Mounted once for each open project. */
 export function TimelineDialogs(): ReactNode {
   const { viewed, restoring } = useDialogs()
-  useEffect(() => closeDialogs, [])
   return (
     <>
       {viewed && <EntryDialog {...viewed} />}

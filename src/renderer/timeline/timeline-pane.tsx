@@ -31,7 +31,6 @@ export function TimelinePane(): ReactNode {
   const { entries, shownFilter, error, grewAtTop, load, loadOlder, loadNewer } = useStore(feed)
 
   useEffect(() => void load(filter), [load, filter])
-  useEffect(() => clearFilter, [])
   useCoreEvent('timeline.entry', ({ entry }) => {
     void loadNewer()
     // A way back changes which of the older entries count as undone.

@@ -1,6 +1,7 @@
 import { Check, CircleAlert, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
+import { onProjectChange } from '../shown-project'
 import { Button } from './button'
 import { messageOf } from './format'
 import styles from './toasts.module.css'
@@ -13,6 +14,9 @@ interface Toast {
 
 const MOST_SHOWN = 3
 const useToasts = create<Toast[]>(() => [])
+
+// An error stays, since it may be about the closing itself.
+onProjectChange(() => useToasts.setState((toasts) => toasts.filter(({ isError }) => isError), true))
 
 const dismiss = (toast: Toast): void => useToasts.setState((toasts) => toasts.filter((other) => other !== toast), true)
 

@@ -8,6 +8,8 @@ import { openTestTerminals } from '../../support/terminals'
 
 const has = (shell: string) => process.platform !== 'win32' && which.sync(shell, { nothrow: true }) !== null
 
+const pasted = (lines: string[]) => `\x1b[200~${lines.join('\r')}\x1b[201~`
+
 const DOTFILES = {
   '.bashrc': `alias greet='echo hello'; HISTCONTROL=ignoreboth; PROMPT_COMMAND='PS1="[$?]> ";'\n`,
   '.bash_profile': '. ~/.bashrc\n',
@@ -66,6 +68,22 @@ for (const shell of ['bash', 'zsh']) {
       const { openShell, timeline } = await open()
       await (await openShell()).run(' echo secret > a.txt')
       await expect.poll(timeline).toEqual([{ author: 'terminal', label: 'Terminal', paths: ['a.txt'] }])
+    })
+
+    test('makes one entry of pasted lines, and names the next command alone', async () => {
+      const { openShell, timeline } = await open()
+      const { run } = await openShell()
+      const lines = ['for name in b c; do', '  echo 1 > $name', 'done', `: ${'long '.repeat(30)}end`, 'echo 2 | tee d']
+      const label = lines.join('\n')
+      expect(await run(pasted(lines))).toEqual({ command: label, output: '2', exitCode: 0 })
+      await expect.poll(timeline).toEqual([{ author: 'terminal', label, paths: ['b', 'c', 'd'] }])
+      await run('echo 3 > e')
+      await expect.poll(() => timeline()[1]).toEqual({ author: 'terminal', label: 'echo 3 > e', paths: ['e'] })
+    })
+
+    test.runIf(shell === 'bash')('leaves out a pasted line that starts with a space', async () => {
+      const { run } = await (await open()).openShell()
+      expect((await run(pasted(['true', ' TOKEN=secret', 'false']))).command).toBe('true\n…\nfalse')
     })
 
     test('reads a command of several lines, and ignores marks that a program prints', async () => {

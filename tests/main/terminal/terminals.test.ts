@@ -57,9 +57,42 @@ describe.skipIf(process.platform === 'win32')('a terminal', () => {
     for (const mode of ['[?25l', '[?1006h', '[2;20r']) expect(await copy.serialize()).toContain(`\x1b${mode}`)
   })
 
-  test('answers a program that asks where the cursor is, with no window attached', async () => {
-    const { run } = await (await openTestTerminals()).openShell()
-    expect((await run('read -rsd R -p $\'\\e[6n\' at; echo "${at#*;}"')).output).toBe('1')
+  test('answers a program that asks where the cursor is, with a window attached or not', async () => {
+    const { run, tab } = await (await openTestTerminals()).openShell()
+    const ask = async () => (await run('read -rsd R -p $\'\\e[6n\' at; echo "${at#*;}"')).output
+    expect(await ask()).toBe('1')
+    await tab.session.attach()
+    expect(await ask()).toBe('1')
+  })
+
+  test("answers for colours with the window's, in the order of the queries", async () => {
+    const { terminals, openShell } = await openTestTerminals()
+    const { run } = await openShell()
+    const ansi = Array.from({ length: 16 }, () => '#010203')
+    terminals.setColours({ foreground: '#112233', background: '#aabbcc', cursor: '#000000', ansi })
+    const queries = String.raw`\e]10;?;?\a\e]4;1;?;67;?;255;?;256;?\a\e[5n`
+    const { output } = await run(`read -rsd n -p $'${queries}' told; echo "$told" | tr -cs '[:alnum:];:/' ' '`)
+    expect(output).toContain(
+      '10;rgb:1111/2222/3333 11;rgb:aaaa/bbbb/cccc 4;1;rgb:0101/0202/0303 4;67;rgb:5f5f/8787/afaf 4;255;rgb:eeee/eeee/eeee 0',
+    )
+  })
+
+  test('of a background command goes once five more have ended, but its last output is still told', async () => {
+    const { terminals, workspace, root } = await openTestTerminals()
+    async function start(command: string) {
+      const recording = workspace.recordRunningCommand({ author: 'command', label: command })
+      return terminals.startInBackground({ command, place: { cwd: root, recording }, owner: 'agent' })
+    }
+    const server = await start('sleep 600')
+    const ids: string[] = []
+    for (let count = 0; count < 7; count++) {
+      const { info, finished } = await start(`echo ${count}`)
+      ids.push(info.id)
+      await finished
+    }
+    await expect.poll(() => terminals.list().map(({ id }) => id)).toEqual([server.info.id, ...ids.slice(2)])
+    const first = terminals.findBackground(ids[0], 'agent')!
+    expect([first.running, first.info.exitCode, first.output.take()]).toEqual([undefined, 0, '0\n'])
   })
 
   test.skipIf(!which.sync('vim', { nothrow: true }))('runs vim, and names it on the timeline', async () => {

@@ -62,10 +62,13 @@ export function openWindow(profile: Profile, folder: string | undefined): StetWi
     if (event.type === 'settings.changed') nativeTheme.themeSource = event.view.effective.theme
     if (!window.isDestroyed()) webContents.send(EVENT_CHANNEL, event)
   })
-  webContents.ipc.handle(CALL_CHANNEL, ({ senderFrame }, name: string, input: unknown): Reply | Promise<Reply> => {
-    const isOwnPage = senderFrame === webContents.mainFrame && senderFrame.url.split('#')[0] === PAGE_URL
-    return isOwnPage ? session.call(name, input) : { ok: false, message: 'Stet answers only to its own page.' }
-  })
+  webContents.ipc.handle(
+    CALL_CHANNEL,
+    ({ senderFrame }, ...call: Parameters<Session['call']>): Reply | Promise<Reply> => {
+      const isOwnPage = senderFrame === webContents.mainFrame && senderFrame.url.split('#')[0] === PAGE_URL
+      return isOwnPage ? session.call(...call) : { ok: false, message: 'Stet answers only to its own page.' }
+    },
+  )
 
   webContents.on('will-navigate', (event) => {
     if (event.url !== PAGE_URL) event.preventDefault()

@@ -17,6 +17,7 @@ export function terminalHandlers(terminals: Terminals): Handlers<typeof terminal
     'terminal.attach': ({ id }) => get(id).session.attach(),
     'terminal.lastCommand': ({ id }) => get(id).lastCommand(),
     'terminal.close': ({ id }) => terminals.closeTab(id),
+    'terminal.setColours': terminals.setColours,
     // These three can cross with a shell's exit, which is no fault.
     'terminal.acknowledge': ({ id, offset }) => terminals.find(id)?.session.acknowledge(offset),
     'terminal.input': ({ id, data, binary }) => terminals.find(id)?.input(data, binary),

@@ -9,7 +9,7 @@ const requestSchema = z.object({
   t: z.literal('q'),
   i: z.string(),
   m: z.literal('call'),
-  a: z.tuple([z.string(), z.unknown()]),
+  a: z.tuple([z.string(), z.unknown(), z.string().nullish()]),
 })
 
 /** Carries the contract over one WebSocket. */

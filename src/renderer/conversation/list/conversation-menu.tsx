@@ -1,8 +1,8 @@
 import { Download, Ellipsis, Pencil, Trash2 } from 'lucide-react'
 import { useId, useState, type FormEvent, type ReactNode } from 'react'
-import { create } from 'zustand'
 import type { ConversationSummary } from '../../../shared/conversation'
 import { call } from '../../core'
+import { createProjectStore } from '../../shown-project'
 import {
   Button,
   Callout,
@@ -25,7 +25,7 @@ interface Request {
 }
 
 /** Kept outside the rows, which come and go while a dialog is open. */
-const useRequest = create<Request | null>(() => null)
+const useRequest = createProjectStore<Request | null>(() => null)
 const close = (): void => useRequest.setState(null, true)
 
 export const askTo = (kind: Request['kind'], summary: ConversationSummary): void =>

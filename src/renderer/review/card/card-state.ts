@@ -1,7 +1,7 @@
-import { create } from 'zustand'
+import { createProjectStore } from '../../shown-project'
 
 /** The cards and files that the person opened or closed. A card is unmounted whenever it is scrolled away. */
-const useFolds = create<Record<string, boolean | undefined>>(() => ({}))
+const useFolds = createProjectStore<Record<string, boolean | undefined>>(() => ({}))
 
 export function useIsOpen(name: string, byDefault: boolean): [boolean, (isOpen: boolean) => void] {
   return [useFolds((folds) => folds[name]) ?? byDefault, (isOpen) => useFolds.setState({ [name]: isOpen })]
@@ -10,4 +10,4 @@ export function useIsOpen(name: string, byDefault: boolean): [boolean, (isOpen: 
 export const forgetFold = (name: string): void => useFolds.setState({ [name]: undefined })
 
 /** The review whose card the person asked for. Nothing else ever moves the focus to a card. */
-export const useWantedCard = create<string | null>(() => null)
+export const useWantedCard = createProjectStore<string | null>(() => null)

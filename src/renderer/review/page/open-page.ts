@@ -1,5 +1,5 @@
 import { useEffect } from 'react'
-import { create } from 'zustand'
+import { createProjectStore } from '../../shown-project'
 
 export interface Page {
   conversation: string
@@ -9,7 +9,7 @@ export interface Page {
 }
 
 /** The review that takes the place of its conversation. */
-const usePage = create<{ page?: Page }>(() => ({}))
+const usePage = createProjectStore<{ page?: Page }>(() => ({}))
 
 export const openPage = (page: Page): void => usePage.setState({ page })
 export const closePage = (): void => usePage.setState({ page: undefined })

@@ -1,11 +1,11 @@
-import { create } from 'zustand'
 import type { ReviewSummary } from '../../../shared/review'
 import { on } from '../../core'
+import { createProjectStore } from '../../shown-project'
 import { filesOf, summaryOf } from './store'
 
 /** By review: the revisions after `from`, up to `to`, came from choices made in this window and from nothing else. */
 type Run = { from: number; to: number } | undefined
-const useRuns = create<Record<string, Run>>(() => ({}))
+const useRuns = createProjectStore<Record<string, Run>>(() => ({}))
 
 const arrivedIn = (run: Run, revision: number): number => (run?.to === revision ? run.from : revision)
 

@@ -1,15 +1,15 @@
 import { useEffect, useState } from 'react'
-import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
 import type { ProposalSummary, ReviewedFile, ReviewSummary } from '../../../shared/review'
 import { call, on } from '../../core'
+import { createProjectStore, onProjectChange } from '../../shown-project'
 import { messageOf, showError } from '../../ui'
 import { NOTHING_KNOWN, withEvent, withList, withOpened, type KnownReviews } from './known-reviews'
 
 type Change = Parameters<typeof withEvent>[1]
 
 /** A conversation is listed once and a review opened once. Events keep them current. */
-const useKnown = create<KnownReviews>(() => NOTHING_KNOWN)
+const useKnown = createProjectStore<KnownReviews>(() => NOTHING_KNOWN)
 const listed = new Set<string>()
 /** For each answer that is on its way, the events that came meanwhile. They are the newer word. */
 const overtaking = new Set<Change[]>()
@@ -43,6 +43,7 @@ function takeEvent(event: Change): void {
   useKnown.setState((known) => withEvent(known, event))
 }
 
+onProjectChange(() => listed.clear())
 on('review.proposal', takeEvent)
 on('review.changed', takeEvent)
 on('review.outdated', ({ conversation }) => listed.has(conversation) && void list(conversation))

@@ -1,6 +1,6 @@
-import { create } from 'zustand'
 import type { LineComment, ReviewedFile } from '../../../shared/review'
 import type { Place } from '../../diff/places'
+import { createProjectStore } from '../../shown-project'
 
 /** Where the keyboard is in a review. On a file as a whole it has no place. */
 export interface Cursor {
@@ -31,7 +31,7 @@ export interface View {
 }
 
 const FIRST_VIEW: View = { filesBehind: 0, refusals: 0 }
-const useViews = create<Record<string, View>>(() => ({}))
+const useViews = createProjectStore<Record<string, View>>(() => ({}))
 
 export const viewOf = (id: string): View => useViews.getState()[id] ?? FIRST_VIEW
 export const useView = (id: string): View => useViews((views) => views[id] ?? FIRST_VIEW)

@@ -1,8 +1,8 @@
-import { create } from 'zustand'
 import { showPane } from '../../app/panes'
+import { createProjectStore } from '../../shown-project'
 import type { Filter } from './feed'
 
-export const useFilter = create<Filter>(() => ({}))
+export const useFilter = createProjectStore<Filter>(() => ({}))
 
 export const clearFilter = (): void => useFilter.setState({}, true)
 
