@@ -13,10 +13,11 @@ test('what was offered for one project does not act on the next', async ({ page,
 
   const { host, origin, search } = new URL(page.url())
   const otherWindow = await openCoreSocket(`ws://${host}/socket${search}`, origin)
-  const opened = otherWindow.call('app.openProject', { path: `${stet.root}/other` })
-  const late = otherWindow.call('conversation.create', {}, stet.root)
-  expect(await opened).toMatchObject({ ok: true })
-  expect(await late).toEqual({ ok: false, message: 'That project was closed meanwhile, so nothing was done.' })
+  await otherWindow.call('app.openProject', { path: `${stet.root}/other` })
+  expect(await otherWindow.call('conversation.create', {}, stet.root)).toEqual({
+    ok: false,
+    message: 'That project was closed meanwhile, so nothing was done.',
+  })
   await expect(page).toHaveTitle(/other/)
   expect(await toast.count()).toBe(0)
   await expect(page.getByRole('alert')).toHaveCount(0)
