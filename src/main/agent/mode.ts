@@ -1,8 +1,6 @@
 // Tells the model where its edits go and where its commands run.
 import type { SandboxSupport } from '../../shared/draft'
 import type { ReviewMode } from '../../shared/settings-schema'
-import { hashSync } from '../support/hash'
-import type { MessageLog } from './message-log'
 
 const EDITS: Record<ReviewMode, string> = {
   review: 'The mode is review: each edit waits for the person to accept it.',
@@ -34,11 +32,3 @@ function commandsInWords(isInDraft: boolean, sandbox: SandboxSupport['kind'] | u
 
 export const modeInWords = (mode: ReviewMode, sandbox: SandboxSupport['kind'] | undefined): string =>
   `# Mode\n${EDITS[mode]}\n${commandsInWords(mode === 'draft', sandbox)}`
-
-/** The key under which the log is to remember `words`. Undefined when they are the last that it has on the mode. */
-export function untoldModeKey(log: MessageLog, words: string): string | undefined {
-  const told = [...log.given].filter((key) => key.startsWith('mode '))
-  const hash = hashSync(words)
-  const isKnown = told.at(-1)?.endsWith(hash) ?? log.contents().system.includes(words)
-  return isKnown ? undefined : `mode ${told.length} ${hash}`
-}

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import type { StandingFact } from './notices/standing-facts'
 
 const ROLE = `You are the coding agent in Stet, a desktop app in which you work on a person's project while they stay \
 in charge of its files. They see your replies and tool calls as they happen, and they can stop you at any moment.`
@@ -58,11 +59,17 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', w
 const isInRepository = (folder: string): boolean =>
   existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)))
 
-/** It is stored when a conversation starts and never rebuilt, so a later change of `mode` is told in a notice. */
+const folderLine = (root: string): string => `Project folder: ${root}\n`
+
+export const standingFactsOf = (root: string, mode: string): StandingFact[] => [
+  { topic: 'mode', words: mode, notice: mode },
+  { topic: 'folder', words: folderLine(root), notice: `The project was moved. Its folder is now ${root}` },
+]
+
+/** It is stored when a conversation starts and never rebuilt, so a later change of `root` or `mode` is told in a notice. */
 export function systemPrompt(root: string, role: Role, mode: string): string {
   const environment = `# Environment
-Project folder: ${root}
-Git repository: ${isInRepository(root) ? 'yes' : 'no'}
+${folderLine(root)}Git repository: ${isInRepository(root) ? 'yes' : 'no'}
 System: ${PLATFORMS[process.platform] ?? process.platform}
 This conversation began on ${new Date().toDateString()}.`
   return [ROLE, HOW_STET_WORKS, TOOLS, WORK, role === 'main' ? REPLIES : SUB_AGENT_REPLIES, mode, environment].join(

@@ -2,9 +2,9 @@ import type { Agent, TranscriptWriter, UntoldNotices } from '../agent/loop/agent
 import { addUserMessage } from '../agent/loop/messages'
 import { attachMentions } from '../agent/mentions'
 import type { MessageLog } from '../agent/message-log'
-import { untoldModeKey } from '../agent/mode'
 import { takeChanges } from '../agent/notices/changes'
-import { systemPrompt } from '../agent/system-prompt'
+import { untoldFacts } from '../agent/notices/standing-facts'
+import { standingFactsOf, systemPrompt } from '../agent/system-prompt'
 import { cutMiddle, firstLine, imageBlock, textBlock } from '../agent/text'
 import type { Permissions } from '../permissions/permissions'
 import type { Catalog } from '../providers/catalog'
@@ -37,14 +37,14 @@ async function deliverPrompts(conversation: Conversation, agent: Agent): Promise
 }
 
 async function untoldNotices(conversation: Conversation, agent: Agent, mode: string): Promise<UntoldNotices> {
-  const modeKey = untoldModeKey(agent.log, mode)
+  const facts = untoldFacts(agent.log, standingFactsOf(agent.context.workspace.root, mode))
   const seenBefore = conversation.state.seenEntry ?? 0
   const { notices, entries, seen } = await takeChanges(agent, seenBefore)
   const { notes } = conversation.state
   const ofReview = conversation.review.untoldNotices()
   return {
-    keys: modeKey ? [modeKey] : [],
-    texts: [...(modeKey ? [mode] : []), ...notes, ...ofReview.texts, ...notices],
+    keys: facts.map(({ key }) => key),
+    texts: [...facts.map(({ notice }) => notice), ...notes, ...ofReview.texts, ...notices],
     markTold() {
       if (seen !== seenBefore || notes.length > 0)
         conversation.update({ seenEntry: seen, notes: conversation.state.notes.slice(notes.length) })

@@ -2,11 +2,13 @@ import type { Publish } from '../../shared/contract'
 import type { SettingsFile } from '../../shared/settings-schema'
 import { projectPrograms } from '../diagnostics/project-programs'
 import { openProjectSettings, type ManagedSettings } from '../permissions/project-settings'
+import { moveTrust } from '../permissions/trust'
 import { openStore, type Store } from '../store/store'
 import type { Report } from '../support/errors'
 import type { Workspace } from '../workspace/types'
 import { openWorkspace } from '../workspace/workspace'
 import type { Profile } from './profile'
+import { openWindowState } from './window-state'
 
 export interface ProjectOptions {
   /** From `resolveProjectFolder`. */
@@ -36,6 +38,8 @@ export async function openProjectFiles(options: ProjectOptions): Promise<Project
   const settings = openProjectSettings({ home, root, user: profile.userSettings, overrides, programs, report })
   const store = openStore({ home, root })
   try {
+    if (store.move) openWindowState(profile.home, report).moveProject(store.move.from, root)
+    if (store.move?.isCertain) moveTrust(home, store.move.from, root, report)
     const workspace = await openWorkspace({ root, store, settings, publish, report, watch })
     return { root, home, store, settings, workspace, close: () => workspace.close().finally(() => store.close()) }
   } catch (error) {

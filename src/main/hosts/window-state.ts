@@ -11,6 +11,7 @@ export interface WindowState {
   recentProjects(): AppState['recentProjects']
   noteProject(root: string): void
   forgetProject(root: string): void
+  moveProject(from: string, to: string): void
   preferences(): Record<string, unknown>
   setPreference(name: string, value: unknown): void
 }
@@ -26,6 +27,10 @@ export function openWindowState(home: string, report: Report): WindowState {
     recentProjects: () => recent.read().map((root) => ({ root, name: basename(root) })),
     noteProject: (root) => recent.update((roots) => [...new Set([root, ...roots])].slice(0, MAX_RECENT_PROJECTS)),
     forgetProject: (root) => recent.update((roots) => roots.filter((other) => other !== root)),
+    moveProject(from, to) {
+      if (recent.read().includes(from))
+        recent.update((roots) => [...new Set(roots.map((root) => (root === from ? to : root)))])
+    },
     preferences: preferences.read,
     setPreference: (name, value) => preferences.update((all) => ({ ...all, [name]: value ?? undefined })),
   }

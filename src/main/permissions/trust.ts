@@ -4,7 +4,7 @@ import type { TrustView } from '../../shared/settings'
 import type { Hook, SettingsFile } from '../../shared/settings-schema'
 import { UserError, type Report } from '../support/errors'
 import { hashSync } from '../support/hash'
-import { openStateFile } from '../settings/state-file'
+import { openStateFile, type StateFile } from '../settings/state-file'
 
 const answersSchema = z.record(z.string(), z.object({ fingerprint: z.string(), trusted: z.boolean() }))
 
@@ -31,10 +31,20 @@ function asksOf({ hooks, permissions, languageServers = [], checks = [] }: Setti
   ]
 }
 
+const answersIn = (home: string, report: Report): StateFile<z.infer<typeof answersSchema>> =>
+  openStateFile(join(home, 'trust.json'), { schema: answersSchema, empty: {}, report })
+
+/** The answer goes with a renamed folder, and is not left for whatever takes its place. */
+export function moveTrust(home: string, from: string, to: string, report: Report): void {
+  const answers = answersIn(home, report)
+  if (answers.read()[from])
+    answers.update(({ [from]: answer, ...others }) => (answer ? { ...others, [to]: answer } : others))
+}
+
 /** An answer holds for one folder and for exactly what was shown, so any change asks again. */
 export function openTrust(options: { home: string; root: string; programs: () => string[]; report: Report }): Trust {
   const { home, root, programs, report } = options
-  const answers = openStateFile(join(home, 'trust.json'), { schema: answersSchema, empty: {}, report })
+  const answers = answersIn(home, report)
 
   function view(project: SettingsFile): TrustView {
     const asks = asksOf(project, programs())

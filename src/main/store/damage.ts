@@ -1,6 +1,7 @@
-import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { connect, damageMarkOf, isDamage } from './database'
+import { salvage } from './salvage'
 
 const PROBE_TIMEOUT_MS = 15_000
 
@@ -19,13 +20,60 @@ function isDamaged(file: string): boolean {
   }
 }
 
-/** Moves a damaged database into a folder of its own, and gives that folder. */
-export function setAsideIfDamaged(file: string): string | undefined {
-  if (!existsSync(file) || !isDamaged(file)) return undefined
+/** Gives the folder that now holds the database and its companions. */
+function setAside(file: string): string {
   const aside = mkdtempSync(join(dirname(file), `damaged-${new Date().toISOString().slice(0, 10)}-`))
   for (const part of [`${file}-wal`, `${file}-shm`, file]) {
     if (existsSync(part)) renameSync(part, join(aside, basename(part)))
   }
-  rmSync(damageMarkOf(file), { force: true })
   return aside
+}
+
+const SUBJECTS: [tables: RegExp, subject: string][] = [
+  [/^(contents|chunks)$/, 'copies of files'],
+  [/^(entries|changes|entry_tags)$/, 'the timeline'],
+  [/^conversation/, 'conversations'],
+  [/^(review|cards|proposals|draft)/, 'drafts and changes under review'],
+]
+
+function lossInWords(incomplete: string[]): string {
+  const subjects = SUBJECTS.filter(([tables]) => incomplete.some((name) => tables.test(name))).map(
+    ([, subject]) => subject,
+  )
+  if (subjects.length === 0) return 'history and conversations are whole'
+  return `part of ${new Intl.ListFormat('en').format(subjects)} was lost, and the rest is whole`
+}
+
+function replaceDamaged(file: string): string {
+  const salvaged = `${file}-salvaged`
+  const removeSalvaged = (): void => ['', '-journal'].forEach((end) => rmSync(salvaged + end, { force: true }))
+  removeSalvaged()
+  try {
+    const incomplete = salvage(file, salvaged)
+    const aside = setAside(file)
+    if (!incomplete) {
+      return `This project's history and conversations were damaged, so Stet began anew. The old data is kept in ${aside}.`
+    }
+    renameSync(salvaged, file)
+    return `Stet's data for this project was damaged. It kept all that could be read: ${lossInWords(incomplete)}. The damaged file is kept in ${aside}.`
+  } finally {
+    removeSalvaged()
+  }
+}
+
+/** Leaves a database that can be opened, or none, and gives what the person should be told. */
+export function recoverDatabase(file: string, wasInUse: boolean): string | undefined {
+  const size = statSync(file, { throwIfNoEntry: false })?.size
+  let warning: string | undefined
+  if (size && !isDamaged(file)) return undefined
+  if (size) warning = replaceDamaged(file)
+  else if (wasInUse) {
+    // SQLite would delete the log of an empty database.
+    const rest = statSync(`${file}-wal`, { throwIfNoEntry: false })?.size
+      ? ` What was left is in ${setAside(file)}.`
+      : ''
+    warning = `This project's history and conversations are gone, as ${file} was ${size === 0 ? 'empty' : 'missing'}. Stet began anew.${rest}`
+  }
+  rmSync(damageMarkOf(file), { force: true })
+  return warning
 }

@@ -1,10 +1,11 @@
-import { mkdirSync } from 'node:fs'
-import { basename, join, resolve } from 'node:path'
+import { existsSync, mkdirSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { messageOf, UserError } from '../support/errors'
-import { hashSync } from '../support/hash'
-import { setAsideIfDamaged } from './damage'
+import { recoverDatabase } from './damage'
+import { findDataFolder, identityFileOf, saveIdentity, type Move } from './data-folder'
 import { openDatabase, type Database } from './database'
 import { upgrade } from './format'
+import { identityOf, isAt, type Identity } from './identity'
 import { Locks, type Lock } from './lock'
 
 export type { Database, SqlValue } from './database'
@@ -20,6 +21,8 @@ export interface Store {
   readonly file: string
   /** What the person should know about the opening, such as a damaged database that was set aside. */
   readonly warnings: string[]
+  /** Set at the first opening after the project was moved or renamed. */
+  readonly move?: Move
   /** Undefined while anyone holds it, in this process or another. It dies with its process. */
   tryLock(name: string): Lock | undefined
   close(): void
@@ -27,14 +30,14 @@ export interface Store {
 
 /** `root` is absolute, with links resolved. Throws UserError for data of a newer format. */
 export function openStore({ home, root }: { home: string; root: string }): Store {
-  const readableName = basename(root).replace(/[^\w-]+/g, '_')
-  const folder = resolve(home, 'projects', `${readableName.slice(0, 40)}-${hashSync(root).slice(0, 16)}`)
+  const { folder, move } = findDataFolder(home, root)
+  const identity = identityOf(root)
   const file = join(folder, 'stet.db')
   const locks = new Locks(join(folder, 'locks'))
   let opened: ReturnType<typeof openChecked>
   try {
     mkdirSync(join(folder, 'locks'), { recursive: true, mode: 0o700 })
-    opened = locks.whileOpening(() => openChecked(file))
+    opened = locks.whileOpening(() => openChecked(folder, file, identity))
   } catch (error) {
     locks.close()
     if (error instanceof UserError) throw error
@@ -44,16 +47,19 @@ export function openStore({ home, root }: { home: string; root: string }): Store
     )
   }
 
-  const { db, aside } = opened
+  const { db, warning } = opened
+  const guess =
+    move &&
+    !move.isCertain &&
+    `This folder seems to have been moved from ${move.from}, so it has that project's history and conversations.`
   let isOpen = true
   return {
     db,
     home: resolve(home),
     folder,
     file,
-    warnings: aside
-      ? [`This project's history and conversations were damaged, so Stet began anew. The old data is kept in ${aside}.`]
-      : [],
+    warnings: [warning, guess].filter((text) => typeof text === 'string'),
+    move,
     tryLock: (name) => locks.tryLock(name),
     close() {
       if (!isOpen) return
@@ -63,6 +69,7 @@ export function openStore({ home, root }: { home: string; root: string }): Store
         // libsql lets go of a connection only when it is collected, too late for SQLite's own last checkpoint.
         db.exec('PRAGMA busy_timeout = 0')
         db.all('PRAGMA wal_checkpoint(TRUNCATE)')
+        if (isAt(identity, root) && existsSync(folder)) saveIdentity(folder, identityOf(root))
       } finally {
         db.close()
       }
@@ -70,14 +77,17 @@ export function openStore({ home, root }: { home: string; root: string }): Store
   }
 }
 
-function openChecked(file: string): { db: Database; aside?: string } {
-  const aside = setAsideIfDamaged(file)
+function openChecked(folder: string, file: string, identity: Identity): { db: Database; warning?: string } {
+  // Format 1 left only its locks to show it.
+  const wasInUse = [identityFileOf(folder), join(folder, 'locks', 'sweep')].some((trace) => existsSync(trace))
+  const warning = recoverDatabase(file, wasInUse)
   const db = openDatabase(file)
   try {
     upgrade(db, file)
+    saveIdentity(folder, identity)
   } catch (error) {
     db.close()
     throw error
   }
-  return { db, aside }
+  return { db, warning }
 }

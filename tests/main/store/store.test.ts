@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { upgrade } from '../../../src/main/store/format'
@@ -88,24 +88,53 @@ function expectSetAside(store: ReturnType<typeof open>, bytes: Buffer) {
   )
   expect(store.warnings).toEqual([expect.stringContaining(aside)])
   expect(readFileSync(join(aside, 'stet.db')).equals(bytes)).toBe(true)
-  expect(store.db.all('SELECT name FROM sqlite_schema')).toEqual([])
 }
 
 test.each([
   ['header', (bytes: Buffer) => bytes.fill('x', 0, 100)],
   ['schema', (bytes: Buffer) => bytes.fill('x', 100, 4096)],
-  ['length', (bytes: Buffer) => bytes.subarray(0, 10_000)],
 ])('a database with a damaged %s is set aside and reported', (_, damage) => {
   const { place, bytes } = damagedCopy(damage)
-  expectSetAside(open(place), bytes)
+  const store = open(place)
+  expectSetAside(store, bytes)
+  expect([store.warnings[0], store.db.all('SELECT 1 FROM sqlite_schema')]).toEqual([
+    expect.stringContaining('began anew'),
+    [],
+  ])
 })
 
-test('damage that a query meets is explained, and set aside at the next start', () => {
+const notesIn = ({ db }: ReturnType<typeof open>) => db.all<{ id: number }>('SELECT id FROM notes').map(({ id }) => id)
+const range = (from: number, to: number) => Array.from({ length: to - from + 1 }, (_, index) => from + index)
+
+test('a database that was cut short keeps the rows before the cut', () => {
+  // Each note fills a page, and three pages come before them.
+  const { place, bytes } = damagedCopy((bytes) => bytes.subarray(0, 13 * 4096))
+  const store = open(place)
+  expectSetAside(store, bytes)
+  expect(notesIn(store)).toEqual(range(1, 10))
+})
+
+test.each([
+  ['empty', (file: string) => writeFileSync(file, '')],
+  ['missing', (file: string) => rmSync(file)],
+])('a database that is %s where one was is reported, once', (word, lose) => {
+  const original = filled()
+  original.close()
+  const place = { ...original.place, home: scratch().home }
+  cpSync(original.home, place.home, { recursive: true })
+  lose(original.file.replace(original.home, place.home))
+  expect(open(place).warnings).toEqual([expect.stringContaining(`stet.db was ${word}`)])
+  expect(open(place).warnings).toEqual([])
+})
+
+test('damage that a query meets is explained, and the next start keeps the rows around it', () => {
   const { place, bytes } = damagedCopy((bytes) => bytes.fill('x', 40_960, 81_920))
   const store = open(place)
   expect(() => store.db.all('SELECT body FROM notes')).toThrow(/damaged.*Start Stet again/)
   store.close()
-  expectSetAside(open(place), bytes)
+  const salvaged = open(place)
+  expectSetAside(salvaged, bytes)
+  expect(notesIn(salvaged)).toEqual([...range(1, 7), ...range(18, 50)])
   expect(open(place).warnings).toEqual([])
 })
 

@@ -18,6 +18,8 @@ async function setUpSmallDisk() {
     spawnSync('nsenter', [...enter, ...words], { env: environmentFor(home, {}), encoding: 'utf8' })
   return {
     ...{ read, sh },
+    stet: (...args: string[]) => inside(process.execPath, STET_BIN, ...args, '--project', root),
+    usedKb: () => Number.parseInt(inside('du', '-sk', home).stdout),
     draft: (verb: string, ...args: string[]) =>
       inside(process.execPath, STET_BIN, 'draft', verb, '--project', root, ...args),
     makeRoom: () => expect(inside('mount', '-o', 'remount,size=100m', home).status).toBe(0),
@@ -33,6 +35,21 @@ describe.runIf(process.platform === 'linux')('on a disk that is too small', () =
     makeRoom()
     expect(draft('apply', id).status).toBe(0)
     expect([read('a.txt'), sh('wc -c < big')]).toEqual(['two\n', '7000000\n'])
+  })
+
+  test.each([
+    ['large files', 'for i in 1 2 3 4 5; do head -c 4000000 /dev/urandom > big/$i; done'],
+    ['small files', 'head -c 20000000 /dev/urandom | split -b 50000 - big/'],
+  ])('%s that history cannot store leave no room used, and the past stays', async (_, script) => {
+    const { stet, usedKb, read, sh } = await setUpSmallDisk()
+    stet('history')
+    sh('echo two > a.txt')
+    stet('history')
+    sh(`mkdir big; ${script}`)
+    expect(stet('history')).toMatchObject({ status: 1, stderr: expect.stringContaining('room') })
+    expect(usedKb()).toBeLessThan(1000)
+    sh('rm -r big')
+    expect([stet('rewind', '1').status, read('a.txt')]).toEqual([0, 'one\n'])
   })
 
   test('a project that does not fit is refused with both sizes, and leaves no draft', async () => {
