@@ -30,10 +30,10 @@ function setAside(file: string): string {
 }
 
 const SUBJECTS: [tables: RegExp, subject: string][] = [
-  [/^(contents|chunks)$/, 'copies of files'],
+  [/^(contents|chunks)$/, 'the copies of files'],
   [/^(entries|changes|entry_tags)$/, 'the timeline'],
-  [/^conversation/, 'conversations'],
-  [/^(review|cards|proposals|draft)/, 'drafts and changes under review'],
+  [/^conversation/, 'the conversations'],
+  [/^(review|cards|proposals|draft)/, 'the changes under review'],
 ]
 
 function lossInWords(incomplete: string[]): string {

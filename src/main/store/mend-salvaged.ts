@@ -1,5 +1,10 @@
 // What is left of a damaged database must agree with itself, and must not pass for whole where it is not.
-import type Connection from 'libsql'
+
+/** The new database, which `all` knows as `salvaged`. */
+export interface Salvaging {
+  exec(sql: string): void
+  all<Row>(sql: string): Row[]
+}
 
 const JSON_COLUMNS = {
   changes: ['before', 'after'],
@@ -56,23 +61,22 @@ const HOLD_FOR_REVIEWS = `
   WHERE key = 'hash' AND review IN (SELECT id FROM reviews WHERE status = 'open')`
 
 /** Adds to `incomplete` the tables of which it drops a row that does not parse. */
-export function mendSalvaged(connection: Connection.Database, incomplete: Set<string>): void {
-  const rows = connection.prepare("SELECT name FROM main.sqlite_schema WHERE type = 'table'").all() as {
-    name: string
-  }[]
-  const tables = new Set(rows.map(({ name }) => name))
+export function mendSalvaged(db: Salvaging, incomplete: Set<string>): void {
+  const tables = new Set(db.all<{ name: string }>('SELECT name FROM salvaged.sqlite_schema').map(({ name }) => name))
   const hasLost = (...names: string[]): boolean => names.some((name) => incomplete.has(name))
 
   for (const [table, columns] of Object.entries(JSON_COLUMNS).filter(([name]) => tables.has(name))) {
     const isGarbled = columns.map((column) => `${column} NOTNULL AND NOT json_valid(${column})`).join(' OR ')
-    if (connection.prepare(`DELETE FROM ${table} WHERE ${isGarbled}`).run().changes > 0) incomplete.add(table)
+    if (db.all(`SELECT 1 FROM ${table} WHERE ${isGarbled} LIMIT 1`).length === 0) continue
+    db.exec(`DELETE FROM ${table} WHERE ${isGarbled}`)
+    incomplete.add(table)
   }
-  const orphans = connection.prepare('PRAGMA main.foreign_key_check').all() as { table: string; rowid: number }[]
-  for (const { table, rowid } of orphans) connection.exec(`DELETE FROM "${table}" WHERE rowid = ${rowid}`)
+  const orphans = db.all<{ table: string; rowid: number }>('PRAGMA salvaged.foreign_key_check')
+  for (const { table, rowid } of orphans) db.exec(`DELETE FROM "${table}" WHERE rowid = ${rowid}`)
 
-  if (hasLost('contents', 'chunks')) connection.exec(READ_ALL_AGAIN)
-  if (hasLost('tree')) connection.exec(TAKE_BASELINE_AGAIN)
-  if (hasLost('entries', 'changes')) connection.exec(MEND_ENTRIES)
-  if (hasLost('conversation_log')) connection.exec(MEND_LOGS)
-  if (hasLost('holds') && tables.has('review_files')) connection.exec(HOLD_FOR_REVIEWS)
+  if (hasLost('contents', 'chunks')) db.exec(READ_ALL_AGAIN)
+  if (hasLost('tree')) db.exec(TAKE_BASELINE_AGAIN)
+  if (hasLost('entries', 'changes')) db.exec(MEND_ENTRIES)
+  if (hasLost('conversation_log')) db.exec(MEND_LOGS)
+  if (hasLost('holds') && tables.has('review_files')) db.exec(HOLD_FOR_REVIEWS)
 }

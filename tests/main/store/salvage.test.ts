@@ -42,7 +42,7 @@ test("damage in a conversation's pages costs neither the file history nor the ot
 
   const core = await openCore({ ...damaged(store, root, (page) => page.includes('marker marker')), api })
   expect(core.store.warnings).toEqual([
-    expect.stringContaining('part of conversations was lost, and the rest is whole'),
+    expect.stringContaining('part of the conversations was lost, and the rest is whole'),
   ])
   expect(await core.chat(other.id).itemsOf('reply')).toMatchObject([{ text: 'Untouched.' }])
   await rewind(core.workspace, { id: 1 })
@@ -57,7 +57,7 @@ test('copies that were lost are stored again from the disk', async () => {
   await first.close()
   const place = damaged(first.store, first.root, (page) => page.includes(content.subarray(100, 120)))
   const { workspace, store } = await reopenWorkspace(place)
-  expect(store.warnings).toEqual([expect.stringContaining('part of copies of files')])
+  expect(store.warnings).toEqual([expect.stringContaining('part of the copies of files')])
   await workspace.sweep()
   writeFileSync(`${place.root}/a`, 'gone')
   await workspace.sweep()
@@ -71,7 +71,7 @@ test('an entry that lost some of its files says so, and the entries around it ar
   const first = await openTestWorkspace({ a: 'mine' })
   for (const files of [{ a: 'one' }, many('x'), { a: 'two' }]) await edit(first.workspace, files)
   await first.close()
-  const place = damaged(first.store, first.root, (page) => page.includes('f150') && page.includes('"kind"'))
+  const place = damaged(first.store, first.root, (page) => page.includes('f150'))
   const { workspace } = await reopenWorkspace(place)
   await workspace.sweep()
   const entries = workspace.entriesAfter(0)

@@ -9,11 +9,11 @@ import { eventsOf, setUp } from './harness'
 
 test('pruning is told on standard error, and the JSON stays as it is', async () => {
   const { stet, root, home } = await setUp({ large: noise(2 * MB), note: 'one' })
-  writeFiles(home, { 'settings.json': '{ "historyLimitMb": 100 }' })
   await stet(['history'])
   writeFiles(root, { large: '' })
-  expect((await stet(['history'])).stderr).toBe('')
+  await stet(['history'])
   writeFiles(root, { note: 'two' })
+  expect((await stet(['history'])).stderr).toBe('')
   writeFiles(home, { 'settings.json': '{ "historyLimitMb": 1 }' })
   const { stdout, stderr } = await stet(['history', '--json'])
   expect(stderr).toMatch(/^Warning: History passed its limit of 1 MB, so Stet pruned 2\.1\d? MB: 1 earlier version/m)
