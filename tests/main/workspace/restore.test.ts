@@ -35,7 +35,9 @@ describe.skipIf(isWindows)('a rewind', () => {
     const { workspace } = await openTestWorkspace({ swap: 's' })
     const entry = await command(workspace, 'rm swap; for d in swap new; do mkdir -p $d/node_modules; echo > $d/a; done')
     const preview = await workspace.previewRestore({ kind: 'rewind', entry: entry.id })
-    expect(preview.leftAlone).toEqual([{ path: 'swap', reason: expect.stringMatching(/folder/), selectable: false }])
+    expect(preview.leftAlone).toEqual([
+      { path: 'swap', kind: 'blocked', reason: expect.stringMatching(/folder/), selectable: false },
+    ])
     expect(listed(await rewind(workspace, entry))).toEqual(['deleted new/a', 'deleted swap/a'])
   })
 
@@ -57,8 +59,8 @@ describe.skipIf(isWindows)('a rewind', () => {
     const rewound = await rewind(workspace, entry)
     expect(survey(workspace)).toEqual(before)
     await undo(workspace, rewound)
-    store.db.run('DELETE FROM contents WHERE id = 1')
-    await expect(rewind(workspace, entry)).rejects.toThrow('does not hold')
+    store.db.run("UPDATE contents SET data = x'00' WHERE id = 1")
+    await expect(rewind(workspace, entry)).rejects.toThrow(/damaged/)
     const after = survey(workspace)
     shell(workspace, 'chmod -R u+w .')
     expect(after).toEqual(locked)
@@ -137,12 +139,14 @@ describe.skipIf(isWindows)('a rewind', () => {
     expect(survey({ root: join(place.root, '.git') })).toEqual(git)
   })
 
-  test('fails, and deletes nothing, when a content is missing or an entry does not exist', async () => {
+  test('names a content that is missing, and refuses an entry that does not exist', async () => {
     const { workspace, store } = await openTestWorkspace({ a: 'a' })
     const entry = await command(workspace, 'echo > a; echo > b')
     store.db.run('DELETE FROM contents WHERE id = 1')
     const before = survey(workspace)
-    await expect(rewind(workspace, entry)).rejects.toThrow(/does not hold the content/)
+    const request = { kind: 'rewind', entry: entry.id } as const
+    expect((await workspace.previewRestore(request)).leftAlone).toMatchObject([{ path: 'a', kind: 'pruned' }])
+    await expect(workspace.restore(request, { isWholeOrNothing: true })).rejects.toThrow('because of a.')
     await expect(rewind(workspace, { id: 9 })).rejects.toThrow('no entry #9')
     expect(survey(workspace)).toEqual(before)
   })
@@ -175,7 +179,8 @@ describe.skipIf(isWindows)('an undo', () => {
     await expect(undo(workspace, { id })).rejects.toThrow('added, binary, gone, removed, same')
     expect(survey(workspace)).toEqual(before)
     const partly = await workspace.restore({ kind: 'undo', entries: [id], paths: ['clean'] }, { token: preview.token })
-    expect(partly).toMatchObject({ label: 'Undo clean of #1', undid: undefined })
+    expect(partly!.label).toBe('Undo clean of #1')
+    expect(workspace.timeline.entry(1)).toMatchObject({ undoneBy: undefined, isPartlyUndone: true })
   })
 
   test('marks its entry as undone for as long as it stands', async () => {
@@ -183,7 +188,7 @@ describe.skipIf(isWindows)('an undo', () => {
     const entry = await edit(workspace, { a: 'b' })
     const undoneBy = () => workspace.timeline.entry(entry.id).undoneBy
     const first = await undo(workspace, entry)
-    expect([first!.undid, undoneBy()]).toEqual([[1], 2])
+    expect(undoneBy()).toBe(2)
     const redone = await undo(workspace, first)
     expect(undoneBy()).toBeUndefined()
     await rewind(workspace, redone!)

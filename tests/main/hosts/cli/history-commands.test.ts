@@ -41,7 +41,7 @@ describe.skipIf(isWindows)('the command line', () => {
     const { id } = await command(workspace, 'for f in src/.env src/a b; do printf new > $f; done; ln -s b link')
     const rewind = (files: string[], dryRun = false) => printed(() => rewindFiles(workspace, { id, files, dryRun }))
     const before = survey(workspace)
-    expect(await rewind([], true)).toMatch(/^change +b\ndelete +link\nchange +src\/a\nleave +src\/\.env: .*\n.*dry run/)
+    expect(await rewind([], true)).toMatch(/^leave +src\/\.env: .*\nchange +b\ndelete +link\nchange +src\/a\n.*dry run/)
     await expect(rewind(['b', 'typo'])).rejects.toThrow('There is no typo')
     expect(survey(workspace)).toEqual(before)
 
