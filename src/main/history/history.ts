@@ -7,10 +7,10 @@ import { Timeline } from './timeline'
 import { Tree } from './tree'
 
 /**
- * `baseline` is set once that is whole. `head` is git's HEAD at the last sweep, `checked` the last path whose copy was
- * checked, and `writing until` the latest time at which Stet wrote a file that it had not staged.
+ * `baseline` is set once that is whole. `head` is git's HEAD at the last sweep, `swept` when the last full one began,
+ * `checked` the last path whose copy was checked, and `writing until` when Stet last wrote a file without staging it.
  */
-type Fact = 'baseline' | 'head' | 'checked' | 'writing until'
+type Fact = 'baseline' | 'head' | 'swept' | 'checked' | 'writing until'
 
 /** The bytes of the project's file at `path`, if they are those of `file`. */
 export type ReadFile = (path: string, file: StoredFile) => Promise<Buffer | undefined>

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process'
+import { mkdirSync } from 'node:fs'
 import { describe, expect, onTestFinished, test, type TestContext } from 'vitest'
 import { scratch } from '../../support/fixtures'
 import { reopenWorkspace } from '../../support/workspace'
@@ -7,10 +8,12 @@ import { command, edit, rewind, shell, survey, undo } from './helpers'
 const FILL = 'cat /dev/zero >>'
 
 /** Few users may mount a disk, so for the others the test is skipped. */
-async function onSmallDisk({ skip }: TestContext) {
+async function onSmallDisk({ skip }: TestContext, { holdsHistory = false } = {}) {
   const place = scratch()
-  if (spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=4m', 'tmpfs', place.root]).status !== 0) skip()
-  onTestFinished(() => void spawnSync('umount', ['-l', place.root]))
+  const disk = holdsHistory ? place.base : place.root
+  if (spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=12m', 'tmpfs', disk]).status !== 0) skip()
+  onTestFinished(() => void spawnSync('umount', ['-l', disk]))
+  mkdirSync(place.root, { recursive: true })
   shell(place, 'mkdir d; echo mine > a; seq 100000 > d/b; seq 3 > z')
   return reopenWorkspace(place)
 }
@@ -29,6 +32,17 @@ describe.runIf(process.platform === 'linux')('on a disk that a command filled', 
       expect(survey(opened)).toEqual(filled)
     },
   )
+
+  test.for(['this', 'the next'])('with history on it, %s process can rewind', async (which, context) => {
+    const opened = await onSmallDisk(context, { holdsHistory: true })
+    const before = survey(opened)
+    await opened.workspace.startRecording({ author: 'command', label: 'fill' })
+    if (which !== 'this') await opened.close()
+    shell(opened, `echo > a; ${FILL} junk || true`)
+    const { workspace } = which === 'this' ? opened : await reopenWorkspace(opened)
+    await rewind(workspace, { id: 1 })
+    expect(survey(opened)).toEqual(before)
+  })
 
   test('an edit, and a rewind that cannot fit, change nothing', async (context) => {
     const opened = await onSmallDisk(context)

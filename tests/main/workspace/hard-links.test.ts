@@ -2,15 +2,17 @@ import { expect, test } from 'vitest'
 import { command, isWindows, rewind, shell, story, survey } from './helpers'
 import { project } from './in-child'
 
-test.skipIf(isWindows).each([
-  'echo 2 > p; ln -f p r',
-  'echo 2 > p; ln -f p a; ln p new',
-  'echo other > p; ln -f p r',
-  'echo 2 > p; mv q s',
-  'echo 2 > p; ln -f r q',
-  'echo 2 > p; echo 3 > r; mv q t; mv r q; mv t r',
-  'chmod 600 p; ln -f p r',
-])('a rewind takes back: %s', async (script) => {
+test
+  .skipIf(isWindows)
+  .each([
+    'echo 2 > p; ln -f p r',
+    'echo 2 > p; ln -f p a; ln p new',
+    'echo other > p; ln -f p r',
+    'echo 2 > p; mv q s',
+    'echo 2 > p; ln -f r q',
+    'echo 2 > p; echo 3 > r; mv q t; mv r q; mv t r',
+    'chmod 600 p; ln -f p r',
+  ])('a rewind takes back: %s', async (script) => {
   const opened = await project({ a: 'a\n', p: '1\n', r: 'other\n' }, 'ln p q')
   const before = survey(opened)
   const entry = await command(opened.workspace, script)

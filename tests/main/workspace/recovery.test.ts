@@ -75,7 +75,13 @@ describe.skipIf(isWindows)('kill -9', () => {
     ['the same bytes', 'printf A > a', 'ABc', ['agent: modified b', 'outside: modified a']],
     ['a copy with the same time', 'cp -p a new; mv new a', 'ABc', ['agent: modified b', 'outside: modified a']],
     ['the rest of the change', 'printf C > c', 'ABC', ['agent: modified a, modified b', 'outside: modified c']],
-    ['the same bytes, to a hard link', 'printf A > a', 'ABc', ['agent: modified b', 'outside: modified a'], 'ln a ../a'],
+    [
+      'the same bytes, to a hard link',
+      'printf A > a',
+      'ABc',
+      ['agent: modified b', 'outside: modified a'],
+      'ln a ../a',
+    ],
   ])('changes no file once someone has written %s', async (_, since, texts, entries, setup?: string) => {
     const opened = await cutShort(setup)
     shell(opened, since)
@@ -99,4 +105,3 @@ describe.skipIf(isWindows)('kill -9', () => {
     expect(story(opened.workspace)).toEqual(['outside: added b', 'agent: modified a'])
   })
 })
-
