@@ -29,3 +29,9 @@ test.skipIf(isWindows)('a rewind of one name leaves the others as the preview sh
   await rewind(opened.workspace, await command(opened.workspace, 'printf 2 > p'), ['p'])
   expect(shell(opened, 'cat p q')).toBe('12')
 })
+
+test.skipIf(isWindows)('a name that was moved comes back as a link', async () => {
+  const opened = await project({ p: '1' }, 'mkdir d; ln p d/q')
+  await rewind(opened.workspace, await command(opened.workspace, 'mv d e'))
+  expect(shell(opened, 'test p -ef d/q; ls -AR')).toBe('.:\nd\np\n\n./d:\nq\n')
+})

@@ -17,7 +17,7 @@ function stepsBack(step: PlannedWrite, left: FileState): PlannedWrite[] {
   const { path, temp, before, method, movedFrom = path } = step
   if (method === 'vacated') return left ? [{ path, temp, before: left, after: null, method: 'replace' }] : []
   if (before?.kind === 'unstored') throw new UserError('history has no copy of it')
-  if (method !== 'move') return [{ ...step, before: left, after: before }]
+  if (method !== 'move') return [{ ...step, before: left, after: before, linksTo: undefined }]
   const refill: PlannedWrite = { path, temp, before: null, after: before, method: 'replace' }
   return left ? [{ path: movedFrom, movedFrom: path, temp, before: null, after: left, method }, refill] : [refill]
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import type { Stats } from 'node:fs'
-import { isFolder, isLeaf, signatureOf, type Change } from '../../history/file-state'
+import { isFolder, isLeaf, isSameState, signatureOf, type Change } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
 import { ancestorsOf, childOf, parentOf } from '../../history/project-path'
 import { lookIn, reach } from '../access'
@@ -20,6 +20,8 @@ export interface PlannedWrite extends Change {
    * `remove-first` puts the new file together only at its turn, once the old one has given up its room.
    */
   method: 'replace' | 'in-place' | 'twin' | 'move' | 'vacated' | 'remove-first'
+  /** The file at this path is another name of the one to be written, so it is linked to and not copied. */
+  linksTo?: string
   /** Tells the file that Stet made from another with the same bytes. */
   identity?: string
 }
@@ -77,6 +79,8 @@ export async function planWrites(
   const waiting = new Map<PlannedWrite | undefined, PlannedWrite[]>()
   for (const [inode, group] of linked) waiting.set(group.at(-1), writeAsOne(project, inode, group, paths, followsLinks))
   const waits = new Set([...waiting.values()].flat())
+  const unwritten = [...linked.values()].filter((group) => !group.some((step) => waits.has(step)))
+  relinkRenamed(project, steps, unwritten.flat())
   return steps.flatMap((step) => [...(waits.has(step) ? [] : [step]), ...(waiting.get(step) ?? [])])
 }
 
@@ -101,6 +105,17 @@ function writeAsOne(
   first.method = 'in-place'
   for (const other of others) other.method = 'twin'
   return [...staying, ...unplanned.map(({ path }): PlannedWrite => ({ ...first, path, method: 'twin' }))]
+}
+
+/** A hard link that was renamed stays one when it gets its name back. */
+function relinkRenamed(project: TrackedProject, steps: PlannedWrite[], links: PlannedWrite[]): void {
+  const leaving = new Map(links.map(({ path, before }) => [path, before]))
+  for (const step of steps) {
+    const { movedFrom = '', after, method } = step
+    if (method !== 'replace' || after?.kind !== 'file' || !isSameState(leaving.get(movedFrom) ?? null, after)) continue
+    const stats = lookIn(project, movedFrom)
+    if (stats && stats.ino === after.inode && canGiveOwnerOf(stats)) step.linksTo = movedFrom
+  }
 }
 
 function canGiveOwnerOf({ uid, gid }: Stats): boolean {

@@ -36,16 +36,19 @@ export async function stage(
 
 async function makeTemp(
   project: TrackedProject,
-  { path, temp, after }: PlannedWrite,
+  { path, temp, after, linksTo }: PlannedWrite,
   bytesOf: BytesOf,
   removed?: fs.Stats,
 ): Promise<string | undefined> {
   if (after?.kind !== 'file' && after?.kind !== 'link') return undefined
-  const bytes = after.kind === 'file' ? await bytesOf(after) : Buffer.alloc(0)
+  const bytes = after.kind === 'file' && !linksTo ? await bytesOf(after) : Buffer.alloc(0)
   if (!hasRealFolder(project, temp)) throw new StaleFileError(path)
   const at = locate(project.root, temp)
-  if (after.kind === 'link') {
-    reach(project, temp, () => fs.symlinkSync(nativeOf(after.target), at))
+  if (after.kind === 'link' || linksTo) {
+    reach(project, temp, () => {
+      if (after.kind === 'link') fs.symlinkSync(nativeOf(after.target), at)
+      else if (linksTo) reach(project, linksTo, () => fs.linkSync(locate(project.root, linksTo), at))
+    })
     return identityOf(reach(project, temp, () => fs.lstatSync(at)))
   }
 
