@@ -40,7 +40,8 @@ function createJobs(setup: DraftsSetup) {
   }
 
   return {
-    list: (rulesKey: string) => files.list(rulesKey),
+    /** Each path ends in a NUL, since one string crosses between threads many times faster than an array of them. */
+    list: async (rulesKey: string) => [...(await files.list(rulesKey)), ''].join('\0'),
     judge: (denied: string[]) => void (snapshot = files.judge(denied)),
     lent: () => snapshot.lent,
     fingerprintOf: (states: DraftStates) => fingerprintOf(project, snapshot, states),

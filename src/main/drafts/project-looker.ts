@@ -31,7 +31,7 @@ export function createProjectLooker(run: RunJob, settings: ProjectSettings, deny
     look: () =>
       oneAtATime(async () => {
         const unjudged = await run('list', JSON.stringify(settings.current().permissions.deny))
-        await run('judge', await deniedAmong(unjudged))
+        await run('judge', await deniedAmong(unjudged.split('\0').slice(0, -1)))
       }),
   }
 }

@@ -12,6 +12,9 @@ import type { TrackedCopy } from './tracked-copy'
 /** Setting a time loses what is finer than this. */
 const TIME_PRECISION_MS = 0.01
 
+const lacksTime = (stats: Stats, modifiedMs: number | undefined): modifiedMs is number =>
+  modifiedMs !== undefined && Math.abs(stats.mtimeMs - modifiedMs) > TIME_PRECISION_MS
+
 /** Brings single files and links of a copy up to date, for one update. */
 export class FileUpdater {
   readonly #copy: TrackedCopy
@@ -30,6 +33,15 @@ export class FileUpdater {
     this.#snapshot = snapshot
     this.#keepsTimes = keepsTimes
     this.#asksHistory = copy.project.history.fact('baseline') !== undefined
+  }
+
+  /** Whether neither the project's file nor the copy's has been touched since the one was copied to the other. */
+  isCurrent(file: ProjectFile, entry: Entry | undefined, stats: Stats | undefined): boolean {
+    if (entry?.state.kind !== 'file' || entry.source !== file.stamp || Boolean(entry.ignored) !== file.ignored)
+      return false
+    if (!stats || !hasStamp(stats, entry.stamp) || stats.nlink > 1 || modeOf(stats) !== file.mode) return false
+    file.state ??= entry.state
+    return file.state.kind === 'file' && file.state.hash === entry.state.hash && !lacksTime(stats, this.#timeOf(file))
   }
 
   /** `stats` is what the copy has at that path. */
@@ -94,9 +106,7 @@ export class FileUpdater {
   #keep(path: string, entry: Entry, found: Stats, mode: number | undefined, modifiedMs: number | undefined): void {
     const { disk, manifest } = this.#copy
     let stats = mode === undefined || modeOf(found) === mode ? found : setMode(disk.at(path), found, mode)
-    if (modifiedMs !== undefined && Math.abs(stats.mtimeMs - modifiedMs) > TIME_PRECISION_MS) {
-      stats = setModified(disk.at(path), modifiedMs)
-    }
+    if (lacksTime(stats, modifiedMs)) stats = setModified(disk.at(path), modifiedMs)
     const earlier = manifest.get(path)
     if (hasStamp(stats, entry.stamp) && earlier?.source === entry.source && earlier?.ignored === entry.ignored) return
     const { state } = entry

@@ -128,11 +128,12 @@ export class Update {
     for (const [path, stats] of present) if (!isWanted(path)) await this.#dismiss(path, childrenLookedAt, stats)
     for (const path of [...manifest.childrenOf(folder).keys()]) if (!isWanted(path)) manifest.set(path, null)
 
+    const entries = manifest.childrenOf(folder)
     for (const file of listed?.children.values() ?? []) {
       if (overrides?.has(file.path)) continue
       const stats = present.get(file.path)
       if (file.state?.kind === 'folder') await this.#makeFolder(file.path, file.mode, childrenLookedAt, stats)
-      else await this.#copyFile(file, stats)
+      else if (!this.#files.isCurrent(file, entries.get(file.path), stats)) await this.#copyFile(file, stats)
     }
     for (const [path, state] of overrides ?? []) {
       if (state?.kind === 'folder') await this.#makeFolder(path, state.mode, childrenLookedAt, present.get(path))
