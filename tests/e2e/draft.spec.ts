@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { bash, write } from '../support/tool-calls'
 import { expect, expectAccessible, runInTerminal, test } from './fixtures'
-import { button, commandOf, draftBarOf, edit, listedIn, openDraft, press, read, row } from './support/cards'
+import { button, commandOf, draftBarOf, edit, listedIn, numbered, openDraft, press, read, row } from './support/cards'
 import { transcriptOf } from './support/steps'
 import { entriesOf } from './support/timeline'
 
@@ -169,4 +169,29 @@ test('a terminal in the draft is marked, and its server opens in the browser', a
   const opened = page.context().waitForEvent('page')
   await button(page, 'Open port 4173').click()
   await expect((await opened).locator('body')).toHaveText('sea')
+})
+
+test('a conflict shows while a terminal is open in the draft, and a merge once it closes', async ({
+  page,
+  api,
+  stet,
+}) => {
+  await stet.start({ files: { 'a.txt': numbered(5), 'b.txt': 'bee\n' }, settings: { mode: 'draft' } })
+  api.reply(bash(`sed -i 's/v1 = 1/one/; s/bee/wasp/' a.txt b.txt`))
+  api.reply('Done.')
+  await stet.send('Go')
+  await expect(transcriptOf(page)).toContainText('Done.')
+  const view = await openDraft(page)
+  await button(view, 'Open a terminal here').click()
+  await expect(page.getByRole('tab', { selected: true })).toContainText('Draft')
+  await runInTerminal(page, 'cat b.txt')
+  await expect(page.locator('.xterm:visible')).toContainText('wasp')
+
+  stet.write({ 'a.txt': numbered(5, { 4: 'mine' }), 'b.txt': 'ant\n' })
+  await expect(listedIn(view, 'b.txt')).toHaveAccessibleName(/has a conflict/)
+  await runInTerminal(page, 'exit')
+  await expect(row(view, 'mine')).toBeVisible()
+  await button(view, 'Apply').click()
+  await expect.poll(() => stet.read('a.txt')).toBe(numbered(5, { 1: 'const one', 4: 'mine' }))
+  expect(stet.read('b.txt')).toBe('ant\n')
 })

@@ -33,6 +33,8 @@ export class ReviewState {
   readonly changes = new Listeners<string>()
   /** The drafts that an agent of this process is at work in. */
   readonly workingIn = new Set<string>()
+  /** The drafts whose folders this process has open. */
+  readonly openHere = new Set<string>()
   readonly #turns = new Map<string, LimitFunction>()
   readonly #awaited = new Set<string>()
   /** Emits a review's id when it has changed or gone, and at closing. */
@@ -186,10 +188,15 @@ export class ReviewState {
     })
   }
 
-  /** As `refit`, but a draft that is in use is left to whoever has its folder. */
+  /**
+   * As `refit`, but a draft that is in use is left to whoever has its folder. While only a terminal or a server holds
+   * it, it takes what leaves that folder right, such as a conflict.
+   */
   async refresh(review: Review, paths?: ReadonlySet<string>): Promise<Review> {
-    const isFree = review.kind === 'card' || (review.kind === 'draft' && !this.isInUse(review.id))
-    return isFree ? this.refit(review, paths) : review
+    const { id, kind } = review
+    if (kind === 'card' || (kind === 'draft' && !this.isInUse(id))) return this.refit(review, paths)
+    const isHeldByProgram = kind === 'draft' && this.openHere.has(id) && !this.workingIn.has(id)
+    return isHeldByProgram ? this.refit(review, paths, { keepsProposed: true }) : review
   }
 
   /** The review, refreshed. Throws UserError unless that is the revision that the person saw. */
@@ -202,9 +209,12 @@ export class ReviewState {
   }
 
   /** Fits an open review to the project, and saves it if that changed anything. */
-  async refit(review: Review, paths?: ReadonlySet<string>): Promise<Review> {
+  async refit(review: Review, paths?: ReadonlySet<string>, { keepsProposed = false } = {}): Promise<Review> {
     const files = this.store.files(review)
-    const fitted = await this.fitted(review, files, paths)
+    const fitted = (await this.fitted(review, files, paths)).map((file, index) => {
+      const earlier = files[index] ?? file
+      return keepsProposed && !isSameState(file.proposed.state, earlier.proposed.state) ? earlier : file
+    })
     if (fitted.every((file, index) => file === files[index] && file.derived)) return review
     const hasMoved = fitted.some(({ base }, index) => !isSameState(base.state, files[index]?.base.state ?? null))
     return this.revise({ ...review, rebased: review.rebased || hasMoved }, fitted)

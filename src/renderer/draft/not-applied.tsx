@@ -41,7 +41,7 @@ export function NotApplied({ status }: { status: DraftStatus | undefined }): Rea
           )}
           {leftovers.length > 0 && (
             <>
-              Made by commands, ignored, and so not applied: <Names names={leftovers} />.
+              New ignored files are not applied: <Names names={leftovers} />.
             </>
           )}
         </Strip>

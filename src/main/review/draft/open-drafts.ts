@@ -69,6 +69,7 @@ export class OpenDrafts {
 
   /** For a terminal or a background command. What it changes joins the draft as it comes. */
   async holdForProgram(id: string, holdOptions: HoldOptions): Promise<HeldCopy> {
+    const { state } = this.options
     const { value: draft, release } = await this.hold(id, holdOptions)
     const released = new AbortController()
     draft.hasLooseProgram = true
@@ -79,8 +80,10 @@ export class OpenDrafts {
       async release() {
         released.abort()
         await following
-        if (!draft.ending.signal.aborted) await draft.collect().finally(release)
-        else await release()
+        if (draft.ending.signal.aborted) return release()
+        const { conversation } = draft.record.review
+        await draft.collect().finally(release)
+        await state.refreshAll(conversation)
       },
     }
   }
@@ -121,6 +124,7 @@ export class OpenDrafts {
           return record.states()
         },
       })
+      state.openHere.add(id)
       return { draft: new OpenDraft(record, copy, runs, projectRoot), lock }
     } catch (error) {
       lock.release()
@@ -165,6 +169,7 @@ export class OpenDrafts {
       const isSpare = isEmpty && (await draft.copy.sandbox.writtenLayers()).every((folder) => folder.endsWith('.git'))
       await (isSpare ? folders.finish(id) : draft.copy.close({ holdsUncollected }))
     } finally {
+      state.openHere.delete(id)
       lock.release()
     }
   }
