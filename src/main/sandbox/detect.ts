@@ -63,7 +63,7 @@ async function detectOnLinux(home: string, forced: SandboxKind | undefined): Pro
   const missing = missingPrograms()
   if (missing.length > 0) {
     const packages = [...new Set(missing.map((name) => PACKAGES[name] ?? name))].join(' ')
-    const cause = `The sandbox needs ${missing.join(' and ')}, which Stet did not find.`
+    const cause = `The sandbox needs ${new Intl.ListFormat('en').format(missing)}, which Stet did not find.`
     return { kind: 'none', cause, cure: `Install ${packages}, as with "sudo apt install ${packages}".` }
   }
   if (forced === 'bind' || forced === 'own-path') {
