@@ -62,10 +62,14 @@ function replaceDamaged(file: string): string {
 }
 
 /** Leaves a database that can be opened, or none, and gives what the person should be told. */
-export function recoverDatabase(file: string, wasInUse: boolean): string | undefined {
+export function recoverDatabase(file: string, wasInUse: boolean, isOpenElsewhere: () => boolean): string | undefined {
   const size = statSync(file, { throwIfNoEntry: false })?.size
-  let warning: string | undefined
   if (size && !isDamaged(file)) return undefined
+  // What the other process wrote from here on would go into the file that was set aside.
+  if (size && isOpenElsewhere()) {
+    return "Part of Stet's data for this project is damaged. Close every Stet that has the project open, and the next start keeps all that can be read."
+  }
+  let warning: string | undefined
   if (size) warning = replaceDamaged(file)
   else if (wasInUse) {
     // SQLite would delete the log of an empty database.

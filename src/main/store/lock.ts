@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type Connection from 'libsql'
@@ -9,6 +10,7 @@ export interface Lock {
   release(): void
 }
 
+const OPEN_PREFIX = 'open-'
 const LONGEST_RETRY_MS = 50
 const OPENING_TIMEOUT_MS = 15_000
 const MOST_IDLE_CONNECTIONS = 12
@@ -55,6 +57,19 @@ export class Locks {
     } finally {
       lock.release()
     }
+  }
+
+  /** Shows until `close` that the database is open here. Both are for use `whileOpening`. */
+  markOpen(): void {
+    let number = 0
+    while (!this.tryLock(OPEN_PREFIX + number)) number++
+  }
+
+  isOpenElsewhere(): boolean {
+    const names = readdirSync(this.#folder).filter((name) => name.startsWith(OPEN_PREFIX))
+    const locks = names.map((name) => this.tryLock(name))
+    for (const lock of locks) lock?.release()
+    return locks.includes(undefined)
   }
 
   close(): void {

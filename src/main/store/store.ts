@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { messageOf, UserError } from '../support/errors'
 import { recoverDatabase } from './damage'
 import { findDataFolder, identityFileOf, saveIdentity, type Move } from './data-folder'
@@ -37,7 +37,7 @@ export function openStore({ home, root }: { home: string; root: string }): Store
   let opened: ReturnType<typeof openChecked>
   try {
     mkdirSync(join(folder, 'locks'), { recursive: true, mode: 0o700 })
-    opened = locks.whileOpening(() => openChecked(folder, file, identity))
+    opened = locks.whileOpening(() => openChecked(file, identity, locks))
   } catch (error) {
     locks.close()
     if (error instanceof UserError) throw error
@@ -77,10 +77,12 @@ export function openStore({ home, root }: { home: string; root: string }): Store
   }
 }
 
-function openChecked(folder: string, file: string, identity: Identity): { db: Database; warning?: string } {
+function openChecked(file: string, identity: Identity, locks: Locks): { db: Database; warning?: string } {
+  const folder = dirname(file)
   // Format 1 left only its locks to show it.
   const wasInUse = [identityFileOf(folder), join(folder, 'locks', 'sweep')].some((trace) => existsSync(trace))
-  const warning = recoverDatabase(file, wasInUse)
+  const warning = recoverDatabase(file, wasInUse, () => locks.isOpenElsewhere())
+  locks.markOpen()
   const db = openDatabase(file)
   try {
     upgrade(db, file)

@@ -138,6 +138,16 @@ test('damage that a query meets is explained, and the next start keeps the rows 
   expect(open(place).warnings).toEqual([])
 })
 
+test('a damaged database is not replaced under another Stet that has it open', () => {
+  const { place, bytes } = damagedCopy((bytes) => bytes.fill('x', 40_960, 81_920))
+  const first = open(place)
+  expect(() => notesIn(first)).toThrow(/damaged/)
+  const second = open(place)
+  expect(second.warnings).toEqual([expect.stringContaining('Close every Stet')])
+  for (const store of [first, second]) store.close()
+  expectSetAside(open(place), bytes)
+})
+
 test('a lock has one holder, and is freed by release or by closing', () => {
   const first = open()
   const second = open(first.place)
