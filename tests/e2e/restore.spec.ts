@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, truncateSync } from 'node:fs'
+import { existsSync, readdirSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { call, expect, expectAccessible, runInTerminal, test } from './fixtures'
 import { clickOnRow, entriesOf, expectBaseline, fileRow, timelineOf } from './support/timeline'
@@ -34,9 +34,11 @@ test('a rewind shows all that it will do, follows the ticks, refuses when out of
   await expect(dialog).toContainText('2 files will be changed, 1 deleted. 2 left alone.')
   await expect(dialog).toContainText('HEAD')
   await expect(dialog).toContainText('In mine.txt, this takes back changes that the agent did not make.')
+  await expect(dialog.getByRole('row')).toContainText(['huge.bin', '.env', 'a.txt', 'mine.txt', 'new.txt'])
+  await fileRow(dialog, 'a.txt').click()
   await expect(dialog.getByText('a one')).toBeVisible()
   await expect(fileRow(dialog, 'new.txt')).toContainText('Will be deleted')
-  await expect(fileRow(dialog, 'huge.bin')).toContainText(/Left alone.*(large|MB)/)
+  await expect(fileRow(dialog, 'huge.bin')).toContainText(/Cannot come back.*large/)
   await expect(fileRow(dialog, 'huge.bin').getByRole('checkbox')).toHaveCount(0)
   await expect(dialog.getByRole('checkbox', { name: '.env' })).not.toBeChecked()
   await expectAccessible(page)
@@ -151,4 +153,54 @@ test('a notice shows its cause and diff, and going back to a message spares the 
     await expect(message('Edit the top')).toHaveCount(0)
     expect(stet.read('a.txt')).toBe(lines('top', 'bottom\nmine-42'))
   })
+})
+
+test('Revert moves a renamed .env back, and says that a deleted ignored folder cannot come back', async ({
+  page,
+  api,
+  stet,
+}) => {
+  await stet.start({
+    files: { '.gitignore': '.env\ndata/\n', '.env': 'KEY=1\n', 'data/results.csv': '1,2\n' },
+    settings,
+  })
+  const dialog = page.getByRole('dialog')
+  api.reply(call('Bash', { command: 'mv .env .env.bak; rm -r data' }))
+  await stet.send('Tidy up')
+  await expect(page.getByText('Done.', { exact: true })).toBeVisible()
+
+  const card = page.getByRole('group', { name: 'Changed files' })
+  await card.getByRole('button', { name: 'Revert' }).click()
+  await expect(dialog.getByRole('row')).toHaveText([/data.*Cannot come back/, /\.env.*Moves back.*From \.env\.bak/])
+  await expect(dialog).toContainText('History has no copy of data to bring back.')
+  await expectAccessible(page)
+  await dialog.getByRole('button', { name: 'Undo 1 file' }).click()
+  await expect(card).toContainText('Partly reverted')
+  expect([stet.read('.env'), existsSync(join(stet.root, '.env.bak'))]).toEqual(['KEY=1\n', false])
+})
+
+test('going back leaves what the person saved or typed while a command ran', async ({ page, api, stet }) => {
+  test.skip(process.platform === 'win32', 'It types a POSIX command.')
+  await stet.start({ files: { 'mine.txt': 'old\n' }, settings })
+  const [entries, dialog] = [entriesOf(page), page.getByRole('dialog')]
+  await expectBaseline(page)
+  const command = 'echo made > made.txt; until [ -e ../go-on ]; do sleep 0.1; done'
+  api.reply(call('Write', { file_path: 'agent.txt', content: 'agent\n' }), call('Bash', { command }))
+  await stet.send('Wait for it')
+  await expect(entries).toHaveCount(2)
+  stet.write({ 'mine.txt': 'saved\n' })
+  await expect(entries).toHaveText([/made\.txt and 1 more/, /agent\.txt/])
+  await runInTerminal(page, 'echo typed > typed.txt')
+  await expect(entries.first()).toContainText(/Terminal.*typed\.txt/)
+  stet.write({ '../go-on': '' })
+  await expect(page.getByText('Done.', { exact: true })).toBeVisible()
+
+  await clickOnRow(page.getByRole('article', { name: 'You' }), 'Go back to here')
+  await expect(dialog.getByRole('row')).toHaveText([/made\.txt.*Left alone/, /mine\.txt.*Left alone/, /agent\.txt/])
+  await dialog.getByRole('button', { name: 'Take them back too' }).click()
+  await dialog.getByRole('checkbox', { name: 'mine.txt' }).uncheck()
+  await dialog.getByRole('button', { name: 'Go back' }).click()
+  await expect(dialog).toHaveCount(0)
+  expect(readdirSync(stet.root)).toEqual(['mine.txt', 'typed.txt'])
+  expect(stet.read('mine.txt')).toBe('saved\n')
 })

@@ -62,10 +62,11 @@ test('marks unclear causes and pruned entries, and reports the baseline and a da
     stet.write({ 'noise.bin': randomBytes(400_000) })
     await expect(entries).toHaveCount(count)
   }
-  await expect(entries.last()).toContainText('Pruned')
-  await entries.last().click()
+  await expect(entries.nth(2)).toContainText('Pruned')
+  await entries.nth(1).click()
   await expect(dialog).toContainText('dropped to keep history within its size limit')
-  await expect(dialog.getByRole('button', { name: 'Rewind to before this…' })).toBeDisabled()
+  await dialog.getByRole('button', { name: 'Rewind to before this…' }).click()
+  await expect(fileRow(dialog, 'noise.bin').last()).toContainText('Cannot come back')
 
   // A small project's baseline is over before a page can load, so the core's answer is made to show one in progress.
   await page.routeWebSocket(/socket/, (socket) => {
