@@ -6,8 +6,11 @@ import { keepCountOfSize } from './size'
 import { Timeline } from './timeline'
 import { Tree } from './tree'
 
-/** `baseline` is set once that is whole. `head` is git's HEAD at the last sweep, `checked` the last path whose copy was checked. */
-type Fact = 'baseline' | 'head' | 'checked'
+/**
+ * `baseline` is set once that is whole. `head` is git's HEAD at the last sweep, `swept` when the last full one began,
+ * and `checked` the last path whose copy was checked.
+ */
+type Fact = 'baseline' | 'head' | 'swept' | 'checked'
 
 /** The bytes of the project's file at `path`, if they are those of `file`. */
 export type ReadFile = (path: string, file: StoredFile) => Promise<Buffer | undefined>

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type Connection from 'libsql'
@@ -9,13 +10,15 @@ export interface Lock {
   release(): void
 }
 
+const OPEN_PREFIX = 'open-'
 const LONGEST_RETRY_MS = 50
 const OPENING_TIMEOUT_MS = 15_000
+const MOST_IDLE_CONNECTIONS = 12
 
 /** Each is an open write transaction on an empty SQLite file, which every system frees when its process dies. */
 export class Locks {
   readonly #folder: string
-  /** Kept open, since connecting costs more than locking. */
+  /** Those used last are kept open, since connecting costs more than locking. Oldest first. */
   readonly #connections = new Map<string, Connection.Database>()
 
   constructor(folder: string) {
@@ -25,7 +28,8 @@ export class Locks {
   /** Blocks the thread for up to `timeoutMs`, as given at the first use of the name. */
   tryLock(name: string, timeoutMs = 0): Lock | undefined {
     const file = join(this.#folder, encodeURIComponent(name))
-    const connection = this.#connections.get(name) ?? connect(file, timeoutMs)
+    const connection = this.#connections.get(name) ?? this.#connect(file, timeoutMs)
+    this.#connections.delete(name)
     this.#connections.set(name, connection)
     if (connection.inTransaction) return undefined
     try {
@@ -55,9 +59,31 @@ export class Locks {
     }
   }
 
+  /** Shows until `close` that the database is open here. Both are for use `whileOpening`. */
+  markOpen(): void {
+    let number = 0
+    while (!this.tryLock(OPEN_PREFIX + number)) number++
+  }
+
+  isOpenElsewhere(): boolean {
+    const names = readdirSync(this.#folder).filter((name) => name.startsWith(OPEN_PREFIX))
+    const locks = names.map((name) => this.tryLock(name))
+    for (const lock of locks) lock?.release()
+    return locks.includes(undefined)
+  }
+
   close(): void {
     for (const connection of this.#connections.values()) connection.close()
     this.#connections.clear()
+  }
+
+  #connect(file: string, timeoutMs: number): Connection.Database {
+    const idle = [...this.#connections].filter(([, connection]) => !connection.inTransaction)
+    for (const [name, connection] of idle.slice(0, -MOST_IDLE_CONNECTIONS)) {
+      this.#connections.delete(name)
+      connection.close()
+    }
+    return connect(file, timeoutMs)
   }
 }
 
