@@ -1,5 +1,8 @@
 /** Paths here are relative to the project, with `/`. The project's own folder is the empty path. */
 
+/** The project's own folder as a thing that can change: its mode. */
+export const OWN_FOLDER = '.'
+
 export const parentOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0))
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs'
 import { sep } from 'node:path'
-import { ancestorsOf, parentOf } from '../history/project-path'
+import { ancestorsOf, OWN_FOLDER, parentOf } from '../history/project-path'
 import { isMissing } from '../support/errors'
 
 /** A path as the file system takes it: bytes, where a name is not valid UTF-8. */
@@ -23,7 +23,8 @@ export function nativeOf(text: string): NativePath {
   return Buffer.concat([...text].map(bytesOf))
 }
 
-export const locate = (root: string, path: string): NativePath => nativeOf(path ? `${root}${sep}${path}` : root)
+export const locate = (root: string, path: string): NativePath =>
+  nativeOf(path && path !== OWN_FOLDER ? `${root}${sep}${path}` : root)
 
 export function namesIn(folder: NativePath): string[] {
   const names = readdirSync(folder)

@@ -1,4 +1,4 @@
-import { chmodSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { isWindows, shell, survey } from './helpers'
@@ -25,13 +25,16 @@ describe.skipIf(isWindows)('for a user whom modes bind', () => {
     shell(opened, 'test linked -ef d/twin; chmod -R u+w .')
   })
 
-  test("a rewind gets into the project's own folder", async () => {
-    const opened = await unprivileged(FILES)
-    const before = survey(opened)
-    const { error } = await inChild(opened, { user, shell: 'echo > a; echo > new; chmod -R a-w .', rewind: 1 })
-    chmodSync(opened.root, 0o755)
-    expect([error, survey(opened)]).toEqual([undefined, before])
-  })
+  test.each(['chmod -R a-w .', 'chmod 000 .'])(
+    "a rewind gives the project's own folder its mode back: %s",
+    async (script) => {
+      const opened = await unprivileged(FILES)
+      const found = () => [statSync(opened.root).mode, survey(opened)]
+      const before = found()
+      const { error } = await inChild(opened, { user, shell: `echo > a; echo > new; ${script}`, rewind: 1 })
+      expect([error, found()]).toEqual([undefined, before])
+    },
+  )
 
   test('what became unreadable is recorded as a change of mode, and keeps that mode', async () => {
     const opened = await unprivileged({ 'shut/a': 'a', 'blind/a': 'a', secret: 's' })

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs'
 import type { Packed } from '../../history/contents'
 import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
-import { ancestorsOf, parentOf } from '../../history/project-path'
+import { ancestorsOf, OWN_FOLDER, parentOf } from '../../history/project-path'
 import type { TreeRow } from '../../history/tree'
 import { isLocked, lookIn, reach } from '../access'
 import { locate, lookUp, settledStampOf } from '../disk'
@@ -76,6 +76,7 @@ export class Scan {
     const { history } = this.#project
     const unlisted = new Set(this.#known.keys())
     const ignored = new Set<string>()
+    await this.#examineOwnFolder()
     for (const listing of walker.walk(enters, opens)) {
       if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
       else this.#control.onListed?.(listing.children.size)
@@ -101,9 +102,18 @@ export class Scan {
     return this.#known.has(folder) || this.#addedFolders.has(folder)
   }
 
+  async #examineOwnFolder(): Promise<void> {
+    const { root, history } = this.#project
+    const [stats, row] = [lookUp(root), history.tree.at(OWN_FOLDER)]
+    const seen = stats?.isDirectory() ? await this.#look(OWN_FOLDER, stats, row, false, Date.now()) : undefined
+    if (seen && row) this.#compare(row, seen)
+    else if (seen) this.#adopt(seen)
+  }
+
   async #examine({ folder, children, rules, ignoredFolders, lookedAt, digest }: Listing): Promise<void> {
     const { tree } = this.#project.history
     const rows = new Map(tree.childrenOf(folder).map((row) => [row.path, row]))
+    rows.delete(OWN_FOLDER)
     const isAdded = this.#addedFolders.has(folder)
     const isKnown = isAdded || this.#known.has(folder) || tree.isKnown(folder)
     let agrees = true
