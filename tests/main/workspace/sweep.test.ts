@@ -88,7 +88,9 @@ describe.skipIf(isWindows)('the sweep', () => {
     )
     expect(listed(entry)).toEqual(['modified .env', 'added sub/kept.log'])
     const preview = await workspace.previewRestore({ kind: 'rewind', entry: entry.id })
-    expect(preview.leftAlone).toEqual([{ path: '.env', reason: expect.stringMatching(/ignored/), selectable: true }])
+    expect(preview.leftAlone).toEqual([
+      { path: '.env', kind: 'ignored', reason: expect.stringMatching(/ignored/), selectable: true },
+    ])
     expect(listed(await rewind(workspace, entry))).toEqual(['deleted sub/kept.log'])
     await workspace.restore({ kind: 'rewind', entry: entry.id, paths: ['.env'] }, { token: preview.token })
     expect(textOf(workspace, '.env')).toBe('secret')
