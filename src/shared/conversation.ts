@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { command } from './command'
 import type { Ending, Wall } from './draft'
 import { effortSchema, reviewModeSchema, type Effort, type ReviewMode } from './settings-schema'
-import type { EntrySummary, RestorePreview } from './timeline'
+import type { CommandRun, EntrySummary, RestorePreview } from './timeline'
 
 const imageSchema = z.object({
   mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
@@ -49,6 +49,8 @@ export interface ToolItem extends ItemBase {
   text: string
   /** The timeline entries that a command made: several when something else swept while it ran. */
   entries?: number[]
+  /** In place of `entries` for a background command, whose entries come after its call has ended. */
+  run?: CommandRun
   /** The terminal tab of a background command. */
   terminal?: string
   /** How a command ended. A number is its exit status. */

@@ -41,6 +41,18 @@ export interface EntrySummary {
   files: EntryFile[]
 }
 
+/** What an entry changed, or several as one. */
+export interface ListedChanges extends Pick<EntrySummary, 'id' | 'time' | 'author' | 'fileCount'> {
+  /** The first of `fileCount`. Of several entries, each file names those that changed it, oldest first. */
+  files: (EntryFile & { entries?: number[] })[]
+}
+
+export interface CommandChanges extends ListedChanges {
+  entries: number[]
+  ambiguous: boolean
+  reverted?: 'wholly' | 'partly'
+}
+
 export interface HistoryStatus {
   baseline: { done: number; total: number } | 'ready'
   sizeBytes: number
@@ -50,6 +62,17 @@ export interface HistoryStatus {
 }
 
 const entryId = z.number().int().positive()
+
+const commandEntriesSchema = z.union([
+  z.object({ ids: z.array(entryId) }),
+  /** Those of a recording that may still be open, and began after that entry. */
+  z.object({ run: z.number().int(), after: z.number().int() }),
+])
+export type CommandEntries = z.infer<typeof commandEntriesSchema>
+export type CommandRun = Extract<CommandEntries, { run: number }>
+
+/** The file's changes in these entries count too. */
+const earlier = z.array(entryId).optional()
 
 const chosenFiles = {
   paths: z.array(z.string()).optional(),
@@ -66,6 +89,7 @@ export const restoreRequestSchema = z.discriminatedUnion('kind', [
     entries: z.array(entryId).min(1),
     /** Passes over what is undone already, and holds back what is only inferred to be the agent's. */
     toMessage: z.boolean().optional(),
+    skipsUndone: z.boolean().optional(),
     ...chosenFiles,
   }),
 ])
@@ -111,9 +135,13 @@ export const timelineCommands = {
   'timeline.entry': command<EntrySummary>()(z.object({ id: entryId, isBrief: z.boolean().optional() })),
   /** Null where lines cannot be counted. With `path`, only that file counts. */
   'timeline.counts': command<Record<number, LineCounts | null>>()(
-    z.object({ ids: z.array(entryId).max(200), path: z.string().optional() }),
+    z.object({ ids: z.array(entryId).max(200), path: z.string().optional(), earlier }),
   ),
-  'timeline.diff': command<FileDiff>()(z.object({ id: entryId, path: z.string() })),
+  'timeline.diff': command<FileDiff>()(z.object({ id: entryId, path: z.string(), earlier })),
+  /** Null while the command has changed nothing. */
+  'timeline.commandChanges': command<CommandChanges | null>()(
+    z.object({ of: commandEntriesSchema, fileLimit: z.number().int().positive() }),
+  ),
   /** The files that differ between just before the entry and now. */
   'timeline.filesSince': command<EntryFile[]>()(z.object({ id: entryId })),
   'timeline.diffSince': command<FileDiff>()(z.object({ id: entryId, path: z.string() })),

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { isRunning, pidsIn } from '../support/processes'
@@ -76,6 +76,36 @@ test('a command asks, runs live, shows what it changed, and is remembered when a
     expect((await last.request).told).toContain('Bash(git push *) denies')
     expect(readFileSync(join(stet.home, 'settings.json'), 'utf8')).toContain('Bash(git version *)')
   })
+})
+
+test("a background command's card lists its files as they change, and reverts them all", async ({
+  page,
+  stet,
+  api,
+}) => {
+  await stet.start({
+    files: { 'a.txt': 'mine\n' },
+    settings: { mode: 'acceptEdits', commands: 'ask', permissions: { allow: ['Bash'] } },
+  })
+  const go = `${stet.home}/go`
+  const command = `echo $((1+1))nd > a.txt; until [ -e '${go}' ]; do sleep 0.05; done; echo $((1+2))rd | tee a.txt > b.txt`
+  api.reply(call('Bash', { command, run_in_background: true }))
+  await stet.send('Build')
+  const [changes, dialog] = [page.getByRole('group', { name: 'Changed files' }), page.getByRole('dialog')]
+  await expect(changes).toContainText(/Changed 1 file[^]*2nd/)
+  writeFileSync(go, '')
+  await expect(changes).toContainText(/Changed 2 files[^]*mine[^]*3rd[^]*b\.txt/)
+  await expect(changes).not.toContainText('2nd')
+
+  await page.reload()
+  await changes.getByRole('button', { name: 'Revert' }).click()
+  await dialog.getByRole('checkbox', { name: 'b.txt' }).uncheck()
+  await dialog.getByRole('button', { name: 'Undo 1 file' }).click()
+  await expect(changes).toContainText('Partly reverted')
+  await changes.getByRole('button', { name: 'Revert' }).click()
+  await dialog.getByRole('button', { name: 'Undo 1 file' }).click()
+  await expect(changes.getByText('Reverted', { exact: true })).toBeVisible()
+  expect([stet.read('a.txt'), readdirSync(stet.root)]).toEqual(['mine\n', ['a.txt']])
 })
 
 test('Stop, a background server and a formatter', async ({ page, stet, api }) => {

@@ -3,6 +3,7 @@ import type { Database, SqlValue } from '../store/database'
 import { UserError } from '../support/errors'
 import { entryFileOf, parseState, type Change } from './file-state'
 import { listFiles } from './listing'
+import { patternsFor } from './path-search'
 import { undoingsOf, type Reversal, type Undoings } from './reversals'
 import { within } from './tree'
 
@@ -96,7 +97,13 @@ const IN_LIST = 'IN (SELECT value FROM json_each(?))'
 const ofEntries = (filter: ChangeFilter): [string, SqlValue] =>
   'from' in filter ? ['entry >= ?', filter.from] : [`entry ${IN_LIST}`, JSON.stringify(filter.entries)]
 
-const pathMatch = (exact = false): string => (exact ? 'path = ?' : 'instr(lower(path), lower(?)) > 0')
+/** SQL for the paths that a filter keeps, and its values. */
+function pathMatch({ path, exact }: EntryFilter): [string, ...SqlValue[]] | undefined {
+  if (path === undefined) return undefined
+  if (exact) return ['path = ?', path]
+  const patterns = [...new Set(patternsFor(path))]
+  return [`(${patterns.map(() => 'path GLOB ?').join(' OR ')})`, ...patterns]
+}
 
 /** The list of entries. Only the latest can be replaced, by one that has grown from it. */
 export class Timeline {
@@ -159,21 +166,22 @@ export class Timeline {
     filter: EntryFilter,
     { newestFirst, limit = NO_LIMIT, fileLimit = NO_LIMIT }: EntryPage = {},
   ): EntrySummary[] {
-    const conditions: [string, SqlValue | undefined][] = [
+    const [match, ...paths] = pathMatch(filter) ?? []
+    const conditions: [string, ...(SqlValue | undefined)[]][] = [
       ['id > ?', filter.after ?? 0],
       ['id < ?', filter.before],
       ['conversation = ?', filter.conversation],
       [`turn ${IN_LIST}`, filter.turns && JSON.stringify(filter.turns)],
       ['run = ?', filter.run],
       ['author IN (SELECT value FROM json_each(?))', filter.authors && JSON.stringify(filter.authors)],
-      [`EXISTS (SELECT 1 FROM changes WHERE entry = id AND listed AND ${pathMatch(filter.exact)})`, filter.path],
+      [`EXISTS (SELECT 1 FROM changes WHERE entry = id AND listed AND ${match})`, ...paths],
     ]
     const given = conditions.filter(([, value]) => value !== undefined)
     const rows = this.#db.all<EntryColumns>(
       `SELECT *, (SELECT coalesce(max(id), 0) + 1 FROM entries AS earlier WHERE earlier.id < entries.id) AS first_id
        FROM entries WHERE ${given.map(([sql]) => sql).join(' AND ')}
        ORDER BY id ${newestFirst ? 'DESC' : 'ASC'} LIMIT ?`,
-      [...given.map(([, value]) => value ?? null), limit],
+      [...given.flatMap(([, ...values]) => values.map((value) => value ?? null)), limit],
     )
     if (rows.length === 0) return []
 
@@ -267,11 +275,11 @@ export class Timeline {
       undone.whole(entry) !== undefined || undone.partial(entry).some((id) => hasChanged(id, path))
   }
 
-  #filesOf(id: number, { path, exact }: EntryFilter, limit: number): EntryFile[] {
-    const paths = path === undefined ? [] : [path]
+  #filesOf(id: number, filter: EntryFilter, limit: number): EntryFile[] {
+    const [match, ...paths] = pathMatch(filter) ?? []
     const rows = this.#db.all<ChangeColumns>(
       `SELECT * FROM changes WHERE entry = ? AND listed
-       ORDER BY ${paths.length > 0 ? `${pathMatch(exact)} DESC,` : ''} path LIMIT ?`,
+       ORDER BY ${match ? `${match} DESC,` : ''} path LIMIT ?`,
       [id, ...paths, limit],
     )
     return rows.map((row) => entryFileOf(changeOf(row), row.moved_from))

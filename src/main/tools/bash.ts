@@ -91,6 +91,7 @@ export function bashTool(terminals: Terminals): Tool<Input> {
       const recording = await startRecordingUnlessStopped(cause, input, context)
       if (!recording) return { content: 'The turn was stopped before the command ran.', isError: true }
       if (!isInBackground) return runOnProject(input, recording, context, terminals)
+      context.progress({ run: recording.run })
       return startInBackground(command, { cwd: workspace.root, recording }, context)
     },
   }

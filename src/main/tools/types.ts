@@ -46,7 +46,7 @@ export interface AgentContext {
   touched(path: string): void
 }
 
-export interface CallProgress extends Pick<ToolItem, 'ranIn' | 'walls' | 'lentWrites' | 'effects'> {
+export interface CallProgress extends Pick<ToolItem, 'ranIn' | 'walls' | 'lentWrites' | 'effects' | 'run'> {
   /** More live output. */
   output?: string
   /** The timeline entries that a command made: there are several when something else swept while it ran. */

@@ -1,4 +1,4 @@
-import type { Author, EntrySummary, HistoryStatus, RestorePreview } from '../../shared/timeline'
+import type { Author, CommandRun, EntrySummary, HistoryStatus, RestorePreview } from '../../shared/timeline'
 import type { ContentBytes } from '../history/file-content'
 import type { Change, FileState } from '../history/file-state'
 import type { Timeline } from '../history/timeline'
@@ -21,6 +21,8 @@ export interface Cause {
 
 /** Puts what changes on disk while a command runs on the timeline, under that command's name. */
 export interface Recording {
+  /** Finds its entries, also those yet to come. */
+  readonly run: CommandRun
   /** Sweeps, and gives the recording's last entry if anything changed. */
   end(): Promise<EntrySummary | undefined>
   /** All of its entries so far. There are several when it changed a file twice, or another change came between. */

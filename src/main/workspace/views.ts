@@ -1,21 +1,23 @@
 import prettyBytes from 'pretty-bytes'
 import type { FileDiff, LineCounts } from '../../shared/diff'
-import type { EntryFile, RestoreRequest } from '../../shared/timeline'
+import type { CommandChanges, CommandEntries, EntryFile, RestoreRequest } from '../../shared/timeline'
 import { changeKindOf, hashesIn, isFolder, type Change, type FileState } from '../history/file-state'
 import { listFiles } from '../history/listing'
 import { createYielder } from '../support/yielding'
 import { UserError } from '../support/errors'
 import type { Side } from '../text/diff/sides'
 import type { Differ } from '../text/diff/differ'
+import { commandChangesOf, netChangesOf } from './command-changes'
 import type { Queue } from './queue/queue'
 import { restoreChangesOf, type RestoreChange } from './restore/restore-changes'
 import type { TrackedProject } from './tracked-project'
 
 /** History as diffs. Nothing here is computed until it is asked for. */
 export interface Views {
-  /** Null where lines cannot be counted. With `path`, only that file counts. */
-  counts(id: number, path?: string): Promise<LineCounts | null>
-  diff(id: number, path: string): Promise<FileDiff>
+  /** Null where lines cannot be counted. With `path`, only that file counts, from before the `earlier` entries. */
+  counts(id: number, path?: string, earlier?: number[]): Promise<LineCounts | null>
+  diff(id: number, path: string, earlier?: number[]): Promise<FileDiff>
+  ofCommand(of: CommandEntries, fileLimit: number): Promise<CommandChanges | null>
   /** From just before the entry to the last sweep. */
   filesSince(id: number): Promise<EntryFile[]>
   diffSince(id: number, path: string): Promise<FileDiff>
@@ -84,11 +86,13 @@ export function createViews(project: TrackedProject, differ: Differ, queue: Queu
   }
 
   return {
-    async counts(asked, path) {
+    async counts(asked, path, earlier = []) {
       const { id, pruned, fileCount } = timeline.entry(asked, 0)
       if (path === undefined && fileCount > MOST_COUNTED_FILES) return null
-      const changes = [...timeline.changes({ entries: [id], paths: path === undefined ? undefined : [path] })]
-      if (pruned && changes.some(isPruned)) return null
+      const changes = await netChangesOf(
+        timeline.changes({ entries: [...earlier, id], paths: path === undefined ? undefined : [path] }),
+      )
+      if ((pruned || earlier.length > 0) && changes.some(isPruned)) return null
       const bytes = changes.reduce((sum, { before, after }) => sum + sizeOf(before) + sizeOf(after), 0)
       if (bytes > MOST_COUNTED_BYTES) return null
 
@@ -108,11 +112,13 @@ export function createViews(project: TrackedProject, differ: Differ, queue: Queu
       }
       return total
     },
-    async diff(id, path) {
-      const [change] = timeline.changes({ entries: [timeline.entry(id, 0).id], paths: [path] })
+    async diff(id, path, earlier = []) {
+      const entries = [...earlier, timeline.entry(id, 0).id]
+      const [change] = await netChangesOf(timeline.changes({ entries, paths: [path] }))
       if (!change) throw new UserError(`Entry #${id} did not change ${path}.`)
       return diffOf(change)
     },
+    ofCommand: (of, fileLimit) => commandChangesOf(timeline, of, fileLimit),
     async filesSince(entry) {
       const changes = await queue.run(() => restoreChangesOf(project, differ, { kind: 'rewind', entry }))
       return listFiles(changes.map(reversed))

@@ -110,7 +110,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       before = timeline.latestId() + 1
       return entries().at(-1)
     }
-    return { entries, end: () => (ending ??= end()) }
+    return { run: { run, after }, entries, end: () => (ending ??= end()) }
   }
 
   async function close(): Promise<void> {

@@ -6,7 +6,7 @@ import { RunOnProject } from '../draft/not-applied'
 import { CallProposal } from '../review/call-proposal'
 import { showTerminal } from '../terminal/actions'
 import { useTerminals } from '../terminal/store'
-import { EntryChanges } from '../timeline/entry-changes'
+import { CommandFiles } from '../timeline/command-files'
 import { Badge, Button, Card, CardHeader, CopyButton, Spinner } from '../ui'
 import { CommandOutput } from './command-output'
 import styles from './commands.module.css'
@@ -103,6 +103,7 @@ export function CommandCard({ conversation, item }: { conversation: string; item
   const command = question && 'command' in question.subject ? question.subject.command : textOf(item.input.command)
   const { walls = [], lentWrites = [] } = item
   const hasRun = item.status === 'running' || item.ending !== undefined
+  const recorded = item.entries ? { ids: item.entries } : item.run
   const output = item.terminal ? '' : outputOf(item)
 
   return (
@@ -125,9 +126,7 @@ export function CommandCard({ conversation, item }: { conversation: string; item
         <QuestionPrompt callId={item.id} />
         {walls.length > 0 && <Walls {...{ conversation, walls }} callId={item.id} />}
         {lentWrites.length > 0 && <LentWrites folders={lentWrites} command={command} />}
-        {item.entries?.map((entry) => (
-          <EntryChanges key={entry} entry={entry} />
-        ))}
+        {recorded && <CommandFiles of={recorded} />}
       </Card>
       <div className={styles.changes}>
         <CallProposal conversation={conversation} callId={item.id} fallback={null} />

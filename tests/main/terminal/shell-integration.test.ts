@@ -106,7 +106,7 @@ test('a terminal’s recording ends unless it is renewed, so a server is not bla
   vi.useFakeTimers()
   onTestFinished(() => void vi.useRealTimers())
   const end = vi.fn(async () => undefined)
-  const open = vi.fn(() => ({ end, entries: () => [] }))
+  const open = vi.fn(() => ({ end, entries: () => [], run: { run: 1, after: 0 } }))
   const timedRecording = new TimedRecording(failOnReport)
   timedRecording.keepOpen(open, 1000)
   vi.advanceTimersByTime(900)

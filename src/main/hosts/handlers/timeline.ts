@@ -15,15 +15,16 @@ export function timelineHandlers(
       return { entries: entries.slice(0, limit), hasMore: entries.length > limit }
     },
     'timeline.entry': ({ id, isBrief }) => timeline.entry(id, isBrief ? FILES_IN_A_SUMMARY : undefined),
-    async 'timeline.counts'({ ids, path }) {
+    async 'timeline.counts'({ ids, path, earlier }) {
       const counts: Record<number, LineCounts | null> = {}
       for (const id of ids) {
-        counts[id] = await views.counts(id, path)
+        counts[id] = await views.counts(id, path, earlier)
         await nextTurn()
       }
       return counts
     },
-    'timeline.diff': ({ id, path }) => views.diff(id, path),
+    'timeline.diff': ({ id, path, earlier }) => views.diff(id, path, earlier),
+    'timeline.commandChanges': ({ of, fileLimit }) => views.ofCommand(of, fileLimit),
     async 'timeline.filesSince'({ id }) {
       await workspace.sweep()
       return views.filesSince(id)

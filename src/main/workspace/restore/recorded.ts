@@ -32,7 +32,8 @@ function pathsConcerned(timeline: Timeline, filter: ChangeFilter, { paths = [], 
 export async function recordedChangesOf(timeline: Timeline, request: Restoring): Promise<RecordedChange[]> {
   const filter = filterOf(timeline, request)
   const paths = request.paths && pathsConcerned(timeline, filter, request)
-  const isUndone = request.kind === 'undo' && request.toMessage ? timeline.undoneChanges(request.entries) : undefined
+  const skipsUndone = request.kind === 'undo' && (request.toMessage ?? request.skipsUndone)
+  const isUndone = skipsUndone ? timeline.undoneChanges(request.entries) : undefined
   const recorded: RecordedChange[] = []
   const yieldIfDue = createYielder()
   for (const change of timeline.changes({ ...filter, paths })) {

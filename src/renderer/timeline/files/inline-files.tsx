@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, Maximize2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { EntryFile, EntrySummary } from '../../../shared/timeline'
+import type { ListedChanges } from '../../../shared/timeline'
 import { useToggle } from '../../conversation/transcript/toggled'
 import { Counts } from '../../diff/line-counts'
 import { Badge, Button, FilePath, IconButton, plural } from '../../ui'
@@ -11,13 +11,20 @@ import styles from './inline-files.module.css'
 import { LoadedDiff } from './loaded-diff'
 import { useKeptAnswer } from './use-kept-answer'
 
-const MOST_LISTED = 8
+export const MOST_LISTED = 8
 const MOST_OPENED = 3
 const MOST_LINES_OPENED = 60
 
+interface Props {
+  entry: ListedChanges
+  mostListed?: number
+  /** Without it, the other files are shown in the entry's dialog. */
+  onShowMore?: () => void
+}
+
 /** The first files of an entry, for a card in the conversation. A few short diffs start open. */
-export function InlineFiles({ entry }: { entry: EntrySummary }): ReactNode {
-  const listed = entry.files.slice(0, MOST_LISTED)
+export function InlineFiles({ entry, mostListed = MOST_LISTED, onShowMore }: Props): ReactNode {
+  const listed = entry.files.slice(0, mostListed)
   return (
     <ul>
       {listed.map((file) => (
@@ -25,8 +32,8 @@ export function InlineFiles({ entry }: { entry: EntrySummary }): ReactNode {
       ))}
       {entry.fileCount > listed.length && (
         <li className={styles.more}>
-          <Button variant="ghost" size="sm" onClick={() => viewEntry({ id: entry.id })}>
-            Show all {plural(entry.fileCount, 'file')}
+          <Button variant="ghost" size="sm" onClick={onShowMore ?? (() => viewEntry({ id: entry.id }))}>
+            {onShowMore ? 'Show more' : `Show all ${plural(entry.fileCount, 'file')}`}
           </Button>
         </li>
       )}
@@ -34,17 +41,17 @@ export function InlineFiles({ entry }: { entry: EntrySummary }): ReactNode {
   )
 }
 
-function InlineFile({ entry, file }: { entry: EntrySummary; file: EntryFile }): ReactNode {
-  const { id } = entry
-  const { path } = file
+function InlineFile({ entry, file }: { entry: ListedChanges; file: ListedChanges['files'][number] }): ReactNode {
+  const { path, entries } = file
+  const [id, earlier] = [entries?.at(-1) ?? entry.id, entries?.slice(0, -1)]
   const [isToggled, toggle] = useToggle(`entry ${id} ${path}`)
-  const counts = useKeptAnswer(entry, 'timeline.counts', { ids: [id], path }).data?.[id]
+  const counts = useKeptAnswer(entry, 'timeline.counts', { ids: [id], path, earlier }).data?.[id]
   // A way back was seen in its preview, and a deleted file's lines say no more than its name.
   const isNews = entry.author !== 'rewind' && file.change !== 'deleted'
   const startsOpen =
     isNews && entry.fileCount <= MOST_OPENED && !!counts && counts.added + counts.removed <= MOST_LINES_OPENED
   const isOpen = startsOpen !== isToggled
-  const diff = useKeptAnswer(entry, 'timeline.diff', isOpen ? { id, path } : null)
+  const diff = useKeptAnswer(entry, 'timeline.diff', isOpen ? { id, path, earlier } : null)
 
   return (
     <li className={styles.file}>

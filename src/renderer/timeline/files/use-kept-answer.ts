@@ -10,7 +10,7 @@ const kept = new Map<string, unknown>()
 
 /** What an entry changed never changes, so a row that is scrolled back to has it at once, and with it its old height. */
 export function useKeptAnswer<Name extends 'timeline.counts' | 'timeline.diff'>(
-  entry: EntrySummary,
+  entry: Pick<EntrySummary, 'time'>,
   name: Name,
   input: CommandInput<Name> | null,
 ): Loaded<CommandOutput<Name>> {
