@@ -23,7 +23,7 @@ export type DraftJobs = ReturnType<typeof createJobs>
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The jobs' type is taken from here.
 function createJobs(setup: DraftsSetup) {
-  const history = openHistory(openDatabase(setup.databaseFile), readerOf(setup.root))
+  const history = openHistory(openDatabase(setup.databaseFile), readerOf({ root: setup.root }))
   const project = { root: setup.root, history }
   const files = new ProjectFiles(setup)
   const copies = new Map<string, Copy>()

@@ -7,6 +7,7 @@ import { openDatabase, type Database } from './database'
 import { upgrade } from './format'
 import { identityOf, isAt, type Identity } from './identity'
 import { Locks, type Lock } from './lock'
+import { useReserveIfFull } from './reserve'
 
 export type { Database, SqlValue } from './database'
 export type { Lock } from './lock'
@@ -37,6 +38,7 @@ export function openStore({ home, root }: { home: string; root: string }): Store
   let opened: ReturnType<typeof openChecked>
   try {
     mkdirSync(join(folder, 'locks'), { recursive: true, mode: 0o700 })
+    useReserveIfFull(home)
     opened = locks.whileOpening(() => openChecked(file, identity, locks))
   } catch (error) {
     locks.close()

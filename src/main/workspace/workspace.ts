@@ -5,6 +5,7 @@ import type { EntrySummary } from '../../shared/timeline'
 import type { Packed } from '../history/contents'
 import { openHistory } from '../history/history'
 import type { ProjectSettings } from '../settings/types'
+import { keepReserve } from '../store/reserve'
 import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
 import { createDiffer } from '../text/diff/differ'
@@ -14,12 +15,14 @@ import { pathWithin } from './paths'
 import { prepareChanges } from './queue/prepare'
 import { hasOpenIntent } from './queue/intents'
 import { ClosedError, createQueue } from './queue/queue'
+import { createRecovery } from './queue/recovery'
 import { createWriter } from './queue/writer'
 import { createRestorer } from './restore/restorer'
 import { createRecordings } from './recordings'
 import { readerOf } from './stored-copies'
 import type { Scope } from './sweep/scan'
 import { createSweeper } from './sweep/sweeper'
+import { accessFor } from './tracked-project'
 import type { Cause, Recording, Workspace } from './types'
 import { createHistoryMonitor } from './history-monitor'
 import { createViews } from './views'
@@ -46,16 +49,18 @@ export const ownFoldersIn = (root: string, store: Store): string[] =>
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   const { root, store, settings, publish, report } = options
-  const history = openHistory(store.db, readerOf(root))
+  const history = openHistory(store.db, readerOf({ root }))
   const { timeline, contents } = history
   const project = { root, history }
   const folders = { root, ownFolders: ownFoldersIn(root, store) }
   const differ = createDiffer()
   const recordings = createRecordings(store)
   const { inferOrigin } = recordings
-  const writer = createWriter(project, inferOrigin, report)
-  const queue = createQueue({ store, lockName: 'queue', patienceMs: QUEUE_PATIENCE_MS, prepare: writer.recover })
-  const restorer = createRestorer({ project, differ, queue, writer })
+  const writer = createWriter(project, inferOrigin)
+  const tell = (message: string): void => monitor.warn('recovery', message)
+  const recover = createRecovery({ project, writer, inferOrigin, tell, report })
+  const queue = createQueue({ store, lockName: 'queue', patienceMs: QUEUE_PATIENCE_MS, prepare: recover })
+  const restorer = createRestorer({ project: { ...project, opensLocked: true }, differ, queue, writer })
   const sweeper = createSweeper({
     folders,
     store,
@@ -96,6 +101,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   }
 
   function openRecording(cause: Cause, isLive: boolean, ownPaths?: string[]): Recording {
+    keepReserve(store.home)
     const after = timeline.latestId()
     const { run, close: closeRecording } = recordings.open({ cause, isLive, ownPaths })
     let before: number | undefined
@@ -132,7 +138,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     root,
     async apply(changes, origin, bytes = new Map()) {
       const write = async (): Promise<number> =>
-        writer.write({ ...(await prepareChanges(project, changes, bytes)), origin, pins: true })
+        writer.write({ ...(await prepareChanges(accessFor(project, origin), changes, bytes)), origin, pins: true })
       return timeline.entry(await thenCatchUp(queue.run(write)))
     },
     changedOnDisk: (expected, holder) => changedOnDisk(project, queue, expected, holder),

@@ -7,7 +7,7 @@ import { openStore } from '../../../src/main/store/store'
 import { messageOf } from '../../../src/main/support/errors'
 import { StaleFileError } from '../../../src/main/workspace/errors'
 import { openWorkspace } from '../../../src/main/workspace/workspace'
-import { apply, changeOf, edit, rewind, story } from './helpers'
+import { apply, changeOf, edit, rewind, story, undo } from './helpers'
 
 export interface Errand {
   root: string
@@ -17,6 +17,7 @@ export interface Errand {
   /** A text is repeated `times` times. */
   edit?: Record<string, string | { text: string; times: number } | null>
   rewind?: number
+  undo?: number
   shell?: string
   /** Add one to the number in `count`, this many times. */
   increments?: number
@@ -47,6 +48,7 @@ async function run(errand: Errand) {
   }
   if (errand.shell) execSync(errand.shell, { cwd: root })
   if (errand.rewind) await rewind(workspace, { id: errand.rewind })
+  if (errand.undo) await undo(workspace, { id: errand.undo })
   for (let left = errand.increments ?? 0; left > 0;) {
     const bytes = readFileSync(join(root, 'count'))
     await apply(workspace, [changeOf('count', bytes, String(Number(bytes) + 1))]).then(

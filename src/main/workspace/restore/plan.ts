@@ -2,7 +2,7 @@ import type { LeftAlone } from '../../../shared/timeline'
 import { isFolder, type Change } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
 import { ancestorsOf, byPath, childOf } from '../../history/project-path'
-import { locate, lookAt, namesIn } from '../disk'
+import { lookIn, namesInFolder } from '../access'
 import { isDenied } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { choose } from './choice'
@@ -16,7 +16,7 @@ export interface Plan {
 }
 
 /** Settles which of the candidates are made: those that are chosen, lose nothing, and find their place free. */
-export async function planOf({ root }: TrackedProject, candidates: RestoreChange[], request: Restoring): Promise<Plan> {
+export async function planOf(project: TrackedProject, candidates: RestoreChange[], request: Restoring): Promise<Plan> {
   const { changes: chosen, conflicts, leftAlone } = choose(candidates, request)
   const changes = new Map<string, Change>([...chosen.values()].sort(byPath).map((change) => [change.path, change]))
 
@@ -44,7 +44,7 @@ export async function planOf({ root }: TrackedProject, candidates: RestoreChange
   const spareFoldersInUse = (): Promise<void> =>
     eachOf([...changes.values()].sort(byPath).reverse(), ({ path, before, after }) => {
       if (!isFolder(before) || isFolder(after)) return
-      if (namesIn(locate(root, path)).every((name) => changes.get(childOf(path, name))?.after === null)) return
+      if (namesInFolder(project, path).every((name) => changes.get(childOf(path, name))?.after === null)) return
       if (after) leave(path, 'A folder with other files in it is in its place.')
       else changes.delete(path)
     })
@@ -56,12 +56,12 @@ export async function planOf({ root }: TrackedProject, candidates: RestoreChange
     for (const folder of ancestorsOf(path)) {
       const planned = changes.get(folder)
       if (planned ? isFolder(planned.after) : realFolders.has(folder)) continue
-      const stats = planned ? undefined : lookAt(root, folder)
+      const stats = planned ? undefined : lookIn(project, folder)
       if (stats?.isDirectory()) realFolders.add(folder)
       else if (stats || planned?.after) return leave(path, `${folder} is no longer a folder.`)
       else missing.push(folder)
     }
-    const stats = lookAt(root, path)
+    const stats = lookIn(project, path)
     if (stats && !stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink()) {
       return leave(path, 'A pipe, a socket or a device is in its place.')
     }
