@@ -5,11 +5,20 @@ import type { AddressInfo } from 'node:net'
 import { dirname, join } from 'node:path'
 import { writeFiles } from '../support/scratch'
 import { bash, write } from '../support/tool-calls'
-import { expect, expectAccessible, test } from './fixtures'
+import { call, expect, expectAccessible, test } from './fixtures'
 import { button, cardOf, commandOf, openDraft, row } from './support/cards'
 import { transcriptOf } from './support/steps'
 
 test.skip(process.platform !== 'linux', 'These need bubblewrap.')
+
+test('a contained background command has its files on a card once it ends, with Revert', async ({ page, api, stet }) => {
+  await stet.start({ files: { 'a.txt': 'wrong\n' }, settings: { mode: 'acceptEdits' } })
+  api.reply(call('Bash', { command: 'echo right > a.txt', run_in_background: true }))
+  await stet.send('Go')
+  await expect.poll(() => stet.read('a.txt')).toBe('right\n')
+  await button(cardOf(page, 'Edit a.txt'), 'Revert').click()
+  await expect.poll(() => stet.read('a.txt')).toBe('wrong\n')
+})
 
 test('a contained command waits its turn, proposes its changes and names its wall', async ({ page, api, stet }) => {
   const server = createServer((_, reply) => reply.end('from outside')).unref()
