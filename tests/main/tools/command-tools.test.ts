@@ -58,7 +58,8 @@ test('a sweep in the middle of a command hides none of its changes from its card
   await workspace.sweep()
   writeFileSync(join(root, 'two'), '')
   await result
-  expect(updates.at(-1)).toMatchObject({ entries: [1, 2] })
+  const changes = await workspace.views.ofCommand({ ids: updates.at(-1)!.entries! }, 8)
+  expect(changes?.files.map(({ path }) => path)).toEqual(['one', 'two'])
 })
 
 test('long output keeps its head and its tail', async () => {
@@ -98,7 +99,7 @@ describe.skipIf(process.platform === 'win32')('in the background', () => {
     const command = 'sleep 600 & echo pid=$!; read -s line; echo "got $line"; wait'
     const shell = await startInBackground(command)
     expect(terminals.list()).toEqual([{ id: shell.shell_id, kind: 'background', title: command }])
-    expect(updates).toEqual([{ ranIn: 'project' }, { terminal: shell.shell_id }])
+    expect(updates).toEqual([{ ranIn: 'project' }, { run: { run: 1, after: 0 } }, { terminal: shell.shell_id }])
 
     let heard = ''
     const listen = async () => (heard += (await call('BashOutput', shell)).text)

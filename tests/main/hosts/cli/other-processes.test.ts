@@ -46,7 +46,7 @@ describe.skipIf(process.platform === 'win32')('when Stet is killed', () => {
     const { child } = await runUntil(1)
     child.kill('SIGKILL')
     await expect.poll(() => pids().filter(isRunning)).toEqual([])
-    expect(await stet(['rewind', '1'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^delete +b.txt/) })
+    expect(await stet(['rewind', '1'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^delete +b.txt/m) })
   })
 })
 
@@ -60,7 +60,7 @@ describe.skipIf(process.platform === 'win32')('a turn in another process', () =>
     expect((await stet([verb, '99'])).stderr).toContain('no entry #99')
     expect(pids().filter(isRunning)).toHaveLength(1)
 
-    expect((await stet([verb, '1'])).stdout).toMatch(/^Stopped the agent[^]*Done/)
+    expect((await stet([verb, '1'])).stdout).toMatch(/^Stopped the agent[^]*change +a.txt/)
     expect(pids().filter(isRunning)).toEqual([])
     await ended
     expect(text('a.txt')).toBe('one\n')
