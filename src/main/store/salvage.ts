@@ -13,7 +13,7 @@ interface SchemaRow {
 const LAST_KEY = 2 ** 40
 const MOST_ROWS = 2 ** 24
 /** After this many keys in a row that do not read, the steps over the damage double. */
-const FAILURES_PER_DOUBLING = 200
+const FAILURES_PER_DOUBLING = 100
 
 /** Whether it went through. Damage may also break a constraint, or a table's definition. */
 function attempt(work: () => unknown): boolean {

@@ -40,8 +40,8 @@ export async function secureReplaced(
 }
 
 const WORDS_READ = 200
-const FILES_PER_ROUND = 500
-const BYTES_PER_ROUND = 4 * 1024 * 1024
+const FILES_PER_ROUND = 200
+const BYTES_PER_ROUND = 2 * 1024 * 1024
 
 /** Checks the files that a command's words name, and those directly in a folder that they name. Needs the sweep's lock. */
 export async function secureNamed(project: TrackedProject, command: string): Promise<void> {

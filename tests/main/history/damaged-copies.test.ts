@@ -90,7 +90,7 @@ test('a rewind mends the copy of what it overwrites, so that it can be undone', 
 
 describe.skipIf(isWindows)('before a command', () => {
   const content = noise(KB)
-  const crowd = Object.fromEntries(Array.from({ length: 600 }, (_, index) => [`crowd/${index}`, `${index}`]))
+  const crowd = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`crowd/${index}`, `${index}`]))
 
   test.each([
     ['the files of a small project are mended', {}, ['rm w*/*']],

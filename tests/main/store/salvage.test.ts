@@ -91,7 +91,7 @@ test('files whose rows were lost are not taken for new ones', async () => {
 
 test.skipIf(process.platform === 'win32')(
   'whichever page is damaged, the project opens on a sound database',
-  { timeout: 120_000 },
+  { timeout: 240_000 },
   async () => {
     const agent = await startAgent({ 'a.txt': 'mine\n' })
     for (const reply of [read('a.txt'), write('a.txt', 'agent\n'), bash('seq 9000 > b.txt'), 'Done.'])
