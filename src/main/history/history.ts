@@ -8,9 +8,9 @@ import { Tree } from './tree'
 
 /**
  * `baseline` is set once that is whole. `head` is git's HEAD at the last sweep, `swept` when the last full one began,
- * and `checked` the last path whose copy was checked.
+ * `checked` the last path whose copy was checked, and `writing until` when Stet last wrote a file without staging it.
  */
-type Fact = 'baseline' | 'head' | 'swept' | 'checked'
+type Fact = 'baseline' | 'head' | 'swept' | 'checked' | 'writing until'
 
 /** The bytes of the project's file at `path`, if they are those of `file`. */
 export type ReadFile = (path: string, file: StoredFile) => Promise<Buffer | undefined>

@@ -4,7 +4,7 @@ import type { RecordedChange } from '../../history/timeline'
 import { groupedBy } from '../../support/grouped-by'
 import { batchesOf, createYielder } from '../../support/yielding'
 import type { Differ } from '../../text/diff/differ'
-import { lookAt } from '../disk'
+import { lookIn } from '../access'
 import { StaleFileError } from '../errors'
 import { observe, SIZE_LIMITS } from '../observe'
 import type { TrackedProject } from '../tracked-project'
@@ -29,7 +29,7 @@ const PATHS_PER_QUERY = 500
 
 /** For a path that lies where sweeps do not look. */
 async function storePresent(project: TrackedProject, path: string): Promise<FileState> {
-  const observation = await observe(project, path, lookAt(project.root, path), SIZE_LIMITS.ordinary)
+  const observation = await observe(project, path, lookIn(project, path), SIZE_LIMITS.ordinary)
   if (!observation) throw new StaleFileError(path)
   if (observation.packed) project.history.contents.save(observation.packed)
   return observation.state
