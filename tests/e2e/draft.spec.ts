@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { bash, write } from '../support/tool-calls'
 import { expect, expectAccessible, runInTerminal, test } from './fixtures'
 import { button, commandOf, draftBarOf, edit, listedIn, numbered, openDraft, press, read, row } from './support/cards'
+import { readInDemo, temporaryFolderAt } from './support/demo'
 import { transcriptOf } from './support/steps'
 import { entriesOf } from './support/timeline'
 
@@ -131,8 +132,8 @@ test('going back puts the draft back, and a conflict stays behind', async ({ pag
   await expect(view).toContainText('b.txt conflicts with changes in your project')
   await expect(listedIn(view, 'b.txt')).toHaveAccessibleName(/has a conflict/)
   await button(view, 'Apply').click()
-  await expect.poll(() => stet.read('a.txt')).toBe('right\n')
-  expect(stet.read('b.txt')).toBe('ant\n')
+  await expect(page.getByText('Applied all but 1 file in conflict')).toBeVisible()
+  expect(['a.txt', 'b.txt'].map(stet.read)).toEqual(['right\n', 'ant\n'])
 
   await page.keyboard.press('ControlOrMeta+l')
   await expect(draftBarOf(page)).toContainText('1 file')
@@ -194,4 +195,17 @@ test('a conflict shows while a terminal is open in the draft, and a merge once i
   await button(view, 'Apply').click()
   await expect.poll(() => stet.read('a.txt')).toBe(numbered(5, { 1: 'const one', 4: 'mine' }))
   expect(stet.read('b.txt')).toBe('ant\n')
+})
+
+test('the first screen explains drafts, and the demo does one with no approval', async ({ page, stet }) => {
+  const base = join(stet.root, '..')
+  await stet.start({ openProject: false, env: { ANTHROPIC_API_KEY: undefined, ...temporaryFolderAt(base) } })
+  await expect(page.getByRole('list', { name: 'How a draft works' })).toContainText('private copy')
+  await button(page, 'Try the demo').click()
+  await button(page, 'Fix the failing tests.').click()
+  await expect(transcriptOf(page)).toContainText('Check runs the tests on what you kept.', { timeout: 60_000 })
+  await expect(draftBarOf(page)).toContainText(`${TESTS} passed on exactly this`)
+  expect(readInDemo(base, 'units.sh')).toContain('+ 23')
+  await button(await openDraft(page), 'Apply').click()
+  await expect.poll(() => readInDemo(base, 'units.sh')).toContain('+ 32')
 })

@@ -104,10 +104,12 @@ export const test = base.extend<{ api: ScriptedApi; stet: Stet }>({
   },
   stet: async ({ page, api }, use) => {
     const faults: string[] = []
-    page.on('pageerror', (error) => faults.push(error.stack ?? error.message))
+    page.on('pageerror', (error) => faults.push(error.stack || `${error.name}: ${error.message}`))
     page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()))
     const stet = createStet(page, api)
     await use(stet)
+    // What the page is still loading fails once its server has gone.
+    page.removeAllListeners('pageerror')
     await stet.close()
     expect(faults).toEqual([])
   },

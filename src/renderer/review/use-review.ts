@@ -99,6 +99,7 @@ export function useReview({ summary, files }: OpenReview, refocus: () => void): 
         offerLentCommands(summary.conversation, draft.status?.lent ?? [])
         const now = summaryOf(id)
         if (now?.status === 'applied') showToast(`Applied ${plural(now.keptCount, 'file')}`)
+        else if (now?.status === 'open') showToast(`Applied all but ${plural(now.fileCount, 'file')} in conflict`)
       })
     },
   }

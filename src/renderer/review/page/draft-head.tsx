@@ -32,13 +32,13 @@ export function DraftHead({ review }: { review: Review }): ReactNode {
   )
   return (
     <section className={styles.head} aria-label="Runs">
-      <RunList draft={id} loaded={draft} checkField={checkField} onCheck={check} onLeave={refocus} />
       {conflicts.length > 0 && (
         <Strip icon={GitMerge} tone="danger" action={handOver}>
           <Names names={conflicts} /> {conflicts.length === 1 ? 'conflicts' : 'conflict'} with changes in your project.
           Apply leaves {conflicts.length === 1 ? 'it' : 'them'} in the draft.
         </Strip>
       )}
+      <RunList draft={id} loaded={draft} checkField={checkField} onCheck={check} onLeave={refocus} />
       <ErrorsElsewhere review={review.summary} />
       <NotApplied status={draft.status} />
     </section>
