@@ -4,15 +4,15 @@ import type { ReadFile } from '../history/history'
 import type { TreeRow } from '../history/tree'
 import { hash as hashOf, type ContentHash } from '../support/hash'
 import { createYielder } from '../support/yielding'
-import { locate, lookAt } from './disk'
-import { isDenied, readPlain } from './observe'
+import { lookIn, type Place } from './access'
+import { isDenied, readIn } from './observe'
 import type { TrackedProject } from './tracked-project'
 
 export const readerOf =
-  (root: string): ReadFile =>
+  (place: Place): ReadFile =>
   async (path, { hash, size }) => {
     try {
-      const bytes = lookAt(root, path)?.size === size ? await readPlain(locate(root, path)) : undefined
+      const bytes = lookIn(place, path)?.size === size ? await readIn(place, path) : undefined
       return bytes && (await hashOf(bytes)) === hash ? bytes : undefined
     } catch (error) {
       if (isDenied(error)) return undefined
@@ -20,9 +20,10 @@ export const readerOf =
     }
   }
 
-async function secure({ root, history }: TrackedProject, path: string, file: StoredFile): Promise<void> {
+async function secure(project: TrackedProject, path: string, file: StoredFile): Promise<void> {
+  const { history } = project
   if (await history.contents.isSound(file.hash)) return
-  const bytes = await readerOf(root)(path, file)
+  const bytes = await readerOf(project)(path, file)
   if (bytes) await history.contents.mend(file.hash, bytes)
 }
 

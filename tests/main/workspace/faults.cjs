@@ -1,6 +1,6 @@
 // Preloaded into a child process, in each of its threads, to make the file system fail as the environment says.
 const fs = process.getBuiltinModule('node:fs')
-const { KILL_AT, KILL_ONCE_THERE, WATCH_ERROR, PROJECT } = process.env
+const { KILL_AT, KILL_WITH = 'SIGKILL', KILL_ONCE_THERE, WATCH_ERROR, PROJECT } = process.env
 
 if (WATCH_ERROR) {
   fs.watch = () => {
@@ -8,14 +8,15 @@ if (WATCH_ERROR) {
   }
 }
 
-// KILL_AT counts the moments before, amid and after the calls that change the project.
+// KILL_AT counts the moments before, amid and after the calls that change the project. A signal that can be caught
+// comes again at each later moment.
 if (KILL_AT) {
   const { writeSync } = fs
   let left = Number(KILL_AT)
   const moment = (first) => {
     if (--left > 0) return
-    first?.()
-    process.kill(process.pid, 'SIGKILL')
+    if (KILL_WITH === 'SIGKILL') first?.()
+    process.kill(process.pid, KILL_WITH)
   }
   const calls = ['writeFileSync', 'ftruncateSync', 'symlinkSync', 'renameSync', 'unlinkSync', 'mkdirSync', 'rmdirSync']
   let isFirst = true

@@ -80,10 +80,14 @@ describe.skipIf(isWindows)('a rewind', () => {
 
   test('stages nothing in a folder that it is to make, which may be there in another case', async () => {
     const { root } = scratch({ 'src/Lib/a': 'a' })
-    const steps = await planWrites({ root } as never, [
-      { path: 'src/Lib', before: null, after: { kind: 'folder' } },
-      { path: 'src/Lib/a', before: null, after: { kind: 'link', target: 'b' } },
-    ])
+    const steps = await planWrites(
+      { root } as never,
+      [
+        { path: 'src/Lib', before: null, after: { kind: 'folder' } },
+        { path: 'src/Lib/a', before: null, after: { kind: 'link', target: 'b' } },
+      ],
+      { needsRoom: false, followsLinks: false },
+    )
     expect(steps.map(({ temp }) => dirname(temp))).toEqual(['src', 'src'])
   })
 

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit'
 import { waitForLock } from '../../store/lock'
+import { useReserveIfFull } from '../../store/reserve'
 import type { Store } from '../../store/store'
 import { UserError } from '../../support/errors'
 
@@ -34,6 +35,7 @@ export function createQueue({ store, lockName, patienceMs, onLongWait, prepare }
   let isClosed = false
 
   async function runLocked<Result>(job: () => Promise<Result>): Promise<Result> {
+    useReserveIfFull(store.home)
     const deadline = Date.now() + patienceMs
     const telling = onLongWait && setTimeout(onLongWait, LONG_WAIT_MS)
     const lock = await waitForLock(

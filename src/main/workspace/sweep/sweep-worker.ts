@@ -42,7 +42,7 @@ export type SweepJobs = {
 }
 
 function createJobs(setup: SweepSetup): SweepJobs {
-  const history = openHistory(openDatabase(setup.databaseFile), readerOf(setup.root))
+  const history = openHistory(openDatabase(setup.databaseFile), readerOf(setup))
   const { db, tree } = history
   const project = { root: setup.root, history }
   const walker = new Walker(setup)

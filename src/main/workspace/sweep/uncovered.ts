@@ -3,7 +3,7 @@ import type { Stats } from 'node:fs'
 import { hashesIn, isFolder, type Change } from '../../history/file-state'
 import { originsOf } from '../../history/listing'
 import { nameOf, parentOf } from '../../history/project-path'
-import { lookAt } from '../disk'
+import { lookIn } from '../access'
 import { isDenied } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import type { ScanResult } from './scan'
@@ -22,7 +22,7 @@ export function deletedIgnoredFolders({ history }: TrackedProject, { rows, chang
 
 function statsAt(root: string, path: string): Stats | undefined {
   try {
-    return lookAt(root, path)
+    return lookIn({ root, opensLocked: true }, path)
   } catch (error) {
     if (isDenied(error)) return undefined
     throw error
