@@ -9,12 +9,14 @@ function inAnyCase(character: string): string {
   return single.length > 1 || '*?['.includes(character) ? `[${single.join('')}]` : character
 }
 
-/** GLOB patterns for the paths that hold what a person typed: with accents composed, and as macOS may store them. */
-export function patternsFor(typed: string): [composed: string, decomposed: string] {
+/** SQL for the paths that hold what a person typed, with accents composed or as macOS may store them, and its values. */
+export function pathsHolding(typed: string): [string, ...string[]] {
   const text = typed
     .trim()
     .replace(/^(\.\/)+/, '')
     .slice(0, LONGEST_TEXT)
+  // This takes half the time of a pattern.
+  if (/^\p{ASCII}*$/u.test(text)) return ['instr(lower(path), lower(?)) > 0', text]
   const patternIn = (form: string): string => `*${[...text.normalize(form)].map(inAnyCase).join('')}*`
-  return [patternIn('NFC'), patternIn('NFD')]
+  return ['(path GLOB ? OR path GLOB ?)', patternIn('NFC'), patternIn('NFD')]
 }

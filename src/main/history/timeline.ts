@@ -3,7 +3,7 @@ import type { Database, SqlValue } from '../store/database'
 import { UserError } from '../support/errors'
 import { entryFileOf, parseState, type Change } from './file-state'
 import { listFiles } from './listing'
-import { patternsFor } from './path-search'
+import { pathsHolding } from './path-search'
 import { undoingsOf, type Reversal, type Undoings } from './reversals'
 import { within } from './tree'
 
@@ -100,9 +100,7 @@ const ofEntries = (filter: ChangeFilter): [string, SqlValue] =>
 /** SQL for the paths that a filter keeps, and its values. */
 function pathMatch({ path, exact }: EntryFilter): [string, ...SqlValue[]] | undefined {
   if (path === undefined) return undefined
-  if (exact) return ['path = ?', path]
-  const patterns = [...new Set(patternsFor(path))]
-  return [`(${patterns.map(() => 'path GLOB ?').join(' OR ')})`, ...patterns]
+  return exact ? ['path = ?', path] : pathsHolding(path)
 }
 
 /** The list of entries. Only the latest can be replaced, by one that has grown from it. */
