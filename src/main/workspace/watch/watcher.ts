@@ -86,12 +86,14 @@ export function startWatcher({ folders, sweep, warn }: WatcherOptions): { close(
   /** Gives the reason why it ended. */
   async function listen(): Promise<string> {
     await thread.run('watch')
-    for (;;) {
+    // An answer can arrive while the thread closes. Asking again would start a new one, and the closing would never end.
+    while (!isClosed) {
       const { paths, failure } = await thread.run('nextEvents')
       for (const path of paths) pending.add(path, Date.now())
       schedule()
       if (failure) return FAILURES[failure] ?? failure
     }
+    return 'it was closed'
   }
 
   async function fallBackToPolling(reason: string): Promise<void> {
