@@ -15,7 +15,7 @@ export function inChild({ root, home }: Place, errand: Partial<Errand>, { env = 
   const inputs = ['-c', `${before}; exec "$@"`, 'bash', ...node, JSON.stringify({ root, home, ...errand })]
   return new Promise<Outcome>((resolve, reject) => {
     execFile('bash', inputs, { env: { ...process.env, PROJECT: root, ...env } }, (error, stdout, stderr) => {
-      if (error?.signal === 'SIGKILL') resolve({ killed: true })
+      if (error?.signal) resolve({ killed: true })
       else if (error || stderr) reject(error ?? new Error(stderr))
       else resolve(JSON.parse(stdout))
     })
