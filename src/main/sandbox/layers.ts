@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, rmdirSync } from 'node:fs'
 import { chmod, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { writeFileSync } from 'atomically'
 import { codeOf } from '../support/errors'
 import { hashSync } from '../support/hash'
 import { readOptional } from '../support/read-optional'
+import { replaceFile } from '../support/replace-file'
 import { createYielder } from '../support/yielding'
 import { ifReachable, isDiverted, statOf } from './paths'
 
@@ -71,7 +71,7 @@ export async function replacePlaced(layersFolder: string, draftRoot: string, nex
     else await removeTree(join(draftRoot, path))
   }
   mkdirSync(layersFolder, { recursive: true })
-  writeFileSync(placedFile(layersFolder), JSON.stringify(next), { fsync: false })
+  replaceFile(placedFile(layersFolder), JSON.stringify(next))
 }
 
 /** Forgets all that commands wrote in lent folders, and takes those out of the draft. Close the sandbox first. */

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs'
 import { resolve } from 'node:path'
 import envPaths from 'env-paths'
-import { writeFileSync } from 'atomically'
 import { messageOf, UserError } from '../support/errors'
+import { replaceFile } from '../support/replace-file'
 
 /** The folder of all that Stet stores, created for its owner alone. */
 export function ensureHome(): string {
@@ -19,5 +19,5 @@ export function ensureHome(): string {
 
 /** Replaces a small file in one step, readable by its owner only. */
 export function writePrivately(path: string, content: string | Buffer): void {
-  writeFileSync(path, content, { mode: 0o600 })
+  replaceFile(path, content, { mode: 0o600, flush: true })
 }

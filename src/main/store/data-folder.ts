@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { codeOf } from '../support/errors'
 import { hashSync } from '../support/hash'
 import { readOptional } from '../support/read-optional'
+import { replaceFile } from '../support/replace-file'
 import {
   identityOf,
   identitySchema,
@@ -62,12 +63,9 @@ export function findDataFolder(home: string, root: string): { folder: string; mo
 
 export function saveIdentity(folder: string, identity: Identity): void {
   if (JSON.stringify(identity) === JSON.stringify(storedIdentity(folder))) return
-  const temp = `${identityFileOf(folder)}.${process.pid}.tmp`
   try {
-    writeFileSync(temp, JSON.stringify(identity), { mode: 0o600, flush: true })
-    renameSync(temp, identityFileOf(folder))
+    replaceFile(identityFileOf(folder), JSON.stringify(identity), { mode: 0o600, flush: true })
   } catch (error) {
-    rmSync(temp, { force: true })
     // A full disk must not close the way back. The next start tries again.
     if (!['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '')) throw error
   }
