@@ -87,6 +87,8 @@ export type Activity =
   | { kind: 'copying'; done: number; total: number }
   /** `at` is in milliseconds since the epoch. */
   | { kind: 'retrying'; at: number; attempt: number; reason: string }
+  /** The model has sent nothing since then. `conversation.retry` sends the request again. */
+  | { kind: 'silent'; since: number }
 
 export interface Usage {
   inputTokens: number

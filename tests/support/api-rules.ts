@@ -1,5 +1,6 @@
 // What the Messages API refuses, as far as its documentation says.
 import { createHash } from 'node:crypto'
+import { imageDimensionsFromData } from 'image-dimensions'
 
 export interface Block {
   type: string
@@ -104,6 +105,19 @@ function shapeFault({ messages }: RequestBody) {
   }
 }
 
+function mediaFault(body: RequestBody) {
+  if (JSON.stringify(body).length > 32 * 1024 * 1024) return 'The request is over 32 MB'
+  const blocks = body.messages
+    .flatMap(({ content }) => blocksOf(content))
+    .flatMap((block) => [block, ...blocksOf(block.content)])
+  const images = blocks.filter(({ type }) => type === 'image')
+  const isLarge = ({ source }: Block) =>
+    Math.max(
+      ...Object.values(imageDimensionsFromData(Buffer.from(source!.data, 'base64')) ?? {}).filter(Number.isFinite),
+    ) > 2000
+  if (images.length > 20 && images.some(isLarge)) return 'an image is too large for a request with many images'
+}
+
 /** `issued` holds each reply under the id of every tool call in it. */
 function historyFault(body: RequestBody, issued: Map<string, Block[]>) {
   const prefixes = prefixesOf(body)
@@ -113,7 +127,9 @@ function historyFault(body: RequestBody, issued: Map<string, Block[]>) {
       if (type === 'thinking' && signature !== signatureOf(prefixes[index].digest, thinking)) {
         return `messages.${index}: a thinking block was altered, or is bound to a different conversation`
       }
-      const thoughts = (all: Block[]) => canonical(all.filter((block) => block.type.endsWith('thinking')))
+      const isThought = (block?: Block) => block?.type.endsWith('thinking') ?? false
+      const thoughts = (all: Block[]) =>
+        canonical(all.flatMap((block, at) => (isThought(block) ? [block, isThought(all[at - 1])] : [])))
       if (issued.has(id) && thoughts(issued.get(id)!) !== thoughts(blocks)) {
         return `messages.${index}: thinking blocks must be sent back as they were`
       }
@@ -125,5 +141,5 @@ function historyFault(body: RequestBody, issued: Map<string, Block[]>) {
 export function faultOf(body: RequestBody, model: ServedModel, issued: Map<string, Block[]>, mayResume: boolean) {
   if (hasLoneSurrogate(body)) return 'The request body is not valid JSON: lone surrogate'
   if (body.messages.at(-1)?.role === 'assistant' && !mayResume) return 'This model does not support prefill'
-  return parameterFault(body, model) ?? shapeFault(body) ?? historyFault(body, issued)
+  return parameterFault(body, model) ?? shapeFault(body) ?? mediaFault(body) ?? historyFault(body, issued)
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { createConversations } from '../../src/main/conversation/conversations'
+import { createFetch } from '../../src/main/network/fetch'
 import { createAnthropicModel } from '../../src/main/providers/anthropic'
 import { createDiagnostics } from '../../src/main/diagnostics/diagnostics'
 import { createPermissions } from '../../src/main/permissions/permissions'
@@ -44,7 +45,10 @@ export async function openCore(
   const diagnostics = createDiagnostics(common)
   const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
   const permissions = createPermissions(common)
-  const model = createAnthropicModel({ apiKey: async () => access.key, baseUrl: () => access.url })
+  const model = createAnthropicModel({
+    access: async () => ({ key: access.key, baseUrl: access.url }),
+    fetch: createFetch(),
+  })
   const conversations = createConversations({ ...common, reviews, permissions, terminals, model })
 
   let closing: Promise<void> | undefined

@@ -1,3 +1,7 @@
 import fc from 'fast-check'
+import { PROXY_VARIABLES } from '../../src/main/network/proxies'
+
+// Every server here is on loopback, which a proxy of the developer's could not reach.
+for (const name of PROXY_VARIABLES) delete process.env[name]
 
 fc.configureGlobal({ seed: Number(process.env.STET_TEST_SEED ?? 1) })

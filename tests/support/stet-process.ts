@@ -9,7 +9,9 @@ export type Environment = Record<string, string | undefined>
 
 /** Nothing of the developer's own key, endpoint or shell setup reaches a test. */
 export function environmentFor(home: string, extra: Environment = {}) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(ANTHROPIC_|STET_|ZDOTDIR$)/.test(name))
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(ANTHROPIC_|STET_|ZDOTDIR$|HTTPS?_PROXY$)/i.test(name),
+  )
   const shell = process.platform === 'win32' ? {} : { SHELL: '/bin/bash', HOME: home, LANG: 'C.UTF-8' }
   return { ...Object.fromEntries(inherited), ...shell, STET_HOME: home, ...extra } as Record<string, string>
 }

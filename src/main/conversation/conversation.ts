@@ -27,6 +27,7 @@ export class Conversation {
   readonly outbox: Outbox
   readonly noticeItems: NoticeItems
   readonly review: ConversationReview
+  readonly silentRequests = new Set<AbortController>()
   readonly #token = randomUUID()
   #activity = IDLE
   #lock: Lock | undefined

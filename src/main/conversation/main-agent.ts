@@ -118,6 +118,7 @@ export class MainAgents {
       },
       task: () => task,
       setActivity: (activity) => conversation.setActivity(activity),
+      silentRequests: conversation.silentRequests,
       account(spent) {
         const usage = { ...conversation.state.usage, contextTokens: log.tokens }
         for (const kind of ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const) {

@@ -65,6 +65,7 @@ async function subAgentOf(
     },
     task: () => assignment.prompt,
     setActivity: (activity) => parent.setActivity(activity.kind === 'compacting' ? { kind: 'working' } : activity),
+    silentRequests: parent.silentRequests,
     account: parent.account,
   }
   return agent

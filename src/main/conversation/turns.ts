@@ -94,7 +94,8 @@ export class Turns {
 
   retry(): Promise<void> {
     return this.asOwner(() => {
-      const { state, transcript } = this.conversation
+      const { state, transcript, silentRequests } = this.conversation
+      if (silentRequests.size > 0) return silentRequests.forEach((request) => request.abort())
       if (this.#running || !state.retryItem) throw new UserError('There is nothing to try again.')
       this.settings.assertValid()
       transcript.remove([state.retryItem])

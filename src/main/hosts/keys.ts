@@ -4,6 +4,7 @@ import type { KeyStatus } from '../../shared/app'
 import { writePrivately } from '../settings/home'
 import { messageOf, UserError } from '../support/errors'
 import { readOptional } from '../support/read-optional'
+import type { Credentials } from './credentials'
 
 /** A place where a key that the person entered is kept. */
 export interface KeyStorage {
@@ -15,18 +16,11 @@ export interface KeyStorage {
 }
 
 export interface Keys {
-  current(): Promise<string | undefined>
+  /** With a key or with a token, never both. */
+  current(): Promise<Credentials>
   status(): Promise<KeyStatus>
   save(key: string): Promise<void>
   remove(): void
-}
-
-/** Takes the credentials out of this process's environment, so that no child process inherits them. */
-export function takeKeyFromEnvironment(): string | undefined {
-  const key = process.env.ANTHROPIC_API_KEY?.trim()
-  delete process.env.ANTHROPIC_API_KEY
-  delete process.env.ANTHROPIC_AUTH_TOKEN
-  return key || undefined
 }
 
 export function fileKeyStorage(home: string): KeyStorage {
@@ -46,25 +40,29 @@ export function fileKeyStorage(home: string): KeyStorage {
   }
 }
 
-/** The environment's key comes first, until the person enters another. A new key goes into the first storage. */
-export function createKeys(environmentKey: string | undefined, storages: [KeyStorage, ...KeyStorage[]]): Keys {
+/**
+ * The environment's key comes first, until the person enters another, and its token last. A new key goes into the
+ * first storage.
+ */
+export function createKeys(environment: () => Promise<Credentials>, storages: [KeyStorage, ...KeyStorage[]]): Keys {
   const [preferred] = storages
   let isEnvironmentReplaced = false
 
-  async function find(): Promise<{ key: string; source: KeyStatus['source'] } | undefined> {
-    if (environmentKey && !isEnvironmentReplaced) return { key: environmentKey, source: 'environment' }
+  async function find(): Promise<Credentials & Pick<KeyStatus, 'source'>> {
+    const { key, token, headers } = await environment()
+    if (key && !isEnvironmentReplaced) return { key, headers, source: 'environment' }
     for (const storage of storages) {
-      const key = await storage.read()
-      if (key) return { key, source: storage.kind }
+      const stored = await storage.read()
+      if (stored) return { key: stored, headers, source: storage.kind }
     }
-    return undefined
+    return { token, headers, source: token ? 'environment' : null }
   }
 
   return {
-    current: async () => (await find())?.key,
+    current: find,
     async status() {
       try {
-        return { source: (await find())?.source ?? null, savesTo: preferred.kind, warning: preferred.warning }
+        return { source: (await find()).source, savesTo: preferred.kind, warning: preferred.warning }
       } catch (error) {
         return { source: null, savesTo: preferred.kind, warning: messageOf(error) }
       }

@@ -1,5 +1,7 @@
+import { createFetch, type Fetch } from '../network/fetch'
 import { openUserSettings, type UserSettings } from '../settings/user-settings'
 import type { Report } from '../support/errors'
+import type { Credentials } from './credentials'
 import { openErrorLog } from './error-log'
 import { createKeys, fileKeyStorage, type Keys, type KeyStorage } from './keys'
 
@@ -8,18 +10,23 @@ export interface Profile {
   home: string
   userSettings: UserSettings
   keys: Keys
+  fetch: Fetch
   log: Report
 }
 
-export function openProfile(
-  home: string,
-  environmentKey?: string,
-  storages: [KeyStorage, ...KeyStorage[]] = [fileKeyStorage(home)],
-): Profile {
+interface ProfileOptions {
+  credentials?: () => Promise<Credentials>
+  storages?: [KeyStorage, ...KeyStorage[]]
+  fetch?: Fetch
+}
+
+export function openProfile(home: string, options: ProfileOptions = {}): Profile {
+  const { credentials = () => Promise.resolve({}), storages = [fileKeyStorage(home)], fetch = createFetch() } = options
   return {
     home,
     userSettings: openUserSettings(home),
-    keys: createKeys(environmentKey, storages),
+    keys: createKeys(credentials, storages),
+    fetch,
     log: openErrorLog(home),
   }
 }

@@ -30,8 +30,13 @@ export async function openProject(
   const model =
     options.model ??
     createAnthropicModel({
-      apiKey: profile.keys.current,
-      baseUrl: () => process.env.ANTHROPIC_BASE_URL || settings.current().baseUrl,
+      async access() {
+        // The credentials come first: they wait for the login shell, which may also name the endpoint.
+        const { key, token, headers } = await profile.keys.current()
+        const { ANTHROPIC_BASE_URL: baseUrl, ANTHROPIC_WORKSPACE_ID: workspace } = process.env
+        return { key, token, headers, workspace, baseUrl: baseUrl || settings.current().baseUrl }
+      },
+      fetch: profile.fetch,
     })
   const terminals = createTerminals({ workspace, settings, resources, publish, report })
   const diagnostics = createDiagnostics({ root, settings, report })

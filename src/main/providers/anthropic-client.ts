@@ -4,7 +4,10 @@ import { NotFoundError } from '@anthropic-ai/sdk/core/error'
 import { Messages } from '@anthropic-ai/sdk/resources/messages/messages'
 import { Models } from '@anthropic-ai/sdk/resources/models'
 import { effortSchema, settingsFileSchema } from '../../shared/settings-schema'
+import type { Fetch } from '../network/fetch'
+import type { AnthropicAccess } from './anthropic'
 import { modelErrorOf } from './anthropic-errors'
+import { headersOf } from './anthropic-headers'
 import { readReply } from './anthropic-stream'
 import { traitsFromId } from './known-models'
 import { ModelError, type Model, type ModelRequest, type ModelTraits } from './model'
@@ -54,19 +57,18 @@ function traitsOf({ id, display_name, max_input_tokens, max_tokens, capabilities
   }
 }
 
-export function openConnection(apiKey: string, baseURL: string): Model {
-  // Checked here, because the error that fetch would give quotes the key.
-  if (/[^\x20-\x7e]/.test(apiKey)) {
-    throw new ModelError('key', 'The API key holds a character that no key has. Enter it again.')
-  }
+export function openConnection(baseURL: string, access: AnthropicAccess, fetch: Fetch): Model {
   if (!settingsFileSchema.shape.baseUrl.safeParse(baseURL).success) {
     throw new ModelError('refused', 'The endpoint is not an http or https URL. Check ANTHROPIC_BASE_URL.')
   }
   const { origin } = new URL(baseURL)
   // Stet does its own retrying, so that the person sees it. The SDK's logs and traces could hold file contents.
   const client = new BaseAnthropic({
-    apiKey,
+    apiKey: access.key || null,
+    authToken: access.key ? null : access.token,
+    defaultHeaders: headersOf(access, origin),
     baseURL,
+    fetch,
     // A redirect would take the conversation to another host.
     fetchOptions: { redirect: 'manual' },
     maxRetries: 0,
@@ -77,12 +79,12 @@ export function openConnection(apiKey: string, baseURL: string): Model {
   const api = { messages: new Messages(client), models: new Models(client) }
 
   return {
-    async reply(request, { signal, onProgress }) {
+    async reply(request, { signal, onProgress, onData }) {
       let isMidStream = false
       try {
         const events = await api.messages.create(bodyOf(request), { signal, timeout: FIRST_BYTE_TIMEOUT_MS })
         isMidStream = true
-        return await readReply(events, onProgress)
+        return await readReply(events, { onProgress, onData })
       } catch (error) {
         signal.throwIfAborted()
         throw modelErrorOf(error, { origin, model: request.model.id, isMidStream })

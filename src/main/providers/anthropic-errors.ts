@@ -1,6 +1,8 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk/core/error'
-import { codeOf, messageOf } from '../support/errors'
+import { causesOf, hasDropped, NetworkError } from '../network/errors'
+import { messageOf, UserError } from '../support/errors'
 import { ModelError } from './model'
+import { isOverflow } from './overflow'
 
 interface Target {
   origin: string
@@ -9,26 +11,28 @@ interface Target {
   isMidStream?: boolean
 }
 
-const DROPPED_CODES = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']
 const UNUSABLE_MEDIA_CODES = ['image_dimensions_too_large', 'media_processing_failed', 'document_text_limit_exceeded']
 const MAX_DETAIL_LENGTH = 400
 
 // These have no error code, so their words are all there is to go by.
-const TOO_LONG = /prompt is too long|exceed context limit/i
-const UNUSABLE_HISTORY = /bound to a different conversation|^messages\.\d+|\b(images?|PDF)\b/i
+const UNUSABLE_HISTORY = /bound to a different conversation|^messages\.\d+/i
+const NEEDS_WORKSPACE = /anthropic-workspace-id/i
 
-function systemCodeOf(error: unknown): string | undefined {
-  return codeOf(error) ?? (error instanceof Error ? systemCodeOf(error.cause) : undefined)
-}
+const FAILURES = { dropped: 'busy', unreachable: 'unreachable', lasting: 'refused' } as const
 
-function connectionErrorOf(error: APIConnectionError, { origin }: Target): ModelError {
-  const advice = 'Check your connection and the endpoint in the settings.'
+function connectionErrorOf(error: APIConnectionError, { origin, isMidStream }: Target): ModelError {
+  const cause = causesOf(error).find((each) => each instanceof UserError)
+  if (cause) return new ModelError(cause instanceof NetworkError ? FAILURES[cause.kind] : 'refused', cause.message)
+  if (!(error instanceof APIConnectionTimeoutError)) return new ModelError('busy', 'The connection dropped.')
+  if (isMidStream) return new ModelError('busy', 'The reply stalled.')
   // One wait was long enough.
-  if (error instanceof APIConnectionTimeoutError)
-    return new ModelError('refused', `${origin} did not answer in time. ${advice}`)
-  const code = systemCodeOf(error)
-  return new ModelError('unreachable', `Could not reach ${origin}${code ? ` (${code})` : ''}. ${advice}`)
+  const advice = 'Check your connection, any proxy, and the endpoint in the settings.'
+  return new ModelError('refused', `${origin} did not answer in time. ${advice}`)
 }
+
+/** A gateway may pass on the words of the service behind it anywhere in its answer. */
+const isTooLong = ({ status, error, message }: APIError): boolean =>
+  status === 413 || (status !== 429 && isOverflow(`${message} ${JSON.stringify(error)}`))
 
 function retryAfterOf(headers: Headers | undefined): number | undefined {
   const value = headers?.get('retry-after')
@@ -43,13 +47,21 @@ function apiErrorOf(error: APIError, { origin, model }: Target): ModelError {
   const busy = (message: string): ModelError => new ModelError('busy', message, retryAfterOf(headers))
   const refused = (message: string): ModelError => new ModelError('refused', message)
 
-  if (status === 401) return new ModelError('key', 'The API key was refused. Change it, or check ANTHROPIC_API_KEY.')
+  if (status === 401)
+    return new ModelError(
+      'key',
+      'The API key was refused. Change it, or check ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN.',
+    )
+  if (NEEDS_WORKSPACE.test(detail))
+    return refused(`This key needs the id of its workspace in ANTHROPIC_WORKSPACE_ID. The service said: ${detail}`)
   if (status === 404)
     return refused(`${origin} does not know the model ${model}. Choose another, or check the endpoint.`)
-  if (status === 413 || TOO_LONG.test(detail))
-    return new ModelError('too-long', 'The request is too long for the model.')
+  if (isTooLong(error)) return new ModelError('too-long', 'The request is too long for the model.')
   if (UNUSABLE_MEDIA_CODES.includes(errorCode ?? '') || (status === 400 && UNUSABLE_HISTORY.test(detail))) {
-    return new ModelError('unusable-history', `The model cannot take part of this conversation: ${detail}`)
+    return new ModelError(
+      'unusable-history',
+      `The model cannot take part of this conversation. Go back to a message before it, or compact. The service said: ${detail}`,
+    )
   }
   if (headers?.get('x-should-retry') !== 'false' && !errorCode?.endsWith('spend_limit_reached')) {
     if (status === 429 || type === 'rate_limit_error') return busy('The rate limit was reached.')
@@ -63,10 +75,8 @@ function apiErrorOf(error: APIError, { origin, model }: Target): ModelError {
 
 export function modelErrorOf(error: unknown, target: Target): ModelError {
   if (error instanceof ModelError) return error
-  const brokeOff = target.isMidStream && error instanceof APIConnectionError
-  if (brokeOff || DROPPED_CODES.includes(systemCodeOf(error) ?? ''))
-    return new ModelError('busy', 'The connection dropped.')
   if (error instanceof APIConnectionError) return connectionErrorOf(error, target)
   if (error instanceof APIError) return apiErrorOf(error as APIError, target)
+  if (hasDropped(error)) return new ModelError('busy', 'The connection dropped.')
   return new ModelError('refused', `The answer from ${target.origin} could not be read: ${messageOf(error)}`)
 }

@@ -1,5 +1,5 @@
 import type { Anthropic } from '@anthropic-ai/sdk'
-import { ModelError, type AssistantBlock, type ModelReply, type ReplyProgress, type TokenCounts } from './model'
+import { ModelError, type AssistantBlock, type ModelReply, type ReplyOptions, type TokenCounts } from './model'
 
 type Usage = Anthropic.Usage | Anthropic.MessageDeltaUsage
 
@@ -26,7 +26,7 @@ function inputOf(json: string): unknown {
  */
 export async function readReply(
   events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
-  onProgress: (progress: ReplyProgress) => void,
+  { onProgress, onData }: Omit<ReplyOptions, 'signal'>,
 ): Promise<ModelReply> {
   const content: AssistantBlock[] = []
   const inputs = new Map<number, string>()
@@ -50,6 +50,7 @@ export async function readReply(
   }
 
   for await (const event of events) {
+    onData?.()
     if (event.type === 'message_start') {
       reply.tokens = countsOf(event.message.usage, reply.tokens)
     } else if (event.type === 'content_block_start') {

@@ -1,10 +1,22 @@
+import type { Fetch } from '../network/fetch'
 import { ModelError, type Model } from './model'
 
 const DEFAULT_ENDPOINT = 'https://api.anthropic.com'
 
+export interface AnthropicAccess {
+  baseUrl?: string
+  key?: string
+  /** In place of a key. */
+  token?: string
+  /** For a key that belongs to several. */
+  workspace?: string
+  /** Lines of `Name: value`. */
+  headers?: string
+}
+
 export interface AnthropicOptions {
-  apiKey: () => Promise<string | undefined>
-  baseUrl: () => string | undefined
+  access: () => Promise<AnthropicAccess>
+  fetch: Fetch
 }
 
 /** Loads what the first request needs, for a caller that has to wait anyway. */
@@ -15,17 +27,17 @@ export async function loadAnthropicClient(): Promise<void> {
 }
 
 /** The key and the endpoint are asked for at each request, so a change to either needs no restart. */
-export function createAnthropicModel({ apiKey, baseUrl }: AnthropicOptions): Model {
-  let current: { key: string; endpoint: string; connection: Model } | undefined
+export function createAnthropicModel({ access, fetch }: AnthropicOptions): Model {
+  let current: { signature: string; connection: Model } | undefined
 
   async function connect(): Promise<Model | undefined> {
-    const key = await apiKey()
-    // Given no key, the SDK would look for other credentials on this computer.
-    if (!key) return undefined
-    const endpoint = baseUrl() || DEFAULT_ENDPOINT
-    if (current?.key !== key || current.endpoint !== endpoint) {
+    const given = await access()
+    // Given neither, the SDK would look for other credentials on this computer.
+    if (!given.key && !given.token) return undefined
+    const signature = JSON.stringify(given)
+    if (current?.signature !== signature) {
       const { openConnection } = await import('./anthropic-client')
-      current = { key, endpoint, connection: openConnection(key, endpoint) }
+      current = { signature, connection: openConnection(given.baseUrl || DEFAULT_ENDPOINT, given, fetch) }
     }
     return current.connection
   }

@@ -84,7 +84,9 @@ export type ReplyProgress =
 
 export interface ReplyOptions {
   signal: AbortSignal
-  onProgress(progress: ReplyProgress): void
+  onProgress: (progress: ReplyProgress) => void
+  /** Told of each piece that arrives, also of one that shows nothing. */
+  onData?: () => void
 }
 
 export interface Model {
@@ -99,8 +101,9 @@ export type ModelFailure =
   | 'busy'
   /** Nothing answers: worth a few. */
   | 'unreachable'
-  /** The conversation no longer fits, or holds something that the model cannot take. A summary cures both. */
+  /** The conversation no longer fits. */
   | 'too-long'
+  /** It holds something that the model cannot take. */
   | 'unusable-history'
   /** The key is missing or wrong. */
   | 'key'

@@ -21,7 +21,8 @@ export function findBash(): string {
 /** Stet's environment, without what is Stet's alone. */
 export function childEnvironment(): NodeJS.ProcessEnv {
   const env = { ...process.env }
-  for (const name of ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ELECTRON_RUN_AS_NODE']) delete env[name]
+  for (const name of ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_CUSTOM_HEADERS', 'ELECTRON_RUN_AS_NODE'])
+    delete env[name]
   return env
 }
 

@@ -30,7 +30,10 @@ export function KeyForm({ autoFocus, onSaved }: { autoFocus?: boolean; onSaved?:
   return (
     <div className={styles.stack}>
       {source === 'environment' && (
-        <Callout>The key in ANTHROPIC_API_KEY is in use. One entered here replaces it until Stet starts again.</Callout>
+        <Callout>
+          The key from the environment is in use. One entered here replaces it, though ANTHROPIC_API_KEY comes first
+          again when Stet next starts.
+        </Callout>
       )}
       {source && source !== 'environment' && <Callout action={remove}>A key is saved in {PLACES[source]}.</Callout>}
       <form className={styles.row} onSubmit={save}>

@@ -54,19 +54,32 @@ test('a compaction that is stopped or fails leaves the conversation whole', asyn
   expect(everything(s.api.requests.at(-1)!)).toContain('The answer')
 })
 
-test.each([
-  ['too long', { message: 'prompt is too long: 1000001 tokens' }],
-  ['holding a broken image', { errorCode: 'media_processing_failed' }],
-  ['holding what no code names', { message: 'messages.2.content.0: a PDF may have 100 pages' }],
-  ['holding stale thinking', { message: 'The block is bound to a different conversation' }],
-])('a conversation that is refused as %s goes on from a summary of its plain text', async (_, failure) => {
+test('a conversation that is refused as too long goes on from a summary of its plain text', async () => {
   const s = await startAgent({ 'a.txt': 'needle\n' })
   s.api.reply(read('a.txt'))
-  s.api.fail(400, failure)
+  s.api.fail(400, { message: 'Input is too long for requested model.' })
   const summary = s.api.reply('Summary')
   expect(await s.turn()).toEqual({ outcome: 'done' })
   expect((await summary.request).told).toMatch(/<transcript>[^]*called Read[^]*needle/)
   expect(s.told()).toMatch(/Summary[^]*refused your last request/)
+})
+
+test.each([
+  ['a broken image', { errorCode: 'media_processing_failed' }],
+  ['what no code names', { message: 'messages.2.content.0: a PDF may have 100 pages' }],
+  ['stale thinking', { message: 'The block is bound to a different conversation' }],
+])('one that is refused for %s is summarised only when the person asks', async (_, failure) => {
+  const s = await startAgent({ 'a.txt': 'needle\n' })
+  s.api.reply(read('a.txt'))
+  s.api.fail(400, failure)
+  expect((await s.turn()).error).toContain('Go back to a message before it, or compact.')
+  expect(await s.itemsOf('compaction')).toEqual([])
+
+  s.api.fail(400, failure)
+  s.api.reply('Summary')
+  await s.conversations.compact(s.id)
+  await s.idle()
+  expect(await s.itemsOf('compaction')).toMatchObject([{ summary: 'Summary' }])
 })
 
 test('a reply that overflows the window runs nothing and is asked for again after a summary', async () => {

@@ -147,7 +147,7 @@ describe('failures', () => {
   test.each([
     ['no key', { key: undefined }, /no API key/, 'key'],
     ['a wrong key', { key: 'sk-wrong' }, /key was refused/, 'key'],
-    ['a dead endpoint', {}, /Could not reach http:\/\/127\.0\.0\.1:\d+ \(ECONNREFUSED\)/, undefined],
+    ['a dead endpoint', {}, /Could not reach http:\/\/127\.0\.0\.1:\d+ \(connect ECONNREFUSED/, undefined],
   ])('with %s the prompt is kept and can be tried again', async (name, fault, message, cause) => {
     const s = await startAgent()
     const dead = await startScriptedApi()

@@ -3,17 +3,20 @@ import { createServer, type RequestListener } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { gzipSync } from 'node:zlib'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { createAnthropicModel } from '../../../src/main/providers/anthropic'
+import { createFetch } from '../../../src/main/network/fetch'
+import { createAnthropicModel, type AnthropicAccess } from '../../../src/main/providers/anthropic'
 import { traitsFromId } from '../../../src/main/providers/known-models'
 import type { Message, ModelRequest, ReplyProgress } from '../../../src/main/providers/model'
 import { call, startScriptedApi, thinking } from '../../support/scripted-api'
 
 const user = (text: string): Message => ({ role: 'user', content: [{ type: 'text', text }] })
 
+const modelAt = (access: AnthropicAccess) => createAnthropicModel({ access: async () => access, fetch: createFetch() })
+
 async function connect(options: { listsModels?: boolean; key?: string } = {}) {
   const api = await startScriptedApi({ listsModels: options.listsModels })
   onTestFinished(api.close)
-  const model = createAnthropicModel({ apiKey: async () => options.key ?? api.key, baseUrl: () => api.url })
+  const model = modelAt({ baseUrl: api.url, key: options.key ?? api.key })
   const progress: ReplyProgress[] = []
   const ask = (request: Partial<ModelRequest> = {}) =>
     model.reply(
@@ -118,12 +121,12 @@ test('a key that cannot be a header is refused without being quoted', async () =
   await expect(ask()).rejects.toThrow(/^The API key holds a character that no key has\. Enter it again\.$/)
 })
 
-async function modelBehind(answer: RequestListener) {
+async function modelBehind(answer: RequestListener, access: AnthropicAccess = { key: 'key' }) {
   const server = createServer(answer).listen(0, '127.0.0.1')
   await once(server, 'listening')
   onTestFinished(() => server.close().closeAllConnections())
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-  return createAnthropicModel({ apiKey: async () => 'key', baseUrl: () => url })
+  return modelAt({ ...access, baseUrl: url })
 }
 
 test('an answer that a gateway compressed is read', async () => {
@@ -142,4 +145,64 @@ test('a redirect is not followed', async () => {
   })
   await expect(model.list()).rejects.toThrow('307')
   expect(asked).toEqual([expect.stringContaining('/v1/models')])
+})
+
+test.each([
+  [{ key: 'k' }, { authorization: 'Bearer k', 'x-api-key': 'k' }],
+  [{ token: 't' }, { authorization: 'Bearer t', 'x-api-key': undefined }],
+  [{ key: 'k', workspace: 'wrkspc_1' }, { 'anthropic-workspace-id': 'wrkspc_1' }],
+  [
+    { key: 'k', headers: 'X-Team: a: b\r\n\nAuthorization: Basic z' },
+    { 'x-team': 'a: b', authorization: 'Basic z' },
+  ],
+])('a gateway gets %j as it expects', async (access, expected) => {
+  let received = {}
+  const model = await modelBehind((request, response) => {
+    received = Object.fromEntries(Object.keys(expected).map((name) => [name, request.headers[name]]))
+    response.writeHead(404).end()
+  }, access)
+  await model.list()
+  expect(received).toEqual(expected)
+})
+
+test('a custom header that cannot be sent is refused without being quoted', async () => {
+  await expect(modelAt({ key: 'k', headers: 'A: b\nsecret' }).list()).rejects.toThrow(
+    /^Line 2 of ANTHROPIC_CUSTOM_HEADERS is not a header such as Name: value\.$/,
+  )
+})
+
+test('a key that needs its workspace says where to name it', async () => {
+  const { api, ask } = await connect()
+  api.fail(400, { message: 'anthropic-workspace-id is required for this key' })
+  await expect(ask()).rejects.toThrow('ANTHROPIC_WORKSPACE_ID')
+})
+
+test.each([
+  'anthropic/claude-opus-4.8',
+  'us.anthropic.claude-opus-4-8-20260101-v1:0',
+  'claude-opus-4-8@20260101',
+  'Claude-4.8-Opus',
+])('%s is known for what it is', (id) => {
+  expect(traitsFromId(id)).toEqual({ ...traitsFromId('claude-opus-4-8'), id })
+  expect(traitsFromId(id)).toMatchObject({ name: 'Claude Opus 4.8', thinking: 'adaptive' })
+})
+
+test.each([
+  [400, 'prompt is too long: 201000 tokens > 200000 maximum', 'too-long'],
+  [400, 'input length and `max_tokens` exceed context limit: 190000 + 64000 > 200000', 'too-long'],
+  [400, 'Input is too long for requested model.', 'too-long'],
+  [400, "This model's maximum context length is 8192 tokens", 'too-long'],
+  [400, 'Your input exceeds the context window of this model', 'too-long'],
+  [400, 'request (9000 tokens) exceeds the available context size (4096 tokens)', 'too-long'],
+  [400, 'The tokens to keep are greater than the context length', 'too-long'],
+  [400, 'The input token count (2000000) exceeds the maximum number of tokens allowed', 'too-long'],
+  [500, 'upstream said: context_length_exceeded', 'too-long'],
+  [429, 'Too many tokens, please wait before trying again', 'busy'],
+  [400, 'max_tokens: 128000 > 64000, which is the maximum allowed number of output tokens', 'refused'],
+  [400, 'This model does not take an image', 'refused'],
+  [400, 'messages.3.content.0: unexpected field', 'unusable-history'],
+])('%i “%s” counts as %s', async (status, message, failure) => {
+  const { api, ask } = await connect()
+  api.fail(status, { message })
+  await expect(ask()).rejects.toMatchObject({ failure })
 })

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import which from 'which'
-import { adoptLoginPath } from '../../../src/main/terminal/login-path'
 import { Screen } from '../../../src/main/terminal/screen'
 import type { TerminalSnapshot } from '../../../src/shared/terminal'
 import { isRunning, pidsIn } from '../../support/processes'
@@ -155,14 +154,5 @@ describe.skipIf(process.platform === 'win32')('a terminal', () => {
     await terminals.close()
     expect((await opening).info.exitCode).toBeDefined()
     await expect(terminals.openShell()).rejects.toThrow('The project is closed.')
-  })
-
-  test("finds programs on the login shell's PATH", async () => {
-    const profile = 'export PATH="/from/profile:$PATH"\n'
-    const { openShell } = await openTestTerminals({ dotfiles: { '.profile': profile, '.zprofile': profile } })
-    vi.stubEnv('PATH', `${process.env.PATH}:/from/launcher`)
-    await adoptLoginPath()
-    const path = (await (await openShell()).run('echo "$PATH"')).output.split(':')
-    expect(path).toEqual(expect.arrayContaining(['/from/profile', '/from/launcher']))
   })
 })

@@ -48,6 +48,8 @@ export interface Agent {
   /** Waited for before any tool runs. */
   beforeCalls?(): Promise<void>
   setActivity(activity: Activity): void
+  /** Its requests are here while they get no answer. To abort one has it sent again. */
+  silentRequests: Set<AbortController>
   /** Told of each request's cost, and of any other change in the size of the log. */
   account(tokens?: TokenCounts): void
   /** Told of what the person saw of a reply that they stopped. */

@@ -1,5 +1,4 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Activity } from '../../../shared/conversation'
 import {
   ModelError,
   type ModelFailure,
@@ -9,6 +8,7 @@ import {
 } from '../../providers/model'
 import type { Agent } from './agent'
 import type { ReplyView } from './reply-view'
+import { SilenceWatch } from './silence'
 
 /** The wait before each further try, in seconds. Where nothing answers, it is better to say so soon. */
 const WAITS: Partial<Record<ModelFailure, number[]>> = {
@@ -34,7 +34,7 @@ export async function ask(
   view?: ReplyView,
 ): Promise<ModelReply> {
   const { signal } = agent.context
-  const activity: Activity = { kind: view ? 'working' : 'compacting' }
+  const silence = new SilenceWatch(agent, { kind: view ? 'working' : 'compacting' })
   function onProgress(progress: ReplyProgress): void {
     view?.advance(progress)
     agent.onReplyStart?.()
@@ -42,21 +42,29 @@ export async function ask(
 
   for (let attempt = 1; ; attempt++) {
     signal.throwIfAborted()
-    agent.setActivity(activity)
+    const again = silence.start()
     try {
       const request = { ...contents, ...agent.choice(), wantsSummary: !view }
-      return await agent.model.reply(request, { signal, onProgress })
+      return await agent.model.reply(request, {
+        signal: AbortSignal.any([signal, again]),
+        onProgress,
+        onData: silence.heard,
+      })
     } catch (error) {
+      silence.stop()
       if (signal.aborted) {
         const seen = view?.keepText()
         if (seen) agent.interrupted?.(seen)
         throw error
       }
       view?.discard()
+      if (again.aborted) continue
       if (!(error instanceof ModelError)) throw error
       const wait = waitBeforeRetry(error, attempt)
       agent.setActivity({ kind: 'retrying', at: Date.now() + wait, attempt, reason: error.message })
       await delay(wait, undefined, { signal })
+    } finally {
+      silence.stop()
     }
   }
 }

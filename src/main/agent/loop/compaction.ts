@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { UserError } from '../../support/errors'
+import { limitPassedBy, mediaIn } from '../media-limits'
 import { CHARACTERS_PER_TOKEN } from '../message-log'
 import { ModelError, type AssistantBlock, type Message, type UserBlock } from '../../providers/model'
 import { cutMiddle, reminder, textBlock } from '../text'
@@ -25,8 +26,8 @@ Write it now. Call no tool, and reply with nothing else. Cover:
 export const isNearlyFull = (agent: Agent): boolean =>
   agent.log.tokens > agent.choice().model.contextLimit * FULL_SHARE && agent.log.hasReply
 
-export const isCuredBySummary = (error: unknown): error is ModelError =>
-  error instanceof ModelError && (error.failure === 'too-long' || error.failure === 'unusable-history')
+export const isTooLong = (error: unknown): error is ModelError =>
+  error instanceof ModelError && error.failure === 'too-long'
 
 function plainText(block: UserBlock | AssistantBlock): string {
   switch (block.type) {
@@ -65,10 +66,11 @@ async function summarize(agent: Agent, history: Message[]): Promise<string> {
 
 /** Asking within the conversation reads from the cache and loses nothing, so that is tried first. */
 async function summarizeInPlace(agent: Agent): Promise<string> {
+  if (limitPassedBy(mediaIn(agent.log.messages))) return ''
   try {
     return await summarize(agent, [...agent.log.messages])
   } catch (error) {
-    if (isCuredBySummary(error)) return ''
+    if (isTooLong(error) || (error instanceof ModelError && error.failure === 'unusable-history')) return ''
     throw error
   }
 }

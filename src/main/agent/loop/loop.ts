@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { UserError } from '../../support/errors'
 import { paragraphs } from '../../text/words'
+import { firstThatFit, limitPassedBy, mediaIn } from '../media-limits'
 import { callsIn } from '../message-log'
-import type { AssistantBlock, ModelReply } from '../../providers/model'
-import { reminder, wellFormedBlock } from '../text'
+import type { ModelReply } from '../../providers/model'
+import { reminder } from '../text'
 import type { Agent } from './agent'
 import { ask } from './ask'
 import { addUserMessage, startLog, tell } from './messages'
 import { performCalls, refuseCalls, toolItemOf } from './calls'
-import { compact, isCuredBySummary, isNearlyFull } from './compaction'
+import { compact, isNearlyFull, isTooLong } from './compaction'
 import { ReplyView } from './reply-view'
+import { sendableOf } from './sendable'
 
 /** After this many replies in a row that get nowhere, the turn fails. */
 const MOST_STALLS = 3
@@ -29,12 +31,8 @@ type Step =
 const say = ({ view }: Agent, text: string): void =>
   view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
 
-/** The service would refuse blank text, and thinking that was cut off before its signature. */
-const canBeSentBack = (block: AssistantBlock): boolean =>
-  block.type === 'text' ? block.text.trim() !== '' : block.type !== 'thinking' || block.signature !== ''
-
 function keep(agent: Agent, reply: ModelReply, view: ReplyView): void {
-  const content = reply.content.filter(canBeSentBack).map(wellFormedBlock)
+  const content = sendableOf(reply.content)
   const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = reply.tokens
   const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
   if (content.length > 0) agent.log.append({ kind: 'message', message: { role: 'assistant', content }, tokens })
@@ -46,6 +44,22 @@ async function compactAndGoOn(agent: Agent, refusal?: string): Promise<void> {
   await compact(agent, { wasRefused: refusal !== undefined })
   const cause = refusal && `The service refused your last request, so do not repeat what led to that. ${refusal}`
   if (!agent.hasPrompts()) await tell(agent, [reminder(paragraphs(cause, GO_ON))])
+}
+
+/** Earlier images and PDFs give way to those that the model has not seen yet. */
+async function makeRoomForMedia(agent: Agent): Promise<void> {
+  const { messages } = agent.log
+  const limit = limitPassedBy(mediaIn(messages))
+  if (!limit) return
+  const unseen = mediaIn(messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1))
+  const fitting = firstThatFit(unseen)
+  const count = fitting.length < unseen.length ? `only the first ${fitting.length} of the ${unseen.length}` : 'the'
+  say(agent, `${limit} Stet goes on from a summary, with ${count} newest.`)
+  await compact(agent)
+  await tell(agent, [
+    reminder(`${limit} The earlier ones are gone. Here are ${count} ones that came last. ${GO_ON}`),
+    ...fitting,
+  ])
 }
 
 /** For a reply that is thrown away: nothing in it runs, and the log stays as it was. */
@@ -97,7 +111,7 @@ async function step(agent: Agent): Promise<Step> {
     reply = await ask(agent, agent.log.contents(), view)
   } catch (error) {
     // A lone prompt that is refused has to be changed by the person: a summary would only mangle it.
-    if (!isCuredBySummary(error) || agent.log.messages.length < 2) throw error
+    if (!isTooLong(error) || agent.log.messages.length < 2) throw error
     say(agent, `${error.message} Stet goes on from a summary.`)
     await compactAndGoOn(agent, error.message)
     return { kind: 'stalled', problem: error.message }
@@ -119,6 +133,7 @@ export async function runLoop(agent: Agent): Promise<string> {
     agent.context.signal.throwIfAborted()
     if (isNearlyFull(agent)) await compactAndGoOn(agent)
     if (agent.hasPrompts()) await agent.deliverPrompts()
+    await makeRoomForMedia(agent)
     const outcome = await step(agent)
     if (outcome.kind === 'answered') {
       // The second answer is waited on as well, so that the review has the errors of the draft as it is left.

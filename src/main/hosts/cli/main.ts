@@ -1,8 +1,8 @@
 import { ensureHome } from '../../settings/home'
 import { codeOf, messageOf, UserError, type Report } from '../../support/errors'
+import { takeCredentials, type Credentials } from '../credentials'
 import { describeFailure, logPathOf } from '../error-log'
 import { installation } from '../installation'
-import { takeKeyFromEnvironment } from '../keys'
 import { openProfile, type Profile } from '../profile'
 import type { ProjectOptions } from '../project-files'
 import { resolveProjectFolder } from '../project-folder'
@@ -12,10 +12,10 @@ type ProjectInvocation = Exclude<Invocation, { command: 'help' | 'version' }>
 
 const complain = (message: string): void => void process.stderr.write(`stet: ${message}\n`)
 
-async function openApp(profile: Profile, typed: string | undefined, key: string | undefined): Promise<number> {
+async function openApp(profile: Profile, typed: string | undefined, credentials: Credentials): Promise<number> {
   const folder = typed === undefined ? undefined : await resolveProjectFolder(typed, profile.home)
   const { launchDesktop } = await import('./launch-desktop')
-  const launch = await launchDesktop(folder, key)
+  const launch = await launchDesktop(folder, credentials)
   if (launch.started) return launch.status
   process.stdout.write(`The desktop app cannot start: ${launch.reason}\nStet runs in your browser instead.\n\n`)
   const { serve } = await import('../web/serve')
@@ -46,8 +46,8 @@ async function useHistory(
 }
 
 /** Each command loads only its own code, which keeps the start short. */
-async function perform(invocation: ProjectInvocation, profile: Profile, key: string | undefined): Promise<number> {
-  if (invocation.command === 'open') return openApp(profile, invocation.folder, key)
+async function perform(invocation: ProjectInvocation, profile: Profile, credentials: Credentials): Promise<number> {
+  if (invocation.command === 'open') return openApp(profile, invocation.folder, credentials)
   if (invocation.command === 'serve') {
     await (await import('../web/serve')).serve(profile, invocation)
     return 0
@@ -71,7 +71,7 @@ async function perform(invocation: ProjectInvocation, profile: Profile, key: str
 }
 
 async function main(): Promise<number> {
-  const key = takeKeyFromEnvironment()
+  const credentials = takeCredentials()
   let invocation: Invocation | undefined
   let profile: Profile | undefined
   try {
@@ -80,8 +80,8 @@ async function main(): Promise<number> {
       process.stdout.write(invocation.command === 'help' ? USAGE : `${installation.version}\n`)
       return 0
     }
-    profile = openProfile(ensureHome(), key)
-    return await perform(invocation, profile, key)
+    profile = openProfile(ensureHome(), { credentials: () => Promise.resolve(credentials) })
+    return await perform(invocation, profile, credentials)
   } catch (error) {
     if (error instanceof UsageError) {
       complain(`${error.message}\nSee stet --help.`)

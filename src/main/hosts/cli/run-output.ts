@@ -30,6 +30,7 @@ function followTurn(listener: TurnListener): { follow: RunOutput['follow']; flus
   const told = new Set<string>()
   let reply: { id: string; text: string } | undefined
   let retry = 0
+  let silentSince = 0
 
   function flush(): void {
     if (!reply) return
@@ -68,6 +69,12 @@ function followTurn(listener: TurnListener): { follow: RunOutput['follow']; flus
     if (event.type === 'conversation.removed' && reply && event.items.includes(reply.id)) reply = undefined
     if (event.type === 'conversation.changed') {
       const { activity } = event.summary
+      if (activity.kind === 'silent' && activity.since !== silentSince) {
+        silentSince = activity.since
+        listener.noted(
+          `The model has sent nothing for ${Math.round((Date.now() - silentSince) / 1000)} s. Still waiting.`,
+        )
+      }
       if (activity.kind !== 'retrying' || activity.at === retry) return
       retry = activity.at
       listener.noted(`${activity.reason} Trying again in ${Math.max(0, Math.round((retry - Date.now()) / 1000))} s.`)

@@ -1,5 +1,5 @@
-/** Tells the desktop app that the launcher writes the API key to its standard input. */
-export const KEY_ON_STDIN_FLAG = '--key-on-stdin'
+/** Tells the desktop app that the launcher writes the credentials to its standard input, as JSON. */
+export const CREDENTIALS_ON_STDIN_FLAG = '--credentials-on-stdin'
 
 /** Printed once a window is up, so that the launcher can tell a failed start from a later exit. */
 export const WINDOW_OPEN_LINE = 'Stet is open.'

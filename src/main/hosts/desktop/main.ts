@@ -1,15 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { app, dialog, shell } from 'electron'
+import { app, dialog, session, shell } from 'electron'
 import { z } from 'zod'
+import { createFetch } from '../../network/fetch'
 import { ensureHome } from '../../settings/home'
 import { messageOf, type Report } from '../../support/errors'
-import { adoptLoginPath } from '../../terminal/login-path'
+import { takeCredentials, type Credentials } from '../credentials'
 import { logPathOf } from '../error-log'
-import { takeKeyFromEnvironment } from '../keys'
 import { untilAskedToEnd } from '../process-events'
 import { openProfile } from '../profile'
-import { KEY_ON_STDIN_FLAG, WINDOW_OPEN_LINE } from './launch-protocol'
+import { CREDENTIALS_ON_STDIN_FLAG, WINDOW_OPEN_LINE } from './launch-protocol'
+import { adoptLoginEnvironment } from './login-environment'
 import { installMenu } from './menu'
 import { declarePageScheme, servePages } from './pages'
 import { desktopVaults } from './secret-store'
@@ -18,8 +19,9 @@ import { openWindow, type StetWindow } from './window'
 const launchSchema = z.object({ folder: z.string().optional() })
 
 async function start(): Promise<void> {
-  const environmentKey = takeKeyFromEnvironment()
-  const key = process.argv.includes(KEY_ON_STDIN_FLAG) ? readFileSync(0, 'utf8') : environmentKey
+  const inherited = takeCredentials()
+  const isPiped = process.argv.includes(CREDENTIALS_ON_STDIN_FLAG)
+  const own = isPiped ? (JSON.parse(readFileSync(0, 'utf8')) as Credentials) : inherited
   const named = app.commandLine.getSwitchValue('project')
   const folder = named ? resolve(named) : undefined
   const home = ensureHome()
@@ -29,15 +31,21 @@ async function start(): Promise<void> {
   declarePageScheme()
   await app.whenReady()
   servePages()
-  const profile = openProfile(home, key, await desktopVaults(home))
   const windows = new Set<StetWindow>()
   const report: Report = (doing, error) => ([...windows].at(-1)?.session.report ?? profile.log)(doing, error)
+  const profile = openProfile(home, {
+    storages: await desktopVaults(home),
+    credentials: adoptLoginEnvironment(own, report),
+    fetch: createFetch({
+      resolveProxy: (url) => session.defaultSession.resolveProxy(url),
+      extraCertificates: () => process.env.NODE_EXTRA_CA_CERTS,
+    }),
+  })
   process.on('uncaughtException', (error) => report('finish a task', error))
   process.on('unhandledRejection', (error) => report('finish a task', error))
-  adoptLoginPath().catch((error) => report("read your login shell's PATH", error))
 
   async function show(wanted?: string): Promise<void> {
-    const existing = wanted && [...windows].find(({ session }) => session.root() === wanted)
+    const existing = wanted && [...windows].find((each) => each.session.root() === wanted)
     if (existing) return existing.window.show()
     const opened = openWindow(profile, wanted)
     windows.add(opened)

@@ -1,18 +1,37 @@
 import { useEffect, useState, type ReactNode } from 'react'
 import type { ConversationSummary } from '../../../shared/conversation'
 import { useHasQuestion } from '../../commands/questions'
+import { call } from '../../core'
 import { useProposals } from '../../review/state/store'
-import { plural, Spinner } from '../../ui'
+import { Button, plural, showError, Spinner } from '../../ui'
 import styles from './transcript.module.css'
 
-function Countdown({ until }: { until: number }): ReactNode {
+function useNow(): number {
   const [now, setNow] = useState(Date.now)
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 250)
     return () => clearInterval(timer)
   }, [])
-  const seconds = Math.ceil((until - now) / 1000)
+  return now
+}
+
+function Countdown({ until }: { until: number }): ReactNode {
+  const seconds = Math.ceil((until - useNow()) / 1000)
   return <span aria-live="off">{seconds > 0 ? `in ${seconds} s` : 'now'}</span>
+}
+
+function Silence({ id, since }: { id: string; since: number }): ReactNode {
+  const seconds = Math.floor((useNow() - since) / 1000)
+  return (
+    <>
+      <span>
+        The model has sent nothing <span aria-live="off">for {seconds} s</span>. It may still be thinking.
+      </span>
+      <Button size="sm" onClick={() => void call('conversation.retry', { id }).catch(showError)}>
+        Ask again
+      </Button>
+    </>
+  )
 }
 
 /** What the agent is doing. Its room is kept while it is idle, so the end of a turn moves nothing. */
@@ -39,6 +58,7 @@ export function ActivityLine({ summary: { id, activity } }: { summary: Conversat
           )}
         </>
       )}
+      {activity.kind === 'silent' && <Silence id={id} since={activity.since} />}
       {activity.kind === 'retrying' && (
         <span>
           {activity.reason.replace(/\.?$/, '.')} Trying again <Countdown until={activity.at} /> (attempt{' '}

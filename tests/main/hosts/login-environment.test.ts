@@ -1,0 +1,38 @@
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { adoptLoginEnvironment } from '../../../src/main/hosts/desktop/login-environment'
+import { failOnReport, scratch } from '../../support/fixtures'
+
+const PROFILE = `export PATH="/from/profile:$PATH" HTTPS_PROXY=http://proxy.test:8080 ANTHROPIC_AUTH_TOKEN=token`
+
+function startWith(TERM: string | undefined) {
+  const { root } = scratch({ '.profile': PROFILE, '.zprofile': PROFILE })
+  const unset = { ZDOTDIR: undefined, HTTPS_PROXY: undefined, ANTHROPIC_API_KEY: undefined }
+  for (const [name, value] of Object.entries({
+    ...unset,
+    TERM,
+    HOME: root,
+    PATH: `${process.env.PATH}:/from/launcher`,
+  })) {
+    vi.stubEnv(name, value)
+  }
+  onTestFinished(() => void vi.unstubAllEnvs())
+  return adoptLoginEnvironment({}, failOnReport)
+}
+
+const paths = () => process.env.PATH!.split(':')
+
+describe.skipIf(process.platform === 'win32')('the desktop app', () => {
+  test("started from a dock has the login shell's PATH, proxy and credentials, and passes no credential on", async () => {
+    await expect.poll(startWith(undefined)).toEqual({ token: 'token' })
+    expect(paths()).toEqual(expect.arrayContaining(['/from/profile', '/from/launcher']))
+    expect(process.env.HTTPS_PROXY).toBe('http://proxy.test:8080')
+    expect(Object.values(process.env)).not.toContain('token')
+  })
+
+  test('started from a shell gains only the PATH, after its own', async () => {
+    const credentials = startWith('xterm')
+    await expect.poll(paths).toContain('/from/profile')
+    expect(paths().indexOf('/from/launcher')).toBeLessThan(paths().indexOf('/from/profile'))
+    expect([await credentials(), process.env.HTTPS_PROXY]).toEqual([{}, undefined])
+  })
+})
