@@ -226,7 +226,6 @@ test('a reply that stalls says so, and can be asked for again', async ({ page, s
   api.reply('The whole answer')
   await stet.send('Go')
   await expect(page.getByText(/The model has sent nothing for \d+ s/)).toBeVisible({ timeout: 60_000 })
-  await page.screenshot({ path: '/tmp/w/shot-silent.png' }) // SHOT
   await button(page, 'Ask again').click()
   await expect(page.getByText('The whole answer')).toBeVisible()
   await expect(page.getByText('Half a')).toHaveCount(0)
