@@ -58,7 +58,11 @@ export function signatureOf(state: FileState): string {
   }
 }
 
-export const isSameState = (a: FileState, b: FileState): boolean => signatureOf(a) === signatureOf(b)
+export function isSameState(a: FileState, b: FileState): boolean {
+  // A large review asks this many times of each file, and making the signatures is most of the cost.
+  if (a?.kind === 'file' && b?.kind === 'file' && a.hash !== b.hash) return false
+  return a === b || signatureOf(a) === signatureOf(b)
+}
 
 export const hashesIn = (states: FileState[]): ContentHash[] =>
   states.flatMap((state) => (state?.kind === 'file' ? [state.hash] : []))

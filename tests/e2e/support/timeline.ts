@@ -1,4 +1,4 @@
-import { expect, type Locator, type Page } from '@playwright/test'
+import { type Locator, type Page } from '@playwright/test'
 
 export const timelineOf = (page: Page) => page.getByRole('region', { name: 'Timeline' })
 
@@ -6,7 +6,10 @@ export const timelineOf = (page: Page) => page.getByRole('region', { name: 'Time
 export const entriesOf = (page: Page) => timelineOf(page).locator('[role=row][aria-selected]')
 
 /** A change that is made before the first copy of the files is saved cannot be taken back. */
-export const expectBaseline = (page: Page) => expect(timelineOf(page)).toContainText(/History uses .+ of /)
+export const expectBaseline = (page: Page) =>
+  timelineOf(page)
+    .getByText(/History uses .+ of /)
+    .waitFor()
 
 export const fileRow = (dialog: Locator, path: string) => dialog.getByRole('row').filter({ hasText: path })
 
