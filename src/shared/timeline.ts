@@ -50,6 +50,8 @@ export interface ListedChanges extends Pick<EntrySummary, 'id' | 'time' | 'autho
 export interface CommandChanges extends ListedChanges {
   entries: number[]
   ambiguous: boolean
+  /** Some came so long after its start that they are as likely the person's. */
+  mayBeOthers: boolean
   reverted?: 'wholly' | 'partly'
 }
 

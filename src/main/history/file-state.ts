@@ -14,10 +14,17 @@ export interface StoredFile {
 
 export interface UnstoredFile {
   kind: 'unstored'
-  reason: 'large' | 'unreadable'
+  reason: 'large' | 'unreadable' | 'no-room'
   size: number
   mode: number
   modifiedMs: number
+}
+
+/** Each goes on from "The file". */
+export const WHY_UNSTORED: Record<UnstoredFile['reason'], string> = {
+  large: 'is too large for history to store',
+  unreadable: 'could not be read',
+  'no-room': 'found no room in history, since the disk was full',
 }
 
 /** What is at a path. Null: nothing. These objects are stored as JSON, so their shape is part of the format. */

@@ -24,7 +24,7 @@ export function appendOrGrow({ db, timeline }: History, origin: Origin, changes:
   const last = db.get<{ id: number; head: string | null }>(
     `SELECT id, head FROM entries WHERE id = (SELECT max(id) FROM entries)
      AND run = ? AND label = ? AND conversation IS ? AND NOT pruned`,
-    [origin.run ?? null, origin.label, origin.conversation ?? null],
+    [origin.author === 'outside' ? null : (origin.run ?? null), origin.label, origin.conversation ?? null],
   )
   const all = last && joined([...timeline.changes({ entries: [last.id] })], changes)
   if (!last || !all) return void timeline.append(origin, changes)

@@ -8,9 +8,10 @@ import { Tree } from './tree'
 
 /**
  * `baseline` is set once that is whole. `head` is git's HEAD at the last sweep, `swept` when the last full one began,
- * `checked` the last path whose copy was checked, and `writing until` when Stet last wrote a file without staging it.
+ * `checked` the last path whose copy was checked, `set-aside` the bytes that found no room, and `writing until` when
+ * Stet last wrote a file without staging it.
  */
-type Fact = 'baseline' | 'head' | 'swept' | 'checked' | 'writing until'
+type Fact = 'baseline' | 'head' | 'swept' | 'checked' | 'set-aside' | 'writing until'
 
 /** The bytes of the project's file at `path`, if they are those of `file`. */
 export type ReadFile = (path: string, file: StoredFile) => Promise<Buffer | undefined>

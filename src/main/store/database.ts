@@ -1,7 +1,7 @@
 import { closeSync, fdatasync, openSync, writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import Connection from 'libsql'
-import { codeOf, UserError } from '../support/errors'
+import { codeOf, messageOf, UserError } from '../support/errors'
 import { hasRoomFor, markFull } from './room'
 
 /** libsql aborts the process on a boolean. Text ends at a NUL, so free text is best stored as JSON. */
@@ -16,6 +16,7 @@ export interface Database {
   all<Row>(sql: string, parameters?: SqlValue[]): Row[]
   /** All or nothing. Inside another it joins that one. */
   transaction<Result>(work: () => Result): Result
+  hasRoomFor(bytes: number): boolean
   /** Throws UserError unless the disk can take that many more bytes. */
   assertRoomFor(bytes: number): void
   /** What is committed survives a crash of the process. After this it survives a power cut too. */
@@ -92,6 +93,7 @@ export function openDatabase(file: string): Database {
         if (connection.inTransaction) exec('ROLLBACK')
       }
     },
+    hasRoomFor: (bytes) => hasRoomFor(file, bytes),
     assertRoomFor(bytes) {
       if (!hasRoomFor(file, bytes)) throw writeFailure(file)
     },
@@ -116,8 +118,13 @@ function explained(error: unknown, file: string): unknown {
   return /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(codeOf(error) ?? '') ? writeFailure(file, error) : error
 }
 
+const WRITE_FAILURE = 'Stet could not save its data in'
+
+/** By its words, since an error that comes from another thread has lost its class. */
+export const isWriteFailure = (error: unknown): boolean => messageOf(error).includes(WRITE_FAILURE)
+
 function writeFailure(file: string, cause?: unknown): UserError {
   markFull(file)
-  const message = `Stet could not save its data in ${file}. Check that the disk has room and that you may write there.`
+  const message = `${WRITE_FAILURE} ${file}. Check that the disk has room and that you may write there.`
   return new UserError(message, { cause })
 }

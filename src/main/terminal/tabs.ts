@@ -12,8 +12,6 @@ import { followShellMarks } from './shell-marks'
 
 const DEFAULT_SIZE = { cols: 120, rows: 24 }
 const TRANSCRIPT_LINES = 200
-/** After this no change is put down to a background command, so that going back to a message spares the person's own. */
-const BACKGROUND_RECORDING_MS = 10_000
 
 export interface Tab {
   readonly info: TerminalInfo
@@ -112,7 +110,7 @@ export async function openBackgroundTab(
   const launch = { ...backgroundLaunch(command), launch: copy?.launch }
   const session = await openSession(options, { launch, cwd: place.cwd, size: DEFAULT_SIZE })
   const timedRecording = new TimedRecording(report)
-  if ('recording' in place) timedRecording.keepOpen(() => place.recording, BACKGROUND_RECORDING_MS)
+  if ('recording' in place) timedRecording.adopt(place.recording)
   const { screen, pty } = session
   const info: TerminalInfo = { id, title: command, kind: 'background', draft: copy?.draft }
   const output = new CappedOutput()

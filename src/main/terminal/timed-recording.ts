@@ -22,6 +22,11 @@ export class TimedRecording {
     this.#timer = setTimeout(() => (isBusy?.() ? this.#timer?.refresh() : void this.end()), ms).unref()
   }
 
+  /** Keeps it open until `end`. */
+  adopt(recording: Recording): void {
+    this.#recording = recording
+  }
+
   /** Resolves once all its changes are on the timeline. It never rejects. */
   async end(): Promise<void> {
     clearTimeout(this.#timer)

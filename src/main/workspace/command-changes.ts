@@ -55,6 +55,7 @@ export async function commandChangesOf(
     ...{ id, time, author, entries },
     ...(entries.length === 1 ? { files, fileCount } : await filesOf(timeline, entries, fileLimit)),
     ambiguous: found.some(({ ambiguous }) => ambiguous),
+    mayBeOthers: found.some((entry) => entry.author === 'outside'),
     reverted: revertedOf(found),
   }
 }

@@ -1,6 +1,7 @@
 import prettyBytes from 'pretty-bytes'
 import type { Publish } from '../../shared/contract'
 import type { HistoryStatus } from '../../shared/timeline'
+import type { History } from '../history/history'
 import { sizeOf } from '../history/size'
 import type { ProjectSettings } from '../settings/types'
 import { takeFullMark } from '../store/room'
@@ -22,6 +23,7 @@ export interface HistoryMonitor {
 
 interface HistoryMonitorOptions {
   store: Store
+  history: Pick<History, 'fact'>
   settings: ProjectSettings
   sweeper: Sweeper
   publish: Publish
@@ -32,7 +34,13 @@ const MB = 1_000_000
 const RETRY_SHARE = 0.05
 const ROUND_EVERY_MS = 60_000
 
-export function createHistoryMonitor({ store, settings, sweeper, publish }: HistoryMonitorOptions): HistoryMonitor {
+export function createHistoryMonitor({
+  store,
+  history,
+  settings,
+  sweeper,
+  publish,
+}: HistoryMonitorOptions): HistoryMonitor {
   const warnings = new Map<string, string>()
   const limit = (): number => Math.round(settings.current().historyLimitMb * MB)
   /** The last try that did not get under its limit. */
@@ -46,6 +54,12 @@ export function createHistoryMonitor({ store, settings, sweeper, publish }: Hist
     if (stuck?.limit === limitBytes && sizeBytes > limitBytes) {
       all.push(
         `The present files and the latest turn alone take more than history's limit of ${prettyBytes(limitBytes)}, so little of the past is kept. Raise historyLimitMb in the settings.`,
+      )
+    }
+    const setAside = Number(history.fact('set-aside') ?? 0)
+    if (setAside > 0) {
+      all.push(
+        `The disk has no room in history for ${prettyBytes(setAside)} of changed files. Until it has, they cannot be brought back.`,
       )
     }
     return { baseline: sweeper.baselineStatus(), sizeBytes, limitBytes, warnings: all }

@@ -73,11 +73,14 @@ export function createRecordings(store: Store): Recordings {
 
 const isYoung = ({ startedAt }: Running): boolean => Date.now() - startedAt <= LINGERING_MS
 
-function originOf(recordings: Running[]): Origin {
+function originOf(all: Running[]): Origin {
+  const isOldBackground = (each: Running): boolean => each.isLive && each.cause.author === 'command' && !isYoung(each)
+  const recordings = all.filter((each) => !isOldBackground(each))
   // What follows on a command that the person has just typed is theirs, whatever was running already.
   const isLikely = (each: Running): boolean => !each.isLive || (each.cause.author === 'terminal' && isYoung(each))
   const likeliest = recordings.findLast(isLikely) ?? recordings.at(-1)
-  if (!likeliest) return { author: 'outside', label: 'Changed outside Stet' }
+  // The card of an old background command still lists what changes meanwhile.
+  if (!likeliest) return { author: 'outside', label: 'Changed outside Stet', run: all.at(-1)?.run }
 
   const { author, label } = likeliest.cause
   // Going back to a message undoes its conversation's entries, so a doubtful one is given to no conversation.

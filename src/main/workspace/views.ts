@@ -1,7 +1,7 @@
 import prettyBytes from 'pretty-bytes'
 import type { FileDiff, LineCounts } from '../../shared/diff'
 import type { CommandChanges, CommandEntries, EntryFile, RestoreRequest } from '../../shared/timeline'
-import { changeKindOf, hashesIn, isFolder, type Change, type FileState } from '../history/file-state'
+import { changeKindOf, hashesIn, isFolder, WHY_UNSTORED, type Change, type FileState } from '../history/file-state'
 import { listFiles } from '../history/listing'
 import { createYielder } from '../support/yielding'
 import { UserError } from '../support/errors'
@@ -35,10 +35,8 @@ function phraseOf(state: FileState, withMode: boolean): string {
   switch (state?.kind) {
     case 'file':
       return `a file of ${prettyBytes(state.size)}`
-    case 'unstored': {
-      const why = state.reason === 'large' ? 'is too large for history to store' : 'could not be read'
-      return `a file of ${prettyBytes(state.size)} that ${why}`
-    }
+    case 'unstored':
+      return `a file of ${prettyBytes(state.size)} that ${WHY_UNSTORED[state.reason]}`
     case 'link':
       return `a link to ${state.target}`
     case 'folder':

@@ -70,7 +70,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     onProgress: () => monitor.publishStatus(),
     report,
   })
-  const monitor = createHistoryMonitor({ store, settings, sweeper, publish })
+  const monitor = createHistoryMonitor({ store, history, settings, sweeper, publish })
   const entryPublisher = createEntryPublisher(timeline, publish)
   let catchingUp = Promise.resolve()
   let closing: Promise<void> | undefined

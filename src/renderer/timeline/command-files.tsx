@@ -17,20 +17,22 @@ export function CommandFiles({ of }: { of: CommandEntries }): ReactNode {
   const { data: changes, error, reload } = useCommand('timeline.commandChanges', { of, fileLimit })
   useCoreEvent('timeline.entry', ({ entry: { author, firstId } }) => {
     const hasGrown = firstId !== undefined && firstId <= (changes?.id ?? 0)
-    if (author === 'rewind' || hasGrown || (author === 'command' && 'run' in of)) reload()
+    if (author === 'rewind' || hasGrown || (['command', 'outside'].includes(author) && 'run' in of)) reload()
   })
   if (!changes) {
     const isExpected = 'ids' in of || error !== undefined
     return isExpected && <div className={styles.changes}>{error ?? 'Changed files'}</div>
   }
 
-  const { entries, fileCount, ambiguous, reverted } = changes
+  const { entries, fileCount, ambiguous, mayBeOthers, reverted } = changes
+  const files = plural(fileCount, 'file')
+  const heading = mayBeOthers ? `${files} changed while it ran` : `Changed ${files}`
   const revert = (): void => previewRestore({ kind: 'undo', entries, skipsUndone: true })
   const showMore = (): void => setFileLimit(fileLimit + MORE_AT_A_TIME)
   return (
     <div role="group" aria-label="Changed files">
       <div className={styles.changes}>
-        {fileCount > 0 ? `Changed ${plural(fileCount, 'file')}` : CHANGED_BACK}
+        {fileCount > 0 ? heading : CHANGED_BACK}
         {ambiguous && <Badge title={AMBIGUOUS}>Cause unclear</Badge>}
         {reverted && <Badge icon={Undo2}>{REVERTED[reverted]}</Badge>}
         <Spacer />

@@ -36,7 +36,7 @@ export function summarizeFiles({ files, fileCount }: Pick<EntrySummary, 'files' 
 }
 
 export const PRUNED = 'Some contents of this change were dropped to keep history within its size limit.'
-export const UNSTORED = 'Too large for history, or an ignored folder, so it cannot be brought back.'
+export const UNSTORED = 'History has no copy, so it cannot be brought back. It may be too large, or an ignored folder.'
 export const AMBIGUOUS = 'Several commands ran at once, so it is not certain which of them made this change.'
 
 /** A command line can be a whole script. */

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { describe, expect, onTestFinished, test, type TestContext } from 'vitest'
 import { scratch } from '../../support/fixtures'
 import { reopenWorkspace } from '../../support/workspace'
@@ -41,6 +42,29 @@ describe.runIf(process.platform === 'linux')('on a disk that a command filled', 
     shell(opened, `echo > a; ${FILL} junk || true`)
     const { workspace } = which === 'this' ? opened : await reopenWorkspace(opened)
     await rewind(workspace, { id: 1 })
+    expect(survey(opened)).toEqual(before)
+  })
+
+  test('with many new files that history has no room for, the rest goes back, and they go when given up', async (context) => {
+    const opened = await onSmallDisk(context, { holdsHistory: true })
+    const { workspace } = opened
+    const before = survey(opened)
+    const { id } = await command(workspace, 'echo agent > a; mkdir out; split -b 300000 /dev/urandom out/ || true')
+    expect(workspace.status().warnings).toEqual([expect.stringContaining('no room in history')])
+    await rewind(workspace, { id })
+    expect(shell(opened, 'cat a out/aa | wc -c')).toBe('300005\n')
+    await workspace.restore({ kind: 'rewind', entry: id, paths: ['out'], folders: ['out'], discardsUnstored: true })
+    await workspace.sweep()
+    expect([survey(opened), workspace.status().warnings]).toEqual([before, []])
+  })
+
+  test('files that found no room are stored once there is some', async (context) => {
+    const opened = await onSmallDisk(context, { holdsHistory: true })
+    const { workspace, root } = opened
+    await command(workspace, 'head -c 7000000 /dev/urandom > large')
+    const before = survey(opened)
+    shell(opened, `mount -o remount,size=100m ${dirname(root)}`)
+    await rewind(workspace, await command(workspace, 'rm large'))
     expect(survey(opened)).toEqual(before)
   })
 

@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process'
 import { linkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { scratch } from '../../support/fixtures'
 import { openTestWorkspace } from '../../support/workspace'
 import { command, edit, isWindows, listed, shell } from './helpers'
@@ -58,4 +58,22 @@ withShell('a write through a hard link outside the project belongs to the comman
   linkSync(join(root, 'a/deep/x.txt'), twin)
   writeFileSync(twin, 'changed from afar\n')
   expect(listed(await recording.end())).toEqual(['modified a/deep/x.txt'])
+})
+
+withShell("an old background command's card lists later changes, which go back only by name", async () => {
+  const { workspace } = await openTestWorkspace(FILES)
+  const recording = await workspace.startRecording({ author: 'command', label: 'serve' }, { background: true })
+  shell(workspace, 'echo > early')
+  await workspace.sweep()
+  vi.setSystemTime(Date.now() + 60_000)
+  onTestFinished(() => void vi.useRealTimers())
+  shell(workspace, 'echo > late')
+  await workspace.sweep()
+  expect(await command(workspace, 'echo > other')).toMatchObject({ label: 'echo > other', ambiguous: false })
+  await recording.end()
+
+  const { entries, files, mayBeOthers } = (await workspace.views.ofCommand(recording.run, 10))!
+  expect([listed({ files }), mayBeOthers]).toEqual([['added early', 'added late'], true])
+  const preview = await workspace.previewRestore({ kind: 'undo', entries, skipsUndone: true })
+  expect(preview).toMatchObject({ files: [{ path: 'early' }], leftAlone: [{ path: 'late', kind: 'inferred' }] })
 })

@@ -71,7 +71,7 @@ export async function collect(
     if (!seen) return
     const after = withoutInode(seen.state)
     if (after?.kind === 'unstored') {
-      result.unstorable.push({ path, reason: after.reason })
+      result.unstorable.push({ path, reason: after.reason === 'large' ? 'large' : 'unreadable' })
       collection.unstorableSum += termOf(path, after) - termOf(path, entry?.state ?? null)
       return
     }

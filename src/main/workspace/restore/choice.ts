@@ -1,6 +1,6 @@
 // Settles which of a restore's changes are made, and gives the reason for each that is not.
 import type { LeftAlone } from '../../../shared/timeline'
-import { hashesIn, isFolder, isLeaf, isSameState } from '../../history/file-state'
+import { hashesIn, isFolder, isLeaf, isSameState, WHY_UNSTORED } from '../../history/file-state'
 import { ancestorsOf } from '../../history/project-path'
 import type { Restoring } from './recorded'
 import type { RestoreChange } from './restore-changes'
@@ -13,7 +13,6 @@ export interface Choice {
 
 type Reason = Omit<LeftAlone, 'path' | 'selectable'>
 
-const UNSTORED = { large: 'is too large for history to store', unreadable: 'could not be read' }
 const SELECTABLE: LeftAlone['kind'][] = ['ignored', 'last-copy', 'inferred', 'unstored']
 
 /** The two ends of a rename, while nothing else has taken either name, are restored together or not at all. */
@@ -30,7 +29,7 @@ function renamesAmong(candidates: RestoreChange[]): Map<RestoreChange, RestoreCh
 function whyImpossible({ after, before, ignored, isPruned }: RestoreChange): Reason | undefined {
   if (isPruned) return { kind: 'pruned', reason: 'History no longer has its earlier content.' }
   if (after?.kind === 'unstored' && !isSameState(after, before)) {
-    return { kind: 'lost', reason: `Its earlier content ${UNSTORED[after.reason]}, so there is no copy.` }
+    return { kind: 'lost', reason: `Its earlier content ${WHY_UNSTORED[after.reason]}, so there is no copy.` }
   }
   if (ignored && isFolder(after) && !isFolder(before)) {
     return { kind: 'lost', reason: 'It was an ignored folder, so history has no copy of what was in it.' }
@@ -39,11 +38,16 @@ function whyImpossible({ after, before, ignored, isPruned }: RestoreChange): Rea
 }
 
 /** Why it is made only when it is named. */
-function whyHeldBack({ ignored, isInferred, fromUncovered }: RestoreChange, request: Restoring): Reason | undefined {
+function whyHeldBack(
+  { ignored, isInferred, fromUncovered, authors }: RestoreChange,
+  request: Restoring,
+): Reason | undefined {
   if (fromUncovered) {
     return { kind: 'last-copy', reason: 'It may be all that is left of something ignored or too large for history.' }
   }
-  if (isInferred && request.kind === 'undo' && request.toMessage) {
+  const isDoubted =
+    request.kind === 'undo' && (request.toMessage || (request.skipsUndone && authors.includes('outside')))
+  if (isInferred && isDoubted) {
     return { kind: 'inferred', reason: 'It changed while a command ran, so the change may be your own.' }
   }
   return ignored ? { kind: 'ignored', reason: 'It is ignored, so it is restored only by name.' } : undefined
@@ -93,8 +97,11 @@ export function choose(candidates: RestoreChange[], request: Restoring): Choice 
     const { path, before, conflict } = change
     const impossible = whyImpossible(change)
     if (impossible) return impossible
-    if (before?.kind === 'unstored' && !(request.discardsUnstored && named.has(path) && !conflict)) {
-      return { kind: 'unstored', reason: `Its present content ${UNSTORED[before.reason]}, and would be lost for good.` }
+    if (before?.kind === 'unstored' && !(request.discardsUnstored && request.paths && !conflict)) {
+      return {
+        kind: 'unstored',
+        reason: `Its present content ${WHY_UNSTORED[before.reason]}, and would be lost for good.`,
+      }
     }
     return named.has(path) ? undefined : whyHeldBack(change, request)
   }

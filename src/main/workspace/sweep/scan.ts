@@ -9,6 +9,7 @@ import { locate, lookUp, settledStampOf } from '../disk'
 import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { dueIgnoredFolders, type DueFolder } from './ignored-folders'
+import { isSetAside, SetAside } from './set-aside'
 import type { Listing, Walker } from './walker'
 
 /** Narrows a sweep to the folders of `paths`, and leaves `postponed` paths for a later one. */
@@ -17,6 +18,7 @@ export interface Scope {
   postponed?: string[]
   /** Opening what is locked would wake the watcher again, so its own sweeps leave that to the next of another kind. */
   isWatching?: boolean
+  isShortOfRoom?: boolean
 }
 
 /** How the disk differs from the tree. It is committed under the queue's lock. */
@@ -36,6 +38,8 @@ export interface ScanControl {
 
 /** Such a file is tried again at every sweep, since another program may only have been holding it. */
 const isUnreadable = (state: FileState): boolean => state?.kind === 'unstored' && state.reason === 'unreadable'
+
+const isTriedAgain = (state: FileState): boolean => isUnreadable(state) || isSetAside(state)
 
 /** As with a file that git tracks, a rule that comes later does not take a path out of history. */
 const staysCovered = (row: TreeRow | undefined): boolean => row?.ignored === false && row.state?.kind !== 'unstored'
@@ -59,12 +63,18 @@ export class Scan {
   /** Folders that came into being since the last sweep, so that all in them is new. */
   readonly #addedFolders = new Set<string>()
   readonly #result: ScanResult = { rows: new Map(), changes: [], newFolders: [], lostFolders: [] }
+  readonly #setAside: SetAside
   readonly #yieldIfDue = createYielder()
   #batch = emptyBatch()
 
-  constructor(project: TrackedProject, { paths, postponed, isWatching }: Scope, control: ScanControl) {
+  constructor(
+    project: TrackedProject,
+    { paths, postponed, isWatching, isShortOfRoom = false }: Scope,
+    control: ScanControl,
+  ) {
     this.#project = { ...project, opensLocked: !isWatching }
     this.#control = control
+    this.#setAside = new SetAside(this.#project, isShortOfRoom)
     this.#postponed = new Set(postponed)
     this.#scope = paths && new Set(paths.flatMap((path) => [path, ...ancestorsOf(path)]))
     this.#known = project.history.tree.knownFolders()
@@ -94,6 +104,7 @@ export class Scan {
     for (const row of history.tree.pinnedInUnknownFolders())
       await this.#compareAlone(row, () => lookIn(this.#project, row.path))
     this.#flush()
+    this.#setAside.remember(!this.#scope)
     return this.#result
   }
 
@@ -125,7 +136,7 @@ export class Scan {
       const seen = await this.#look(path, stats, rows.get(path), ignored, lookedAt)
       if (seen && !isKnown && !rows.has(path)) this.#adopt(seen)
       else if (!seen || !this.#compare(rows.get(path), seen)) agrees = false
-      if (seen && isUnreadable(seen.state)) agrees = false
+      if (seen && isTriedAgain(seen.state)) agrees = false
       if (stats) this.#control.onListed?.(1)
       await this.#flushAndYieldIfDue()
     }
@@ -180,7 +191,12 @@ export class Scan {
     const limit = SIZE_LIMITS[pinned ? 'pinned' : ignored ? 'ignored' : 'ordinary']
     // A file that was stored under a higher limit is read again, or it would seem changed.
     const storedSize = row?.state?.kind === 'file' ? row.state.size : 0
-    const observation = await observe(project, path, stats, Math.max(limit, storedSize))
+    const sizeLimit = Math.max(limit, storedSize)
+    const isStorable = stats?.isFile() && stats.size <= sizeLimit && !staysShut
+    if (stats && isStorable && (await this.#setAside.takes(path, stats, row?.state ?? null))) {
+      return { path, state: unstoredFileOf(stats, 'no-room'), stamp: null, ignored, pinned }
+    }
+    const observation = await observe(project, path, stats, sizeLimit)
     if (!observation) return undefined
     if (observation.packed) this.#batch.contents.push(observation.packed)
     this.#batch.bytes += observation.packed?.data?.length ?? 0

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { HistoryStatus } from '../../../shared/timeline'
 import type { History } from '../../history/history'
 import type { Origin } from '../../history/timeline'
+import { isWriteFailure } from '../../store/database'
 import type { Store } from '../../store/store'
 import { messageOf, UserError, type Report } from '../../support/errors'
 import { openThread, type Thread } from '../../support/threads'
@@ -67,6 +68,16 @@ export function createSweeper(options: SweeperOptions): Sweeper {
     return (await run('scan', scope)) ? queue.run(() => run('commit', inferOrigin())) : []
   }
 
+  async function sweepAsRoomAllows(scope: Scope): Promise<string[]> {
+    try {
+      return await sweepNow(scope)
+    } catch (error) {
+      if (!isWriteFailure(error)) throw error
+      await queue.run(() => run('giveBackRoom'))
+      return sweepNow({ ...scope, isShortOfRoom: true })
+    }
+  }
+
   async function takeBaseline(): Promise<void> {
     await run('count')
     const sweeping = sweepNow({})
@@ -82,7 +93,7 @@ export function createSweeper(options: SweeperOptions): Sweeper {
   }
 
   return {
-    sweep: (scope = {}) => sweeps.run(() => sweepNow(scope)),
+    sweep: (scope = {}) => sweeps.run(() => sweepAsRoomAllows(scope)),
     baseline() {
       if (status === 'ready') return Promise.resolve()
       return (baseline ??= sweeps.run(takeBaseline).finally(() => (baseline = undefined)))

@@ -38,11 +38,12 @@ function FileNotes({ plan, request }: { plan: Plan; request: RestoreRequest }): 
   const own = isWholeRewind ? changes.filter((file) => file.authors.some((by) => OWN_HANDS.includes(by))) : []
   const gone = plan.files.filter(isGone)
   const discarded = heldFor(plan.chosen, 'unstored')
+  const unstored = heldFor(plan.files, 'unstored').filter((file) => !isChosen(file, plan.choices))
   const inferred = heldFor(plan.files, 'inferred').filter((file) => !isChosen(file, plan.choices))
 
-  const takeBack = (
-    <Button size="sm" onClick={() => plan.choose(inferred, true)}>
-      Take {inferred.length === 1 ? 'it' : 'them'} back too
+  const takeBack = (files: PlannedFile[]): ReactNode => (
+    <Button size="sm" onClick={() => plan.choose(files, true)}>
+      Take {files.length === 1 ? 'it' : 'them'} back too
     </Button>
   )
   const leaveOut = (files: PlannedFile[]): ReactNode =>
@@ -75,8 +76,13 @@ function FileNotes({ plan, request }: { plan: Plan; request: RestoreRequest }): 
         </Callout>
       )}
       {gone.length > 0 && <Callout tone="warning">History has no copy of {named(gone)} to bring back.</Callout>}
+      {unstored.length > 1 && (
+        <Callout action={takeBack(unstored)}>
+          History has no copy of what is now in {named(unstored)}, so they are left alone.
+        </Callout>
+      )}
       {inferred.length > 0 && (
-        <Callout tone="warning" action={takeBack}>
+        <Callout tone="warning" action={takeBack(inferred)}>
           {named(inferred)} changed while a command ran on your project. Stet cannot tell the command’s work from yours,
           so it leaves {inferred.length === 1 ? 'it' : 'them'} alone.
         </Callout>

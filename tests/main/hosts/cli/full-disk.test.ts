@@ -46,7 +46,7 @@ describe.runIf(process.platform === 'linux')('on a disk that is too small', () =
     sh('echo two > a.txt')
     stet('history')
     sh(`mkdir big; ${script}`)
-    expect(stet('history')).toMatchObject({ status: 1, stderr: expect.stringContaining('room') })
+    expect(stet('history')).toMatchObject({ status: 0, stderr: expect.stringContaining('no room') })
     expect(usedKb()).toBeLessThan(1000)
     sh('rm -r big')
     expect([stet('rewind', '1').status, read('a.txt')]).toEqual([0, 'one\n'])
