@@ -181,7 +181,7 @@ test.each(['run go', 'undo 1'])('stet %s tells of a database that it set aside',
   const store = openStore({ home, root })
   store.close()
   writeFileSync(damageMarkOf(store.file), '')
-  expect((await stet(line.split(' '))).stderr).toContain('The old data is kept in')
+  expect((await stet(line.split(' '))).stderr).toContain('The damaged file is kept in')
 })
 
 describe('the key', () => {

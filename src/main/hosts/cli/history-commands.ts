@@ -48,11 +48,14 @@ export async function printHistory(workspace: Workspace, options: { file?: strin
 /** An agent that works on would undo the restore. A mistyped ID stops nothing. */
 export async function stopTurnsBefore(
   restoring: { id: number } | { ids: number[] },
-  { timeline }: Workspace,
+  workspace: Workspace,
   store: Store,
   report: Report,
 ): Promise<void> {
-  for (const id of 'id' in restoring ? [restoring.id] : restoring.ids) timeline.entry(id, 0)
+  const ids = 'id' in restoring ? [restoring.id] : restoring.ids
+  // The entry may be one that only a sweep makes.
+  if (Math.max(...ids) > workspace.latestEntryId()) await workspace.sweep()
+  for (const id of ids) workspace.timeline.entry(id, 0)
   const spared = process.env[CONVERSATION_VARIABLE]
   if (await new RunningTurns(store, report).stopAll({ spared })) print(['Stopped the agent, which was still working.'])
 }
@@ -61,7 +64,6 @@ export async function rewindFiles(
   workspace: Workspace,
   { id, files, dryRun, force }: { id: number; files: string[]; dryRun: boolean; force: boolean },
 ): Promise<void> {
-  warn(workspace.status().warnings)
   const paths = files.map((input) => projectPathOf(workspace, input))
   await workspace.sweep()
   const unknown = paths.find((path) => !workspace.timeline.hasSeen(path) && !lookAt(workspace.root, path))
@@ -71,7 +73,6 @@ export async function rewindFiles(
 }
 
 export function undoEntries(workspace: Workspace, { ids, dryRun }: { ids: number[]; dryRun: boolean }): Promise<void> {
-  warn(workspace.status().warnings)
   return restore(workspace, { kind: 'undo', entries: ids }, { dryRun })
 }
 

@@ -28,6 +28,7 @@ async function useHistory(
   options: Omit<ProjectOptions, 'publish'>,
 ): Promise<void> {
   const { openProjectFiles } = await import('../project-files')
+  const { warn } = await import('./lines')
   const { tellOfPruning } = await import('./pruning')
   const { printHistory, rewindFiles, stopTurnsBefore, undoEntries } = await import('./history-commands')
   const { store, workspace, settings, close } = await openProjectFiles({ ...options, publish: tellOfPruning })
@@ -35,6 +36,7 @@ async function useHistory(
     // The way back must stay open when it is a settings file that was broken.
     const problem = settings.problem()
     if (problem) complain(problem)
+    if (invocation.command !== 'history') warn(workspace.status().warnings)
     if (invocation.command !== 'history' && !invocation.dryRun)
       await stopTurnsBefore(invocation, workspace, store, options.report)
     if (invocation.command === 'history') await printHistory(workspace, invocation)
