@@ -11,7 +11,11 @@ import { transcriptOf } from './support/steps'
 
 test.skip(process.platform !== 'linux', 'These need bubblewrap.')
 
-test('a contained background command has its files on a card once it ends, with Revert', async ({ page, api, stet }) => {
+test('a contained background command has its files on a card once it ends, with Revert', async ({
+  page,
+  api,
+  stet,
+}) => {
   await stet.start({ files: { 'a.txt': 'wrong\n' }, settings: { mode: 'acceptEdits' } })
   api.reply(call('Bash', { command: 'echo right > a.txt', run_in_background: true }))
   await stet.send('Go')
