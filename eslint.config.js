@@ -15,7 +15,7 @@ const LAYERS = [
   ['sandbox', 'diagnostics', 'terminal'],
   ['workspace'],
   ['history'],
-  ['store', 'settings', 'text'],
+  ['store', 'settings', 'text', 'network'],
   ['support'],
 ]
 

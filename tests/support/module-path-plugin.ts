@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { build, type Plugin } from 'vite'
 import manifest from '../../package.json' with { type: 'json' }
 
@@ -7,7 +7,7 @@ const OUT_DIR = join(import.meta.dirname, '../../out/test')
 
 /** Bundles a TypeScript module into a file that a worker or a child process can run. */
 async function bundle(input: string) {
-  const name = `${basename(input, '.ts')}-${process.pid}.cjs`
+  const name = `${basename(dirname(input))}-${basename(input, '.ts')}-${process.pid}.cjs`
   await build({
     configFile: false,
     logLevel: 'error',

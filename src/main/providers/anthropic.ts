@@ -1,18 +1,8 @@
 import type { Fetch } from '../network/fetch'
+import type { AnthropicAccess } from './anthropic-access'
 import { ModelError, type Model } from './model'
 
 const DEFAULT_ENDPOINT = 'https://api.anthropic.com'
-
-export interface AnthropicAccess {
-  baseUrl?: string
-  key?: string
-  /** In place of a key. */
-  token?: string
-  /** For a key that belongs to several. */
-  workspace?: string
-  /** Lines of `Name: value`. */
-  headers?: string
-}
 
 export interface AnthropicOptions {
   access: () => Promise<AnthropicAccess>

@@ -70,7 +70,8 @@ describe.skipIf(process.platform === 'win32')('with the TypeScript server', SLOW
   test('a package that only the draft has is found, and a mended error is gone', async () => {
     const { api, turn, allTold, draft, elsewhere } = await start(TYPESCRIPT_PROJECT)
     api.reply(bash('mkdir node_modules/fresh && echo "export const fresh: number" > node_modules/fresh/index.d.ts'))
-    api.reply(read('lib.ts'), edit('lib.ts', 'export const one = 1', "export { fresh } from 'fresh'"))
+    api.reply(read('lib.ts'))
+    api.reply(edit('lib.ts', 'export const one = 1', "export { fresh } from 'fresh'"))
     api.reply('Finished.')
     api.reply(edit('lib.ts', '{ fresh }', '{ fresh as one }'))
     await turn()

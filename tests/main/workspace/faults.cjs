@@ -27,7 +27,7 @@ if (KILL_AT) {
       if (typeof target !== 'number' && !inputs.join().includes(PROJECT)) return real(...inputs)
       if (isFirst) moment()
       isFirst = false
-      if (name === 'writeFileSync') moment(() => writeSync(target, bytes.subarray(0, bytes.length >> 1)))
+      if (name === 'writeFileSync') moment(() => writeSync(target, Buffer.from(bytes).subarray(0, bytes.length >> 1)))
       const result = real(...inputs)
       moment()
       return result

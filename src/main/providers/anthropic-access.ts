@@ -1,5 +1,15 @@
-import type { AnthropicAccess } from './anthropic'
 import { ModelError } from './model'
+
+export interface AnthropicAccess {
+  baseUrl?: string
+  key?: string
+  /** In place of a key. */
+  token?: string
+  /** For a key that belongs to several. */
+  workspace?: string
+  /** Lines of `Name: value`. */
+  headers?: string
+}
 
 const UNSENDABLE = /[^\x20-\x7e]/
 const HEADER_LINE = /^([\w!#$%&'*+.^`|~-]+)\s*:\s*([\x20-\x7e]*)$/
