@@ -1,5 +1,5 @@
 import type { Bridge, CommandInput, CommandName, CommandOutput, CoreEvent, EventOf } from '../shared/contract'
-import { shownProject } from './shown-project'
+import { ClosedProjectError, shownProject } from './shown-project'
 import { connectWebSocket } from './web-socket-bridge'
 
 declare global {
@@ -16,9 +16,10 @@ export async function call<Name extends CommandName>(
   name: Name,
   input: CommandInput<Name>,
 ): Promise<CommandOutput<Name>> {
-  const reply = await bridge.call(name, input, name.startsWith('app.') ? undefined : shownProject())
-  if (!reply.ok) throw new Error(reply.message)
-  return reply.value as CommandOutput<Name>
+  const project = name.startsWith('app.') ? undefined : shownProject()
+  const reply = await bridge.call(name, input, project)
+  if (reply.ok) return reply.value as CommandOutput<Name>
+  throw project && project !== shownProject() ? new ClosedProjectError(reply.message) : new Error(reply.message)
 }
 
 /** Listens to one type of event, and gives the function that stops listening. */

@@ -1,4 +1,4 @@
-import { createHash, hash as hashAtOnce } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
 
 /** SHA-256, in hex. */
@@ -6,7 +6,8 @@ export type ContentHash = string
 
 const SLICE_BYTES = 8 * 1024 * 1024
 
-export const hashSync = (content: Uint8Array | string): ContentHash => hashAtOnce('sha256', content)
+export const hashSync = (content: Uint8Array | string): ContentHash =>
+  createHash('sha256').update(content).digest('hex')
 
 /** Large contents are hashed in slices, with other work let in between. Another thread would need a copy first. */
 export async function hash(bytes: Uint8Array): Promise<ContentHash> {

@@ -1,7 +1,7 @@
 import { Check, CircleAlert, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
-import { onProjectChange } from '../shown-project'
+import { ClosedProjectError, onProjectChange } from '../shown-project'
 import { Button } from './button'
 import { messageOf } from './format'
 import styles from './toasts.module.css'
@@ -34,7 +34,7 @@ export function showToast(message: string, action?: Toast['action']): void {
 }
 
 export function showError(error: unknown): void {
-  show({ message: messageOf(error), isError: true }, 20_000)
+  if (!(error instanceof ClosedProjectError)) show({ message: messageOf(error), isError: true }, 20_000)
 }
 
 export function Toasts(): ReactNode {

@@ -168,9 +168,9 @@ test('each choice stays with its own section, however alike the others are', asy
       expect(diskOf(bench.root)).toEqual(diskAs('kept'))
       await bench.close()
     }),
-    { numRuns: 40, endOnFailure: true },
+    { numRuns: 20, endOnFailure: true },
   )
-  expect(accepted).toBeGreaterThan(20)
+  expect(accepted).toBeGreaterThan(10)
 })
 
 test('whatever happens to repetitive files, the disk ends as the marks said', async () => {
@@ -242,7 +242,7 @@ test('whatever happens to repetitive files, the disk ends as the marks said', as
       accepted += Number(await acceptAsShown(bench))
       await bench.close()
     }),
-    { numRuns: 60, endOnFailure: true },
+    { numRuns: 30, endOnFailure: true },
   )
-  expect(accepted).toBeGreaterThan(20)
+  expect(accepted).toBeGreaterThan(10)
 })

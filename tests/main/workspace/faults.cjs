@@ -24,10 +24,11 @@ if (KILL_AT) {
     const real = fs[name]
     fs[name] = (...inputs) => {
       const [target, bytes] = inputs
-      if (typeof target !== 'number' && !inputs.join().includes(PROJECT)) return real(...inputs)
+      const isInProject = name === 'writeFileSync' ? typeof target === 'number' : inputs.join().includes(PROJECT)
+      if (!isInProject) return real(...inputs)
       if (isFirst) moment()
       isFirst = false
-      if (name === 'writeFileSync') moment(() => writeSync(target, Buffer.from(bytes).subarray(0, bytes.length >> 1)))
+      if (name === 'writeFileSync') moment(() => writeSync(target, bytes.subarray(0, bytes.length >> 1)))
       const result = real(...inputs)
       moment()
       return result
