@@ -8,9 +8,9 @@ import typescript from 'typescript-eslint'
 const LAYERS = [
   ['hosts'],
   ['conversation'],
-  ['agent'],
+  ['agent', 'guests'],
   ['tools', 'providers'],
-  ['review'],
+  ['review', 'mcp'],
   ['drafts', 'permissions'],
   ['sandbox', 'diagnostics', 'terminal'],
   ['workspace'],

@@ -11,6 +11,9 @@ export const USER_ONLY_KEYS = [
   'sandbox',
   'historyLimitMb',
   'draftsLimitMb',
+  'provider',
+  'providers',
+  'agents',
 ] as const
 
 export const DEFAULT_SETTINGS = {

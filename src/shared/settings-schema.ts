@@ -1,4 +1,7 @@
 import { z } from 'zod'
+import { guestSchema } from './guest-settings'
+import { mcpServerSchema } from './mcp-settings'
+import { providerSchema } from './provider-settings'
 
 export const reviewModeSchema = z.enum(['review', 'draft', 'acceptEdits'])
 export type ReviewMode = z.infer<typeof reviewModeSchema>
@@ -86,6 +89,10 @@ export const settingsFileSchema = z
       })
       .partial(),
     languageServers: z.array(languageServerSchema).describe('Servers that check a proposed edit.'),
+    provider: z.string().min(1).describe('The provider that new conversations use. Unset, it is Anthropic.'),
+    providers: z.record(z.string().min(1), providerSchema).describe('Services that offer models, by name.'),
+    mcpServers: z.record(z.string().min(1), mcpServerSchema).describe('MCP servers, by name.'),
+    agents: z.record(z.string().min(1), guestSchema).describe('Agents that speak the Agent Client Protocol, by name.'),
   })
   .partial()
 export type SettingsFile = z.infer<typeof settingsFileSchema>
@@ -108,7 +115,10 @@ export type DefaultSettings = Required<
 /** What is in force: the defaults, then the person's file, then what counts of the project's. */
 export type Settings = Omit<DefaultSettings, 'mode'> &
   Required<Pick<SettingsFile, 'languageServers' | 'checks'>> &
-  Pick<SettingsFile, 'effort' | 'baseUrl' | 'shell' | 'commands'> & {
+  Pick<
+    SettingsFile,
+    'effort' | 'baseUrl' | 'shell' | 'commands' | 'provider' | 'providers' | 'mcpServers' | 'agents'
+  > & {
     mode: ReviewMode
     permissions: { allow: string[]; deny: string[] }
     hooks: { beforeWrite: Hook[]; afterWrite: Hook[] }

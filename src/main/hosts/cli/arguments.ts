@@ -12,6 +12,9 @@ export const USAGE = `Stet: a coding agent whose every change you can review and
                                  draft: work in a private copy, and apply nothing
       --commands ask|contained   outside a draft: ask about each command, or run it in the sandbox
       --allow RULE               allow without asking: Bash, "Bash(npm test *)", "Edit(src/**)"
+      --provider NAME            a provider from the settings
+      --model ID                 one of its models
+      --agent NAME               another agent, such as claude-code. It always works in a draft
       --continue                 go on with the latest conversation
       --json                     print one JSON event a line
   stet history [FILE] [--json]                 list the changes, oldest first
@@ -37,6 +40,9 @@ export interface RunRequest {
   mode?: ReviewMode
   commands: NonNullable<Settings['commands']>
   allow: string[]
+  provider?: string
+  model?: string
+  agent?: string
   continues: boolean
   json: boolean
 }
@@ -81,6 +87,9 @@ const OPTIONS = {
   mode: { type: 'string' },
   commands: { type: 'string' },
   allow: { type: 'string', multiple: true },
+  provider: { type: 'string' },
+  model: { type: 'string' },
+  agent: { type: 'string' },
   continue: { type: 'boolean' },
   json: { type: 'boolean' },
   file: { type: 'string', multiple: true },
@@ -94,7 +103,7 @@ const OPTIONS = {
 /** The options that each subcommand takes, and at most how many words follow its name. */
 const SUBCOMMANDS = {
   serve: { options: ['port', 'no-project'], words: 1 },
-  run: { options: ['mode', 'commands', 'allow', 'continue', 'json'], words: Infinity },
+  run: { options: ['mode', 'commands', 'allow', 'provider', 'model', 'agent', 'continue', 'json'], words: Infinity },
   history: { options: ['json'], words: 1 },
   rewind: { options: ['file', 'dry-run', 'force'], words: 1 },
   undo: { options: ['dry-run'], words: Infinity },
@@ -176,6 +185,9 @@ export function parseInvocation(args: string[]): Invocation {
   if (values.file?.includes('')) throw new UsageError('--file needs a path.')
   if (values.project === '') throw new UsageError('--project needs a folder.')
   if (values.draft === '') throw new UsageError("--draft needs a draft's ID.")
+  for (const option of ['provider', 'model', 'agent'] as const) {
+    if (values[option] === '') throw new UsageError(`--${option} needs a name.`)
+  }
   if (values.check?.trim() === '') throw new UsageError('--check needs a command.')
 
   const [word] = words
@@ -203,7 +215,8 @@ export function parseInvocation(args: string[]): Invocation {
       if (prompt.trim() === '') throw new UsageError('stet run needs a prompt.')
       const allow = (values.allow ?? []).map(ruleOf)
       const [mode, commands] = [modeOf(values.mode), commandsOf(values.commands)]
-      return { command, folder, prompt, mode, commands, allow, continues: values.continue ?? false, json }
+      const { provider, model, agent, continue: continues = false } = values
+      return { command, folder, prompt, mode, commands, allow, provider, model, agent, continues, json }
     }
     case 'history':
       return { command, folder, file: word, json }
