@@ -9,8 +9,8 @@ export type ReviewMode = z.infer<typeof reviewModeSchema>
 export const effortSchema = z.enum(['low', 'medium', 'high', 'xhigh', 'max'])
 export type Effort = z.infer<typeof effortSchema>
 
-/** A tool's name, alone or with a pattern in brackets. */
-export const RULE_SYNTAX = /^([A-Z][A-Za-z]*)(?:\(([\s\S]+)\))?$/
+/** A tool's name, alone or with a pattern in brackets. Or an MCP server, or one of its tools. */
+export const RULE_SYNTAX = /^(?:([A-Z][A-Za-z]*)(?:\(([\s\S]+)\))?|mcp__[\w-]+(?:__\*)?)$/
 
 const ruleSchema = z.string().regex(RULE_SYNTAX, 'expected a rule such as Bash, Bash(npm test *) or Edit(src/**)')
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { command } from './command'
+import type { McpFileView } from './mcp-settings'
 import type { Settings, SettingsFile } from './settings-schema'
 
 export const settingsScopeSchema = z.enum(['user', 'project'])
@@ -24,6 +25,7 @@ export interface SettingsView {
   effective: Settings
   user: SettingsFileView
   project?: SettingsFileView
+  mcpFile?: McpFileView
   trust?: TrustView
 }
 

@@ -1,7 +1,9 @@
 import { join } from 'node:path'
+import type { McpFileView } from '../../shared/mcp-settings'
 import type { SettingsView } from '../../shared/settings'
 import type { Settings, SettingsFile } from '../../shared/settings-schema'
 import { UserError, type Report } from '../support/errors'
+import { openMcpFile } from '../settings/mcp-file'
 import { PROJECT_SETTINGS_PATH } from '../settings/parse'
 import { anchorRule } from './path-rules'
 import { describeProblem, openSettingsSource, type SettingsSource } from '../settings/settings-file'
@@ -26,19 +28,27 @@ interface Options {
   report: Report
 }
 
+const withServers = (values: SettingsFile, { servers }: McpFileView): SettingsFile =>
+  Object.keys(servers).length > 0 ? { ...values, mcpServers: { ...servers, ...values.mcpServers } } : values
+
 export function openProjectSettings({ home, root, user, overrides = {}, programs, report }: Options): ManagedSettings {
   const projectSource = openSettingsSource(join(root, PROJECT_SETTINGS_PATH), 'project')
   const trust = openTrust({ home, root, programs, report })
-  const isTrusted = (): boolean => trust.view(projectSource.view().values).status === 'trusted'
+  const mcpFile = openMcpFile(root)
+  const asked = (): SettingsFile => withServers(projectSource.view().values, mcpFile())
+  const isTrusted = (): boolean => trust.view(asked()).status === 'trusted'
   let last: { inputs: readonly unknown[]; settings: Settings } | undefined
 
   function current(): Settings {
-    const { values } = projectSource.view()
-    const needsTrust = values.hooks ?? values.languageServers ?? values.checks ?? values.permissions?.allow
-    const inputs = [user.view().values, values, Boolean(needsTrust) && trust.view(values).status === 'trusted'] as const
+    const [own, { values }, shared] = [user.view().values, projectSource.view(), mcpFile()]
+    const project = withServers(values, shared)
+    const needsTrust =
+      project.hooks ?? project.languageServers ?? project.checks ?? project.permissions?.allow ?? project.mcpServers
+    const isProjectTrusted = Boolean(needsTrust) && trust.view(project).status === 'trusted'
+    const inputs = [own, values, shared, isProjectTrusted]
     // It is asked for several times in each tool call, and an unchanged file gives the same object.
     if (!last || inputs.some((input, index) => input !== last?.inputs[index]))
-      last = { inputs, settings: combined(...inputs) }
+      last = { inputs, settings: combined(own, project, isProjectTrusted) }
     return last.settings
   }
 
@@ -59,15 +69,20 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
     current,
     isTrusted,
     view() {
-      const project = projectSource.view()
-      return { effective: current(), user: user.view(), project, trust: trust.view(project.values) }
+      return {
+        effective: current(),
+        user: user.view(),
+        project: projectSource.view(),
+        mcpFile: mcpFile(),
+        trust: trust.view(asked()),
+      }
     },
     problem,
     assertValid() {
       const found = problem()
       if (found) throw new UserError(found)
     },
-    answerTrust: (fingerprint, trusted) => trust.answer(projectSource.view().values, fingerprint, trusted),
+    answerTrust: (fingerprint, trusted) => trust.answer(asked(), fingerprint, trusted),
     saveAllowRule(rule) {
       user.set(['permissions', 'allow'], [...new Set([...(user.view().values.permissions?.allow ?? []), rule])])
       return Promise.resolve()

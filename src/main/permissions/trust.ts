@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
+import { describeServer } from '../../shared/mcp-words'
 import type { TrustView } from '../../shared/settings'
 import type { Hook, SettingsFile } from '../../shared/settings-schema'
 import { UserError, type Report } from '../support/errors'
@@ -15,10 +16,18 @@ export interface Trust {
 
 /** What counts of a project's settings before the person trusts it. */
 export function withoutPowers(project: SettingsFile): SettingsFile {
-  return { ...project, hooks: {}, languageServers: [], checks: [], permissions: { deny: project.permissions?.deny } }
+  return {
+    ...project,
+    hooks: {},
+    languageServers: [],
+    checks: [],
+    mcpServers: {},
+    permissions: { deny: project.permissions?.deny },
+  }
 }
 
-function asksOf({ hooks, permissions, languageServers = [], checks = [] }: SettingsFile, programs: string[]): string[] {
+function asksOf(project: SettingsFile, programs: string[]): string[] {
+  const { hooks, permissions, languageServers = [], checks = [], mcpServers = {} } = project
   const describeHook = (when: string) => (hook: Hook) =>
     `Run ${when} a write${hook.files ? ` of ${hook.files}` : ''}: ${hook.command}`
   return [
@@ -27,6 +36,7 @@ function asksOf({ hooks, permissions, languageServers = [], checks = [] }: Setti
     ...(permissions?.allow ?? []).map((rule) => `Allow without asking: ${rule}`),
     ...languageServers.map(({ command }) => `Run a language server: ${command.join(' ')}`),
     ...checks.map((command) => `Check a draft when a turn ends: ${command}`),
+    ...Object.entries(mcpServers).map(([name, server]) => describeServer(name, server)),
     ...programs.map((program) => `Check edits with the project's own program: ${program}`),
   ]
 }
@@ -48,7 +58,9 @@ export function openTrust(options: { home: string; root: string; programs: () =>
 
   function view(project: SettingsFile): TrustView {
     const asks = asksOf(project, programs())
-    const fingerprint = hashSync(JSON.stringify([asks, project.hooks, project.languageServers]))
+    // Without servers this adds nothing, so an answer from before there were any still holds.
+    const servers = Object.entries(project.mcpServers ?? {})
+    const fingerprint = hashSync(JSON.stringify([asks, project.hooks, project.languageServers, ...servers]))
     const given = asks.length > 0 ? answers.read()[root] : undefined
     if (given?.fingerprint !== fingerprint) return { status: 'undecided', asks, fingerprint }
     return { status: given.trusted ? 'trusted' : 'declined', asks, fingerprint }

@@ -22,6 +22,19 @@ export interface SettingsSource {
 
 export const describeProblem = (path: string, problem: string): string => `${path} is not valid: ${problem}.`
 
+/** Empty for a file that is not there. */
+export function readSettingsText(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    if (!stats) return ''
+    if (!stats.isFile() || stats.size > MAX_BYTES) throw new UserError('it must be a file of at most 1 MB')
+  } catch (error) {
+    if (isMissing(error)) return ''
+    throw error
+  }
+  return new TextDecoder('utf-8', { fatal: true }).decode(readOptional(path))
+}
+
 export function openSettingsSource(path: string, scope: SettingsScope): SettingsSource {
   let last: { text?: string; view: SettingsFileView } = { view: { path, values: {} } }
 
@@ -29,7 +42,7 @@ export function openSettingsSource(path: string, scope: SettingsScope): Settings
     let text: string | undefined
     let parsed: ParsedSettings
     try {
-      text = readText()
+      text = readSettingsText(path)
       if (text === last.text) return last.view
       parsed = parseSettings(text, scope)
     } catch (error) {
@@ -37,18 +50,6 @@ export function openSettingsSource(path: string, scope: SettingsScope): Settings
     }
     last = { text, view: { path, values: parsed.values ?? last.view.values, problem: parsed.problem } }
     return last.view
-  }
-
-  function readText(): string {
-    try {
-      const stats = statSync(path, { throwIfNoEntry: false })
-      if (!stats) return ''
-      if (!stats.isFile() || stats.size > MAX_BYTES) throw new UserError('it must be a file of at most 1 MB')
-    } catch (error) {
-      if (isMissing(error)) return ''
-      throw error
-    }
-    return new TextDecoder('utf-8', { fatal: true }).decode(readOptional(path))
   }
 
   function edit(key: string[], value: unknown): SettingsEdit {

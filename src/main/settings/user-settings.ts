@@ -25,6 +25,8 @@ export function combineSettings(...files: SettingsFile[]): Settings {
     permissions: { allow: all((file) => file.permissions?.allow), deny: all((file) => file.permissions?.deny) },
     hooks: { beforeWrite: all((file) => file.hooks?.beforeWrite), afterWrite: all((file) => file.hooks?.afterWrite) },
     languageServers: all((file) => file.languageServers),
+    // The person's own server keeps its name, and with it the rules that they wrote for it.
+    mcpServers: files.reduceRight<Settings['mcpServers']>((later, file) => ({ ...later, ...file.mcpServers }), {}),
     checks: [...new Set(all((file) => file.checks))],
     sandbox: {
       hosts: all((file) => file.sandbox?.hosts),

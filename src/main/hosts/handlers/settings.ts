@@ -1,8 +1,10 @@
 import { unwatchFile, watchFile } from 'node:fs'
+import { join } from 'node:path'
 import type { Handlers } from '../../../shared/command'
 import type { Publish } from '../../../shared/contract'
 import type { settingsCommands, SettingsView } from '../../../shared/settings'
 import { bytesByHash, contentOf, stateOf } from '../../history/file-content'
+import { MCP_FILE_PATH } from '../../settings/mcp-file'
 import { PROJECT_SETTINGS_PATH } from '../../settings/parse'
 import type { ManagedSettings } from '../../permissions/project-settings'
 import { combineSettings, type UserSettings } from '../../settings/user-settings'
@@ -28,7 +30,9 @@ const announce = (options: Options): void => options.publish({ type: 'settings.c
 
 /** Tells the window now, and whenever a settings file changes on disk. */
 export function followSettings(options: Options, report: Report): Unsubscribe {
-  const paths = [options.userSettings.path, ...(options.project ? [options.project.settings.projectSource.path] : [])]
+  const { userSettings, project } = options
+  const ofProject = project ? [project.settings.projectSource.path, join(project.workspace.root, MCP_FILE_PATH)] : []
+  const paths = [userSettings.path, ...ofProject]
   const changed = (): void => {
     try {
       announce(options)

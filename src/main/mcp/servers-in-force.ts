@@ -1,0 +1,66 @@
+import type { McpServerSetting } from '../../shared/mcp-settings'
+import type { Settings } from '../../shared/settings-schema'
+
+const ANTHROPIC_SECRETS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_CUSTOM_HEADERS']
+const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g
+
+interface Common {
+  name: string
+  timeout?: number
+  /** Variables that are unset or kept back, and so stand as they were written. */
+  unexpanded: string[]
+}
+
+export interface StdioServer extends Common {
+  type: 'stdio'
+  command: string
+  args: string[]
+  env: Record<string, string>
+}
+
+export interface HttpServer extends Common {
+  type: 'http' | 'sse'
+  url: string
+  headers: Record<string, string>
+  oauth?: Extract<McpServerSetting, { url: string }>['oauth']
+}
+
+/** It may hold secrets, so it is for starting the server and never for the window or a log. */
+export type ServerInForce = StdioServer | HttpServer
+
+function expanded(
+  name: string,
+  setting: McpServerSetting,
+  valueOf: (name: string) => string | undefined,
+): ServerInForce {
+  const unexpanded: string[] = []
+  const expand = (text: string): string =>
+    text.replace(VARIABLE, (written, variable: string, fallback?: string) => {
+      const value = fallback === undefined ? valueOf(variable) : valueOf(variable) || fallback
+      if (value === undefined && !unexpanded.includes(variable)) unexpanded.push(variable)
+      return value ?? written
+    })
+  const expandValues = (record: Record<string, string> = {}): Record<string, string> =>
+    Object.fromEntries(Object.entries(record).map(([key, value]) => [key, expand(value)]))
+
+  const common = { name, timeout: setting.timeout, unexpanded }
+  if ('command' in setting) {
+    const { command, args = [], env } = setting
+    return { ...common, type: 'stdio', command: expand(command), args: args.map(expand), env: expandValues(env) }
+  }
+  const { type, url, headers, oauth } = setting
+  return { ...common, type: type === 'sse' ? type : 'http', url: expand(url), headers: expandValues(headers), oauth }
+}
+
+/** The servers in force, with `${VAR}` and `${VAR:-default}` filled in. A model's key counts as unset. */
+export function serversInForce(
+  { mcpServers = {}, providers = {} }: Pick<Settings, 'mcpServers' | 'providers'>,
+  env: NodeJS.ProcessEnv = process.env,
+): ServerInForce[] {
+  const keyVariables = Object.values(providers).flatMap(({ keyVariable }) => keyVariable ?? [])
+  // Windows ignores the case of a variable's name.
+  const keptBack = new Set([...ANTHROPIC_SECRETS, ...keyVariables].map((name) => name.toUpperCase()))
+  const valueOf = (name: string): string | undefined =>
+    keptBack.has(name.toUpperCase()) || !Object.hasOwn(env, name) ? undefined : env[name]
+  return Object.entries(mcpServers).map(([name, setting]) => expanded(name, setting, valueOf))
+}
