@@ -9,7 +9,16 @@ import styles from './settings.module.css'
 
 export type ValueKey = Exclude<
   keyof typeof schema.properties,
-  '$schema' | 'permissions' | 'hooks' | 'languageServers' | 'checks' | 'sandbox'
+  | '$schema'
+  | 'permissions'
+  | 'hooks'
+  | 'languageServers'
+  | 'checks'
+  | 'sandbox'
+  | 'provider'
+  | 'providers'
+  | 'mcpServers'
+  | 'agents'
 >
 
 const TITLES: Record<ValueKey, string> = {
