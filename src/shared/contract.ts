@@ -3,9 +3,11 @@ import { appCommands, type AppEvent } from './app'
 import type { OutputOf } from './command'
 import { conversationCommands, type ConversationEvent } from './conversation'
 import { draftCommands, type DraftEvent } from './draft'
+import { mcpCommands, type McpEvent } from './mcp'
 import { questionCommands, type QuestionEvent } from './question'
 import { reviewCommands, type ReviewEvent } from './review'
 import { settingsCommands, type SettingsEvent } from './settings'
+import { slashCommands } from './slash'
 import { terminalCommands, type TerminalEvent } from './terminal'
 import { timelineCommands, type TimelineEvent } from './timeline'
 
@@ -13,6 +15,8 @@ import { timelineCommands, type TimelineEvent } from './timeline'
 export const commands = {
   ...appCommands,
   ...settingsCommands,
+  ...mcpCommands,
+  ...slashCommands,
   ...conversationCommands,
   ...reviewCommands,
   ...draftCommands,
@@ -28,6 +32,7 @@ export type CommandOutput<Name extends CommandName> = OutputOf<(typeof commands)
 export type CoreEvent =
   | AppEvent
   | SettingsEvent
+  | McpEvent
   | ConversationEvent
   | ReviewEvent
   | DraftEvent

@@ -33,6 +33,8 @@ export interface CallSummary {
   subject?: string
   /** The call only looks something up, so its item keeps little of the result. */
   isLookup?: true
+  /** The MCP server and its tool, as the tool's name spells them. */
+  mcp?: { server: string; tool: string }
 }
 
 /** Its id is the id of the tool call. */
@@ -47,6 +49,8 @@ export interface ToolItem extends ItemBase {
   partial?: true
   /** Live output while it runs, then what the model was told. */
   text: string
+  /** The images in an MCP tool's result. */
+  images?: PromptImage[]
   /** The timeline entries that a command made: several when something else swept while it ran. */
   entries?: number[]
   /** In place of `entries` for a background command, whose entries come after its call has ended. */

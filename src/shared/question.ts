@@ -2,6 +2,8 @@ import { z } from 'zod'
 import { command } from './command'
 
 export type QuestionSubject =
+  /** `input` is all of the call's arguments, as JSON. */
+  | { kind: 'mcp'; server: string; tool: string; input: string; suggestedRule: string; isInDraft: boolean }
   /** `suggestedRule` is what "always allow" would save. */
   | { kind: 'command'; command: string; description?: string; suggestedRule?: string; place: 'project' | 'draft' }
   | { kind: 'outside-read'; path: string }

@@ -72,6 +72,9 @@ function parameterFault(body: RequestBody, model: ServedModel) {
   if (tool_choice && !['auto', 'none'].includes(tool_choice.type)) return 'tool_choice: a tool cannot be forced'
   if (new Set(tools.map(({ name }) => name)).size < tools.length) return 'tools: names must be unique'
   if (tools.some(({ input_schema }) => input_schema.type !== 'object')) return 'tools: input_schema must be an object'
+  if (tools.some(({ name }) => !/^[\w-]{1,64}$/.test(name))) return 'tools: a name does not match its pattern'
+  if (tools.some(({ input_schema: schema }) => schema.oneOf ?? schema.anyOf ?? schema.allOf))
+    return 'tools: input_schema does not support oneOf, allOf or anyOf at the top level'
   if (JSON.stringify(body).split('"cache_control":').length > 5) return 'at most 4 cache_control marks'
 }
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { createConversations } from '../../src/main/conversation/conversations'
+import { McpServers } from '../../src/main/mcp/servers'
 import { createFetch } from '../../src/main/network/fetch'
 import { createAnthropicModel } from '../../src/main/providers/anthropic'
 import { createDiagnostics } from '../../src/main/diagnostics/diagnostics'
@@ -49,11 +50,12 @@ export async function openCore(
     access: async () => ({ key: access.key, baseUrl: access.url }),
     fetch: createFetch(),
   })
-  const conversations = createConversations({ ...common, reviews, permissions, terminals, model })
+  const mcp = new McpServers({ ...common, version: '0', fetch: createFetch(), environment: async () => process.env })
+  const conversations = createConversations({ ...common, mcp, reviews, permissions, terminals, model })
 
   let closing: Promise<void> | undefined
   async function closeAll() {
-    for (const part of [conversations, reviews, diagnostics, terminals, workspace, store]) await part.close()
+    for (const part of [conversations, mcp, reviews, diagnostics, terminals, workspace, store]) await part.close()
   }
   const close = () => (closing ??= closeAll())
   onTestFinished(close)
@@ -84,7 +86,7 @@ export async function openCore(
     }
   }
 
-  return { ...common, access, events, reviews, permissions, conversations, chat, close }
+  return { ...common, access, events, mcp, reviews, permissions, conversations, chat, close }
 }
 
 /** A scratch project with one conversation, in which edits and commands need no decision unless `settings` say so. */

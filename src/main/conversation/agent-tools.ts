@@ -1,16 +1,25 @@
 import { randomUUID } from 'node:crypto'
 import { createInstructionFinder } from '../agent/guidance/instruction-finder'
-import type { Agent, TranscriptWriter } from '../agent/loop/agent'
+import type { Agent, TranscriptWriter, UntoldNotices } from '../agent/loop/agent'
+import type { MessageLog } from '../agent/message-log'
+import { untoldMcpNews } from '../agent/notices/mcp-tools'
+import type { McpServers } from '../mcp/servers'
 import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { Terminals } from '../terminal/terminals'
 import { commandTools } from '../tools/command-tools'
 import { fileTools } from '../tools/file-tools'
+import { mcpCallTool } from '../tools/mcp/mcp-call'
 import { skillTool } from '../tools/skill'
 import type { AgentContext } from '../tools/types'
 import type { Workspace } from '../workspace/types'
 
 type OwnContext = Omit<AgentContext, 'workspace' | 'settings' | 'report' | 'touched'>
+
+const MCP_START_MS = 2000
+
+const say = (view: TranscriptWriter, text: string): void =>
+  view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
 
 /** The tools that every agent has, and the finder of instructions that follows where they go. */
 export class AgentTools {
@@ -19,6 +28,7 @@ export class AgentTools {
     private readonly workspace: Workspace,
     private readonly settings: ProjectSettings,
     private readonly terminals: Terminals,
+    private readonly mcp: McpServers,
     private readonly report: Report,
   ) {}
 
@@ -27,18 +37,37 @@ export class AgentTools {
     view: TranscriptWriter,
     givenBefore: Iterable<string> = [],
   ): Pick<Agent, 'context' | 'tools' | 'instructions'> {
-    const { home, workspace, settings, terminals, report } = this
+    const { home, workspace, settings, terminals, mcp, report } = this
     const instructions = createInstructionFinder({
       root: workspace.root,
       home,
       settings,
       givenBefore,
-      onProblem: (text) => view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false }),
+      onProblem: (text) => say(view, text),
     })
     return {
       instructions,
       context: { ...context, workspace, settings, report, touched: instructions.touched },
-      tools: [...fileTools, ...commandTools(terminals), skillTool(instructions)],
+      tools: [...fileTools, ...commandTools(terminals), skillTool(instructions), mcpCallTool(mcp, settings)],
+    }
+  }
+
+  /** Starts the MCP servers. Only a log that is about to fix its tools waits for them, and only while they are new. */
+  async prepareFor(log: MessageLog, signal: AbortSignal): Promise<void> {
+    for (const server of this.mcp.all()) server.restartIfDown()
+    await this.mcp.whenStarted(log.hasStarted ? 0 : MCP_START_MS, signal)
+  }
+
+  /** Adds what the log has not been told of the MCP servers. */
+  withMcpNews(notices: UntoldNotices, { log, view }: Pick<Agent, 'log' | 'view'>): UntoldNotices {
+    const { texts, keys, remark } = untoldMcpNews(log, this.mcp, this.settings)
+    return {
+      texts: [...texts, ...notices.texts],
+      keys: [...keys, ...(notices.keys ?? [])],
+      markTold() {
+        if (remark) say(view, remark)
+        notices.markTold()
+      },
     }
   }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
 import type { ConversationSummary, Item, ModelInfo, Prompt } from '../../shared/conversation'
+import type { McpServers } from '../mcp/servers'
 import type { Permissions } from '../permissions/permissions'
 import { createCatalog } from '../providers/catalog'
 import type { Model } from '../providers/model'
@@ -75,6 +76,7 @@ export interface ConversationsOptions {
   reviews: Reviews
   permissions: Permissions
   terminals: Terminals
+  mcp: McpServers
   model: Model
   publish: Publish
   report: Report
@@ -94,7 +96,7 @@ export function createConversations(options: ConversationsOptions): Conversation
   const { db } = store
   const catalog = createCatalog(model)
   const summaries = new Summaries(db, reviews, permissions, catalog, publish)
-  const tools = new AgentTools(store.home, workspace, settings, terminals, report)
+  const tools = new AgentTools(store.home, workspace, settings, terminals, options.mcp, report)
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, model, catalog)
   const runner = new TurnRunner(workspace, reviews.drafting, agents)
   const recovery = new Recovery(reviews, store.folder)

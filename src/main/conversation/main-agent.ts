@@ -90,6 +90,7 @@ export class MainAgents {
   async forTurn(conversation: Conversation, log: MessageLog, folder: WorkFolder, signal: AbortSignal): Promise<Agent> {
     const { model, catalog } = this
     const mode = await modeTellerOf(conversation, folder)
+    await this.tools.prepareFor(log, signal)
     let task = openingOf(conversation)
 
     const view = viewOf(conversation)
@@ -111,7 +112,7 @@ export class MainAgents {
         return { model: catalog.traitsOf(modelId), effort }
       },
       systemPrompt: () => systemPrompt(agentTools.context.workspace.root, 'main', mode()),
-      untoldNotices: () => untoldNotices(conversation, agent, mode()),
+      untoldNotices: async () => this.tools.withMcpNews(await untoldNotices(conversation, agent, mode()), agent),
       hasPrompts: () => !conversation.outbox.isEmpty(),
       async deliverPrompts() {
         task = await deliverPrompts(conversation, agent)

@@ -56,7 +56,7 @@ async function subAgentOf(
     systemPrompt: () => systemPrompt(workspace.root, 'sub-agent', mode()),
     async untoldNotices() {
       const changes = await takeChanges(agent, seen)
-      return { texts: changes.notices, markTold: () => void (seen = changes.seen) }
+      return tools.withMcpNews({ texts: changes.notices, markTold: () => void (seen = changes.seen) }, agent)
     },
     hasPrompts: () => hasPrompt,
     async deliverPrompts() {

@@ -1,5 +1,8 @@
 import type { Settings } from '../../shared/settings-schema'
 import { createConversations } from '../conversation/conversations'
+import { mcpPrompts } from '../conversation/mcp-prompts'
+import { createSlashCommands, type SlashCommands } from '../conversation/slash-commands'
+import { McpServers } from '../mcp/servers'
 import { createAnthropicModel } from '../providers/anthropic'
 import type { Model } from '../providers/model'
 import { createDiagnostics } from '../diagnostics/diagnostics'
@@ -16,6 +19,8 @@ export interface Project extends ProjectFiles {
   reviews: ReturnType<typeof createReviews>
   permissions: ReturnType<typeof createPermissions>
   conversations: ReturnType<typeof createConversations>
+  mcp: McpServers
+  slash: SlashCommands
 }
 
 /** Wires the features together for one open project. */
@@ -53,6 +58,15 @@ export async function openProject(
     report,
   })
   const permissions = createPermissions({ settings, publish })
+  const mcp = new McpServers({
+    ...{ root, settings, publish, report },
+    home: profile.home,
+    version: installation.version,
+    fetch: profile.fetch,
+    // The keys wait for the login shell, whose PATH finds a server's program.
+    environment: () => profile.keys.status().then(() => process.env),
+  })
+  const slash = createSlashCommands([mcpPrompts(mcp)])
   const conversations = createConversations({
     store,
     workspace,
@@ -60,6 +74,7 @@ export async function openProject(
     reviews,
     permissions,
     terminals,
+    mcp,
     model,
     publish,
     report,
@@ -67,7 +82,7 @@ export async function openProject(
 
   /** From the top down, so that each part can still use those below it. */
   async function close(): Promise<void> {
-    for (const part of [conversations, terminals, reviews, diagnostics, files]) {
+    for (const part of [conversations, mcp, terminals, reviews, diagnostics, files]) {
       try {
         await part.close()
       } catch (error) {
@@ -76,5 +91,5 @@ export async function openProject(
     }
   }
 
-  return { ...files, terminals, diagnostics, reviews, permissions, conversations, close }
+  return { ...files, terminals, diagnostics, reviews, permissions, conversations, mcp, slash, close }
 }

@@ -9,6 +9,8 @@ interface Common {
   timeout?: number
   /** Variables that are unset or kept back, and so stand as they were written. */
   unexpanded: string[]
+  /** Values that a log must not show, each with what it shows in their place. */
+  secrets: { value: string; standIn: string }[]
 }
 
 export interface StdioServer extends Common {
@@ -34,16 +36,24 @@ function expanded(
   valueOf: (name: string) => string | undefined,
 ): ServerInForce {
   const unexpanded: string[] = []
+  const secrets: Common['secrets'] = []
   const expand = (text: string): string =>
     text.replace(VARIABLE, (written, variable: string, fallback?: string) => {
       const value = fallback === undefined ? valueOf(variable) : valueOf(variable) || fallback
       if (value === undefined && !unexpanded.includes(variable)) unexpanded.push(variable)
+      if (value && value !== fallback) secrets.push({ value, standIn: `\${${variable}}` })
       return value ?? written
     })
   const expandValues = (record: Record<string, string> = {}): Record<string, string> =>
-    Object.fromEntries(Object.entries(record).map(([key, value]) => [key, expand(value)]))
+    Object.fromEntries(
+      Object.entries(record).map(([key, written]) => {
+        if (!written.includes('${'))
+          secrets.push({ value: written.replace(/^(Bearer|Basic) /i, ''), standIn: `[${key}]` })
+        return [key, expand(written)]
+      }),
+    )
 
-  const common = { name, timeout: setting.timeout, unexpanded }
+  const common = { name, timeout: setting.timeout, unexpanded, secrets }
   if ('command' in setting) {
     const { command, args = [], env } = setting
     return { ...common, type: 'stdio', command: expand(command), args: args.map(expand), env: expandValues(env) }

@@ -4,6 +4,7 @@ import type { Answer, QuestionSubject } from '../../shared/question'
 import { isAllowedByRule } from './path-rules'
 import type { ProjectSettings } from '../settings/types'
 import { ruleOnCommand } from './command-rules'
+import { ruleOnMcpTool, splitMcpName } from './mcp-rules'
 import type { Questions } from './questions'
 
 export type Verdict = { allowed: true } | Refused
@@ -21,9 +22,17 @@ export interface CommandCall {
   canBeContained(): Promise<boolean>
 }
 
+export interface McpCall {
+  callId: string
+  name: string
+  input: unknown
+  isInDraft: boolean
+}
+
 /** One conversation's side of permissions. It asks the person where no rule decides. */
 export interface ConversationPermissions {
   allowCommand(call: CommandCall, signal: AbortSignal): Promise<{ allowed: true; place: CommandPlace } | Refused>
+  allowMcpTool(call: McpCall, signal: AbortSignal): Promise<Verdict>
   allowOutsideRead(call: { callId: string; path: string }, signal: AbortSignal): Promise<Verdict>
 }
 
@@ -31,12 +40,13 @@ export interface ConversationPermissions {
 export interface Grants {
   commands: Set<string>
   paths: Set<string>
+  mcpTools: Set<string>
 }
 
 const ALLOWED: Verdict = { allowed: true }
 const refused = (report: string): Refused => ({ allowed: false, report })
-const denied = (rule: string): Refused =>
-  refused(`The rule ${rule} denies this command. It must not be tried another way.`)
+const denied = (rule: string, what = 'command'): Refused =>
+  refused(`The rule ${rule} denies this ${what}. It must not be tried another way.`)
 
 function verdictOf(answer: Answer | undefined, what: string): Verdict {
   if (!answer) return refused(`The turn was stopped before ${what} was allowed.`)
@@ -79,6 +89,21 @@ export function createConversationPermissions(options: {
       // A rule may have been added while the command waited.
       const latest = await ruleOnCommand(command, settings.current().permissions)
       return latest.kind === 'deny' ? denied(latest.rule) : { allowed: true, place }
+    },
+
+    async allowMcpTool({ callId, name, input, isInDraft }, signal) {
+      const ruling = ruleOnMcpTool(name, settings.current().permissions)
+      if (ruling.kind === 'deny') return denied(ruling.rule, 'tool')
+      // What was allowed outside a draft is asked again in one, where the question says that it is not contained.
+      const grant = `${isInDraft} ${name}`
+      if (ruling.kind === 'allow' || grants.mcpTools.has(grant)) return ALLOWED
+
+      const { server = '', tool = name } = splitMcpName(name) ?? {}
+      const about = { server, tool, input: JSON.stringify(input), suggestedRule: name, isInDraft }
+      const answer = await ask(callId, { kind: 'mcp', ...about }, signal)
+      if (answer?.kind === 'allow' && answer.scope === 'conversation') grants.mcpTools.add(grant)
+      const latest = ruleOnMcpTool(name, settings.current().permissions)
+      return latest.kind === 'deny' ? denied(latest.rule, 'tool') : verdictOf(answer, name)
     },
 
     async allowOutsideRead({ callId, path }, signal) {

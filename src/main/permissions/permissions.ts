@@ -21,14 +21,18 @@ export function createPermissions({ settings, publish }: { settings: ProjectSett
 
   return {
     forConversation(conversation) {
-      const grants = grantsByConversation.get(conversation) ?? { commands: new Set(), paths: new Set() }
+      const grants = grantsByConversation.get(conversation) ?? {
+        commands: new Set(),
+        paths: new Set(),
+        mcpTools: new Set(),
+      }
       grantsByConversation.set(conversation, grants)
       return createConversationPermissions({ conversation, grants, questions, settings })
     },
     async answer(id, answer) {
       const { subject } = questions.get(id)
       if (answer.kind === 'allow' && answer.scope === 'always') {
-        const rule = subject.kind === 'command' ? subject.suggestedRule : undefined
+        const rule = 'suggestedRule' in subject ? subject.suggestedRule : undefined
         if (!rule) throw new UserError('No rule can be saved for this. Allow it once, or for this conversation.')
         await settings.saveAllowRule(rule)
       }

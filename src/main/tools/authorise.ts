@@ -34,12 +34,17 @@ function checkedPath(spelled: string, access: Access, folder: WorkFolder, settin
 
 /** Gives the paths that the call may use, under the keys that it declared. Throws when the call may not run. */
 export async function authorise(
-  { reads = {}, writes = {}, command, rule }: Needs,
+  { reads = {}, writes = {}, command, mcp, rule }: Needs,
   { callId, folder, settings, permissions, signal }: Options,
 ): Promise<{ paths: Record<string, AllowedPath>; commandPlace?: CommandPlace }> {
   if (rule) {
     const denying = ruleDenyingName(settings.current(), rule.name, rule.argument)
     if (denying !== undefined) throw new UserError(rule.explainDenial(denying))
+  }
+
+  if (mcp) {
+    const verdict = await permissions.allowMcpTool({ callId, ...mcp, isInDraft: folder.draft !== undefined }, signal)
+    if (!verdict.allowed) throw new Refusal(mcp.name, { kind: 'declined', report: verdict.report })
   }
 
   const check = (declared: Record<string, string | undefined>, access: Access): [string, Access, AllowedPath][] =>

@@ -1,9 +1,9 @@
-import { once } from 'node:events'
 import { z } from 'zod'
 import type { BackgroundPlace } from '../terminal/tabs'
 import type { Terminals } from '../terminal/terminals'
-import type { Cause, Recording } from '../workspace/types'
+import type { Cause } from '../workspace/types'
 import { DEFAULT_TIMEOUT_MS, LONGEST_TIMEOUT_MS, runInCopy, runOnProject } from './commands/foreground'
+import { startRecordingUnlessStopped } from './commands/recording'
 import type { DescribedTool, Tool, ToolContext, ToolResult } from './types'
 
 /** Linux passes no single argument of over 128 KiB. */
@@ -40,22 +40,6 @@ const DESCRIPTION = `Runs a command in bash and gives its output and errors toge
 - Long output keeps its start and its end.
 - For anything that keeps running, set run_in_background instead of using &. It goes on in a terminal tab; read it with BashOutput and end it with KillShell.`
 
-/** The first command waits for the baseline, which can take long enough for the person to press Stop. */
-async function startRecordingUnlessStopped(
-  cause: Cause,
-  { run_in_background: background }: Input,
-  { workspace, signal, report }: ToolContext,
-): Promise<Recording | undefined> {
-  if (signal.aborted) return undefined
-  const beginning = workspace.startRecording(cause, { background })
-  const listening = new AbortController()
-  const stopped = once(signal, 'abort', { signal: listening.signal }).then(() => undefined)
-  const recording = await Promise.race([beginning, stopped]).finally(() => listening.abort())
-  if (!recording)
-    beginning.then((late) => late.end()).catch((error: unknown) => report('look for changed files', error))
-  return recording
-}
-
 export const describedBash: DescribedTool<Input> = {
   name: 'Bash',
   input: inputSchema,
@@ -88,7 +72,7 @@ export function bashTool(terminals: Terminals): Tool<Input> {
         if (!isInBackground) return runInCopy(input, cause, context, terminals)
         return startInBackground(command, await folder.holdCopy({ callId, cause, signal }), context)
       }
-      const recording = await startRecordingUnlessStopped(cause, input, context)
+      const recording = await startRecordingUnlessStopped(cause, context, isInBackground)
       if (!recording) return { content: 'The turn was stopped before the command ran.', isError: true }
       if (!isInBackground) return runOnProject(input, recording, context, terminals)
       context.progress({ run: recording.run })

@@ -2,6 +2,7 @@ import pLimit from 'p-limit'
 import { z } from 'zod'
 import { codeOf, messageOf, UserError } from '../support/errors'
 import { authorise } from './authorise'
+import { findTool } from './find-tool'
 import { Refusal } from './refusals'
 import { createCallSkipper } from './skipped-calls'
 import type { AgentContext, CallListener, Needs, Tool, ToolCall, ToolContext, ToolResult } from './types'
@@ -63,15 +64,17 @@ export async function runCalls(
 
   async function resultOf(call: ToolCall, tool: Tool | undefined): Promise<ToolResult> {
     if (context.signal.aborted) return failure('Not run, because the turn was stopped.')
-    if (!tool)
-      return failure(`There is no tool named ${call.name}. Use one of: ${tools.map(({ name }) => name).join(', ')}.`)
+    if (!tool) {
+      const names = tools.flatMap(({ name, declare }) => (declare ? [] : name))
+      return failure(`There is no tool named ${call.name}. Use one of: ${names.join(', ')}.`)
+    }
     return runUnlessSkipped(call, tool).catch((error: unknown) => failureOf(error, tool.name, context))
   }
 
   const limit = pLimit(MAX_READS_AT_ONCE)
   const answers: Promise<ToolResult>[] = []
   for (const call of calls) {
-    const tool = tools.find(({ name }) => name === call.name)
+    const tool = findTool(tools, call.name)
     const runsAlone = tool !== undefined && tool.kind !== 'read'
     if (runsAlone) await Promise.all(answers)
     const answer = limit(async () => {

@@ -1,4 +1,5 @@
 import type { CallSummary } from '../../shared/conversation'
+import { findTool } from './find-tool'
 import type { DescribedTool, ToolCall } from './types'
 import { usableFields } from './usable-fields'
 
@@ -8,7 +9,7 @@ export function summariseCall(
   tools: DescribedTool[],
   root: string,
 ): CallSummary {
-  const tool = tools.find((each) => each.name === name)
+  const tool = findTool(tools, name)
   return tool ? tool.summarise(usableFields(tool.input, input), root) : { verb: name }
 }
 

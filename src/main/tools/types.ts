@@ -46,7 +46,7 @@ export interface AgentContext {
   touched(path: string): void
 }
 
-export interface CallProgress extends Pick<ToolItem, 'ranIn' | 'walls' | 'lentWrites' | 'effects' | 'run'> {
+export interface CallProgress extends Pick<ToolItem, 'ranIn' | 'walls' | 'lentWrites' | 'effects' | 'run' | 'images'> {
   /** More live output. */
   output?: string
   /** The timeline entries that a command made: there are several when something else swept while it ran. */
@@ -72,6 +72,8 @@ export interface Needs<Key extends string = string> {
   /** The write names the text or the cell that it changes, so it is safe on a file that is not as the model expects. */
   namesWhatItChanges?: boolean
   command?: { command: string; description?: string; onProject?: boolean }
+  /** A tool of an MCP server, by its whole name. */
+  mcp?: { name: string; input: unknown }
   /** The deny rules `name` and `name(argument)` apply to the call. */
   rule?: { name: string; argument?: string; explainDenial(rule: string): string }
 }
@@ -86,18 +88,28 @@ export interface AllowedPath extends ResolvedPath {
   location: string
 }
 
+export interface Declaration {
+  name: string
+  description: string
+  input_schema: { type: 'object'; [keyword: string]: unknown }
+}
+
 /** As much of a tool as it takes to put a call of it in words. */
 export interface DescribedTool<Input = unknown> {
   name: string
   input: z.ZodType<Input>
   /** The input may be unfinished or not valid. */
   summarise(input: Partial<Input>, root: string): CallSummary
+  /** Finds a tool that Stet learns of only as it runs. */
+  relative?(name: string): Tool | undefined
 }
 
 export interface Tool<Input = unknown, Key extends string = string> extends DescribedTool<Input> {
   description: string
   /** Reads run side by side. Writes and commands run one at a time, in order. */
   kind: 'read' | 'write' | 'command'
+  /** What the model is told of in this tool's place when a log starts, given the tool's own declaration. */
+  declare?(own: Declaration): Declaration[]
   /** Also asked of an input that is not valid, since a malformed write holds up later writes to its file. */
   needs(input: Partial<Input>, root: string): Needs<Key> | Promise<Needs<Key>>
   /** Throws for what is wrong with the input alone. It comes before any path is looked at, and before any question. */

@@ -9,6 +9,8 @@ import { QUESTION_KEYS } from './keys'
 import { useIsOnlyQuestion, useQuestion, useReasons } from './questions'
 
 function titleOf(subject: QuestionSubject): string {
+  if (subject.kind === 'mcp')
+    return subject.isInDraft ? 'Use this tool on the project, not contained?' : 'Use this tool?'
   if (subject.kind === 'outside-read') return 'Let the agent read outside the project?'
   return subject.place === 'draft'
     ? 'Run this command in the draft, not contained?'
@@ -49,12 +51,14 @@ function Prompt({ question }: { question: Question }): ReactNode {
     <div ref={frame} className={styles.question} role="group" aria-label={title} onClickCapture={ignoreRepeatedClick}>
       <div className={styles.choices}>
         <p className={styles.questionTitle}>{title}</p>
-        <Tooltip content={`Exactly this ${subject.kind === 'command' ? 'command' : 'path'}, until Stet closes`}>
+        <Tooltip
+          content={`${subject.kind === 'mcp' ? 'This tool with any arguments' : `Exactly this ${subject.kind === 'command' ? 'command' : 'path'}`}, until Stet closes`}
+        >
           <Button size="sm" onClick={() => allow('conversation')}>
             Allow for this conversation
           </Button>
         </Tooltip>
-        {subject.kind === 'command' && subject.suggestedRule && (
+        {'suggestedRule' in subject && subject.suggestedRule && (
           <Tooltip content="Saves this rule in your settings, for every project">
             <Button size="sm" className={styles.always} onClick={() => allow('always')}>
               Always allow <code className="truncate">{subject.suggestedRule}</code>
@@ -65,6 +69,13 @@ function Prompt({ question }: { question: Question }): ReactNode {
       {subject.kind === 'command' && subject.place === 'draft' && (
         <p className={styles.caution}>
           There is no sandbox. What it writes in lent folders, such as node_modules, is written in your project.
+        </p>
+      )}
+      {subject.kind === 'mcp' && (
+        <p className={styles.caution}>
+          {subject.isInDraft
+            ? `${subject.server} works outside the draft. What it writes goes straight into your project, and onto the timeline.`
+            : `What ${subject.server} writes in your project is not reviewed first. It goes onto the timeline.`}
         </p>
       )}
       {subject.kind === 'outside-read' && (

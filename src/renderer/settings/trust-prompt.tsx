@@ -35,7 +35,7 @@ function TrustDialog({ trust, onClose }: { trust: TrustView; onClose: () => void
   )
 }
 
-/** Says whether the project's hooks, allow rules and language servers are on, with the way to change that. */
+/** Says whether the project's hooks, allow rules, language servers and MCP servers are on, with the way to change that. */
 export function TrustStatus({ trust }: { trust: TrustView }): ReactNode {
   const [isAsking, setAsking] = useState(false)
   if (trust.asks.length === 0) return null
@@ -49,8 +49,8 @@ export function TrustStatus({ trust }: { trust: TrustView }): ReactNode {
     <>
       <Callout tone={isTrusted ? 'info' : 'warning'} action={review}>
         {isTrusted
-          ? 'You trust this project, so its hooks, allow rules and language servers are on.'
-          : 'This project’s hooks, allow rules and language servers stay off until you trust it.'}
+          ? 'You trust this project, so its hooks, allow rules, language servers and MCP servers are on.'
+          : 'This project’s hooks, allow rules, language servers and MCP servers stay off until you trust it.'}
       </Callout>
       {isAsking && <TrustDialog trust={trust} onClose={() => setAsking(false)} />}
     </>

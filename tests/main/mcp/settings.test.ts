@@ -86,7 +86,7 @@ test("what Stet cannot use of .mcp.json is named and left out, and other program
 })
 
 test("variables are filled in, but never with a model's key", () => {
-  const env = { BIN: '/opt', EMPTY: '', PRICE: '$&', ANTHROPIC_API_KEY: 'secret', LOCAL_KEY: 'secret' }
+  const env = { BIN: '/opt', EMPTY: '', PRICE: '$&', ANTHROPIC_API_KEY: 'sk-1', LOCAL_KEY: 'sk-2' }
   const servers = serversInForce(
     {
       providers: { local: { api: 'openai-chat', keyVariable: 'LOCAL_KEY' } },
@@ -101,5 +101,5 @@ test("variables are filled in, but never with a model's key", () => {
     { name: 'one', type: 'stdio', command: '/opt/x', args: ['a', '${NONE}', '$&'] },
     { name: 'two', type: 'http', url: 'http://localhost/mcp', unexpanded: ['LOCAL_KEY'] },
   ])
-  expect(JSON.stringify(servers)).not.toContain('secret')
+  expect(JSON.stringify(servers)).not.toContain('sk-')
 })

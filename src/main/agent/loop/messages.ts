@@ -12,7 +12,8 @@ function specOf({ name, description, input }: Tool): ToolSpec {
 
 /** Fixes the system prompt and the tools for every request up to the next compaction. */
 export function startLog(agent: Agent, opening?: UserBlock[]): void {
-  agent.log.append({ kind: 'start', system: agent.systemPrompt(), tools: agent.tools.map(specOf), opening })
+  const tools = agent.tools.flatMap((tool) => tool.declare?.(specOf(tool)) ?? specOf(tool))
+  agent.log.append({ kind: 'start', system: agent.systemPrompt(), tools, opening })
 }
 
 interface UserMessage {

@@ -55,6 +55,12 @@ function drawFile(file: FileDiff): string {
 }
 
 function describeQuestion(subject: QuestionSubject): string {
+  if (subject.kind === 'mcp') {
+    const reach = subject.isInDraft
+      ? 'is not contained: what it writes goes to the project, not the draft'
+      : 'can write to the project unreviewed'
+    return `The MCP server ${subject.server} ${reach}.\n${subject.tool} ${subject.input}`
+  }
   if (subject.kind === 'outside-read') return `Read outside the project: ${subject.path}`
   return `${subject.place === 'draft' ? 'In the draft' : 'On the project'}, with no sandbox:\n$ ${subject.command}`
 }

@@ -13,6 +13,7 @@ import { copyProgress } from './copy-progress'
 import { nobody, personAtTerminal, type DecisionMaker, type Choice } from './decision-maker'
 import { describeDraft, noSandboxWarning } from './draft-words'
 import { tell, warn } from './lines'
+import { startMcpServers } from './mcp-start'
 import { tellOfPruning } from './pruning'
 import { jsonOutput, textOutput, type TurnResult } from './run-output'
 
@@ -21,7 +22,9 @@ async function settleTrust({ settings }: Project, decisionMaker: DecisionMaker):
   if (status !== 'undecided' || asks.length === 0) return
   const trusted = await decisionMaker.trust(asks)
   if (trusted !== undefined) return settings.answerTrust(fingerprint, trusted)
-  process.stderr.write("stet: This project's hooks, allow rules and language servers stay off until you trust it.\n")
+  process.stderr.write(
+    "stet: This project's hooks, allow rules, language servers and MCP servers stay off until you trust it.\n",
+  )
 }
 
 async function chooseConversation(project: Project, request: RunRequest): Promise<string> {
@@ -117,6 +120,9 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
     warn(project.workspace.status().warnings)
     project.settings.assertValid()
     await settleTrust(project, decisionMaker)
+    // Another agent starts the servers itself.
+    if (request.agent === undefined) await startMcpServers(project.mcp, project.settings.view().mcpFile.problems)
+    const prompt = (await project.slash.expand(request.prompt)) ?? { text: request.prompt, images: [] }
     const id = await chooseConversation(project, request)
     const handlers = conversationHandlers(project.conversations)
     const decide = decideWith(project, id, decisionMaker, ending.signal)
@@ -139,7 +145,7 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
     })
 
     output.start(id)
-    await handlers['conversation.send']({ id, prompt: { text: request.prompt, images: [] } })
+    await handlers['conversation.send']({ id, prompt })
     // This thread is idle while another makes the draft's copy.
     const meanwhile = warnOfNoSandbox(project, request).then(request.mode === 'draft' ? loadAnthropicClient : undefined)
     const [ended] = await Promise.all([project.conversations.whenIdle(id), meanwhile])

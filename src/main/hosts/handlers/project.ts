@@ -2,6 +2,7 @@ import type { SomeHandlers } from '../dispatch'
 import type { Project } from '../project'
 import { conversationHandlers } from './conversation'
 import { draftHandlers } from './draft'
+import { mcpHandlers, slashHandlers } from './mcp'
 import { questionHandlers } from './question'
 import { reviewHandlers } from './review'
 import { terminalHandlers } from './terminal'
@@ -15,6 +16,8 @@ export function projectHandlers(project: Project): SomeHandlers {
     ...reviewHandlers(reviews.commands, root, settings),
     ...draftHandlers(reviews.drafting, conversations, terminals),
     ...questionHandlers(permissions),
+    ...mcpHandlers(project.mcp, settings),
+    ...slashHandlers(project.slash),
     ...timelineHandlers(workspace, conversations.stopInAllProcesses),
     ...terminalHandlers(terminals),
   }

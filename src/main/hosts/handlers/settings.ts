@@ -4,6 +4,8 @@ import type { Handlers } from '../../../shared/command'
 import type { Publish } from '../../../shared/contract'
 import type { settingsCommands, SettingsView } from '../../../shared/settings'
 import { bytesByHash, contentOf, stateOf } from '../../history/file-content'
+import type { McpServers } from '../../mcp/servers'
+import { withoutServerSecrets } from '../../mcp/shown-settings'
 import { MCP_FILE_PATH } from '../../settings/mcp-file'
 import { PROJECT_SETTINGS_PATH } from '../../settings/parse'
 import type { ManagedSettings } from '../../permissions/project-settings'
@@ -17,16 +19,19 @@ const POLL_MS = 1000
 
 interface Options {
   userSettings: UserSettings
-  project?: { settings: ManagedSettings; workspace: Workspace }
+  project?: { settings: ManagedSettings; workspace: Workspace; mcp: Pick<McpServers, 'followSettings'> }
   publish: Publish
 }
 
 function viewOf({ userSettings, project }: Options): SettingsView {
   const user = userSettings.view()
-  return project?.settings.view() ?? { effective: combineSettings(user.values), user }
+  return withoutServerSecrets(project?.settings.view() ?? { effective: combineSettings(user.values), user })
 }
 
-const announce = (options: Options): void => options.publish({ type: 'settings.changed', view: viewOf(options) })
+function announce(options: Options): void {
+  options.project?.mcp.followSettings()
+  options.publish({ type: 'settings.changed', view: viewOf(options) })
+}
 
 /** Tells the window now, and whenever a settings file changes on disk. */
 export function followSettings(options: Options, report: Report): Unsubscribe {

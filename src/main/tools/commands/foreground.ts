@@ -10,6 +10,7 @@ import { paragraphs } from '../../text/words'
 import type { Cause, Recording } from '../../workspace/types'
 import type { ToolContext, ToolResult } from '../types'
 import { effectsInWords, refusedInWords } from './effects'
+import { endRecording } from './recording'
 
 export const DEFAULT_TIMEOUT_MS = 120_000
 export const LONGEST_TIMEOUT_MS = 600_000
@@ -64,15 +65,13 @@ export async function runOnProject(
   context: ToolContext,
   terminals: Pick<Terminals, 'adopt'>,
 ): Promise<ToolResult> {
-  const { workspace, progress, report } = context
+  const { workspace, progress } = context
   try {
     const { ending, output } = await execute(input, { cwd: workspace.root }, context, terminals)
     progress({ ending })
     return resultOf(input, ending, output)
   } finally {
-    // The command has run, so the agent must hear its result even if history fails.
-    const last = await recording.end().catch((error: unknown) => report("record a command's changes", error))
-    if (last) progress({ entries: recording.entries().map(({ id }) => id) })
+    await endRecording(recording, context)
   }
 }
 

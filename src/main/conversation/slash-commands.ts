@@ -1,0 +1,31 @@
+import type { Prompt } from '../../shared/conversation'
+import type { SlashCommand } from '../../shared/slash'
+
+/** One kind of slash command, such as the prompts of MCP servers. */
+export interface SlashSource {
+  list(): SlashCommand[]
+  /** Undefined for a name that is not this source's. */
+  expand(name: string, rest: string): Promise<Prompt | undefined>
+}
+
+export interface SlashCommands {
+  list(): SlashCommand[]
+  /** Null for a text that begins with no command, as one that begins with a path does. */
+  expand(text: string): Promise<Prompt | null>
+}
+
+/** Of two commands with one name, the earlier source's counts. */
+export function createSlashCommands(sources: SlashSource[]): SlashCommands {
+  return {
+    list: () => sources.flatMap((source) => source.list()),
+    async expand(text) {
+      const [typed, name] = /^\s*\/(\S+)/.exec(text) ?? []
+      if (!typed || !name) return null
+      for (const source of sources) {
+        const prompt = await source.expand(name, text.slice(typed.length).trim())
+        if (prompt) return prompt
+      }
+      return null
+    },
+  }
+}
