@@ -26,6 +26,8 @@ function createOAuthService(origin: string) {
     issued: [] as string[],
     refreshes: 0,
     isRefusing: false,
+    /** A scope that the next call of a tool is refused for. */
+    missingScope: '',
     page: `${origin}/authorize`,
     answer,
   }
@@ -76,6 +78,11 @@ function createOAuthService(origin: string) {
     }
     if (pathname === '/authorize') return authorize(searchParams)
     if (pathname === '/token') return grant(new URLSearchParams(await request.text()))
+    if (service.missingScope && request.method === 'POST') {
+      const headers = { 'www-authenticate': `Bearer error="insufficient_scope", scope="${service.missingScope}", resource_metadata="${origin}/resource"` }
+      service.missingScope = ''
+      return new Response(null, { status: 403, headers })
+    }
     if (service.accessTokens.has(request.headers.get('authorization')?.replace('Bearer ', '') ?? '')) return undefined
     const headers = { 'www-authenticate': `Bearer resource_metadata="${origin}/resource"` }
     return new Response(null, { status: 401, headers })

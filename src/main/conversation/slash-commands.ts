@@ -19,7 +19,7 @@ export function createSlashCommands(sources: SlashSource[]): SlashCommands {
   return {
     list: () => sources.flatMap((source) => source.list()),
     async expand(text) {
-      const [typed, name] = /^\s*\/(\S+)/.exec(text) ?? []
+      const [typed, name] = /^\/(\S+)/.exec(text) ?? []
       if (!typed || !name) return null
       for (const source of sources) {
         const prompt = await source.expand(name, text.slice(typed.length).trim())

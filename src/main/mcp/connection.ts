@@ -61,11 +61,14 @@ export class Connection {
   readonly #client: Client
   readonly #transport: Transport
   readonly #closing = new AbortController()
+  /** A list that it changed while it started is newer than the one that it first gave. */
+  readonly #changed: Partial<Offer> = {}
   #isOpen = false
   #isChecking = false
 
   constructor(server: ServerInForce, options: ConnectionOptions) {
-    const { root, version, fetch, log, signIn, onOffer } = options
+    const { root, version, fetch, log, signIn } = options
+    const onOffer = (changed: Partial<Offer>): void => options.onOffer(Object.assign(this.#changed, changed))
     this.#server = server
     this.#options = options
     this.#transport =
@@ -108,7 +111,7 @@ export class Connection {
     })
     if (!offer) throw new UserError(`It gave no answer for ${START_MS / 1000} s.`)
     this.#isOpen = true
-    return offer
+    return { ...offer, ...this.#changed }
   }
 
   call(tool: McpTool, input: Record<string, unknown>, { signal, onProgress }: CallOptions): Promise<CallToolResult> {

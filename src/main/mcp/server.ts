@@ -38,6 +38,7 @@ export class McpServer {
   /** Aborted by whatever replaces the present start or sign-in. */
   #attempt = new AbortController()
   #challenge: Challenge = {}
+  #refusedToken: string | undefined
   #isClosed = false
 
   /** `after` is the end of the server that it replaces, which may hold a port or a lock. */
@@ -53,7 +54,7 @@ export class McpServer {
   }
 
   get isSignedIn(): boolean {
-    return this.setting.type !== 'stdio' && this.#signInAt(this.setting.url).read() !== undefined
+    return this.#token() !== undefined
   }
 
   restart(): void {
@@ -66,7 +67,8 @@ export class McpServer {
   /** The person may have signed in from another window, or the cause of a failure may have passed. */
   restartIfDown(): void {
     const { state } = this
-    if (state.kind === 'failed' || (state.kind === 'needs-sign-in' && !state.url && this.isSignedIn)) this.restart()
+    const hasNewToken = state.kind === 'needs-sign-in' && !state.url && this.#token() !== this.#refusedToken
+    if (state.kind === 'failed' || hasNewToken) this.restart()
   }
 
   /** Throws, with the reason, unless it is ready soon. */
@@ -129,6 +131,10 @@ export class McpServer {
 
   readonly #signInAt = (url: string): StoredSignIn => openSignIn(this.options.home, url, this.log)
 
+  #token(): string | undefined {
+    return this.setting.type === 'stdio' ? undefined : this.#signInAt(this.setting.url).read()?.tokens.access_token
+  }
+
   #worded(error: unknown): string {
     return this.log.withoutSecrets(messageOf(error)).slice(0, LONGEST_PROBLEM).toWellFormed().trim()
   }
@@ -157,6 +163,7 @@ export class McpServer {
     this.#disconnect()
     if (!(error instanceof SignInNeeded)) return this.#become({ kind: 'failed', problem: this.#worded(error) })
     this.#challenge = error.challenge
+    this.#refusedToken = this.#token()
     this.#become({ kind: 'needs-sign-in' })
   }
 

@@ -12,6 +12,7 @@ const kindSchema = z.object({
   type: z.string().optional(),
   url: z.unknown().optional(),
   headersHelper: z.unknown().optional(),
+  disabled: z.unknown().optional(),
 })
 const stdioSchema = z.object(stdioServerSchema.shape)
 const httpSchema = z.object({
@@ -31,6 +32,7 @@ function parseServer(entry: unknown): Contents['servers'][string] | string {
   const kind = kindSchema.safeParse(entry)
   if (!kind.success) return describeIssues(kind.error)
   const { url, headersHelper, type = url === undefined ? 'stdio' : 'http' } = kind.data
+  if (kind.data.disabled === true) return 'it is disabled there'
   if (headersHelper !== undefined) return 'Stet does not run a headersHelper'
   if (type !== 'stdio' && !httpServerSchema.shape.type.safeParse(type).success)
     return `Stet does not know the type ${JSON.stringify(type)}`

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import schema from '../../../resources/settings.schema.json'
 import { USER_ONLY_KEYS } from '../../shared/settings-defaults'
 import type { Hook, LanguageServerSetting } from '../../shared/settings-schema'
+import { ServersSection } from '../mcp/servers-section'
 import { ListEditor } from './list-editor'
 import { DraftsDiskUse, OpenedWalls, SandboxStatus } from './sandbox-settings'
 import type { EditedFile } from './settings-store'
@@ -133,6 +134,7 @@ export const SECTIONS = {
       {sandboxList(file, 'write', 'Paths to write', '~/reports')}
     </>
   ),
+  'MCP servers': (file) => <ServersSection file={file} />,
   Rules: (file) => [
     rules(file, 'allow', 'Allowed', 'Bash(npm test *)'),
     rules(file, 'deny', 'Denied', 'Read(secrets/**)'),

@@ -12,7 +12,9 @@ import { TrustStatus } from './trust-prompt'
 
 const DEFAULTS = { ...DEFAULT_SETTINGS, commands: 'contained' } as const
 
-function Screen({ view, onClose }: { view: SettingsView; onClose: () => void }): ReactNode {
+type Section = keyof typeof SECTIONS
+
+function Screen({ view, first, onClose }: { view: SettingsView; first: Section; onClose: () => void }): ReactNode {
   const [chosenScope, setScope] = useState<SettingsScope>(view.project?.problem ? 'project' : 'user')
   const scope = view.project ? chosenScope : 'user'
   const { path, values, problem } = view[scope] ?? view.user
@@ -39,7 +41,7 @@ function Screen({ view, onClose }: { view: SettingsView; onClose: () => void }):
 
   return (
     <Dialog title="Settings" size="lg" flush className={styles.dialog} footer={footer} onClose={onClose}>
-      <Tabs.Root className={styles.screen} defaultValue="General" orientation="vertical">
+      <Tabs.Root className={styles.screen} defaultValue={first} orientation="vertical">
         <Tabs.List className={styles.tabs} aria-label="Sections">
           {Object.keys(SECTIONS).map((name) => (
             <Tabs.Trigger key={name} value={name}>
@@ -68,7 +70,8 @@ function Screen({ view, onClose }: { view: SettingsView; onClose: () => void }):
 
 export function SettingsDialog(): ReactNode {
   const view = useSettingsView()
-  const [isOpen, setOpen] = useState(false)
-  useAction({ id: 'settings.open', title: 'Settings', group: 'View', keys: '$mod+Comma', run: () => setOpen(true) })
-  return isOpen && view && <Screen view={view} onClose={() => setOpen(false)} />
+  const [opened, open] = useState<Section>()
+  useAction({ id: 'settings.open', title: 'Settings', group: 'View', keys: '$mod+Comma', run: () => open('General') })
+  useAction({ id: 'settings.mcp', title: 'MCP servers', group: 'View', run: () => open('MCP servers') })
+  return opened && view && <Screen view={view} first={opened} onClose={() => open(undefined)} />
 }

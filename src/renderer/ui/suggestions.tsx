@@ -6,41 +6,43 @@ import popup from './popup.module.css'
 
 interface SuggestionOptions {
   label: string
-  paths: string[]
-  /** Without it Enter goes to the field until an arrow key has chosen a path. */
+  values: string[]
+  /** Without it a value is drawn as a path. */
+  draw?: (value: string) => ReactNode
+  /** Without it Enter goes to the field until an arrow key has chosen one. */
   preselect?: boolean
   /** Places the list beside its field. */
   className?: string
-  onPick: (path: string) => void
+  onPick: (value: string) => void
   onDismiss: () => void
 }
 
-interface Suggestions {
+export interface Suggestions {
   list: ReactNode
   fieldProps: AriaAttributes
   /** True when the list took the key. */
   handleKey: (event: KeyboardEvent) => boolean
 }
 
-/** A list of paths that completes a text field, while the focus stays in that field. */
+/** A list that completes a text field, while the focus stays in that field. */
 export function useSuggestions(options: SuggestionOptions): Suggestions {
-  const { label, paths, preselect, className, onPick, onDismiss } = options
+  const { label, values, draw, preselect, className, onPick, onDismiss } = options
   const id = useId()
   const [chosen, setChosen] = useState<{ among: string[]; index: number }>()
-  const active = chosen?.among === paths ? chosen.index : preselect ? 0 : -1
-  const isOpen = paths.length > 0
+  const active = chosen?.among === values ? chosen.index : preselect ? 0 : -1
+  const isOpen = values.length > 0
 
   function choose(index: number): void {
-    setChosen({ among: paths, index })
+    setChosen({ among: values, index })
     document.getElementById(`${id}-${index}`)?.scrollIntoView({ block: 'nearest' })
   }
 
   function handleKey(event: KeyboardEvent): boolean {
     if (!isOpen || isComposing(event) || event.shiftKey) return false
-    const picked = { Enter: paths[active], Tab: paths[Math.max(active, 0)] }[event.key]
+    const picked = { Enter: values[active], Tab: values[Math.max(active, 0)] }[event.key]
     if (picked !== undefined) onPick(picked)
-    else if (event.key === 'ArrowDown') choose((active + 1) % paths.length)
-    else if (event.key === 'ArrowUp') choose(active > 0 ? active - 1 : paths.length - 1)
+    else if (event.key === 'ArrowDown') choose((active + 1) % values.length)
+    else if (event.key === 'ArrowUp') choose(active > 0 ? active - 1 : values.length - 1)
     else if (event.key === 'Escape') onDismiss()
     else return false
     event.preventDefault()
@@ -63,18 +65,18 @@ export function useSuggestions(options: SuggestionOptions): Suggestions {
         tabIndex={0}
         onMouseDown={(event) => event.preventDefault()}
       >
-        {paths.map((path, index) => (
+        {values.map((value, index) => (
           <li
-            key={path}
+            key={value}
             id={`${id}-${index}`}
             className={popup.item}
             role="option"
-            aria-label={path}
+            aria-label={draw ? undefined : value}
             aria-selected={index === active}
-            onMouseMove={() => setChosen({ among: paths, index })}
-            onClick={() => onPick(path)}
+            onMouseMove={() => setChosen({ among: values, index })}
+            onClick={() => onPick(value)}
           >
-            <FilePath path={path} />
+            {draw ? draw(value) : <FilePath path={value} />}
           </li>
         ))}
       </ul>

@@ -21,7 +21,7 @@ export function FolderForm({ onOpened }: { onOpened?: () => void }): ReactNode {
 
   const suggestions = useSuggestions({
     label: 'Folders',
-    paths: folders.data ?? NONE,
+    values: folders.data ?? NONE,
     className: styles.suggestions,
     onPick: (folder) => type(/[\\/]$/.test(folder) ? folder : `${folder}/`),
     onDismiss: () => setCompleting(false),

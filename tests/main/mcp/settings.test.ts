@@ -72,6 +72,7 @@ test("what Stet cannot use of .mcp.json is named and left out, and other program
     '.mcp.json': json({
       socket: { type: 'ws', url: 'ws://example.test' },
       helped: { type: 'http', url: 'https://example.test', headersHelper: 'token.sh' },
+      off: { command: 'x', disabled: true },
       empty: {},
       plain: { url: 'https://example.test', alwaysLoad: true },
     }),
@@ -81,6 +82,7 @@ test("what Stet cannot use of .mcp.json is named and left out, and other program
   expect(settings.view().mcpFile.problems).toEqual([
     'socket in .mcp.json is left out: Stet does not know the type "ws".',
     'helped in .mcp.json is left out: Stet does not run a headersHelper.',
+    'off in .mcp.json is left out: it is disabled there.',
     expect.stringContaining('"command"'),
   ])
 })

@@ -62,6 +62,15 @@ test("a return with another state changes nothing, and the service's refusal is 
   await signIn()
 })
 
+test('a call that needs more rights has the next sign-in ask for them', async () => {
+  const { agent, oauth, signIn } = await start()
+  await signIn()
+  oauth.missingScope = 'admin'
+  expect((await agent.use('echo', { message: 'x' })).text).toContain('needs you to sign in')
+  await agent.turn()
+  expect(new URL(await agent.server().signIn()).searchParams.get('scope')).toBe('admin')
+})
+
 test('a sign-in page that is not on the web is never handed to the window', async () => {
   const { agent, oauth } = await start()
   oauth.page = 'someapp://authorize'

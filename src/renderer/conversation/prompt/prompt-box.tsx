@@ -3,6 +3,8 @@ import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 
 import type { ConversationSummary } from '../../../shared/conversation'
 import { flushSync } from 'react-dom'
 import { runAction, useAction, useKeyHints } from '../../actions'
+import { ServersWarning } from '../../mcp/servers-warning'
+import { useMcpServers } from '../../mcp/use-servers'
 import { closePage } from '../../review/page/open-page'
 import { Callout, IconButton, isComposing, showError, Spacer, useCommand, useSuggestions } from '../../ui'
 import { usePromptInbox } from '../prompt-inbox'
@@ -11,6 +13,7 @@ import { IMAGE_TYPES, MOST_IMAGES, readImage, urlOf } from './images'
 import { mentionAt, mentionOf, type Mention } from './mentions'
 import { Pickers } from './pickers'
 import styles from './prompt-box.module.css'
+import { useSlashMenu } from './slash-menu'
 import { UsageMeter } from './usage-meter'
 import type { Composer } from './use-composer'
 
@@ -19,6 +22,7 @@ const HINTS = [
   { group, title: 'Send, or queue while the agent works', keys: 'Enter' },
   { group, title: 'New line', keys: 'Shift+Enter' },
   { group, title: 'Attach a file of the project', keys: '@' },
+  { group, title: 'Use a command', keys: '/' },
 ]
 const NO_FILES: string[] = []
 
@@ -39,6 +43,11 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
   const files = useCommand('conversation.findFiles', mention ? { query: mention.query } : null)
   const isBusy = summary !== undefined && summary.activity.kind !== 'idle'
   const isEmpty = !text.trim() && images.length === 0
+  const [isFocused, setFocused] = useState(false)
+  // The servers start while the first message is typed, and not merely because a project was opened.
+  const [hasTyped, setTyped] = useState(false)
+  if (!isEmpty && !hasTyped) setTyped(true)
+  const servers = useMcpServers(hasTyped || isBusy).data ?? []
   const addImages = (added: FileList): void => void attach(unsentName, [...added]).catch(showError)
 
   useKeyHints(HINTS)
@@ -64,9 +73,9 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
     field.current?.focus()
   }, [inbox, unsentName])
 
-  const suggestions = useSuggestions({
+  const mentions = useSuggestions({
     label: 'Files',
-    paths: files.data ?? NO_FILES,
+    values: files.data ?? NO_FILES,
     preselect: true,
     className: styles.mentions,
     onPick(path) {
@@ -77,6 +86,14 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
     },
     onDismiss: () => setMention(undefined),
   })
+
+  const slashMenu = useSlashMenu({
+    text,
+    isFocused,
+    isLoading: servers.some(({ state }) => state.kind === 'starting'),
+    setText: (completed) => setUnsent(unsentName, { text: completed }),
+  })
+  const suggestions = slashMenu.list ? slashMenu : mentions
 
   function handleKey(event: KeyboardEvent): void {
     if (suggestions.handleKey(event) || isComposing(event)) return
@@ -96,6 +113,7 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
         onDrop={({ dataTransfer }) => addImages(dataTransfer.files)}
       >
         {suggestions.list}
+        {slashMenu.hint}
         {images.length > 0 && (
           <ul className={styles.images}>
             {images.map((image, index) => (
@@ -123,7 +141,11 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
           }}
           onKeyDown={handleKey}
           onMouseDown={() => setMention(undefined)}
-          onBlur={() => setMention(undefined)}
+          onFocus={() => setFocused(true)}
+          onBlur={() => {
+            setMention(undefined)
+            setFocused(false)
+          }}
           onPaste={(event) => {
             // Office programs put a picture of copied text beside the text itself.
             const { files: pasted, types } = event.clipboardData
@@ -136,6 +158,7 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
         <div className={styles.toolbar}>
           <Pickers composer={composer} />
           <Spacer />
+          <ServersWarning servers={servers} />
           {summary && <UsageMeter summary={summary} />}
           <IconButton icon={ImagePlus} label="Attach an image" onClick={() => filePicker.current?.click()} />
           {isBusy && (

@@ -31,6 +31,11 @@ function removeFromUnsent(name: string, sent: Prompt): void {
   })
 }
 
+async function expandCommand(prompt: Prompt): Promise<Prompt> {
+  const expanded = prompt.text.startsWith('/') ? await call('slash.expand', { text: prompt.text }) : null
+  return expanded ? { text: expanded.text, images: [...expanded.images, ...prompt.images] } : prompt
+}
+
 const withPresentNames = (choices: Partial<Choices>): Partial<Choices> =>
   choices.mode ? { ...choices, mode: modeNamed(choices.mode) } : choices
 
@@ -63,9 +68,10 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     const prompt = getUnsent(name)
     if (!prompt.text.trim() && prompt.images.length === 0) return
     try {
+      const expanded = await expandCommand(prompt)
       name = summary?.id ?? (await create())
       revealEnd()
-      await call('conversation.send', { id: name, prompt })
+      await call('conversation.send', { id: name, prompt: expanded })
       removeFromUnsent(name, prompt)
       setFailure(undefined)
     } catch (error) {

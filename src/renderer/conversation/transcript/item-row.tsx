@@ -2,6 +2,7 @@ import { memo, type ReactNode } from 'react'
 import type { Item } from '../../../shared/conversation'
 import { ErrorBoundary } from '../../app/error-boundary'
 import { CommandCard } from '../../commands/command-card'
+import { McpCallCard } from '../../mcp/call-card'
 import { CallProposal } from '../../review/call-proposal'
 import { NoticeRow } from '../../timeline/notice-row'
 import { Callout, messageOf } from '../../ui'
@@ -28,6 +29,7 @@ function Content({ conversation, item, endsIdleTurn }: ItemProps): ReactNode {
     case 'thinking':
       return <Thinking id={item.id} text={item.text} />
     case 'tool':
+      if (item.summary.mcp) return <McpCallCard item={item} {...item.summary.mcp} />
       return item.name === 'Bash' ? (
         <CommandCard conversation={conversation} item={item} />
       ) : (
