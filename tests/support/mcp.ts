@@ -79,7 +79,9 @@ function createOAuthService(origin: string) {
     if (pathname === '/authorize') return authorize(searchParams)
     if (pathname === '/token') return grant(new URLSearchParams(await request.text()))
     if (service.missingScope && request.method === 'POST') {
-      const headers = { 'www-authenticate': `Bearer error="insufficient_scope", scope="${service.missingScope}", resource_metadata="${origin}/resource"` }
+      const headers = {
+        'www-authenticate': `Bearer error="insufficient_scope", scope="${service.missingScope}", resource_metadata="${origin}/resource"`,
+      }
       service.missingScope = ''
       return new Response(null, { status: 403, headers })
     }

@@ -5,7 +5,7 @@ import { ReadBuffer, serializeMessage, type JSONRPCMessage, type Transport } fro
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio'
 import spawn from 'cross-spawn'
 import { PROXY_VARIABLES } from '../network/proxies'
-import { isMissing, messageOf, UserError } from '../support/errors'
+import { codeOf, isMissing, messageOf, UserError } from '../support/errors'
 import { waitAtMost } from '../support/patience'
 import { endProcessTree } from '../support/process-tree'
 import { endWithStet } from '../terminal/process-guard'
@@ -49,7 +49,8 @@ export class StdioTransport implements Transport {
     this.#running = { child, exited: whenEmits('exit'), drained: whenEmits('close'), forget: endWithStet(child.pid) }
     child.on('error', (error) => this.#fail(messageOf(error)))
     child.on('exit', (status, signal) => this.#fail(`It ended with ${signal ?? `status ${status}`}.`))
-    child.stdin?.on('error', (error) => this.onerror?.(error))
+    // A broken pipe comes just before the exit that explains it.
+    child.stdin?.on('error', (error) => codeOf(error) === 'EPIPE' || this.onerror?.(error))
     child.stdout?.on('data', (chunk: Buffer) => this.#receive(chunk))
     child.stderr?.setEncoding('utf8').on('data', log.addPiece)
   }

@@ -14,6 +14,9 @@ const DEFAULTS = { ...DEFAULT_SETTINGS, commands: 'contained' } as const
 
 type Section = keyof typeof SECTIONS
 
+/** A tab's value goes into an element's id, which cannot hold a space. */
+const idOf = (section: string): string => section.replaceAll(' ', '-')
+
 function Screen({ view, first, onClose }: { view: SettingsView; first: Section; onClose: () => void }): ReactNode {
   const [chosenScope, setScope] = useState<SettingsScope>(view.project?.problem ? 'project' : 'user')
   const scope = view.project ? chosenScope : 'user'
@@ -41,16 +44,16 @@ function Screen({ view, first, onClose }: { view: SettingsView; first: Section; 
 
   return (
     <Dialog title="Settings" size="lg" flush className={styles.dialog} footer={footer} onClose={onClose}>
-      <Tabs.Root className={styles.screen} defaultValue={first} orientation="vertical">
+      <Tabs.Root className={styles.screen} defaultValue={idOf(first)} orientation="vertical">
         <Tabs.List className={styles.tabs} aria-label="Sections">
           {Object.keys(SECTIONS).map((name) => (
-            <Tabs.Trigger key={name} value={name}>
+            <Tabs.Trigger key={name} value={idOf(name)}>
               {name}
             </Tabs.Trigger>
           ))}
         </Tabs.List>
         {Object.entries(SECTIONS).map(([name, draw]) => (
-          <Tabs.Content key={name} value={name} className={styles.section}>
+          <Tabs.Content key={name} value={idOf(name)} className={styles.section}>
             {problem && (
               <Callout tone="error">
                 This file is not valid: {problem}. Mend it in an editor. Until then Stet leaves it as it is, and starts

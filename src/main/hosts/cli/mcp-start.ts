@@ -15,7 +15,11 @@ export async function startMcpServers(servers: McpServers, problems: string[]): 
     const problem = problemOf(state)
     warn([`The MCP server ${setting.name} is not ready. ${problem}`])
     // The first line says only when it started.
-    const said = log.text().split('\n').slice(1).filter((line) => line.trim() && line !== problem)
+    const said = log
+      .text()
+      .split('\n')
+      .slice(1)
+      .filter((line) => line.trim() && line !== problem)
     tell(said.slice(-LOG_LINES).map((line) => `    ${line}`))
   }
 }

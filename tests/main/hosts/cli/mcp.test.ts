@@ -10,13 +10,18 @@ test("a run has a server's tools and prompts from its first request, and names t
   onTestFinished(demo.close)
   const theirs = { untrusted: demo.setting, socket: { type: 'ws' } }
   const { home, api, stet } = await setUp({ '.mcp.json': JSON.stringify({ mcpServers: theirs }) })
-  const mcpServers = { demo: demo.setting, dead: { command: process.execPath, args: ['-e', 'console.error("No database"), process.exit(2)'] } }
+  const mcpServers = {
+    demo: demo.setting,
+    dead: { command: process.execPath, args: ['-e', 'console.error("No database"), process.exit(2)'] },
+  }
   writeFiles(home, { 'settings.json': JSON.stringify({ mcpServers }) })
   api.reply(call('mcp__demo__echo', { message: 'hi' }), call('mcp__demo__flood', { size: 1 }))
 
   const { status, stderr } = await stet(['run', '--allow', 'mcp__demo__echo', '/demo:review a.txt'])
   expect(status).toBe(0)
-  expect(stderr).toMatch(/until you trust it[^]*socket in .mcp.json is left out[^]*dead is not ready.*status 2.\n +No database/)
+  expect(stderr).toMatch(
+    /until you trust it[^]*socket in .mcp.json is left out[^]*dead is not ready.*status 2.\n +No database/,
+  )
   const [first, second] = api.requests
   expect(first.told).toContain('Review a.txt for anything.')
   expect(first.body.tools!.map(({ name }) => name)).toContain('mcp__demo__echo')
