@@ -15,7 +15,9 @@ export function pieceOf(block: ContentBlock): Piece {
     case 'resource': {
       const { resource } = block
       if ('text' in resource) return { text: `${resource.uri}:\n${resource.text}` }
-      return { bytes: Buffer.from(resource.blob, 'base64'), claimedType: resource.mimeType ?? resource.uri }
+      const { uri, blob, mimeType = uri } = resource
+      const bytes = Buffer.from(blob, 'base64')
+      return /^text\/|[/+](json|xml)$/.test(mimeType) ? { text: `${uri}:\n${bytes.toString()}` } : { bytes, claimedType: mimeType }
     }
   }
 }

@@ -29,7 +29,8 @@ const isDeclarable = (schema: Tool['inputSchema']): boolean =>
 
 /** Gives each tool a name of its own. Where two would get the same, the one that needs no change keeps it. */
 export function toolsOf(server: string, listed: Tool[]): McpTool[] {
-  const distinct = [...new Map(listed.map((tool) => [tool.name, tool])).values()]
+  const callable = listed.filter(({ execution }) => execution?.taskSupport !== 'required')
+  const distinct = [...new Map(callable.map((tool) => [tool.name, tool])).values()]
   const takers = new Map<string, number>()
   for (const { name } of distinct)
     takers.set(mcpToolName(server, name), (takers.get(mcpToolName(server, name)) ?? 0) + 1)

@@ -72,10 +72,11 @@ describe('a result', () => {
       { type: 'image', mimeType: 'image/svg+xml', data: btoa('<svg/>') },
       { type: 'image', mimeType: 'image/png', data: PIXEL.slice(0, 40) },
       { type: 'resource', resource: { uri: 'note:1', text: 'A note' } },
+      { type: 'resource', resource: { uri: 'note:2', mimeType: 'text/csv', blob: btoa('a,b') } },
       { type: 'text', text: '' },
     ]
     const { text } = await agent.use('send', { content })
-    expect(text).toMatch(/6 bytes of image\/svg\+xml are left out[^]*cut short[^]*note:1:\nA note/)
+    expect(text).toMatch(/6 bytes of image\/svg\+xml are left out[^]*cut short[^]*note:1:\nA note\nnote:2:\na,b/)
     expect(JSON.stringify(agent.api.requests.at(-1)!.body)).toContain(`"media_type":"image/png","data":"${PIXEL}"`)
     expect(await agent.itemsOf('tool')).toMatchObject([
       { images: [{ mediaType: 'image/png', data: PIXEL }], summary: { mcp: { server: 'demo', tool: 'send' } } },
@@ -147,6 +148,11 @@ describe('the tools that were sent', () => {
     [{ description: '\ud800' }, false],
   ])('may hold the schema %j: %s', (schema, isDeclarable) => {
     expect(toolsOf('s', [{ name: 't', inputSchema: { type: 'object', ...schema } }])).toMatchObject([{ isDeclarable }])
+  })
+
+  test('leave out one that runs only as a task', () => {
+    const execution = { taskSupport: 'required' } as const
+    expect(toolsOf('s', [{ name: 't', inputSchema: { type: 'object' }, execution }])).toEqual([])
   })
 
   test('have names that are valid and differ', () => {

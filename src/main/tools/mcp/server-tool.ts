@@ -11,7 +11,7 @@ import { resultBlocksOf } from './results'
 
 const LONGEST_SUBJECT = 200
 
-export const WROTE_PAST_DRAFT =
+const WROTE_PAST_DRAFT =
   'Files changed in the project itself while this ran. Your draft takes them in when the next turn starts.'
 
 /** Its server checks them against its own schema. */
@@ -40,20 +40,19 @@ async function callAndRecord(
   if (!recording) return { content: 'The turn was stopped before the tool ran.', isError: true }
   progress({ ranIn: 'project' })
   const live = streamLiveOutput((output) => progress({ output }))
+  const wrotePastDraft = (): boolean => folder.draft !== undefined && recording.entries().length > 0
   const result = await server
     .call(tool, input, { signal, onProgress: (words) => live.add(`${words}\n`) })
-    .finally(() => {
+    .finally(async () => {
       live.end()
-      return endRecording(recording, context)
+      await endRecording(recording, context)
+      if (wrotePastDraft()) progress({ effects: WROTE_PAST_DRAFT })
     })
 
   const content = resultBlocksOf(result)
-  const images = content.flatMap(({ type, ...image }) => (type === 'image' && 'mediaType' in image ? [image] : []))
+  const images = content.flatMap((block) => (block.type === 'image' ? { mediaType: block.mediaType, data: block.data } : []))
   if (images.length > 0) progress({ images })
-  if (folder.draft !== undefined && recording.entries().length > 0) {
-    progress({ effects: WROTE_PAST_DRAFT })
-    content.push({ type: 'text', text: WROTE_PAST_DRAFT })
-  }
+  if (wrotePastDraft()) content.push({ type: 'text', text: WROTE_PAST_DRAFT })
   return { content, isError: result.isError }
 }
 
