@@ -17,7 +17,9 @@ export function pieceOf(block: ContentBlock): Piece {
       if ('text' in resource) return { text: `${resource.uri}:\n${resource.text}` }
       const { uri, blob, mimeType = uri } = resource
       const bytes = Buffer.from(blob, 'base64')
-      return /^text\/|[/+](json|xml)$/.test(mimeType) ? { text: `${uri}:\n${bytes.toString()}` } : { bytes, claimedType: mimeType }
+      return /^text\/|[/+](json|xml)$/.test(mimeType)
+        ? { text: `${uri}:\n${bytes.toString()}` }
+        : { bytes, claimedType: mimeType }
     }
   }
 }

@@ -50,7 +50,9 @@ async function callAndRecord(
     })
 
   const content = resultBlocksOf(result)
-  const images = content.flatMap((block) => (block.type === 'image' ? { mediaType: block.mediaType, data: block.data } : []))
+  const images = content.flatMap((block) =>
+    block.type === 'image' ? { mediaType: block.mediaType, data: block.data } : [],
+  )
   if (images.length > 0) progress({ images })
   if (wrotePastDraft()) content.push({ type: 'text', text: WROTE_PAST_DRAFT })
   return { content, isError: result.isError }
