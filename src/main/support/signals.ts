@@ -1,3 +1,5 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+
 export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 /** Time to tell the person how the work ended. */
@@ -20,6 +22,12 @@ function endSoon(signal: NodeJS.Signals): void {
   process.once('exit', end)
 }
 
+/** A signal that Node has caught but not yet announced is lost with its listener. It takes a whole turn of the loop. */
+async function untilSignalsArrive(): Promise<void> {
+  await nextTurn()
+  await nextTurn()
+}
+
 /** Ctrl-C and its like end the process only after `work`. It learns of them by `asked`, and may give up early. */
 export async function holdingSignals<Result>(work: (asked: AbortSignal) => Promise<Result>): Promise<Result> {
   const asked = new AbortController()
@@ -29,6 +37,7 @@ export async function holdingSignals<Result>(work: (asked: AbortSignal) => Promi
   try {
     return await work(asked.signal)
   } finally {
+    await untilSignalsArrive()
     holds.delete(asked)
     if (holds.size === 0) {
       for (const signal of ENDING_SIGNALS) process.off(signal, hold)

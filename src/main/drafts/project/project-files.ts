@@ -5,7 +5,6 @@ import { codeOf, isMissing } from '../../support/errors'
 import { createYielder } from '../../support/yielding'
 import { isSettled, linkTargetOf, locate, lookUp, modeOf, stampOf } from '../../workspace/disk'
 import { SIZE_LIMITS, unstoredFileOf } from '../../workspace/observe'
-import { VERSION_CONTROL } from '../../workspace/sweep/ignore-rules'
 import { Walker, type Listing } from '../../workspace/sweep/walker'
 import { LentFolders } from './lent-folders'
 import type { ProjectFile, ProjectFolder, ProjectPlace, Snapshot } from './snapshot'
@@ -103,8 +102,7 @@ export class ProjectFiles {
       hidden: [],
       omitted: [],
     }
-    // The walker lists none of these, and asking for all of them in every folder would slow it by a third.
-    for (const name of listing.folder ? ['.git'] : VERSION_CONTROL) {
+    for (const name of listing.versionControl) {
       const path = childOf(listing.folder, name)
       const stats = lookUp(locate(this.#root, path))
       if (stats?.isDirectory()) folder.lent.push(path)

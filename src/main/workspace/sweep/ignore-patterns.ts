@@ -1,6 +1,9 @@
 import ignore, { type Ignore } from 'ignore'
-import { ancestorsOf, parentOf } from '../../history/project-path'
+import { ancestorsOf } from '../../history/project-path'
 import { nativeOf } from '../disk'
+
+/** A matcher remembers every path that it has judged, so it is made anew after this many. */
+const MOST_REMEMBERED = 1000
 
 /** Git compares bytes, and folds only ASCII. So each byte above 127 becomes a character that has no case. */
 export const charactersOf = (bytes: Buffer): string =>
@@ -15,8 +18,8 @@ function subjectOf(path: string): string {
 export class IgnorePatterns {
   readonly #ignoresCase: boolean
   readonly #lines: Ignore
-  /** A matcher remembers every path, so only the last folder's is kept. */
-  #last: { folder: string; matcher: Ignore } | undefined
+  readonly #matchersByDepth = new Map<number, Ignore>()
+  #remembered = 0
 
   /** `text` is from `charactersOf`. */
   constructor(text: string, ignoresCase: boolean) {
@@ -26,14 +29,21 @@ export class IgnorePatterns {
 
   /** Undefined when no pattern matches. `path` starts at the ignore file's folder; the folders on it are not judged. */
   ignores(path: string, isFolder: boolean): boolean | undefined {
-    const folder = parentOf(path)
-    if (this.#last?.folder !== folder) {
-      // The package passes a folder's verdict on to all in it, but a `!` in a deeper file may have taken the folder back.
-      const passed = ancestorsOf(path).map((_, depth) => `!/${'*/'.repeat(depth + 1)}`)
-      this.#last = { folder, matcher: this.#newMatcher().add(this.#lines).add(passed) }
-    }
-    const { ignored, unignored } = this.#last.matcher.test(subjectOf(path) + (isFolder ? '/' : ''))
+    const { ignored, unignored } = this.#matcherFor(path).test(subjectOf(path) + (isFolder ? '/' : ''))
     return ignored || unignored ? ignored : undefined
+  }
+
+  #matcherFor(path: string): Ignore {
+    if (++this.#remembered % MOST_REMEMBERED === 0) this.#matchersByDepth.clear()
+    const folders = ancestorsOf(path)
+    let matcher = this.#matchersByDepth.get(folders.length)
+    if (!matcher) {
+      // The package passes a folder's verdict on to all in it, but a `!` in a deeper file may have taken the folder back.
+      const passed = folders.map((_, depth) => `!/${'*/'.repeat(depth + 1)}`)
+      matcher = this.#newMatcher().add(this.#lines).add(passed)
+      this.#matchersByDepth.set(folders.length, matcher)
+    }
+    return matcher
   }
 
   #newMatcher(): Ignore {

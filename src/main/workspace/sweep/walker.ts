@@ -5,7 +5,7 @@ import { codeOf, isMissing, messageOf, UserError } from '../../support/errors'
 import { reachInto } from '../access'
 import { isSettled, locate, lookUp, namesIn, settledStampOf } from '../disk'
 import { isDenied } from '../observe'
-import { IgnoreRules, isOffLimits, type ProjectFolders } from './ignore-rules'
+import { IgnoreRules, isOffLimits, VERSION_CONTROL, type ProjectFolders } from './ignore-rules'
 
 export interface Listing {
   folder: string
@@ -13,6 +13,8 @@ export interface Listing {
   /** By path. */
   children: Map<string, Stats>
   ignoredFolders: Set<string>
+  /** Which of `.git` and its like it holds. They are not among `children`. */
+  versionControl: string[]
   /** Taken before any child was looked at. */
   lookedAt: number
   /** Equal for two listings between which nothing changed. Null while something is too recent to be sure. */
@@ -24,6 +26,7 @@ interface CachedFolder {
   paths: string[]
   /** The names that bear on ignore rules. */
   markers: string[]
+  versionControl: string[]
   outer: IgnoreRules
   rules?: IgnoreRules
 }
@@ -116,7 +119,16 @@ export class Walker {
     }
     // The folder's own stamp stands for the names in it.
     const digest = isAllSettled ? createHash('sha1').update(`${cached.stamp} ${rules.key}`).update(stamps) : null
-    return { folder, rules, children, ignoredFolders, lookedAt, digest: digest?.digest('base64') ?? null }
+    const { versionControl } = cached
+    return {
+      folder,
+      rules,
+      children,
+      ignoredFolders,
+      versionControl,
+      lookedAt,
+      digest: digest?.digest('base64') ?? null,
+    }
   }
 
   /** What is remembered of a folder, if it has the same names and lies under the same rules as then. */
@@ -131,6 +143,7 @@ export class Walker {
       stamp,
       paths: names.filter((name) => !isOffLimits(this.#folders, folder, name)).map((name) => childOf(folder, name)),
       markers: names.filter((name) => name.startsWith('.git')),
+      versionControl: names.filter((name) => VERSION_CONTROL.has(name)),
       outer,
       rules: this.#cached.get(folder)?.rules,
     }
