@@ -81,8 +81,11 @@ export class Conversation {
     this.publishSummary()
   }
 
-  readonly showCopying = ({ done, total }: CopyProgress): void =>
+  /** Trouble with the model, which may be asked meanwhile, is the more urgent news. */
+  readonly showCopying = ({ done, total }: CopyProgress): void => {
+    if (this.#activity.kind === 'retrying' || this.#activity.kind === 'silent') return
     this.setActivity(done < total ? { kind: 'copying', done, total } : { kind: 'working' })
+  }
 
   /** `isNews` moves the conversation to the top of the list. */
   update(change: Partial<ConversationState>, { isNews = false } = {}): void {

@@ -18,7 +18,7 @@ export class TurnRunner {
     private readonly agents: MainAgents,
   ) {}
 
-  /** The first request of a conversation has no notices to wait for, so there the sweep runs while the model writes. */
+  /** The first request of a conversation has no notices to wait for, so the files are looked at while the model writes. */
   async run(
     conversation: Conversation,
     log: MessageLog,
@@ -27,8 +27,9 @@ export class TurnRunner {
     const { id, state } = conversation
     if (!isFirst) await this.#sweep(conversation, signal)
     signal.throwIfAborted()
-    if (state.mode === 'draft' || this.drafting.drafts.isUnfinished(id))
-      return this.#runInDraft(conversation, log, signal)
+    const hasDraft = this.drafting.drafts.isUnfinished(id)
+    if (state.mode === 'draft' || hasDraft)
+      return this.#runInDraft(conversation, log, { signal, isNew: isFirst && !hasDraft })
 
     let sweeping: Promise<void> | undefined
     const swept = (): Promise<void> => (sweeping ??= this.#sweep(conversation, signal))
@@ -47,14 +48,20 @@ export class TurnRunner {
     await compact(await this.agents.forTurn(conversation, log, folder, signal)).finally(folder.leave)
   }
 
-  async #runInDraft(conversation: Conversation, log: MessageLog, signal: AbortSignal): Promise<void> {
+  async #runInDraft(
+    conversation: Conversation,
+    log: MessageLog,
+    { signal, isNew }: { signal: AbortSignal; isNew: boolean },
+  ): Promise<void> {
     const { turns, dueChecks, recovered } = this.drafting
     const cause = { ...turnOf(conversation), author: 'agent', label: 'Draft' } as const
     await recovered
-    const folder = await turns.inDraft(conversation.id, cause, { signal, onProgress: conversation.showCopying })
+    const holdOptions = { signal, onProgress: conversation.showCopying }
+    const coming = isNew ? await turns.inEmptyDraft(conversation.id, cause, holdOptions) : undefined
+    const folder = coming ?? (await turns.inDraft(conversation.id, cause, holdOptions))
     try {
-      conversation.setActivity({ kind: 'working' })
-      await runLoop(hearingOfErrors(await this.agents.forTurn(conversation, log, folder, signal)))
+      const agent = await this.agents.forTurn(conversation, log, folder, signal)
+      await runLoop(hearingOfErrors({ ...agent, beforeCalls: coming?.ready }))
     } finally {
       await folder.leave()
     }

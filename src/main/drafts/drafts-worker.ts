@@ -9,7 +9,7 @@ import { CopyDisk } from './copy/disk'
 import type { WriteRequest } from './copy/write'
 import { fingerprintOf } from './project/hashes'
 import { ProjectFiles } from './project/project-files'
-import type { ProjectPlace, Snapshot } from './project/snapshot'
+import { emptySnapshot, type ProjectPlace } from './project/snapshot'
 import type { DraftStates } from './types'
 
 export interface DraftsSetup extends ProjectPlace {
@@ -27,7 +27,7 @@ function createJobs(setup: DraftsSetup) {
   const project = { root: setup.root, history }
   const files = new ProjectFiles(setup)
   const copies = new Map<string, Copy>()
-  let snapshot: Snapshot = { folders: new Map(), lent: [], hidden: [], omitted: [], lentVersions: new Map() }
+  let snapshot = emptySnapshot()
 
   function copyIn(folder: string): Copy {
     const copy = copies.get(folder)

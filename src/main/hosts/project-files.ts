@@ -18,6 +18,7 @@ export interface ProjectOptions {
   dataHome?: string
   overrides?: SettingsFile
   watch: boolean
+  defersBaseline?: boolean
   publish: Publish
   report: Report
 }
@@ -33,14 +34,14 @@ export interface ProjectFiles {
 }
 
 export async function openProjectFiles(options: ProjectOptions): Promise<ProjectFiles> {
-  const { root, profile, dataHome: home = profile.home, overrides, watch, publish, report } = options
+  const { root, profile, dataHome: home = profile.home, overrides, watch, defersBaseline, publish, report } = options
   const programs = (): string[] => projectPrograms(root)
   const settings = openProjectSettings({ home, root, user: profile.userSettings, overrides, programs, report })
   const store = openStore({ home, root })
   try {
     if (store.move) openWindowState(profile.home, report).moveProject(store.move.from, root)
     if (store.move?.isCertain) moveTrust(home, store.move.from, root, report)
-    const workspace = await openWorkspace({ root, store, settings, publish, report, watch })
+    const workspace = await openWorkspace({ root, store, settings, publish, report, watch, defersBaseline })
     return { root, home, store, settings, workspace, close: () => workspace.close().finally(() => store.close()) }
   } catch (error) {
     store.close()

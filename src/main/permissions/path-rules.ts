@@ -46,6 +46,7 @@ function matcherOf(rules: string[], tools: string[], ignorecase: boolean): (path
     const { tool, pattern = '**' } = parseRule(rule)
     return tools.includes(tool) ? [{ rule, patterns: ignore({ ignorecase }).add(pattern.replace(/^\.\//, '/')) }] : []
   })
+  if (matchers.length === 0) return () => undefined
   return (path) => {
     const rootless = path.replace(/^([A-Za-z]:(?=\/))?(\.{0,2}\/)*/, '')
     if (!ignore.isPathValid(rootless)) return undefined

@@ -37,6 +37,8 @@ export interface WorkspaceOptions {
   report: Report
   /** Makes the timeline live. Without it, changes are found by the next sweep. */
   watch: boolean
+  /** Leaves the baseline until something needs it, so that it does not slow a draft's first copy. */
+  defersBaseline?: boolean
 }
 
 const QUEUE_PATIENCE_MS = 60_000
@@ -130,7 +132,8 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   }
 
   if (hasOpenIntent(store.db)) await queue.run(() => Promise.resolve())
-  if (sweeper.baselineStatus() !== 'ready') void inBackground('store the starting state of the files', whenBaselined())
+  if (sweeper.baselineStatus() !== 'ready' && !options.defersBaseline)
+    void inBackground('store the starting state of the files', whenBaselined())
   const watcher = options.watch ? startWatcher({ folders, sweep: sweepAfterBaseline, warn: monitor.warn }) : undefined
   const lookingUp = options.watch ? setInterval(catchUpInBackground, LOOK_UP_MS).unref() : undefined
 

@@ -22,6 +22,8 @@ export class FileUpdater {
   readonly #keepsTimes: boolean
   /** During the baseline, asking history for each file costs more than reading it. */
   readonly #asksHistory: boolean
+  /** The entries were judged by these very ignore rules, which spares judging every file again. */
+  readonly #hasSameRules: boolean
   readonly #justStamped: Entry[] = []
 
   /**
@@ -32,13 +34,15 @@ export class FileUpdater {
     this.#copy = copy
     this.#snapshot = snapshot
     this.#keepsTimes = keepsTimes
+    const { isUpdating, ignoreRulesKey } = copy.manifest.facts
+    this.#hasSameRules = !isUpdating && ignoreRulesKey === snapshot.ignoreRulesKey
     this.#asksHistory = copy.project.history.fact('baseline') !== undefined
   }
 
   /** Whether neither the project's file nor the copy's has been touched since the one was copied to the other. */
   isCurrent(file: ProjectFile, entry: Entry | undefined, stats: Stats | undefined): boolean {
-    if (entry?.state.kind !== 'file' || entry.source !== file.stamp || Boolean(entry.ignored) !== file.ignored)
-      return false
+    if (entry?.state.kind !== 'file' || entry.source !== file.stamp) return false
+    if (!this.#hasSameRules && Boolean(entry.ignored) !== file.rules.ignoresFile(file.path)) return false
     if (!stats || !hasStamp(stats, entry.stamp) || stats.nlink > 1 || modeOf(stats) !== file.mode) return false
     file.state ??= entry.state
     return file.state.kind === 'file' && file.state.hash === entry.state.hash && !lacksTime(stats, this.#timeOf(file))
@@ -49,7 +53,7 @@ export class FileUpdater {
     const { project, manifest } = this.#copy
     const { path } = file
     const entry = manifest.get(path)
-    const origin = { source: file.stamp ?? undefined, ignored: file.ignored || undefined }
+    const origin = { source: file.stamp ?? undefined, ignored: file.rules.ignoresFile(path) || undefined }
     const isSameSource = entry?.source === file.stamp
     if (isSameSource) file.state ??= entry.state
 

@@ -25,6 +25,8 @@ export interface Facts extends NotCopied {
   draft: string | null
   /** While this is set, a difference from the entries may be Stet's own doing. */
   isUpdating: boolean
+  /** That of the last whole update. */
+  ignoreRulesKey?: string
   /** Ignored paths that the draft has deleted. They count if a command makes them again. */
   deleted: string[]
   /** Leftovers that no ignore rule explains. */

@@ -79,6 +79,7 @@ export class Update {
       manifest.facts = {
         draft: this.#draft,
         isUpdating: false,
+        ignoreRulesKey: this.#snapshot.ignoreRulesKey,
         lent: [...this.#lent].sort(),
         hidden: this.#snapshot.hidden.filter(isReached).sort(),
         omitted: [...this.#snapshot.omitted, ...this.#unreadable],

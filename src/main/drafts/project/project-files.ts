@@ -2,12 +2,13 @@ import type { Stats } from 'node:fs'
 import { isFolder } from '../../history/file-state'
 import { childOf, nameOf } from '../../history/project-path'
 import { codeOf, isMissing } from '../../support/errors'
+import { hashSync } from '../../support/hash'
 import { createYielder } from '../../support/yielding'
 import { isSettled, linkTargetOf, locate, lookUp, modeOf, stampOf } from '../../workspace/disk'
 import { SIZE_LIMITS, unstoredFileOf } from '../../workspace/observe'
 import { Walker, type Listing } from '../../workspace/sweep/walker'
 import { LentFolders } from './lent-folders'
-import type { ProjectFile, ProjectFolder, ProjectPlace, Snapshot } from './snapshot'
+import { emptySnapshot, type ProjectFile, type ProjectFolder, type ProjectPlace, type Snapshot } from './snapshot'
 
 /**
  * Sorts the project's paths into copied, lent, hidden and omitted. It reads no file and does not wait for history.
@@ -70,7 +71,8 @@ export class ProjectFiles {
   }
 
   #snapshot(): Snapshot {
-    const snapshot: Snapshot = { folders: new Map(), lent: [], hidden: [], omitted: [], lentVersions: new Map() }
+    const snapshot = emptySnapshot()
+    const ruleKeys = new Set<string>()
     const pending = ['']
     for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
       const folder = this.#folders.get(path)
@@ -79,6 +81,7 @@ export class ProjectFiles {
         continue
       }
       snapshot.folders.set(path, folder)
+      ruleKeys.add(folder.rules.key)
       for (const hidden of folder.hidden) snapshot.hidden.push(hidden)
       for (const omission of folder.omitted) snapshot.omitted.push(omission)
       for (const lent of folder.lent) {
@@ -89,7 +92,7 @@ export class ProjectFiles {
       }
       for (const file of folder.children.values()) if (isFolder(file.state)) pending.push(file.path)
     }
-    return snapshot
+    return { ...snapshot, ignoreRulesKey: hashSync([...ruleKeys].sort().join()) }
   }
 
   #sort(listing: Listing, digest: string | null, earlier: ProjectFolder | undefined): ProjectFolder {
@@ -110,8 +113,7 @@ export class ProjectFiles {
     }
     for (const [path, stats] of listing.children) {
       if (ignoredFolders.has(path) || !(stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) continue
-      const ignored = !stats.isDirectory() && rules.ignoresFile(path)
-      if (ignored && stats.size > SIZE_LIMITS.ignored) {
+      if (stats.size > SIZE_LIMITS.ignored && !stats.isDirectory() && rules.ignoresFile(path)) {
         folder.omitted.push({ path, reason: 'large' })
         continue
       }
@@ -125,7 +127,7 @@ export class ProjectFiles {
         mode: modeOf(stats),
         modifiedMs: stats.mtimeMs,
         stamp,
-        ignored,
+        rules,
         state,
       })
     }

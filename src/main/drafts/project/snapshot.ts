@@ -17,7 +17,8 @@ export interface ProjectFile {
   modifiedMs: number
   /** History's stamp. Null while the file is too recent for one. */
   stamp: string | null
-  ignored: boolean
+  /** Those of its folder. */
+  rules: IgnoreRules
   /** Unset for a file whose hash nobody has needed yet. */
   state?: NonNullable<FileState>
 }
@@ -38,9 +39,20 @@ export interface ProjectFolder extends NotCopied {
 /** The project at one look. Folders that did not change are shared with the look before. */
 export interface Snapshot extends NotCopied {
   folders: Map<string, ProjectFolder>
+  /** Equal while the ignore rules of all its folders are. */
+  ignoreRulesKey: string
   /** For each lent folder: differs once something in it was added, removed or replaced. */
   lentVersions: Map<string, string>
 }
+
+export const emptySnapshot = (): Snapshot => ({
+  folders: new Map(),
+  ignoreRulesKey: '',
+  lent: [],
+  hidden: [],
+  omitted: [],
+  lentVersions: new Map(),
+})
 
 export const fileAt = ({ folders }: Snapshot, path: string): ProjectFile | undefined =>
   folders.get(parentOf(path))?.children.get(path)

@@ -58,7 +58,10 @@ async function perform(invocation: ProjectInvocation, profile: Profile, credenti
     profile.log(doing, error)
     complain(describeFailure(doing, error))
   }
-  const options = { root: await resolveProjectFolder(invocation.folder, profile.home), profile, watch: false, report }
+  const root = await resolveProjectFolder(invocation.folder, profile.home)
+  const defersBaseline =
+    invocation.command === 'draft run' || (invocation.command === 'run' && invocation.mode === 'draft')
+  const options = { root, profile, watch: false, defersBaseline, report }
   switch (invocation.command) {
     case 'run':
       return (await import('./run')).runTurn(invocation, options)

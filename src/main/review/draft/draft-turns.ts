@@ -1,9 +1,13 @@
+import { join } from 'node:path'
 import type { OpenedWalls } from '../../permissions/opened-walls'
 import type { WriteHooks } from '../../permissions/write-hooks'
+import { resolvePath } from '../../workspace/paths'
 import type { Cause, Workspace } from '../../workspace/types'
+import type { Review } from '../records'
 import type { ReviewState } from '../review-state'
 import type { WorkFolder } from '../work-folder'
 import { beginDraft } from './begin'
+import { comingFolder, type ComingFolder } from './coming-folder'
 import type { DraftProblems } from './draft-problems'
 import type { HoldOptions, OpenDrafts } from './open-drafts'
 import { draftWorkFolder } from './work-folders'
@@ -14,19 +18,42 @@ export class DraftTurns {
     private readonly state: ReviewState,
     private readonly opened: OpenDrafts,
     private readonly walls: OpenedWalls,
-    private readonly workspace: Pick<Workspace, 'latestEntryId'>,
+    private readonly workspace: Pick<Workspace, 'root' | 'latestEntryId'>,
     private readonly hooks: WriteHooks,
     private readonly problems: DraftProblems,
+    private readonly sandboxKind: WorkFolder['sandbox'],
   ) {}
 
   /** In the conversation's draft, which is begun under `cause` if there is none. The person's changes flow in first. */
   async inDraft(conversation: string, cause: Cause, holdOptions: HoldOptions): Promise<WorkFolder> {
-    const { state, walls } = this
-    const { id } = await state.inOrder(conversation, () => {
+    return this.#enterForTurn(await this.#begin(conversation, cause), holdOptions)
+  }
+
+  /** For a draft that holds nothing yet. It does not wait for the folder, so that the model can write meanwhile. */
+  async inEmptyDraft(conversation: string, cause: Cause, holdOptions: HoldOptions): Promise<ComingFolder> {
+    const { root, latestEntryId } = this.workspace
+    const draft = await this.#begin(conversation, cause)
+    const latestEntry = latestEntryId()
+    return comingFolder(this.#enterForTurn(draft, holdOptions), {
+      draft: draft.id,
+      resolve: (input) => resolvePath(root, input),
+      locate: (path) => join(root, path),
+      latestEntry: () => latestEntry,
+      sandbox: this.sandboxKind,
+    })
+  }
+
+  #begin(conversation: string, cause: Cause): Promise<Review> {
+    const { state } = this
+    return state.inOrder(conversation, () => {
       const draft = beginDraft(state, conversation, cause)
       state.workingIn.add(draft.id)
       return draft
     })
+  }
+
+  async #enterForTurn({ id, conversation }: Review, holdOptions: HoldOptions): Promise<WorkFolder> {
+    const { walls } = this
     walls.beginTurn(conversation)
     const folder = await this.enter(id, holdOptions)
     return { ...folder, leave: () => folder.leave().finally(() => walls.endTurn(conversation)) }

@@ -72,11 +72,13 @@ export function createDrafting(state: ReviewState, decisions: Decisions, options
     allowed: walls.allowedFor(conversation, settings.current().sandbox),
   })
 
-  async function sandboxOutsideDrafts(): Promise<SandboxSupport['kind'] | undefined> {
-    if ((settings.current().commands ?? defaultCommands) !== 'contained') return undefined
+  async function sandboxKind(): Promise<SandboxSupport['kind'] | undefined> {
     const { kind } = await sandboxSupport()
     return kind === 'none' ? undefined : kind
   }
+
+  const sandboxOutsideDrafts = async (): Promise<SandboxSupport['kind'] | undefined> =>
+    (settings.current().commands ?? defaultCommands) === 'contained' ? sandboxKind() : undefined
 
   const opened = new OpenDrafts({ state, folders, runs, settings, projectRoot: workspace.root, accessFor, report })
   const checks = new Checks(folders, runs, workspace.root, accessFor, (id) => state.announceDraft(id))
@@ -86,7 +88,7 @@ export function createDrafting(state: ReviewState, decisions: Decisions, options
   const servers = { root: workspace.root, settings, report }
   // The spare copy serves every conversation, so it has only the walls open that the whole project has.
   const problems = new DraftProblems(state.store, workspace, { folders, access: accessFor('') }, servers)
-  const turns = new DraftTurns(state, opened, walls, workspace, hooks, problems)
+  const turns = new DraftTurns(state, opened, walls, workspace, hooks, problems, sandboxKind)
   const dueChecks = new DueChecks(drafts, state, settings, report)
   const recovered = recoverDrafts(state, opened, folders).catch((error: unknown) => report('mend the drafts', error))
 
