@@ -86,16 +86,22 @@ export async function openDraftCopy(
     return { ...result, commit }
   }
 
+  async function untilPause(): Promise<void> {
+    for (let seen = -1; seen !== turns;) {
+      seen = turns
+      await delay(PAUSE_MS, undefined, { ref: false })
+    }
+  }
+
   /** By the end of the baseline, history has nearly all of them. */
   async function moveOriginals(): Promise<void> {
+    await untilPause()
     await workspace.whenBaselined()
     const moveBatch = (): Promise<boolean> => workspace.contents.whileUnpruned(() => run('moveOriginals', folder))
     // A batch takes a turn itself.
-    for (let seen = -1; ; seen++) {
-      while (seen !== turns) {
-        seen = turns
-        await delay(PAUSE_MS, undefined, { ref: false })
-      }
+    for (let expected = -1; ;) {
+      if (turns !== expected) await untilPause()
+      expected = turns + 1
       if (!(await inTurn(moveBatch))) return
     }
   }

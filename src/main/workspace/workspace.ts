@@ -37,7 +37,7 @@ export interface WorkspaceOptions {
   report: Report
   /** Makes the timeline live. Without it, changes are found by the next sweep. */
   watch: boolean
-  /** Leaves the baseline until something needs it, so that it does not slow a draft's first copy. */
+  /** Leaves the baseline until something needs it or the workspace closes, so that it does not slow a draft's first copy. */
   defersBaseline?: boolean
 }
 
@@ -121,7 +121,13 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     return { run: { run, after }, entries, end: () => (ending ??= end()) }
   }
 
+  function startBaseline(): void {
+    if (sweeper.baselineStatus() !== 'ready')
+      void inBackground('store the starting state of the files', whenBaselined())
+  }
+
   async function close(): Promise<void> {
+    if (options.defersBaseline) startBaseline()
     clearInterval(lookingUp)
     await watcher?.close()
     await catchingUp
@@ -132,8 +138,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   }
 
   if (hasOpenIntent(store.db)) await queue.run(() => Promise.resolve())
-  if (sweeper.baselineStatus() !== 'ready' && !options.defersBaseline)
-    void inBackground('store the starting state of the files', whenBaselined())
+  if (!options.defersBaseline) startBaseline()
   const watcher = options.watch ? startWatcher({ folders, sweep: sweepAfterBaseline, warn: monitor.warn }) : undefined
   const lookingUp = options.watch ? setInterval(catchUpInBackground, LOOK_UP_MS).unref() : undefined
 
