@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { bash, edit, read, write } from '../../support/conversations'
@@ -31,6 +31,21 @@ onLinux('a whole task', () => {
     await s.draft().decide('accept')
     expect([s.text('a.txt'), s.text('made.txt')]).toEqual(['two\n', 'TWO\n'])
     expect(s.workspace.entriesAfter(0)).toMatchObject([{ author: 'agent', fileCount: 2 }])
+  })
+
+  test('the model is asked while the folder is made, and no call runs unless it could be', async () => {
+    const s = await startDrafting(files)
+    writeFileSync(join(s.root, 'sparse'), '')
+    truncateSync(join(s.root, 'sparse'), 15e12)
+    s.api.reply(write('b.txt', 'b'))
+    expect(await s.turn('Look at @a.txt')).toMatchObject({
+      error: expect.stringContaining('needs a copy of the project'),
+    })
+    expect([s.told(), existsSync(join(s.root, 'b.txt'))]).toEqual([expect.stringContaining('one'), false])
+
+    rmSync(join(s.root, 'sparse'))
+    await s.work(write('c.txt', 'c'))
+    expect(await s.paths()).toEqual(['c.txt'])
   })
 
   test('with no sandbox each command asks, and still runs in the draft', async () => {

@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import type { Collected } from '../../../src/main/drafts/types'
 import { hashSync } from '../../../src/main/support/hash'
@@ -86,6 +87,20 @@ test("leftovers stay until the draft is finished, and the project's ignore rules
   await folders.finish('one')
   expect(readdirSync(copy.root)).toEqual(['.gitignore', 'kept.log'])
   expect((await folders.open('two', { states: NONE })).root).toBe(copy.root)
+})
+
+test('a folder that is used again follows a change of the ignore rules', async () => {
+  const { root, folders } = await openFolders({ 'in/a.log': 'a' })
+  // Only files that are not brand new count as unchanged.
+  await delay(100)
+  const first = await folders.open('one', { states: NONE })
+  await delay(100)
+  await first.update(NONE)
+  await folders.finish('one')
+  writeFileSync(join(root, '.gitignore'), '*.log')
+  const copy = await folders.open('two', { states: NONE })
+  sh(copy.root, 'echo b > in/a.log')
+  expect((await copy.collect('test')).changes).toMatchObject([{ path: 'in/a.log', ignored: true }])
 })
 
 test("a file tool's version in a lent folder is seen beside the project's other files", async () => {
