@@ -68,13 +68,14 @@ export class McpServer {
   restartIfDown(): void {
     const { state } = this
     const hasNewToken = state.kind === 'needs-sign-in' && !state.url && this.#token() !== this.#refusedToken
-    if (state.kind === 'failed' || hasNewToken) this.restart()
+    // A first start that failed a moment ago would only fail again.
+    const mayWork = this.offer !== undefined || Date.now() - this.createdAt > CALL_PATIENCE_MS
+    if ((state.kind === 'failed' && mayWork) || hasNewToken) this.restart()
   }
 
   /** Throws, with the reason, unless it is ready soon. */
   async whenReady(signal?: AbortSignal): Promise<Offer> {
-    // A failure of a moment ago would only be repeated.
-    if (this.offer || Date.now() - this.createdAt > CALL_PATIENCE_MS) this.restartIfDown()
+    this.restartIfDown()
     await waitAtMost(CALL_PATIENCE_MS, this.started, signal)
     if (this.state.kind === 'ready' && this.offer) return this.offer
     throw this.#unavailable()

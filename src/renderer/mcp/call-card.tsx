@@ -15,8 +15,9 @@ import styles from './call-card.module.css'
 const FOLDED_LINES = 6
 const FOLDED_CHARACTERS = 600
 
-function Status({ item: { status, ranIn, queued } }: { item: ToolItem }): ReactNode {
+function Status({ item: { status, ranIn, queued, ending } }: { item: ToolItem }): ReactNode {
   if (status === 'done') return <Badge icon={Check}>Done</Badge>
+  if (ending === 'stopped') return <Badge>Stopped</Badge>
   if (status === 'error') return ranIn ? <Badge tone="danger">Failed</Badge> : <Badge>Not done</Badge>
   if (queued) return <Badge>Queued</Badge>
   return (
@@ -36,7 +37,7 @@ function shownValue(value: unknown): string {
 
 function Arguments({ given, isWhole }: { given: unknown; isWhole: boolean }): ReactNode {
   const entries = typeof given === 'object' && given !== null ? Object.entries(given) : []
-  if (entries.length === 0) return null
+  if (entries.length === 0) return <p className={styles.none}>No arguments</p>
   return (
     <div
       className={styles.arguments}
@@ -130,7 +131,7 @@ export function McpCallCard({ item, server, tool }: { item: ToolItem } & NonNull
         {question ? <Badge tone="waiting">Waiting</Badge> : <Status item={item} />}
         {item.status === 'done' && result && <CopyButton text={result} label="Copy result" />}
       </CardHeader>
-      <Arguments given={given} isWhole={question !== undefined} />
+      {item.partial ? <p className={styles.none}>…</p> : <Arguments given={given} isWhole={question !== undefined} />}
       {result && (item.ranIn ? <Result id={item.id} text={result} /> : <p className={shared.refusal}>{result}</p>)}
       {item.images && <Images images={item.images} />}
       <div className={styles.question}>

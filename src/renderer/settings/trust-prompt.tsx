@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import type { TrustView } from '../../shared/settings'
 import { runAction } from '../actions'
+import { ExactText } from '../commands/exact-text'
 import { call } from '../core'
 import { Button, Callout, Dialog, showError } from '../ui'
 import { useSettingsView } from './settings-store'
@@ -27,7 +28,9 @@ function TrustDialog({ trust, onClose }: { trust: TrustView; onClose: () => void
       <ul className={styles.items}>
         {trust.asks.map((ask, index) => (
           <li key={index}>
-            <code>{ask}</code>
+            <code>
+              <ExactText text={ask} />
+            </code>
           </li>
         ))}
       </ul>

@@ -81,7 +81,7 @@ describe('over HTTP', () => {
     }
     await hang()
     await agent.conversations.stop(agent.id)
-    expect((await agent.itemsOf('tool'))[0].text).toContain('stopped')
+    expect((await agent.itemsOf('tool'))[0]).toMatchObject({ ending: 'stopped', status: 'error' })
 
     agent.settings.values.mcpServers = { demo: { ...demo.setting, timeout: 50 } }
     expect((await agent.use('hang')).text).toContain('no answer for 0.05 s')

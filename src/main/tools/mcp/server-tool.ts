@@ -45,6 +45,7 @@ async function callAndRecord(
     .call(tool, input, { signal, onProgress: (words) => live.add(`${words}\n`) })
     .finally(async () => {
       live.end()
+      if (signal.aborted) progress({ ending: 'stopped' })
       await endRecording(recording, context)
       if (wrotePastDraft()) progress({ effects: WROTE_PAST_DRAFT })
     })
