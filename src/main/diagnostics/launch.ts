@@ -4,15 +4,8 @@ import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep 
 import which from 'which'
 import { UserError } from '../support/errors'
 import type { ServerSpec } from './known-servers'
-import {
-  findInProject,
-  findOutside,
-  foldersOutside,
-  isInProject,
-  programOf,
-  PROJECT_TSSERVER,
-  projectPython,
-} from './project-programs'
+import { findOutside, foldersOutside, isInProject } from '../support/find-program'
+import { findInProject, programOf, PROJECT_TSSERVER, projectPython } from './project-programs'
 import type { CopyPlace } from './types'
 
 export interface Launch {

@@ -1,33 +1,12 @@
-import { existsSync, realpathSync } from 'node:fs'
-import { delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path'
-import which from 'which'
+import { existsSync } from 'node:fs'
+import { join, relative, sep } from 'node:path'
+import { findAll, findOutside } from '../support/find-program'
 import { PYRIGHT, TYPESCRIPT_SERVER, type ServerSpec } from './known-servers'
 
 const SCRIPTS = process.platform === 'win32' ? 'Scripts' : 'bin'
 const PYTHON_FOLDERS = [`.venv/${SCRIPTS}`, `venv/${SCRIPTS}`]
 const PROGRAM_FOLDERS = ['node_modules/.bin', ...PYTHON_FOLDERS]
 export const PROJECT_TSSERVER = 'node_modules/typescript/lib/tsserver.js'
-
-/** As spelled, or once its links are followed. */
-export function isInProject(root: string, path: string): boolean {
-  return [path, ...(existsSync(path) ? [realpathSync.native(path)] : [])].some((each) => {
-    const fromRoot = relative(root, each)
-    return fromRoot.split(sep)[0] !== '..' && !isAbsolute(fromRoot)
-  })
-}
-
-/** PATH without what leads into the project, as `npm start` and an active virtual environment make it do. */
-export const foldersOutside = (root: string): string[] =>
-  (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder) && !isInProject(root, folder))
-
-/** On Windows `which` looks in the current folder first, so its answers are held to the folders that were asked. */
-function findAll(program: string, folders: string[]): string[] {
-  const found = folders.length > 0 && which.sync(program, { path: folders.join(delimiter), all: true, nothrow: true })
-  return (found || []).filter((path) => isAbsolute(program) || folders.some((each) => !relative(each, dirname(path))))
-}
-
-export const findOutside = (root: string, program: string): string | undefined =>
-  findAll(program, foldersOutside(root)).find((path) => !isInProject(root, path))
 
 export function findInProject(root: string, program: string, folders = PROGRAM_FOLDERS): string | undefined {
   const absolute = folders.map((folder) => join(root, folder))

@@ -11,7 +11,7 @@ export type NativePath = string | Buffer
 const BYTE_OFFSET = 0x10fe00
 const STAND_IN = /[\u{10fe80}-\u{10feff}]/u
 
-function textOf(name: Buffer): string {
+export function textOf(name: Buffer): string {
   if (isUtf8(name) && !STAND_IN.test(name.toString())) return name.toString()
   return String.fromCodePoint(...[...name].map((byte) => (byte < 0x80 ? byte : BYTE_OFFSET + byte)))
 }
