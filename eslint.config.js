@@ -8,7 +8,8 @@ import typescript from 'typescript-eslint'
 const LAYERS = [
   ['hosts'],
   ['conversation'],
-  ['agent', 'guests'],
+  ['guests'],
+  ['agent'],
   ['tools', 'providers'],
   ['review', 'mcp'],
   ['drafts', 'permissions'],

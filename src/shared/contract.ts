@@ -3,6 +3,7 @@ import { appCommands, type AppEvent } from './app'
 import type { OutputOf } from './command'
 import { conversationCommands, type ConversationEvent } from './conversation'
 import { draftCommands, type DraftEvent } from './draft'
+import { guestCommands } from './guest'
 import { questionCommands, type QuestionEvent } from './question'
 import { reviewCommands, type ReviewEvent } from './review'
 import { settingsCommands, type SettingsEvent } from './settings'
@@ -16,6 +17,7 @@ export const commands = {
   ...conversationCommands,
   ...reviewCommands,
   ...draftCommands,
+  ...guestCommands,
   ...questionCommands,
   ...timelineCommands,
   ...terminalCommands,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { command } from './command'
 import type { Ending, Wall } from './draft'
+import { guestChoiceSchema, type GuestSummary, type PlanStep } from './guest'
 import { effortSchema, reviewModeSchema, type Effort, type ReviewMode } from './settings-schema'
 import type { CommandRun, EntrySummary, RestorePreview } from './timeline'
 
@@ -57,8 +58,8 @@ export interface ToolItem extends ItemBase {
   ending?: Ending
   /** It waits for the calls before it. */
   queued?: true
-  /** Where a command ran. `draft`: in the draft, on a system with no sandbox. Unset before it starts. */
-  ranIn?: 'sandbox' | 'draft' | 'project'
+  /** Where a command ran. `draft`: in the draft, on a system with no sandbox. `guest`: in a guest's sandbox, whose network is open. Unset before it starts. */
+  ranIn?: 'sandbox' | 'draft' | 'guest' | 'project'
   /** What stopped a contained command. */
   walls?: Wall[]
   /** The lent folders that it wrote in. Those writes stay private. */
@@ -73,11 +74,13 @@ export type Item =
   /** The model's reasoning and its notes between tool calls. */
   | (ItemBase & { kind: 'thinking'; text: string })
   | ToolItem
+  /** What a guest means to do in a turn. */
+  | (ItemBase & { kind: 'plan'; steps: PlanStep[] })
   /** A change by another hand. `delivered` once the agent has been told. */
   | (ItemBase & { kind: 'notice'; entry: EntrySummary; delivered: boolean })
   | (ItemBase & { kind: 'compaction'; summary: string })
   /** With `canRetry`, `conversation.retry` takes the turn up again. `cause` says what to mend first. */
-  | (ItemBase & { kind: 'status'; tone: 'info' | 'error'; text: string; canRetry: boolean; cause?: 'key' })
+  | (ItemBase & { kind: 'status'; tone: 'info' | 'error'; text: string; canRetry: boolean; cause?: 'key' | 'install' | 'sign-in' })
   /** Where the person went back. What was abandoned lives on as the conversation `abandoned`. */
   | (ItemBase & { kind: 'branch'; abandoned: string })
 
@@ -85,6 +88,8 @@ export type Activity =
   | { kind: 'idle' }
   | { kind: 'working' }
   | { kind: 'compacting' }
+  /** A guest's program is starting. */
+  | { kind: 'starting' }
   /** A draft's folder is being made. The numbers count files. */
   | { kind: 'copying'; done: number; total: number }
   /** `at` is in milliseconds since the epoch. */
@@ -114,6 +119,8 @@ export interface ConversationSummary {
   model: string
   effort: Effort | null
   usage: Usage
+  /** Set when another agent works in it. Then `model`, `effort` and `usage` mean nothing. */
+  guest?: GuestSummary
   /** Sent while the agent works, and not yet delivered. */
   queued: { id: string; text: string }[]
 }
@@ -145,6 +152,8 @@ export const conversationCommands = {
       mode: reviewModeSchema.optional(),
       model: z.string().min(1).optional(),
       effort: effortSchema.nullable().optional(),
+      /** Null is Stet's own agent. Only the choices can change once an agent has answered. */
+      guest: guestChoiceSchema.nullable().optional(),
     }),
   ),
   'conversation.delete': command()(byId),

@@ -45,6 +45,8 @@ export interface DraftRun {
   current: boolean
   /** Otherwise why not, as a sentence. */
   whyStale?: string
+  /** The guest that ran it. The status is that guest's word, and the run is never current. */
+  reportedBy?: string
 }
 
 export interface DraftStatus {

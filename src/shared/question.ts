@@ -1,10 +1,12 @@
 import { z } from 'zod'
 import { command } from './command'
+import { formValuesSchema, type GuestQuestion } from './guest'
 
 export type QuestionSubject =
   /** `suggestedRule` is what "always allow" would save. */
-  | { kind: 'command'; command: string; description?: string; suggestedRule?: string; place: 'project' | 'draft' }
+  | { kind: 'command'; command: string; description?: string; suggestedRule?: string; place: 'project' | 'draft' | 'guest' }
   | { kind: 'outside-read'; path: string }
+  | GuestQuestion
 
 /** A tool call that waits for permission. */
 export interface Question {
@@ -17,6 +19,9 @@ export interface Question {
 const answerSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'conversation', 'always']) }),
   z.object({ kind: z.literal('decline'), reason: z.string().optional() }),
+  /** One of a guest's own answers, or its form filled in. */
+  z.object({ kind: z.literal('choose'), id: z.string() }),
+  z.object({ kind: z.literal('fill'), values: formValuesSchema }),
 ])
 export type Answer = z.infer<typeof answerSchema>
 

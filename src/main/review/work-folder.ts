@@ -33,6 +33,26 @@ export interface DraftErrors {
   waitForUntold(signal: AbortSignal): Promise<boolean>
 }
 
+/** The call that changed a project path, whose card shows the change. One call is always the same object. */
+export type OriginOf = (path: string) => { callId: string; tool: string; cause: Cause } | undefined
+
+/** A draft in which another agent works by itself, with its own tools. */
+export interface GuestPlace extends ProgramPlace {
+  /** The project path for one that the guest named, if a write there stays in the draft. */
+  pathInDraft(named: string): string | undefined
+  /** Takes what it has changed so far into the draft. */
+  collect(): Promise<void>
+  /** Notes a command that it says has ended. Gives the lent folders that have been written since the last one. */
+  addRun(run: { command: string; status?: number; output: string; reportedBy: string }): Promise<string[]>
+  /** Call it once the guest has ended. Gives the changes that were taken back, each with the reason. */
+  leave(): Promise<string[]>
+}
+
+export interface DraftWorkFolder extends WorkFolder {
+  draft: string
+  admitGuest(originOf: OriginOf): GuestPlace
+}
+
 /** Where one agent works for one turn: on the project, or in a draft. Paths are the project's own in both. */
 export interface WorkFolder {
   draft?: string

@@ -19,7 +19,7 @@ export interface Enclosure {
   /** The temporary folder, as commands see it. */
   tempFolder: string
   proxyVariables(commandId: string): Record<string, string>
-  wrap(program: Program, layout: Layout): Program
+  wrap(program: Program, layout: Layout, hasNetwork: boolean): Program
   ports(): number[]
   /** The command line that joins its standard streams to a port inside. */
   relayTo(port: number): string[] | undefined
@@ -53,11 +53,11 @@ export async function encloseOnLinux({ layersFolder, loans, network, hosts, onRe
     processTable: `/proc/${namespaces.pid}/root/proc`,
     tempFolder: '/tmp',
     proxyVariables: (commandId) => proxy?.variables(PROXY_PORT, commandId) ?? {},
-    wrap: (program, layout) => wrapInBubblewrap(program, layout, namespaces.enter, programs),
+    wrap: (program, layout, hasNetwork) => wrapInBubblewrap(program, layout, namespaces.enter(hasNetwork), programs),
     ports: () => [...listeners().keys()].filter((port) => port !== PROXY_PORT).sort((a, b) => a - b),
     relayTo(port) {
       const address = listeners().get(port)
-      return address ? [...namespaces.enter, programs.socat, '-t', '30', '-,shut-down', address] : undefined
+      return address ? [...namespaces.enter(false), programs.socat, '-t', '30', '-,shut-down', address] : undefined
     },
     isAlive: namespaces.isAlive,
     async end() {
@@ -78,7 +78,7 @@ export async function encloseOnMacOS({ layersFolder, network, hosts, onRefused }
     mountsRoot: '/',
     tempFolder,
     proxyVariables: (commandId) => (proxy?.port ? proxy.variables(proxy.port, commandId) : {}),
-    wrap: (program, layout) => wrapInSeatbelt(program, layout, { network, aliveFile }),
+    wrap: (program, layout, hasNetwork) => wrapInSeatbelt(program, layout, { network: hasNetwork, aliveFile }),
     ports: () => [],
     relayTo: () => undefined,
     isAlive: () => true,

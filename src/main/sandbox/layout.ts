@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import { basename, delimiter, dirname, extname, isAbsolute, join } from 'node:path'
 import { isAtProjectPath, type Folders, type Loans } from './loans'
 import { expandHome, ifReachable, isDiverted, isWithin, moved, realPathOf, statOf } from './paths'
-import { credentialStores } from './secrets'
+import { credentialStores, storesIn } from './secrets'
 import type { Access, SandboxKind } from './types'
 
 /** What a command finds at a path and below it, unless a later area lies there. */
@@ -30,6 +30,8 @@ interface Inputs extends Folders {
   mountsRoot: string
   /** The draft cannot be written. */
   isReadOnly?: boolean
+  /** Where the program keeps its settings and its sign-in. Writes there are real. */
+  ownFolders?: string[]
 }
 
 /** Other programs keep their sockets and scratch files here. */
@@ -53,7 +55,7 @@ function createIfMissing(path: string): void {
   const isFile = extname(path) !== ''
   ifReachable(() => {
     mkdirSync(isFile ? dirname(path) : path, { recursive: true })
-    if (isFile) writeFileSync(path, '', { flag: 'a' })
+    if (isFile) writeFileSync(path, extname(path) === '.json' ? '{}' : '', { flag: 'a' })
   })
 }
 
@@ -149,11 +151,12 @@ export function planLayout(inputs: Inputs): Layout {
   const mayOpen = (path: string): boolean => !neverOpened.some((folder) => isWithin(path, folder))
   const openable = (paths: string[]): string[] => paths.map((path) => realPlaceOf(expandHome(path))).filter(mayOpen)
 
-  const writable = openable(access.allowed.write)
+  const own = openable(inputs.ownFolders ?? [])
+  const writable = [...new Set([...openable(access.allowed.write), ...own])]
   writable.forEach(createIfMissing)
   const readable = openable(access.allowed.read).filter((path) => !writable.some((folder) => isWithin(path, folder)))
   const opened = [...readable.map((path) => area('read', path)), ...writable.map((path) => area('write', path))]
-  const isOpened = (path: string): boolean => readable.includes(path) || writable.includes(path)
+  const openedPaths = new Set([...readable, ...writable, ...storesIn(own)])
   const stores = credentialStores().flatMap((path) => realPathOf(path) ?? [])
   const needed = [homedir(), '/etc/resolv.conf', loans.repositoryTop ?? '', ...resources]
   const inSight = isLinux ? keptInSight([...needed, ...programFolders()]) : []
@@ -173,7 +176,7 @@ export function planLayout(inputs: Inputs): Layout {
   return settle(
     [
       ...base,
-      ...[...stores, ...sockets].filter((path) => !isOpened(path)).map((path) => area('closed', path)),
+      ...[...stores, ...sockets].filter((path) => !openedPaths.has(path)).map((path) => area('closed', path)),
       ...[...hidden.map(inView), layersFolder, root === projectRoot ? draftRoot : projectRoot].map((path) =>
         area('hidden', path),
       ),

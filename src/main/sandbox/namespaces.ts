@@ -22,7 +22,7 @@ const END_MS = 2000
 export interface Namespaces {
   pid: number
   /** The start of a command line that runs the rest inside, with no walls yet. */
-  enter: string[]
+  enter(keepsNetwork: boolean): string[]
   isAlive(): boolean
   end(): Promise<void>
 }
@@ -80,10 +80,10 @@ export async function openNamespaces(options: {
   log.removeAllListeners('data').resume()
   for (const handle of [child, input, log]) handle.unref()
 
-  const namespaces = ['--user', '--mount', '--pid', '--ipc', ...(network ? [] : ['--net'])]
+  const enter = [programs.nsenter, '--target', String(pid), '--preserve-credentials', '--user', '--mount', '--pid', '--ipc']
   return {
     pid,
-    enter: [programs.nsenter, '--target', String(pid), '--preserve-credentials', ...namespaces],
+    enter: (keepsNetwork) => (network || keepsNetwork ? enter : [...enter, '--net']),
     isAlive: () => child.exitCode === null && child.signalCode === null,
     async end() {
       child.ref()

@@ -78,8 +78,10 @@ export function openSandbox(options: SandboxOptions): Sandbox {
 
     hosts = access.allowed.hosts
     const { mountsRoot, tempFolder } = enclosure
-    const layout = planLayout({ ...folders, kind, loans, access, resources, mountsRoot, isReadOnly })
-    const { cwd } = program
+    const { cwd, opened } = program
+    const ownFolders = opened?.writable
+    const layout = planLayout({ ...folders, kind, loans, access, resources, mountsRoot, isReadOnly, ownFolders })
+    const hasNetwork = network || opened?.network === true
     const place = sourceOf(layout, cwd)
     if (!place || !statOf(join(mountsRoot, place)))
       throw new UserError(`The folder ${cwd} is not in the draft, so no command can run in it.`)
@@ -89,16 +91,16 @@ export function openSandbox(options: SandboxOptions): Sandbox {
       npm_config_update_notifier: 'false',
       ...withoutSecrets(program.env, access.secretVariables),
       ...cacheVariables(caches, tempFolder),
-      ...enclosure.proxyVariables(commandId),
+      ...(!hasNetwork && enclosure.proxyVariables(commandId)),
       ...ceiling,
       ...{ TMPDIR: tempFolder, TMP: tempFolder, TEMP: tempFolder, PWD: cwd },
       ...program.ownEnv,
     }
     const fixed = [projectRoot, draftRoot, layersFolder, ...access.hidden.map(expandHome)]
     return {
-      program: enclosure.wrap({ file: program.file, args: program.args, cwd, env }, layout),
+      program: enclosure.wrap({ file: program.file, args: program.args, cwd, env }, layout, hasNetwork),
       wallsIn(output) {
-        const unresolved = network ? [] : unresolvedHostsIn(output, access.allowed.hosts)
+        const unresolved = hasNetwork ? [] : unresolvedHostsIn(output, access.allowed.hosts)
         const refused = new Set([...(refusedHosts.get(commandId) ?? []), ...unresolved])
         return [
           ...[...refused].map((target): Wall => ({ kind: 'host', target })),

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import { realPathOf } from './paths'
 
 const IN_HOME = [
   ...['.ssh', '.gnupg', '.password-store', '.pki', '.netrc', '.git-credentials', '.git-credential-cache'],
@@ -9,6 +10,7 @@ const IN_HOME = [
   ...['.m2/settings.xml', '.m2/settings-security.xml', '.gradle/gradle.properties', '.composer/auth.json'],
   ...['.cache/huggingface/token', '.cache/huggingface/stored_tokens', '.cache/git/credential'],
   ...['.claude/.credentials.json', '.claude.json', '.codex/auth.json', '.gemini/oauth_creds.json'],
+  ...['.local/share/opencode/auth.json', '.local/share/opencode/mcp-auth.json'],
   ...['.bash_history', '.zsh_history', '.local/share/fish/fish_history'],
   ...['.local/share/keyrings', '.local/share/kwalletd', '.mozilla', '.thunderbird'],
   ...['Library/Keychains', 'Library/Cookies', 'Library/Safari'],
@@ -20,13 +22,25 @@ const IN_CONFIG = [
   ...['containers/auth.json', 'pypoetry/auth.toml', 'google-chrome', 'chromium', 'BraveSoftware', 'microsoft-edge'],
 ]
 
+const configFolders = (): string[] => [
+  ...new Set([join(homedir(), '.config'), process.env.XDG_CONFIG_HOME || join(homedir(), '.config')]),
+]
+
 /** Where programs usually keep keys, tokens and passwords. */
 export function credentialStores(): string[] {
-  const configFolders = new Set([join(homedir(), '.config'), process.env.XDG_CONFIG_HOME || join(homedir(), '.config')])
   return [
     ...IN_HOME.map((path) => join(homedir(), path)),
-    ...[...configFolders].flatMap((folder) => IN_CONFIG.map((path) => join(folder, path))),
+    ...configFolders().flatMap((folder) => IN_CONFIG.map((path) => join(folder, path))),
   ]
+}
+
+/** The stores that lie directly in a program's own folders, by real paths. A folder that all programs share opens none. */
+export function storesIn(folders: string[]): string[] {
+  const shared = [homedir(), join(homedir(), '.local/share'), join(homedir(), 'Library'), ...configFolders()]
+  const own = folders.filter((folder) => !shared.some((each) => realPathOf(each) === folder))
+  return credentialStores()
+    .flatMap((path) => realPathOf(path) ?? [])
+    .filter((path) => own.includes(dirname(path)))
 }
 
 const SECRET_NAME =

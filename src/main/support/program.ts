@@ -7,6 +7,15 @@ export interface Program {
   env: NodeJS.ProcessEnv
   /** Set for it on purpose, so laid over `env` as it is. */
   ownEnv?: Record<string, string>
+  /** What a sandbox opens for this program alone, and for all that it starts. */
+  opened?: Opening
+}
+
+export interface Opening {
+  /** The machine's own network, with no proxy. */
+  network: boolean
+  /** Writes there are real. A store of credentials that lies directly in one of these folders is open too. */
+  writable: string[]
 }
 
 /**

@@ -93,10 +93,10 @@ function wrap(pty: IPty, names: string[]): Pty {
 }
 
 export async function openPty(wanted: Launch, cwd: string, size: TerminalSize): Promise<Pty> {
-  const { title, file, args, env, ownEnv, launch = launchPlainly } = wanted
+  const { title, file, args, env, ownEnv, opened, launch = launchPlainly } = wanted
   const { spawn } = await import('node-pty')
   if (process.platform === 'darwin') await makeSpawnHelperExecutable()
-  const program = await launch({ file, args, cwd, env, ownEnv })
+  const program = await launch({ file, args, cwd, env, ownEnv, opened })
   const pty = spawn(program.file, program.args, { name: 'xterm-256color', cwd: program.cwd, env: program.env, ...size })
   pty.onExit(endWithStet(pty.pid))
   if (process.platform === 'linux') keepLastOutput(pty)

@@ -32,6 +32,7 @@ export function outcomeOf(run: DraftRun, state: RunState): string {
   if (state === 'stopped') return 'was stopped'
   const [good, bad] = run.isTest ? ['passed', 'failed'] : ['ran', 'failed']
   const verb = run.status === 'timed-out' ? 'timed out' : run.status === 0 ? good : bad
+  if (run.reportedBy) return `${verb}, says ${run.reportedBy}`
   if (state === 'unsure') return verb
   return state === 'stale' ? `${verb} earlier` : `${verb} on exactly this`
 }

@@ -23,9 +23,10 @@ export const noSandboxWarning = ({ cause, cure }: SandboxSupport, consequence: s
     .filter(Boolean)
     .join(' ')
 
-function describeRun({ command, status, current, whyStale }: DraftRun): string {
+function describeRun({ command, status, current, whyStale, reportedBy }: DraftRun): string {
   if (typeof status !== 'number') return `    ${command}: ${status.replace('-', ' ')}`
   const ending = status === 0 ? 'passed' : `failed with status ${status}`
+  if (reportedBy) return `    ${command}: ${ending}, says ${reportedBy}`
   return `    ${command}: ${ending}${current ? ' on exactly this' : `, but is stale. ${whyStale}`}`
 }
 

@@ -2,7 +2,7 @@ import type { OpenedWalls } from '../../permissions/opened-walls'
 import type { WriteHooks } from '../../permissions/write-hooks'
 import type { Cause, Workspace } from '../../workspace/types'
 import type { ReviewState } from '../review-state'
-import type { WorkFolder } from '../work-folder'
+import type { DraftWorkFolder } from '../work-folder'
 import { beginDraft } from './begin'
 import type { DraftProblems } from './draft-problems'
 import type { HoldOptions, OpenDrafts } from './open-drafts'
@@ -20,7 +20,7 @@ export class DraftTurns {
   ) {}
 
   /** In the conversation's draft, which is begun under `cause` if there is none. The person's changes flow in first. */
-  async inDraft(conversation: string, cause: Cause, holdOptions: HoldOptions): Promise<WorkFolder> {
+  async inDraft(conversation: string, cause: Cause, holdOptions: HoldOptions): Promise<DraftWorkFolder> {
     const { state, walls } = this
     const { id } = await state.inOrder(conversation, () => {
       const draft = beginDraft(state, conversation, cause)
@@ -33,7 +33,7 @@ export class DraftTurns {
   }
 
   /** Until it is left, the project's changes stay out, and the draft cannot be decided. */
-  async enter(id: string, holdOptions: HoldOptions): Promise<WorkFolder> {
+  async enter(id: string, holdOptions: HoldOptions): Promise<DraftWorkFolder> {
     const { state, opened, workspace, hooks, problems } = this
     const latestEntry = workspace.latestEntryId()
     const stopWorking = (): void => {

@@ -4,15 +4,16 @@ import pLimit from 'p-limit'
 import type { Collected, DraftCopy, DraftStates, UpdateOptions } from '../../drafts/types'
 import type { ProjectSettings } from '../../settings/types'
 import { UserError } from '../../support/errors'
+import { groupedBy } from '../../support/grouped-by'
 import { proposedStates } from '../file-list'
 import type { FileUnderReview } from '../file/file-under-review'
 import { holderOf } from '../file/texts'
 import type { Review } from '../records'
 import type { ReviewState } from '../review-state'
 import type { ProposalOutcome } from '../types'
-import type { CopyCommand, CopyCommandResult } from '../work-folder'
+import type { CopyCommand, CopyCommandResult, OriginOf } from '../work-folder'
 import { allowedChangesOf, executeIn } from './copy-commands'
-import { keyOfStates, type Runs } from './runs'
+import { keyOfStates, type Run, type Runs } from './runs'
 import { signatureOfCall, stage, type DraftChange, type Staged } from './staging'
 
 /** A draft's record in the database, as its folder needs it. */
@@ -52,12 +53,16 @@ export class DraftRecord {
     return call !== undefined && this.files().some(({ lastCall }) => lastCall === call)
   }
 
+  /** `staged` is of the last origin. */
   async absorb(
     collected: Collected,
-    origin: Omit<DraftChange, 'changes'> = {},
+    originOf: OriginOf = () => undefined,
   ): Promise<{ staged?: Staged; refused: string[] }> {
     const { changes, refused } = allowedChangesOf(collected, this.settings)
-    const staged = changes.length > 0 ? await this.stage({ ...origin, changes }) : undefined
+    let staged: Staged | undefined
+    // Both ends of a move have one origin.
+    for (const [origin, own] of groupedBy(changes, ({ path, movedFrom }) => originOf(movedFrom ?? path)))
+      staged = await this.stage({ ...origin, changes: own })
     const { leftovers } = collected
     if (leftovers.join('\0') !== (this.review.leftovers ?? []).join('\0')) {
       await this.state.withOpen(this.id, (review) => this.state.save({ ...review, leftovers }))
@@ -77,6 +82,8 @@ export class OpenDraft {
   /** How many commands have written in lent folders, as an install does. */
   lentWriteCount = 0
   readonly #inOrder = pLimit(1)
+  /** Set while a guest works here. An update would take back what it is writing, so that waits until it has gone. */
+  #guest: { originOf: OriginOf; refused: Set<string>; isUpdateDue: boolean } | undefined
 
   constructor(
     readonly record: DraftRecord,
@@ -167,11 +174,39 @@ export class OpenDraft {
     })
   }
 
+  /** Until the guest has left, `originOf` says whose each change is. Leaving gives the changes that were taken back. */
+  admitGuest(originOf: OriginOf): () => Promise<string[]> {
+    const guest = { originOf, refused: new Set<string>(), isUpdateDue: false }
+    this.#guest = guest
+    this.hasLooseProgram = true
+    return () =>
+      this.#inOrder(async () => {
+        await this.#collect().finally(() => (this.#guest = undefined))
+        if (guest.isUpdateDue) await this.#update()
+        return [...guest.refused]
+      })
+  }
+
+  /** A command that Stet only heard of. */
+  addReportedRun(run: Pick<Run, 'command' | 'status' | 'lentWrites' | 'reportedBy'>, output: string): void {
+    if (run.lentWrites.length > 0) this.lentWriteCount++
+    const unknown = { fingerprint: '', statesKey: '', changedFiles: false }
+    this.runs.add(this.record.id, { ...run, ...unknown, kind: 'command', time: new Date().toISOString() }, output)
+  }
+
   async #collect(origin?: Omit<DraftChange, 'changes'>): ReturnType<DraftRecord['absorb']> {
+    const guest = this.#guest
     this.holdsUncollected = true
-    const absorbed = await this.record.absorb(await this.copy.collect(holderOf(this.record.id)), origin)
+    const collected = await this.copy.collect(holderOf(this.record.id))
+    const absorbed = await this.record.absorb(collected, guest?.originOf ?? (() => origin))
     this.holdsUncollected = false
-    if (absorbed.refused.length > 0 || absorbed.staged?.wasMerged) await this.#update()
+    if (absorbed.refused.length === 0 && !absorbed.staged?.wasMerged) return absorbed
+    if (guest) {
+      for (const refusal of absorbed.refused) guest.refused.add(refusal)
+      guest.isUpdateDue = true
+    } else {
+      await this.#update()
+    }
     return absorbed
   }
 

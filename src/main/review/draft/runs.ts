@@ -19,6 +19,8 @@ export interface Run {
   statesKey: string
   changedFiles: boolean
   lentWrites: string[]
+  /** The guest that ran it. Then nothing is known of the files that it found. */
+  reportedBy?: string
 }
 
 export const keyOfStates = (states: DraftStates): string =>
@@ -36,17 +38,18 @@ export interface Present {
   proposedKey: string
 }
 
-function whyStale({ statesKey, changedFiles }: Run, { keptKey, proposedKey }: Present): string {
+function whyStale({ statesKey, changedFiles, reportedBy }: Run, { keptKey, proposedKey }: Present): string {
+  if (reportedBy) return `${reportedBy} ran it, so Stet does not know which files it saw.`
   if (statesKey === keptKey) return 'The project has changed since.'
   if (statesKey === proposedKey) return 'It ran on changes that are now dropped, reworded or in conflict.'
   return changedFiles ? 'It changed files itself.' : 'The draft has changed since.'
 }
 
 export function viewOfRun(id: number, run: Run, present: Present, checks: string[]): DraftRun {
-  const { command, kind, time, status } = run
+  const { command, kind, time, status, reportedBy } = run
   const isTest = kind === 'check' || checks.includes(command) || looksLikeATest(command)
-  const current = run.fingerprint === present.fingerprint
-  return { id, command, kind, time, status, isTest, current, whyStale: current ? undefined : whyStale(run, present) }
+  const current = !reportedBy && run.fingerprint === present.fingerprint
+  return { id, command, kind, time, status, isTest, current, reportedBy, whyStale: current ? undefined : whyStale(run, present) }
 }
 
 /** The commands that ran in each draft. */

@@ -5,8 +5,9 @@ import type { HeldCopy } from '../../support/program'
 import { resolvePath } from '../../workspace/paths'
 import type { Workspace } from '../../workspace/types'
 import type { ConversationReview } from '../types'
-import type { DraftErrors, WorkFolder } from '../work-folder'
+import type { DraftErrors, DraftWorkFolder, WorkFolder } from '../work-folder'
 import type { ContainedCommands, CopyHold } from './contained-commands'
+import { guestPlaceIn } from './guest-place'
 import type { OpenDraft } from './open-draft'
 
 export function projectWorkFolder(options: {
@@ -49,7 +50,7 @@ export function draftWorkFolder(options: {
   holdCopy(signal: AbortSignal): Promise<HeldCopy>
   onRun(): void
   leave(): Promise<void>
-}): WorkFolder {
+}): DraftWorkFolder {
   const { draft, latestEntry, hooks, errors, holdCopy, onRun, leave } = options
   const { copy, record } = draft
   const place = { cwd: copy.sandbox.root, launch: copy.sandbox.launch, locate: copy.locate }
@@ -70,6 +71,7 @@ export function draftWorkFolder(options: {
     sandbox: () => Promise.resolve(kind),
     runInCopy: (command) => draft.run(command).finally(onRun),
     holdCopy: ({ signal }) => holdCopy(signal),
+    admitGuest: (originOf) => guestPlaceIn(draft, originOf, onRun),
     leave,
   }
 }

@@ -1,0 +1,95 @@
+// Decides what a guest asks leave for: by Stet's rules where they speak, and otherwise by the person.
+import type { PermissionOption } from '@agentclientprotocol/sdk'
+import { cutMiddle } from '../agent/text'
+import { ruleOnCommand } from '../permissions/command-rules'
+import type { ConversationPermissions, Verdict } from '../permissions/conversation-permissions'
+import type { GuestPlace } from '../review/work-folder'
+import type { ProjectSettings } from '../settings/types'
+import { UserError } from '../support/errors'
+import { denialsOf } from '../tools/files/denied'
+import { commandOf, isLookup, isWrite, pathsOf, textOf, titleOf, type CallFacts } from './calls'
+
+const DETAIL_CHARACTERS = 100_000
+
+export interface Leave {
+  verdict: Verdict
+  /** Unset when the guest offers no answer that fits. */
+  option?: PermissionOption
+}
+
+const allows = ({ kind }: PermissionOption): boolean => kind === 'allow_once' || kind === 'allow_always'
+const refused = (report: string): Verdict => ({ allowed: false, report })
+
+function detailOf(facts: CallFacts): string {
+  const input = JSON.stringify(facts.rawInput ?? {}, null, 2)
+  const text = textOf(facts)
+  // The input of a call that leaves a planning mode is the plan once more.
+  const showsInput = input !== '{}' && !(text && facts.kind === 'switch_mode')
+  const parts = [text, ...(showsInput ? [input] : pathsOf(facts))]
+  return cutMiddle(parts.filter(Boolean).join('\n\n'), DETAIL_CHARACTERS)
+}
+
+export class GuestLeave {
+  constructor(
+    private readonly guest: string,
+    private readonly place: Pick<GuestPlace, 'pathInDraft' | 'isContained'>,
+    private readonly permissions: ConversationPermissions,
+    private readonly settings: ProjectSettings,
+  ) {}
+
+  async decide(callId: string, facts: CallFacts, options: PermissionOption[], signal: AbortSignal): Promise<Leave> {
+    const refusing = options.find(({ kind }) => kind === 'reject_once')
+    // Stet never answers "always" by itself, since the guest would then stop asking.
+    const allowing = options.find(({ kind }) => kind === 'allow_once')
+    const ruled = await this.#byRules(callId, facts, signal).catch((error: unknown) => {
+      if (error instanceof UserError) return refused(error.message)
+      throw error
+    })
+    if (ruled && (allowing || !ruled.allowed)) return { verdict: ruled, option: ruled.allowed ? allowing : refusing }
+
+    const answers = options.map((option) => ({ id: option.optionId, label: option.name, allows: allows(option) }))
+    const subject = { guest: this.guest, title: titleOf(facts), detail: detailOf(facts), answers }
+    const answer = await this.permissions.askForGuest(callId, { kind: 'guest-call', ...subject }, signal)
+    const option = answer?.kind === 'choose' ? options.find(({ optionId }) => optionId === answer.id) : refusing
+    if (option && allows(option)) return { verdict: { allowed: true }, option }
+    const reason = answer?.kind === 'decline' ? answer.reason?.trim() : undefined
+    const report = `Permission for this call was declined.${reason ? ` Reason: ${reason}` : ''}`
+    return { verdict: { allowed: false, report, reason }, option }
+  }
+
+  /** The rule that denies a command of which only the guest's title may be known. */
+  async ruleDenying(facts: CallFacts): Promise<string | undefined> {
+    const command = commandOf(facts)?.command ?? facts.title
+    const ruling = command ? await ruleOnCommand(command, this.settings.current().permissions) : undefined
+    return ruling?.kind === 'deny' ? ruling.rule : undefined
+  }
+
+  async #byRules(callId: string, facts: CallFacts, signal: AbortSignal): Promise<Verdict | undefined> {
+    const { place, permissions, settings } = this
+    const command = commandOf(facts)
+    if (command) {
+      const where = { isInDraft: true, isInGuestSandbox: place.isContained, canBeContained: () => Promise.resolve(false) }
+      return permissions.allowCommand({ callId, ...command, ...where }, signal)
+    }
+    if (facts.kind === 'execute') {
+      const rule = await this.ruleDenying(facts)
+      return rule === undefined ? undefined : refused(`The rule ${rule} denies this command.`)
+    }
+    if (!isWrite(facts) && !isLookup(facts)) return undefined
+
+    const denyingRule = denialsOf(settings, isWrite(facts) ? 'write' : 'read')
+    const paths = pathsOf(facts).map((named) => ({ named, inDraft: place.pathInDraft(named) }))
+    for (const { named, inDraft = named } of paths) {
+      const rule = inDraft ? denyingRule(inDraft) : undefined
+      if (rule !== undefined) return refused(`The rule ${rule} denies ${inDraft}.`)
+    }
+    if (paths.length === 0) return isWrite(facts) && place.isContained ? { allowed: true } : undefined
+    const outside = paths.filter(({ inDraft }) => inDraft === undefined)
+    if (outside.length > 0 && isWrite(facts)) return undefined
+    for (const { named: path } of outside) {
+      const verdict = await permissions.allowOutsideRead({ callId, path }, signal)
+      if (!verdict.allowed) return verdict
+    }
+    return { allowed: true }
+  }
+}

@@ -1,0 +1,61 @@
+// Which guests there are: the presets, with the settings laid over them.
+import { parse } from 'node:path'
+import which from 'which'
+import type { GuestSetting } from '../../shared/guest-settings'
+import { PROXY_VARIABLES } from '../network/proxies'
+import { UserError } from '../support/errors'
+import { childEnvironment } from '../terminal/programs'
+import { presets, type Preset } from './presets'
+
+export interface Guest extends Pick<Partial<Preset>, 'mode' | 'install' | 'signIn'> {
+  name: string
+  title: string
+  command: string
+  args: string[]
+  terminalCommand: string
+  env: Record<string, string>
+  keyVariables: string[]
+  writable: string[]
+}
+
+export type GuestSettings = Record<string, GuestSetting>
+
+function combined(name: string, preset: Preset | undefined, setting: GuestSetting | undefined): Guest {
+  return {
+    ...{ name, title: name, terminalCommand: name, keyVariables: [], ...preset },
+    command: setting?.command ?? preset?.command ?? name,
+    args: setting?.args ?? preset?.args ?? [],
+    env: { ...preset?.env, ...setting?.env },
+    writable: [...new Set([...(preset?.writable ?? []), ...(setting?.writable ?? [])])],
+  }
+}
+
+export function listGuests(settings: GuestSettings): Guest[] {
+  const [known, own] = [new Map(Object.entries(presets())), new Map(Object.entries(settings))]
+  return [...new Set([...known.keys(), ...own.keys()])].map((name) => combined(name, known.get(name), own.get(name)))
+}
+
+export function guestNamed(name: string, settings: GuestSettings): Guest {
+  const guests = listGuests(settings)
+  const guest = guests.find((each) => each.name === name)
+  if (guest) return guest
+  const names = guests.map((each) => each.name).join(', ')
+  throw new UserError(`There is no agent named ${name}. Choose one of ${names}, or add it to agents in the settings.`)
+}
+
+/** The guest that a program in a terminal is, such as Claude Code for `claude`. */
+export const guestRunAs = (program: string, settings: GuestSettings): Guest | undefined =>
+  listGuests(settings).find(({ terminalCommand }) => terminalCommand === parse(program).name)
+
+export const titleOfGuest = (name: string): string => new Map(Object.entries(presets())).get(name)?.title ?? name
+
+export const findProgram = async ({ command, env }: Guest): Promise<string | undefined> =>
+  (await which(command, { nothrow: true, path: env.PATH })) ?? undefined
+
+/** What a guest needs of the variables that a sandbox takes out: its own keys, and a proxy's password. */
+export function passedOnTo({ keyVariables }: Guest): Record<string, string> {
+  const env = childEnvironment()
+  return Object.fromEntries(
+    [...keyVariables, ...PROXY_VARIABLES].flatMap((name) => (env[name] ? [[name, env[name]]] : [])),
+  )
+}

@@ -1,0 +1,85 @@
+// A guest is another agent, such as Claude Code, that works in a draft over the Agent Client Protocol.
+import { z } from 'zod'
+import { command } from './command'
+
+/** Something that a guest lets the person choose, such as its mode or its model. */
+export const guestOptionSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** `mode` and `model` have pickers of their own. */
+  category: z.string().optional(),
+  value: z.string(),
+  values: z.array(z.object({ value: z.string(), name: z.string(), description: z.string().optional() })),
+})
+export type GuestOption = z.infer<typeof guestOptionSchema>
+
+export interface GuestInfo {
+  /** As `--agent` and the settings spell it. */
+  name: string
+  title: string
+  /** The program that Stet starts. */
+  command: string
+  isInstalled: boolean
+  /** Commands for a terminal. Only presets have them. */
+  install?: string
+  signIn?: string
+  /** Where its writes are real. */
+  writable: string[]
+  /** Those of its latest session, with the values that a new one starts with. */
+  options: GuestOption[]
+}
+
+/** A conversation's guest. */
+export interface GuestSummary {
+  name: string
+  title: string
+  /** What the person chose, or the guest changed to, by the option's id. */
+  choices: Record<string, string>
+  /** Unset before its first session. */
+  options?: GuestOption[]
+  /** In tokens, as the guest counts them. */
+  context?: { used: number; size: number }
+}
+
+export const guestChoiceSchema = z.object({
+  name: z.string().min(1),
+  choices: z.record(z.string(), z.string()).default({}),
+})
+export type GuestChoice = z.output<typeof guestChoiceSchema>
+
+export interface PlanStep {
+  text: string
+  status: 'pending' | 'in_progress' | 'completed'
+}
+
+export interface FormField {
+  key: string
+  label: string
+  description?: string
+  isRequired: boolean
+  type: 'text' | 'number' | 'boolean' | 'one' | 'many'
+  /** For `one` and `many`. */
+  choices?: { value: string; label: string; description?: string }[]
+}
+
+export const formValuesSchema = z.record(
+  z.string(),
+  z.union([z.string().max(100_000), z.number(), z.boolean(), z.array(z.string())]),
+)
+export type FormValues = z.infer<typeof formValuesSchema>
+
+export type GuestQuestion =
+  /** Leave to make a call that no rule of Stet's covers. The answers are the guest's own. */
+  | {
+      kind: 'guest-call'
+      guest: string
+      title: string
+      detail: string
+      answers: { id: string; label: string; allows: boolean }[]
+    }
+  | { kind: 'guest-form'; guest: string; message: string; fields: FormField[] }
+
+export const guestCommands = {
+  /** The presets, then those of the settings. It looks on PATH each time. */
+  'guest.list': command<GuestInfo[]>()(z.object({})),
+}
