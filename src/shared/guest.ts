@@ -33,10 +33,8 @@ export interface GuestInfo {
 export interface GuestSummary {
   name: string
   title: string
-  /** What the person chose, or the guest changed to, by the option's id. */
+  /** The value of each option by its id, as far as the person has chosen or the guest has said. */
   choices: Record<string, string>
-  /** Unset before its first session. */
-  options?: GuestOption[]
   /** In tokens, as the guest counts them. */
   context?: { used: number; size: number }
 }
@@ -83,3 +81,6 @@ export const guestCommands = {
   /** The presets, then those of the settings. It looks on PATH each time. */
   'guest.list': command<GuestInfo[]>()(z.object({})),
 }
+
+/** A guest's options have changed. */
+export type GuestEvent = { type: 'guest.changed' }

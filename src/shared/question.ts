@@ -3,6 +3,8 @@ import { command } from './command'
 import { formValuesSchema, type GuestQuestion } from './guest'
 
 export type QuestionSubject =
+  /** `input` is all of the call's arguments, as JSON. */
+  | { kind: 'mcp'; server: string; tool: string; input: string; suggestedRule: string; isInDraft: boolean }
   /** `suggestedRule` is what "always allow" would save. */
   | { kind: 'command'; command: string; description?: string; suggestedRule?: string; place: 'project' | 'draft' | 'guest' }
   | { kind: 'outside-read'; path: string }

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
 import type { ConversationSummary, Item, ModelInfo, Prompt } from '../../shared/conversation'
+import type { GuestChoice } from '../../shared/guest'
+import type { McpServers } from '../mcp/servers'
 import type { Permissions } from '../permissions/permissions'
 import { createCatalog } from '../providers/catalog'
 import type { Model } from '../providers/model'
@@ -16,6 +18,7 @@ import { Conversation } from './conversation'
 import { exportMarkdown } from './export'
 import { createFileFinder } from './file-finder'
 import { GoingBack, type GoBackPreview, type GoBackRequest } from './go-back'
+import { GuestTurns } from './guest-turns'
 import {
   conversationExists,
   deleteConversation,
@@ -32,7 +35,7 @@ import { Summaries } from './summaries'
 import { TurnRunner } from './turn'
 import { Turns, type TurnResult } from './turns'
 
-export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'model' | 'effort'>>
+export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'model' | 'effort'>> & { guest?: GuestChoice | null }
 
 export interface Conversations {
   create(): ConversationSummary
@@ -75,6 +78,7 @@ export interface ConversationsOptions {
   reviews: Reviews
   permissions: Permissions
   terminals: Terminals
+  mcp: McpServers
   model: Model
   publish: Publish
   report: Report
@@ -94,9 +98,10 @@ export function createConversations(options: ConversationsOptions): Conversation
   const { db } = store
   const catalog = createCatalog(model)
   const summaries = new Summaries(db, reviews, permissions, catalog, publish)
-  const tools = new AgentTools(store.home, workspace, settings, terminals, report)
+  const tools = new AgentTools(store.home, workspace, settings, terminals, options.mcp, report)
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, model, catalog)
-  const runner = new TurnRunner(workspace, reviews.drafting, agents)
+  const guests = new GuestTurns(store.home, workspace, settings, permissions, publish, report)
+  const runner = new TurnRunner(workspace, reviews.drafting, agents, guests)
   const recovery = new Recovery(reviews, store.folder)
   const runningTurns = new RunningTurns(store, report)
   const goingBack = new GoingBack(db, workspace, reviews, settings, summaries)
@@ -166,10 +171,13 @@ export function createConversations(options: ConversationsOptions): Conversation
       await turns.recoverIfCrashed()
       return { summary: conversation.summary(), items: conversation.transcript.all() }
     },
-    async configure(id, configuration) {
+    async configure(id, { guest, ...configuration }) {
       const { conversation, turns } = load(id)
       const given = Object.entries(configuration).filter(([, value]) => value !== undefined)
-      await turns.asOwner(() => conversation.update(Object.fromEntries(given)))
+      await turns.asOwner(() => {
+        if (guest !== undefined) guests.choose(conversation, guest)
+        conversation.update(Object.fromEntries(given))
+      })
       conversation.publishSummary()
     },
     async delete(id) {
@@ -185,7 +193,8 @@ export function createConversations(options: ConversationsOptions): Conversation
     },
     export(id) {
       const { conversation } = load(id)
-      return exportMarkdown(conversation.summary().title, conversation.transcript.all())
+      const { title, guest } = conversation.summary()
+      return exportMarkdown(title, conversation.transcript.all(), guest?.title)
     },
 
     send: async (id, prompt) => load(id).turns.send(prompt),

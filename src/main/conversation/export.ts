@@ -24,6 +24,8 @@ function paragraphOf(item: Item): string | undefined {
       return ['## You', item.text, ...item.images.map(() => '_(image)_')].filter(Boolean).join('\n\n')
     case 'reply':
       return item.text
+    case 'plan':
+      return item.steps.map(({ text, status }) => `- [${status === 'completed' ? 'x' : ' '}] ${text}`).join('\n')
     case 'notice': {
       const { author, label, fileCount } = item.entry
       // A command line can spell out what it wrote to a denied file.
@@ -40,13 +42,13 @@ function paragraphOf(item: Item): string | undefined {
 }
 
 /** Calls are named without their contents or results, since a command's output could hold a denied file. */
-export function exportMarkdown(title: string, items: Item[]): { fileName: string; markdown: string } {
+export function exportMarkdown(title: string, items: Item[], agent = 'Stet'): { fileName: string; markdown: string } {
   let markdown = `# ${title}`
   let previous: Item['kind'] | undefined
   for (const item of items) {
     const paragraph = paragraphOf(item)
     if (paragraph === undefined) continue
-    if (previous === 'user' && item.kind !== 'user') markdown += '\n\n## Stet'
+    if (previous === 'user' && item.kind !== 'user') markdown += `\n\n## ${agent}`
     markdown += `${previous === 'tool' && item.kind === 'tool' ? '\n' : '\n\n'}${paragraph}`
     previous = item.kind
   }

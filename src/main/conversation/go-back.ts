@@ -68,6 +68,11 @@ export class GoingBack {
       )
     }
     if (what === 'files') {
+      // Stet's own agent hears of each file that it has read.
+      if (conversation.state.guest) {
+        const message = firstLine(point.prompt.text, 200)
+        conversation.addNote(`The person put the files back as they were before their message “${message}”.`)
+      }
       await this.#putDraftBack(conversation, point.item, callsIn(conversation.transcript.from(point.item)))
       return null
     }
@@ -127,7 +132,9 @@ export class GoingBack {
       transcript.remove(tail.flatMap((each) => (each.kind === 'branch' ? [] : [each.id])))
       transcript.put({ kind: 'branch', id: randomUUID(), abandoned: abandoned.id })
       for (const each of tail) if (each.kind === 'user') outbox.remove(each.id)
-      conversation.update({ notes: [], turn: undefined, retryItem: undefined }, { isNews: true })
+      // A guest's session cannot be cut, so it stays with the branch.
+      const guest = state.guest && { name: state.guest.name, choices: state.guest.choices }
+      conversation.update({ notes: [], turn: undefined, retryItem: undefined, guest }, { isNews: true })
     })
     conversation.reads.clear()
     const calls = callsIn(tail)

@@ -1,5 +1,6 @@
 import type { Publish } from '../../shared/contract'
 import type { Activity, ConversationSummary } from '../../shared/conversation'
+import { titleOfGuest } from '../guests/guest'
 import type { Permissions } from '../permissions/permissions'
 import type { Catalog } from '../providers/catalog'
 import type { Reviews } from '../review/reviews'
@@ -20,7 +21,7 @@ export class Summaries {
   ) {}
 
   of({ id, updatedAt, state }: StoredConversation, activity = IDLE): ConversationSummary {
-    const { title = 'New conversation', mode, model, effort } = state
+    const { title = 'New conversation', mode, model, effort, guest } = state
     const questions = this.permissions.open().filter(({ conversation }) => conversation === id)
     return {
       id,
@@ -28,7 +29,8 @@ export class Summaries {
       updatedAt,
       activity,
       waiting: this.reviews.waitingCount(id) + questions.length,
-      mode,
+      mode: guest ? 'draft' : mode,
+      guest: guest && { name: guest.name, title: titleOfGuest(guest.name), choices: guest.choices, context: guest.context },
       model,
       effort,
       usage: { ...state.usage, contextLimit: this.catalog.traitsOf(model).contextLimit },

@@ -9,6 +9,7 @@ import { messageOf } from '../support/errors'
 import type { Workspace } from '../workspace/types'
 import type { Conversation } from './conversation'
 import { hearingOfErrors } from './draft-errors'
+import type { GuestTurns } from './guest-turns'
 import { turnOf, type MainAgents } from './main-agent'
 
 export class TurnRunner {
@@ -16,6 +17,7 @@ export class TurnRunner {
     private readonly workspace: Pick<Workspace, 'sweep'>,
     private readonly drafting: Pick<Drafting, 'drafts' | 'turns' | 'projectTurns' | 'dueChecks' | 'recovered'>,
     private readonly agents: MainAgents,
+    private readonly guests: Pick<GuestTurns, 'run'>,
   ) {}
 
   /** The first request of a conversation has no notices to wait for, so there the sweep runs while the model writes. */
@@ -27,7 +29,7 @@ export class TurnRunner {
     const { id, state } = conversation
     if (!isFirst) await this.#sweep(conversation, signal)
     signal.throwIfAborted()
-    if (state.mode === 'draft' || this.drafting.drafts.isUnfinished(id))
+    if (state.guest || state.mode === 'draft' || this.drafting.drafts.isUnfinished(id))
       return this.#runInDraft(conversation, log, signal)
 
     let sweeping: Promise<void> | undefined
@@ -54,7 +56,9 @@ export class TurnRunner {
     const folder = await turns.inDraft(conversation.id, cause, { signal, onProgress: conversation.showCopying })
     try {
       conversation.setActivity({ kind: 'working' })
-      await runLoop(hearingOfErrors(await this.agents.forTurn(conversation, log, folder, signal)))
+      const { guest } = conversation.state
+      if (guest) await this.guests.run(conversation, guest.name, folder, signal)
+      else await runLoop(hearingOfErrors(await this.agents.forTurn(conversation, log, folder, signal)))
     } finally {
       await folder.leave()
     }

@@ -8,6 +8,7 @@ import type { ProjectSettings } from '../settings/types'
 import { UserError } from '../support/errors'
 import { denialsOf } from '../tools/files/denied'
 import { commandOf, isLookup, isWrite, pathsOf, textOf, titleOf, type CallFacts } from './calls'
+import { rulingOnMcpCall } from './mcp-servers'
 
 const DETAIL_CHARACTERS = 100_000
 
@@ -66,6 +67,9 @@ export class GuestLeave {
 
   async #byRules(callId: string, facts: CallFacts, signal: AbortSignal): Promise<Verdict | undefined> {
     const { place, permissions, settings } = this
+    const ruling = rulingOnMcpCall(facts, settings.current())
+    if (ruling?.kind === 'deny') return refused(`The rule ${ruling.rule} denies this tool.`)
+    if (ruling) return ruling.kind === 'allow' ? { allowed: true } : undefined
     const command = commandOf(facts)
     if (command) {
       const where = { isInDraft: true, isInGuestSandbox: place.isContained, canBeContained: () => Promise.resolve(false) }

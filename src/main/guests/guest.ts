@@ -2,6 +2,7 @@
 import { parse } from 'node:path'
 import which from 'which'
 import type { GuestSetting } from '../../shared/guest-settings'
+import type { Settings } from '../../shared/settings-schema'
 import { PROXY_VARIABLES } from '../network/proxies'
 import { UserError } from '../support/errors'
 import { childEnvironment } from '../terminal/programs'
@@ -18,7 +19,7 @@ export interface Guest extends Pick<Partial<Preset>, 'mode' | 'install' | 'signI
   writable: string[]
 }
 
-export type GuestSettings = Record<string, GuestSetting>
+type GuestSettings = Pick<Settings, 'agents' | 'providers'>
 
 function combined(name: string, preset: Preset | undefined, setting: GuestSetting | undefined): Guest {
   return {
@@ -30,9 +31,13 @@ function combined(name: string, preset: Preset | undefined, setting: GuestSettin
   }
 }
 
-export function listGuests(settings: GuestSettings): Guest[] {
-  const [known, own] = [new Map(Object.entries(presets())), new Map(Object.entries(settings))]
-  return [...new Set([...known.keys(), ...own.keys()])].map((name) => combined(name, known.get(name), own.get(name)))
+export function listGuests({ agents = {}, providers = {} }: GuestSettings): Guest[] {
+  const [known, own] = [new Map(Object.entries(presets())), new Map(Object.entries(agents))]
+  const stetsKeys = Object.values(providers).map(({ keyVariable }) => keyVariable)
+  return [...new Set([...known.keys(), ...own.keys()])].map((name) => {
+    const guest = combined(name, known.get(name), own.get(name))
+    return { ...guest, keyVariables: guest.keyVariables.filter((variable) => !stetsKeys.includes(variable)) }
+  })
 }
 
 export function guestNamed(name: string, settings: GuestSettings): Guest {

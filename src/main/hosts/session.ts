@@ -8,6 +8,7 @@ import { openDemo } from './demo/demo'
 import { dispatch, type SomeHandlers } from './dispatch'
 import { describeFailure } from './error-log'
 import { appHandlers } from './handlers/app'
+import { guestHandlers } from './handlers/guest'
 import { projectHandlers } from './handlers/project'
 import { followSettings, settingsHandlers } from './handlers/settings'
 import { installation } from './installation'
@@ -71,7 +72,7 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
 
   function serveShown(): void {
     const settings = { userSettings: profile.userSettings, project: shown?.project, publish }
-    handlers = { ...app, ...settingsHandlers(settings), ...(shown && projectHandlers(shown.project)) }
+    handlers = { ...app, ...guestHandlers(profile, report), ...settingsHandlers(settings), ...(shown && projectHandlers(shown.project)) }
     stopFollowingSettings = followSettings(settings, report)
   }
 

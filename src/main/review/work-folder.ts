@@ -38,12 +38,16 @@ export type OriginOf = (path: string) => { callId: string; tool: string; cause: 
 
 /** A draft in which another agent works by itself, with its own tools. */
 export interface GuestPlace extends ProgramPlace {
+  isContained: boolean
   /** The project path for one that the guest named, if a write there stays in the draft. */
   pathInDraft(named: string): string | undefined
   /** Takes what it has changed so far into the draft. */
   collect(): Promise<void>
-  /** Notes a command that it says has ended. Gives the lent folders that have been written since the last one. */
-  addRun(run: { command: string; status?: number; output: string; reportedBy: string }): Promise<string[]>
+  /** For a command that it says has ended. `run` goes on the draft's record. */
+  afterCommand(
+    output: string,
+    run?: { command: string; status: number; reportedBy: string },
+  ): Promise<Pick<CopyCommandResult, 'walls' | 'lentWrites'>>
   /** Call it once the guest has ended. Gives the changes that were taken back, each with the reason. */
   leave(): Promise<string[]>
 }

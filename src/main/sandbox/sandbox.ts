@@ -138,6 +138,7 @@ export function openSandbox(options: SandboxOptions): Sandbox {
     launch: async (program) => (await launch(program, 'any')).program,
     launchReadOnly: async (program) => (await launch(program, 'any', true)).program,
     command,
+    watchLent: async () => watchLoans((await start()).loans),
     lentPaths: () => Object.keys({ ...readPlaced(layersFolder), ...placedBy(plan()) }),
     writtenLayers: () => inTurn(() => writtenLoans(plan())),
     remount: (next) =>

@@ -69,6 +69,8 @@ export interface Sandbox {
   launchReadOnly: Launcher
   /** The same, for one command whose walls and writes are wanted. */
   command(): SandboxCommand
+  /** Gives a way to ask which lent folders have changed since now, for a program that runs many commands. */
+  watchLent(): Promise<() => Promise<string[]>>
   /** What lending puts in the draft's folder, relative with `/`: mount points, clones, links and `.git` files. None is a change. */
   lentPaths(): string[]
   /** Lent folders whose layer holds something: relative to the project, or absolute for a repository outside it. Caches are left out. */

@@ -39,3 +39,7 @@ export const UNATTENDED_ENVIRONMENT = {
   GIT_EDITOR: 'true',
   GIT_TERMINAL_PROMPT: '0',
 } as const
+
+/** As bash would take it. */
+export const commandLineOf = (words: string[]): string =>
+  words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ')

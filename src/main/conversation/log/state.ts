@@ -1,8 +1,14 @@
 import type { Usage } from '../../../shared/conversation'
+import type { GuestSummary } from '../../../shared/guest'
 import type { Effort, ReviewMode } from '../../../shared/settings-schema'
 import type { Database } from '../../store/store'
 import { UserError } from '../../support/errors'
 import { searchable } from './tables'
+
+export interface GuestState extends Omit<GuestSummary, 'title'> {
+  /** The guest's own, which holds what it remembers. `cwd` is where it saw the draft. */
+  session?: { id: string; cwd: string }
+}
 
 /** All that is stored of a conversation beside its log, its items and its unsent prompts. */
 export interface ConversationState {
@@ -12,6 +18,8 @@ export interface ConversationState {
   model: string
   effort: Effort | null
   usage: Omit<Usage, 'contextLimit'>
+  /** Set when another agent works in it. Then the log stays empty. */
+  guest?: GuestState
   /** The last timeline entry that the agent has heard of. Unset before the first prompt. */
   seenEntry?: number
   /** What the agent is to be told with the next request. */

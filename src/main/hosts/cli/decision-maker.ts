@@ -1,7 +1,9 @@
 import { createInterface } from 'node:readline/promises'
 import pLimit from 'p-limit'
 import type { FileDiff, TextDiff } from '../../../shared/diff'
+import type { GuestQuestion } from '../../../shared/guest'
 import type { Answer, QuestionSubject } from '../../../shared/question'
+import { answerGuest } from './guest-questions'
 import { printable } from './printable'
 
 export type Choice = { accepted: true } | { accepted: false; reason?: string }
@@ -54,8 +56,15 @@ function drawFile(file: FileDiff): string {
   return [printable(title), ...bodyLines(file).map(printable).map(paint), ...notes.map(printable)].join('\n')
 }
 
-function describeQuestion(subject: QuestionSubject): string {
+function describeQuestion(subject: Exclude<QuestionSubject, GuestQuestion>): string {
+  if (subject.kind === 'mcp') {
+    const reach = subject.isInDraft
+      ? 'is not contained: what it writes goes to the project, not the draft'
+      : 'can write to the project unreviewed'
+    return `The MCP server ${subject.server} ${reach}.\n${subject.tool} ${subject.input}`
+  }
   if (subject.kind === 'outside-read') return `Read outside the project: ${subject.path}`
+  if (subject.place === 'guest') return `In the draft, with the network open:\n$ ${subject.command}`
   return `${subject.place === 'draft' ? 'In the draft' : 'On the project'}, with no sandbox:\n$ ${subject.command}`
 }
 
@@ -96,6 +105,7 @@ export function personAtTerminal(signal: AbortSignal, interrupt: () => void): De
       }),
     permission: (subject) =>
       oneAtATime(async (): Promise<Answer> => {
+        if ('guest' in subject) return answerGuest(subject, { show, ask })
         show(printable(describeQuestion(subject)))
         const letter = await choose('Allow it? [y]es once, for this [c]onversation, [n]o: ', 'ycn')
         if (letter === 'n') return { kind: 'decline', reason: await askReason() }

@@ -19,12 +19,12 @@ export function guestPlaceIn(draft: OpenDraft, originOf: OriginOf, onRun: () => 
     // With no sandbox, the project's own path and a lent folder both lead to the real files.
     pathInDraft: (named) => (copy.isContained ? copy.resolve(named) : resolvePath(copy.root, named)).path,
     collect: () => draft.collect(),
-    async addRun({ command, status, output, reportedBy }) {
+    async afterCommand(output, run) {
       const { walls } = await contained.outcome(output)
       const lentWrites = ((await lentWritesSince?.()) ?? []).filter((folder) => !isCache(folder))
       lentWritesSince = await sandbox.watchLent()
-      if (status !== undefined) {
-        draft.addReportedRun({ command, status, lentWrites, reportedBy }, output)
+      if (run) {
+        draft.addReportedRun({ ...run, lentWrites }, output)
         onRun()
       }
       return { walls, lentWrites }
