@@ -84,7 +84,13 @@ export type Item =
   | (ItemBase & { kind: 'notice'; entry: EntrySummary; delivered: boolean })
   | (ItemBase & { kind: 'compaction'; summary: string })
   /** With `canRetry`, `conversation.retry` takes the turn up again. `cause` says what to mend first. */
-  | (ItemBase & { kind: 'status'; tone: 'info' | 'error'; text: string; canRetry: boolean; cause?: 'key' | 'install' | 'sign-in' })
+  | (ItemBase & {
+      kind: 'status'
+      tone: 'info' | 'error'
+      text: string
+      canRetry: boolean
+      cause?: 'key' | 'install' | 'sign-in'
+    })
   /** Where the person went back. What was abandoned lives on as the conversation `abandoned`. */
   | (ItemBase & { kind: 'branch'; abandoned: string })
 

@@ -6,7 +6,13 @@ export type QuestionSubject =
   /** `input` is all of the call's arguments, as JSON. */
   | { kind: 'mcp'; server: string; tool: string; input: string; suggestedRule: string; isInDraft: boolean }
   /** `suggestedRule` is what "always allow" would save. */
-  | { kind: 'command'; command: string; description?: string; suggestedRule?: string; place: 'project' | 'draft' | 'guest' }
+  | {
+      kind: 'command'
+      command: string
+      description?: string
+      suggestedRule?: string
+      place: 'project' | 'draft' | 'guest'
+    }
   | { kind: 'outside-read'; path: string }
   | GuestQuestion
 

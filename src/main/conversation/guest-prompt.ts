@@ -66,7 +66,8 @@ export function untoldToGuest(
   }
 }
 
-export const noticeBlocks = (notices: string[]): ContentBlock[] => (notices.length > 0 ? [reminder(notices.join('\n\n'))] : [])
+export const noticeBlocks = (notices: string[]): ContentBlock[] =>
+  notices.length > 0 ? [reminder(notices.join('\n\n'))] : []
 
 /** A mention goes as a link, which the guest reads with its own tools. `cwd` is where it sees the draft. */
 export function promptBlocks(
@@ -74,7 +75,11 @@ export function promptBlocks(
   folder: WorkFolder,
   cwd: string,
 ): ContentBlock[] {
-  const linkTo = (name: string): ContentBlock => ({ type: 'resource_link', name, uri: pathToFileURL(join(cwd, name)).href })
+  const linkTo = (name: string): ContentBlock => ({
+    type: 'resource_link',
+    name,
+    uri: pathToFileURL(join(cwd, name)).href,
+  })
   return [
     ...(text.trim() ? [{ type: 'text', text: text.toWellFormed() } as const] : []),
     ...images.map(({ mediaType, data }): ContentBlock => ({ type: 'image', mimeType: mediaType, data })),

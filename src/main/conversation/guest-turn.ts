@@ -105,15 +105,23 @@ export class GuestTurn {
       await session.choose(id, value, signal)
     } catch (error) {
       if (!(error instanceof GuestRefusal)) throw error
-      conversation.say('info', `${guest.title} did not take ${value} as its ${option.name.toLowerCase()}. ${error.message}`)
+      conversation.say(
+        'info',
+        `${guest.title} did not take ${value} as its ${option.name.toLowerCase()}. ${error.message}`,
+      )
     }
   }
 
   async #settleIn(session: GuestSession): Promise<void> {
     const { conversation, guest, rememberOptions } = this.options
     const mode = session.options.find(isMode)
-    if (guest.mode !== undefined && mode && !(mode.id in this.#state.choices)) await this.#choose(session, mode.id, guest.mode)
-    if (!session.isResumed) rememberOptions(session.options.map((option) => withDefaultMode(option, guest)), { areDefaults: true })
+    if (guest.mode !== undefined && mode && !(mode.id in this.#state.choices))
+      await this.#choose(session, mode.id, guest.mode)
+    if (!session.isResumed)
+      rememberOptions(
+        session.options.map((option) => withDefaultMode(option, guest)),
+        { areDefaults: true },
+      )
     this.#session = session
     await this.applyChoices()
     this.#isBriefed = session.isResumed
@@ -140,7 +148,9 @@ export class GuestTurn {
     const untold = untoldToGuest(conversation, folder, workspace, settings)
     // A guest knows a command of its own only at the very start, and takes the rest for its arguments.
     const isCommand = prompts.length === 1 && /^\/[\w:-]+(\s|$)/.test(prompts[0]?.text ?? '') && !recap
-    const own = prompts.flatMap((prompt) => promptBlocks(session.takesImages ? prompt : { ...prompt, images: [] }, folder, cwd))
+    const own = prompts.flatMap((prompt) =>
+      promptBlocks(session.takesImages ? prompt : { ...prompt, images: [] }, folder, cwd),
+    )
     const blocks = [
       ...(isCommand ? [] : noticeBlocks([...briefing, ...untold.texts])),
       ...(own.length > 0 ? own : [{ type: 'text', text: 'Go on.' } as const]),

@@ -30,7 +30,12 @@ export class Summaries {
       activity,
       waiting: this.reviews.waitingCount(id) + questions.length,
       mode: guest ? 'draft' : mode,
-      guest: guest && { name: guest.name, title: titleOfGuest(guest.name), choices: guest.choices, context: guest.context },
+      guest: guest && {
+        name: guest.name,
+        title: titleOfGuest(guest.name),
+        choices: guest.choices,
+        context: guest.context,
+      },
       model,
       effort,
       usage: { ...state.usage, contextLimit: this.catalog.traitsOf(model).contextLimit },

@@ -213,7 +213,12 @@ export class Turns {
   #failed(error: unknown, canRetry: boolean): TurnResult {
     const isExpected = error instanceof ModelError || error instanceof UserError
     const text = isExpected ? error.message : `Something went wrong in Stet: ${messageOf(error)}`
-    const cause = error instanceof ModelError && error.failure === 'key' ? 'key' : error instanceof GuestSetupError ? error.step : undefined
+    const cause =
+      error instanceof ModelError && error.failure === 'key'
+        ? 'key'
+        : error instanceof GuestSetupError
+          ? error.step
+          : undefined
     this.conversation.say('error', text, canRetry ? { cause } : undefined)
     if (!isExpected) this.report('finish the turn', error)
     return { outcome: 'failed', error: text }

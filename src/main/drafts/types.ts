@@ -64,7 +64,16 @@ export interface DraftCopy {
    */
   readonly sandbox: Pick<
     Sandbox,
-    'kind' | 'root' | 'start' | 'launch' | 'launchReadOnly' | 'command' | 'watchLent' | 'writtenLayers' | 'ports' | 'forward'
+    | 'kind'
+    | 'root'
+    | 'start'
+    | 'launch'
+    | 'launchReadOnly'
+    | 'command'
+    | 'watchLent'
+    | 'writtenLayers'
+    | 'ports'
+    | 'forward'
   >
   readonly support: SandboxSupport
   readonly isContained: boolean

@@ -89,7 +89,10 @@ function describe(facts: CallFacts, root: string): Pick<ToolItem, 'name' | 'summ
   const lookup: Partial<CallSummary> = isLookup(facts) ? { isLookup: true } : {}
   const [name, [first, ...others]] = [TOOLS[facts.kind ?? ''], pathsOf(facts)]
   if (name === undefined || first === undefined)
-    return { name: name ?? (facts.kind === 'search' ? 'Grep' : 'Tool'), summary: { verb: title, subject: title, ...lookup } }
+    return {
+      name: name ?? (facts.kind === 'search' ? 'Grep' : 'Tool'),
+      summary: { verb: title, subject: title, ...lookup },
+    }
   const path = pathWithin(root, first) || first
   const aside = others.length > 0 ? `and ${others.length} more` : undefined
   return { name, summary: { verb: name, path, aside, subject: path, ...lookup } }
@@ -100,7 +103,8 @@ export function itemOf(id: string, facts: CallFacts, root: string): ToolItem {
   const { name, summary } = describe(facts, root)
   const raw = z.record(z.string(), z.unknown()).safeParse(facts.rawInput).data
   const given = name === 'Bash' ? { ...raw, command: summary.code } : { ...raw }
-  const shorten = <Value>(value: Value): Value => mapStrings(value, (text) => cutMiddle(text, INPUT_CHARACTERS)) as Value
+  const shorten = <Value>(value: Value): Value =>
+    mapStrings(value, (text) => cutMiddle(text, INPUT_CHARACTERS)) as Value
   const ending = name === 'Bash' && isFinished(facts) ? exitStatusOf(facts) : undefined
   const hasFailed = facts.status === 'failed' || Boolean(ending)
   return {

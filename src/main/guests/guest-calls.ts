@@ -88,10 +88,14 @@ export class GuestCalls {
 
   /** The guest goes on while Stet looks, so this is the likeliest call and no more. */
   readonly originOf: OriginOf = (path) => {
-    const suspects = [...this.#unsettled].filter(({ facts, leave }) => !isLookup(facts) && (leave ?? 'given') === 'given')
+    const suspects = [...this.#unsettled].filter(
+      ({ facts, leave }) => !isLookup(facts) && (leave ?? 'given') === 'given',
+    )
     const names = ({ facts }: GuestCall): boolean =>
       isWrite(facts) &&
-      pathsOf(facts).some((named) => `${pathWithin(this.projectRoot, this.withProjectPaths(named))}/`.startsWith(`${path}/`))
+      pathsOf(facts).some((named) =>
+        `${pathWithin(this.projectRoot, this.withProjectPaths(named))}/`.startsWith(`${path}/`),
+      )
     const writesAnywhere = ({ facts }: GuestCall): boolean =>
       facts.kind === 'execute' || (isFinished(facts) && (!isWrite(facts) || pathsOf(facts).length === 0))
     const call = suspects.find(names) ?? suspects.find(writesAnywhere)

@@ -72,7 +72,11 @@ export class GuestLeave {
     if (ruling) return ruling.kind === 'allow' ? { allowed: true } : undefined
     const command = commandOf(facts)
     if (command) {
-      const where = { isInDraft: true, isInGuestSandbox: place.isContained, canBeContained: () => Promise.resolve(false) }
+      const where = {
+        isInDraft: true,
+        isInGuestSandbox: place.isContained,
+        canBeContained: () => Promise.resolve(false),
+      }
       return permissions.allowCommand({ callId, ...command, ...where }, signal)
     }
     if (facts.kind === 'execute') {

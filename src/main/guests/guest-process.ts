@@ -60,7 +60,12 @@ export async function startProcess(guest: Guest, place: ProgramPlace, secrets: s
     exited,
     redacted,
     lastWords: () =>
-      redacted(stripVTControlCharacters(said)).trim().split('\n').slice(-SHOWN_LINES).join('\n').slice(-SHOWN_CHARACTERS),
+      redacted(stripVTControlCharacters(said))
+        .trim()
+        .split('\n')
+        .slice(-SHOWN_LINES)
+        .join('\n')
+        .slice(-SHOWN_CHARACTERS),
     async end({ isWell }) {
       child.stdin.destroy()
       if (isWell) await Promise.race([exited, delay(PARTING_MS, undefined, { ref: false })])

@@ -22,7 +22,8 @@ export class GuestWords {
   ) {}
 
   add(kind: TextItem['kind'], { content, messageId }: ContentChunk): void {
-    const text = content.type === 'text' ? content.text : content.type === 'resource_link' ? content.uri : `[${content.type}]`
+    const text =
+      content.type === 'text' ? content.text : content.type === 'resource_link' ? content.uri : `[${content.type}]`
     this.characters += text.length
     if (this.#open?.item.kind !== kind || this.#open.messageId !== messageId) this.keep()
     if (this.#open) {

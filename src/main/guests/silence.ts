@@ -14,7 +14,10 @@ export class GuestSilence {
   listen({ isInCall }: { isInCall: boolean }): void {
     const since = Date.now()
     this.stop()
-    this.#timer = setTimeout(() => this.setActivity({ kind: 'silent', since }), isInCall ? SILENCE_IN_CALL_MS : SILENCE_MS)
+    this.#timer = setTimeout(
+      () => this.setActivity({ kind: 'silent', since }),
+      isInCall ? SILENCE_IN_CALL_MS : SILENCE_MS,
+    )
   }
 
   stop(): void {

@@ -149,7 +149,10 @@ export class Visit {
       case 'current_mode_update':
         return this.#changeOptions(session, withMode(session.options, update.currentModeId))
       case 'config_option_update':
-        return this.#changeOptions(session, withListed(session.options, configOptionsSchema.parse(update.configOptions)))
+        return this.#changeOptions(
+          session,
+          withListed(session.options, configOptionsSchema.parse(update.configOptions)),
+        )
       case 'usage_update':
         return listener.contextChanged({ used: update.used, size: update.size })
       default:
@@ -202,7 +205,8 @@ export class Visit {
       const { verdict, option } = await this.#leave.decide(call.id, call.facts, request.options, signal)
       if (signal.aborted) return cancelled
       call.leave = verdict.allowed ? 'given' : { refusal: verdict.report }
-      if (!verdict.allowed) this.options.listener.refused(commandOf(call.facts)?.command ?? titleOf(call.facts), verdict)
+      if (!verdict.allowed)
+        this.options.listener.refused(commandOf(call.facts)?.command ?? titleOf(call.facts), verdict)
       else if (call.facts.kind === 'execute') call.known.ranIn = this.place.isContained ? 'guest' : 'draft'
       this.#calls.show(call)
       return option ? ({ outcome: { outcome: 'selected', optionId: option.optionId } } as const) : cancelled
@@ -223,10 +227,13 @@ export class Visit {
       const given = await permissions.askForGuest(call.id, subject, signal)
       call.leave = 'given'
       const rawOutput = given?.kind === 'fill' ? JSON.stringify(given.values, null, 2) : 'Not answered.'
-      if (isOwnCall && given) this.#calls.settle(this.#calls.update({ toolCallId, status: 'completed', rawOutput }).call)
+      if (isOwnCall && given)
+        this.#calls.settle(this.#calls.update({ toolCallId, status: 'completed', rawOutput }).call)
       return given
     })
-    return answer?.kind === 'fill' ? { action: 'accept', content: answer.values } : { action: answer ? 'decline' : 'cancel' }
+    return answer?.kind === 'fill'
+      ? { action: 'accept', content: answer.values }
+      : { action: answer ? 'decline' : 'cancel' }
   }
 
   /** Outside a prompt there is no place for a question, and no answer. */

@@ -72,7 +72,12 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
 
   function serveShown(): void {
     const settings = { userSettings: profile.userSettings, project: shown?.project, publish }
-    handlers = { ...app, ...guestHandlers(profile, report), ...settingsHandlers(settings), ...(shown && projectHandlers(shown.project)) }
+    handlers = {
+      ...app,
+      ...guestHandlers(profile, report),
+      ...settingsHandlers(settings),
+      ...(shown && projectHandlers(shown.project)),
+    }
     stopFollowingSettings = followSettings(settings, report)
   }
 

@@ -75,7 +75,10 @@ export function createConversationPermissions(options: {
   return {
     askForGuest: ask,
 
-    async allowCommand({ callId, command, description, onProject, isInDraft, isInGuestSandbox, canBeContained }, signal) {
+    async allowCommand(
+      { callId, command, description, onProject, isInDraft, isInGuestSandbox, canBeContained },
+      signal,
+    ) {
       const ruling = await ruleOnCommand(command, settings.current().permissions)
       if (ruling.kind === 'deny') return denied(ruling.rule)
       const place = isInGuestSandbox ? 'guest' : isInDraft && !onProject ? 'draft' : 'project'

@@ -80,7 +80,16 @@ export async function openNamespaces(options: {
   log.removeAllListeners('data').resume()
   for (const handle of [child, input, log]) handle.unref()
 
-  const enter = [programs.nsenter, '--target', String(pid), '--preserve-credentials', '--user', '--mount', '--pid', '--ipc']
+  const enter = [
+    programs.nsenter,
+    '--target',
+    String(pid),
+    '--preserve-credentials',
+    '--user',
+    '--mount',
+    '--pid',
+    '--ipc',
+  ]
   return {
     pid,
     enter: (keepsNetwork) => (network || keepsNetwork ? enter : [...enter, '--net']),

@@ -2,7 +2,7 @@ import { userInfo } from 'node:os'
 import { basename, join } from 'node:path'
 import which from 'which'
 import { UserError } from '../support/errors'
-import type { Launcher } from '../support/program'
+import type { Launcher, Opening } from '../support/program'
 import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
 
 export interface Launch {
@@ -11,6 +11,7 @@ export interface Launch {
   args: string[]
   env: NodeJS.ProcessEnv
   ownEnv?: Record<string, string>
+  opened?: Opening
   /** Starts it somewhere else, such as in a sandbox. */
   launch?: Launcher
   /** It is given the script that marks prompts and commands. */

@@ -1,4 +1,4 @@
-import { Check, Folder, FolderLock, Shield, ShieldOff, SquareTerminal } from 'lucide-react'
+import { Check, Folder, FolderLock, Globe, Shield, ShieldOff, SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ToolItem } from '../../shared/conversation'
 import { Names } from '../draft/names'
@@ -24,6 +24,11 @@ const PLACES = {
     icon: ShieldOff,
     name: 'In the draft, not contained',
     meaning: 'This machine has no sandbox, so it could reach all that you can.',
+  },
+  guest: {
+    icon: Globe,
+    name: 'In the draft, network open',
+    meaning: 'It ran in the agent’s sandbox, which has the network and the agent’s own folders.',
   },
   project: { icon: Folder, name: 'On the project', meaning: 'It ran on your own files, outside the sandbox.' },
 }
@@ -75,11 +80,13 @@ function BackgroundStatus({ id }: { id: string }): ReactNode {
   )
 }
 
-function Status({ item: { status, ending, terminal, text, queued } }: { item: ToolItem }): ReactNode {
+function Status({ item: { status, ending, terminal, text, queued, ranIn } }: { item: ToolItem }): ReactNode {
   if (terminal) return <BackgroundStatus id={terminal} />
   if (typeof ending === 'number') return <ExitStatus code={ending} />
   if (ending === 'timed-out') return <Badge tone="danger">Timed out</Badge>
   if (ending === 'stopped') return <Badge>Stopped</Badge>
+  // Not every guest tells an exit status.
+  if (status === 'done' && ranIn) return <Badge icon={Check}>Done</Badge>
   if (status !== 'running') return <Badge>{text ? 'Not done' : 'No result'}</Badge>
   if (queued) return <Badge>Queued</Badge>
   return (
@@ -102,7 +109,7 @@ export function CommandCard({ conversation, item }: { conversation: string; item
   // The item's copy of a long command is cut, and the person must see all that they allow.
   const command = question && 'command' in question.subject ? question.subject.command : textOf(item.input.command)
   const { walls = [], lentWrites = [] } = item
-  const hasRun = item.status === 'running' || item.ending !== undefined
+  const hasRun = item.status !== 'error' || item.ending !== undefined
   const recorded = item.entries ? { ids: item.entries } : item.run
   const output = item.terminal ? '' : outputOf(item)
 

@@ -2,6 +2,7 @@ import { useRef, useState, type MouseEvent, type ReactNode } from 'react'
 import type { Answer, Question, QuestionSubject } from '../../shared/question'
 import { runAction, useAction } from '../actions'
 import { call } from '../core'
+import { GuestCall, GuestForm } from '../guests/guest-question'
 import { Button, isComposing, showError, TextField, Tooltip } from '../ui'
 import styles from './commands.module.css'
 import { ExactText } from './exact-text'
@@ -9,9 +10,12 @@ import { QUESTION_KEYS } from './keys'
 import { useIsOnlyQuestion, useQuestion, useReasons } from './questions'
 
 function titleOf(subject: QuestionSubject): string {
+  if (subject.kind === 'guest-call') return `${subject.guest} asks for permission`
+  if (subject.kind === 'guest-form') return `${subject.guest} has a question`
   if (subject.kind === 'mcp')
     return subject.isInDraft ? 'Use this tool on the project, not contained?' : 'Use this tool?'
   if (subject.kind === 'outside-read') return 'Let the agent read outside the project?'
+  if (subject.place === 'guest') return 'Run this command in the draft, with the network open?'
   return subject.place === 'draft'
     ? 'Run this command in the draft, not contained?'
     : 'Run this command on the project?'
@@ -43,12 +47,29 @@ function Prompt({ question }: { question: Question }): ReactNode {
   const allow = (scope: 'once' | 'conversation' | 'always'): void => answer({ kind: 'allow', scope })
   const decline = (): void => answer({ kind: 'decline', reason: reason.trim() || undefined })
 
-  const enabled = useIsOnlyQuestion(question)
+  const enabled = useIsOnlyQuestion(question) && !('guest' in subject)
   useAction({ id: 'question.allow', ...QUESTION_KEYS.allow, enabled, run: () => allow('once') })
   useAction({ id: 'question.decline', ...QUESTION_KEYS.decline, enabled, run: () => reasonField.current?.focus() })
 
-  return (
+  const framed = (content: ReactNode): ReactNode => (
     <div ref={frame} className={styles.question} role="group" aria-label={title} onClickCapture={ignoreRepeatedClick}>
+      {content}
+    </div>
+  )
+  if ('guest' in subject) {
+    return framed(
+      <>
+        <p className={styles.questionTitle}>{title}</p>
+        {subject.kind === 'guest-call' ? (
+          <GuestCall call={subject} onAnswer={answer} />
+        ) : (
+          <GuestForm id={id} form={subject} onAnswer={answer} />
+        )}
+      </>,
+    )
+  }
+  return framed(
+    <>
       <div className={styles.choices}>
         <p className={styles.questionTitle}>{title}</p>
         <Tooltip
@@ -103,7 +124,7 @@ function Prompt({ question }: { question: Question }): ReactNode {
           Allow once
         </Button>
       </div>
-    </div>
+    </>,
   )
 }
 

@@ -3,6 +3,8 @@ import type { ProjectInfo } from '../../shared/app'
 import { runAction } from '../actions'
 import { useAppState } from '../app/app-state'
 import { LentCommandsOffer } from '../draft/not-applied'
+import { GuestNotice } from '../guests/guest-notice'
+import { useChosenGuest } from '../guests/guests'
 import { useOpenPage } from '../review/page/open-page'
 import { ReviewPage } from '../review/page/review-page'
 import { ReviewBar } from '../review/review-bar'
@@ -36,13 +38,14 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
   const error = useConversations((state) => state.error)
   const summary = useCurrentSummary()
   const composer = useComposer(project.root, summary)
+  const guest = useChosenGuest(summary)
   const page = useOpenPage(summary?.id)
   useConversationActions(summary)
 
   if (error) return <ErrorState message={error} onRetry={() => void loadConversations()} />
   if (!isLoaded) return <LoadingState />
 
-  const opening = <Opening project={project} composer={composer} />
+  const opening = <Opening project={project} composer={composer} guest={guest?.title} />
   return (
     <>
       {page ? (
@@ -53,7 +56,11 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
         opening
       )}
       <div className={styles.dock} hidden={page !== undefined}>
-        {key.source === null && !project.isDemo && <MissingKey />}
+        {guest ? (
+          <GuestNotice guest={guest} isNew={!summary} />
+        ) : (
+          key.source === null && !project.isDemo && <MissingKey />
+        )}
         {summary && <LentCommandsOffer conversation={summary.id} />}
         {summary && <ReviewBar key={summary.id} conversation={summary.id} />}
         {summary && <QueuedPrompts summary={summary} />}

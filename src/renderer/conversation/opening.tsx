@@ -23,7 +23,8 @@ const DEMOS = [
   },
 ] as const
 
-const DRAFT = 'The agent edits, runs and tests in a private copy. You review once, at the end.'
+const aboutDrafts = (agent = 'The agent'): string =>
+  `${agent} edits, runs and tests in a private copy. You review once, at the end.`
 
 interface OfferProps {
   icon: typeof Eye
@@ -46,8 +47,16 @@ function Offer({ icon: Icon, title, text, onClick }: OfferProps): ReactNode {
 }
 
 /** What a conversation shows before its first message. */
-export function Opening({ project, composer }: { project: ProjectInfo; composer: Composer }): ReactNode {
-  const isDraft = composer.choices?.mode === 'draft'
+export function Opening({
+  project,
+  composer,
+  guest,
+}: {
+  project: ProjectInfo
+  composer: Composer
+  guest?: string
+}): ReactNode {
+  const isDraft = guest !== undefined || composer.choices?.mode === 'draft'
   function start(mode: ReviewMode, prompt?: string): void {
     composer.choose({ mode })
     if (prompt) composer.sendText(prompt)
@@ -72,10 +81,10 @@ export function Opening({ project, composer }: { project: ProjectInfo; composer:
       ) : (
         <>
           <h2>What should change in {project.name}?</h2>
-          <p>{isDraft ? DRAFT : 'Every change goes on the timeline, and can be taken back.'}</p>
+          <p>{isDraft ? aboutDrafts(guest) : 'Every change goes on the timeline, and can be taken back.'}</p>
           {composer.choices && !isDraft && (
             <div className={styles.offers}>
-              <Offer icon={FilePen} title="Work in a draft" text={DRAFT} onClick={() => start('draft')} />
+              <Offer icon={FilePen} title="Work in a draft" text={aboutDrafts()} onClick={() => start('draft')} />
             </div>
           )}
           <ul className={styles.tips}>

@@ -50,7 +50,7 @@ export function useConversationActions(summary: ConversationSummary | undefined)
     id: 'conversation.compact',
     title: 'Compact the conversation',
     group,
-    enabled: enabled && !isBusy,
+    enabled: enabled && !isBusy && !summary?.guest,
     run: () => summary && call('conversation.compact', { id: summary.id }),
   })
   useAction({

@@ -44,7 +44,8 @@ function GuestOptions({ guest, summary }: { guest: ChosenGuest; summary?: Conver
   const inline = ['mode', 'model'].flatMap((wanted) => options.find(({ category }) => category === wanted) ?? [])
   const others = options.filter((option) => !inline.includes(option))
   function choose(id: string, value: string): void {
-    if (summary) call('conversation.configure', { id: summary.id, guest: { name, choices: { [id]: value } } }).catch(showError)
+    if (summary)
+      call('conversation.configure', { id: summary.id, guest: { name, choices: { [id]: value } } }).catch(showError)
     else preferGuest({ name, choices: { ...guest.choices, [id]: value } })
   }
 

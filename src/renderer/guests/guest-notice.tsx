@@ -48,7 +48,8 @@ export function GuestNotice({ guest, isNew }: { guest: ChosenGuest; isNew: boole
   return (
     sandbox?.kind === 'none' && (
       <Callout tone="warning">
-        There is no sandbox, so nothing keeps {guest.title} inside the draft. It can reach all that you can. {sandbox.cure}
+        There is no sandbox, so nothing keeps {guest.title} inside the draft. It can reach all that you can.{' '}
+        {sandbox.cure}
       </Callout>
     )
   )

@@ -22,7 +22,15 @@ function valuesOf(fields: FormField[], entered: Record<string, Entered> = {}): F
   return values
 }
 
-export function GuestForm({ id, form, onAnswer }: { id: string; form: Of<'guest-form'>; onAnswer: OnAnswer }): ReactNode {
+export function GuestForm({
+  id,
+  form,
+  onAnswer,
+}: {
+  id: string
+  form: Of<'guest-form'>
+  onAnswer: OnAnswer
+}): ReactNode {
   const { message, fields } = form
   const entered = useForms((forms) => forms[id])
   const values = valuesOf(fields, entered)

@@ -5,7 +5,7 @@ import type { GuestChoice, GuestInfo } from '../../shared/guest'
 import { useAppState } from '../app/app-state'
 import { useConversations } from '../conversation/conversations'
 import { call, on } from '../core'
-import { getPreference, messageOf, setPreference, usePreference } from '../ui'
+import { messageOf, setPreference, usePreference } from '../ui'
 
 const useLoaded = create<{ guests?: GuestInfo[]; error?: string }>(() => ({}))
 let isFollowing = false
@@ -35,8 +35,6 @@ export function useGuests(): { guests?: GuestInfo[]; error?: string } {
 
 /** The agent that new conversations start with. It stays chosen, since it may be the only one that the person has. */
 const PREFERRED = 'guest.preferred'
-
-export const preferredGuest = (): GuestChoice | null => getPreference<GuestChoice | null>(PREFERRED, null)
 
 export const preferGuest = (choice: GuestChoice | null): void => setPreference(PREFERRED, choice)
 

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import schema from '../../../resources/settings.schema.json'
 import { USER_ONLY_KEYS } from '../../shared/settings-defaults'
 import type { Hook, LanguageServerSetting } from '../../shared/settings-schema'
+import { GuestSettings } from '../guests/guest-list'
 import { ListEditor } from './list-editor'
 import { DraftsDiskUse, OpenedWalls, SandboxStatus } from './sandbox-settings'
 import type { EditedFile } from './settings-store'
@@ -116,6 +117,7 @@ function sandboxList(file: EditedFile, list: 'hosts' | 'read' | 'write', title: 
 export const SECTIONS = {
   General: (file) => values(file, GENERAL),
   Model: (file) => values(file, ['model', 'effort', 'baseUrl']),
+  Agents: () => <GuestSettings />,
   Drafts: (file) => (
     <>
       {checkList(file)}

@@ -35,7 +35,10 @@ async function execute(
   const cwd = join(place.cwd, folder)
   const asGuest = guest && { opened: { network, writable: guest.writable }, ownEnv: network ? passedOnTo(guest) : {} }
   try {
-    return await runAttached({ file: program, args, cwd, env: { ...childEnvironment(), PWD: cwd }, ...asGuest }, place.launch)
+    return await runAttached(
+      { file: program, args, cwd, env: { ...childEnvironment(), PWD: cwd }, ...asGuest },
+      place.launch,
+    )
   } catch (error) {
     const failure = START_FAILURES[codeOf(error) ?? '']
     if (!failure) throw error

@@ -8,7 +8,8 @@ interface Terminal {
   ask(prompt: string): Promise<string>
 }
 
-const numbered = (choices: { label: string }[]): string[] => choices.map(({ label }, index) => `  ${index + 1}. ${label}`)
+const numbered = (choices: { label: string }[]): string[] =>
+  choices.map(({ label }, index) => `  ${index + 1}. ${label}`)
 
 /** Undefined when what was typed is no answer to the field. */
 function valueOf({ type, choices = [] }: FormField, typed: string): FormValues[string] | undefined {
@@ -20,7 +21,13 @@ function valueOf({ type, choices = [] }: FormField, typed: string): FormValues[s
   return type === 'many' ? picks : picks.length === 1 ? picks[0] : undefined
 }
 
-const HINTS = { text: 'Your answer', number: 'A number', boolean: '[y]es or [n]o', one: 'Its number', many: 'Their numbers' }
+const HINTS = {
+  text: 'Your answer',
+  number: 'A number',
+  boolean: '[y]es or [n]o',
+  one: 'Its number',
+  many: 'Their numbers',
+}
 
 async function fill(field: FormField, { show, ask }: Terminal): Promise<FormValues[string] | undefined> {
   const { label, description, choices = [], type, isRequired } = field

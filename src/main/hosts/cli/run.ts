@@ -39,7 +39,11 @@ async function chooseConversation(project: Project, request: RunRequest): Promis
   const { id } = latest ?? (await handlers['conversation.create']({}))
   // A program that was written before drafts expects its edits to be decided here.
   const mode = request.mode ?? (project.settings.current().mode === 'acceptEdits' ? 'acceptEdits' : 'review')
-  await handlers['conversation.configure']({ id, mode, guest: agent === undefined ? undefined : { name: agent, choices: {} } })
+  await handlers['conversation.configure']({
+    id,
+    mode,
+    guest: agent === undefined ? undefined : { name: agent, choices: {} },
+  })
   return id
 }
 
@@ -154,7 +158,9 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
     output.start(id)
     await handlers['conversation.send']({ id, prompt })
     // This thread is idle while another makes the draft's copy.
-    const meanwhile = warnOfNoSandbox(project, request, guest?.title).then(request.mode === 'draft' && !guest ? loadAnthropicClient : undefined)
+    const meanwhile = warnOfNoSandbox(project, request, guest?.title).then(
+      request.mode === 'draft' && !guest ? loadAnthropicClient : undefined,
+    )
     const [ended] = await Promise.all([project.conversations.whenIdle(id), meanwhile])
     const draft = await settleDraft(project, id)
     result = { conversation: id, ...ended, usage, draft }

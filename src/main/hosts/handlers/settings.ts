@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Handlers } from '../../../shared/command'
 import type { Publish } from '../../../shared/contract'
 import type { settingsCommands, SettingsView } from '../../../shared/settings'
+import { withoutGuestSecrets } from '../../guests/shown-settings'
 import { bytesByHash, contentOf, stateOf } from '../../history/file-content'
 import type { McpServers } from '../../mcp/servers'
 import { withoutServerSecrets } from '../../mcp/shown-settings'
@@ -25,7 +26,9 @@ interface Options {
 
 function viewOf({ userSettings, project }: Options): SettingsView {
   const user = userSettings.view()
-  return withoutServerSecrets(project?.settings.view() ?? { effective: combineSettings(user.values), user })
+  return withoutGuestSecrets(
+    withoutServerSecrets(project?.settings.view() ?? { effective: combineSettings(user.values), user }),
+  )
 }
 
 function announce(options: Options): void {

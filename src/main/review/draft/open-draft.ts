@@ -56,7 +56,7 @@ export class DraftRecord {
   /** `staged` is of the last origin. */
   async absorb(
     collected: Collected,
-    originOf: OriginOf = () => undefined,
+    originOf: (path: string) => Omit<DraftChange, 'changes'> | undefined = () => undefined,
   ): Promise<{ staged?: Staged; refused: string[] }> {
     const { changes, refused } = allowedChangesOf(collected, this.settings)
     let staged: Staged | undefined

@@ -49,7 +49,17 @@ export function viewOfRun(id: number, run: Run, present: Present, checks: string
   const { command, kind, time, status, reportedBy } = run
   const isTest = kind === 'check' || checks.includes(command) || looksLikeATest(command)
   const current = !reportedBy && run.fingerprint === present.fingerprint
-  return { id, command, kind, time, status, isTest, current, reportedBy, whyStale: current ? undefined : whyStale(run, present) }
+  return {
+    id,
+    command,
+    kind,
+    time,
+    status,
+    isTest,
+    current,
+    reportedBy,
+    whyStale: current ? undefined : whyStale(run, present),
+  }
 }
 
 /** The commands that ran in each draft. */

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 
 import type { ConversationSummary } from '../../../shared/conversation'
 import { flushSync } from 'react-dom'
 import { runAction, useAction, useKeyHints } from '../../actions'
+import { AgentPicker } from '../../guests/agent-picker'
 import { closePage } from '../../review/page/open-page'
 import { Callout, IconButton, isComposing, showError, Spacer, useCommand, useSuggestions } from '../../ui'
 import { usePromptInbox } from '../prompt-inbox'
@@ -134,7 +135,9 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
           {...suggestions.fieldProps}
         />
         <div className={styles.toolbar}>
-          <Pickers composer={composer} />
+          <AgentPicker summary={summary}>
+            <Pickers composer={composer} />
+          </AgentPicker>
           <Spacer />
           {summary && <UsageMeter summary={summary} />}
           <IconButton icon={ImagePlus} label="Attach an image" onClick={() => filePicker.current?.click()} />

@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import type { ConversationSummary } from '../../../shared/conversation'
+import type { GuestSummary } from '../../../shared/guest'
 import { runAction } from '../../actions'
 import { Button, Popover } from '../../ui'
 import styles from './usage-meter.module.css'
@@ -12,7 +13,36 @@ function compact(): void {
   runAction('prompt.focus')
 }
 
-export function UsageMeter({ summary: { usage, activity } }: { summary: ConversationSummary }): ReactNode {
+function Meter({ fullness, ...rest }: ComponentProps<typeof Button> & { fullness: number }): ReactNode {
+  return (
+    <Button
+      className={styles.meter}
+      variant="ghost"
+      size="sm"
+      aria-label={`Context ${percent(fullness)} full`}
+      {...rest}
+    >
+      <svg viewBox="0 0 14 14" aria-hidden>
+        <circle cx="7" cy="7" r="5.5" />
+        <circle cx="7" cy="7" r="5.5" pathLength="1" strokeDasharray={`${fullness} 1`} />
+      </svg>
+      {percent(fullness)}
+    </Button>
+  )
+}
+
+function GuestMeter({ guest: { title, context } }: { guest: GuestSummary }): ReactNode {
+  if (!context?.size) return null
+  const { used, size } = context
+  return (
+    <Popover side="top" label="Context use" trigger={<Meter fullness={Math.min(1, used / size)} />}>
+      {title} counts {count(used)} of {count(size)} tokens.
+    </Popover>
+  )
+}
+
+export function UsageMeter({ summary: { usage, activity, guest } }: { summary: ConversationSummary }): ReactNode {
+  if (guest) return <GuestMeter guest={guest} />
   const sent = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens
   if (sent === 0) return null
   const fullness = Math.min(1, usage.contextTokens / usage.contextLimit)
@@ -24,17 +54,8 @@ export function UsageMeter({ summary: { usage, activity } }: { summary: Conversa
     'Output tokens': count(usage.outputTokens),
   }
 
-  const trigger = (
-    <Button className={styles.meter} variant="ghost" size="sm" aria-label={`Context ${percent(fullness)} full`}>
-      <svg viewBox="0 0 14 14" aria-hidden>
-        <circle cx="7" cy="7" r="5.5" />
-        <circle cx="7" cy="7" r="5.5" pathLength="1" strokeDasharray={`${fullness} 1`} />
-      </svg>
-      {percent(fullness)}
-    </Button>
-  )
   return (
-    <Popover side="top" label="Context and token use" trigger={trigger}>
+    <Popover side="top" label="Context and token use" trigger={<Meter fullness={fullness} />}>
       <dl className={styles.figures}>
         <div className={styles.context}>
           <dt>Context</dt>

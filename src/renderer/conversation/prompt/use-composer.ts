@@ -2,6 +2,7 @@ import { useRef, useState } from 'react'
 import type { ConversationSummary, Prompt } from '../../../shared/conversation'
 import { askToNotify } from '../../app/attention'
 import { call } from '../../core'
+import { useChosenGuest } from '../../guests/guests'
 import { useSettingsView } from '../../settings/settings-store'
 import { getPreference, messageOf, showError, usePreference } from '../../ui'
 import { rememberSummary, selectConversation } from '../conversations'
@@ -42,6 +43,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
   const [storedChoices, setFirstChoices] = usePreference<Partial<Choices>>(choicesName, {})
   const firstChoices = withPresentNames(storedChoices)
   const [failure, setFailure] = useState<{ unsentName: string; message: string }>()
+  const guest = useChosenGuest(undefined)
   const sending = useRef(Promise.resolve())
 
   async function create(): Promise<string> {
@@ -49,7 +51,11 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     const { id } = conversation
     rememberSummary(conversation)
     // Read afresh, since one click can both choose and send.
-    await call('conversation.configure', { id, ...withPresentNames(getPreference(choicesName, {})) })
+    await call('conversation.configure', {
+      id,
+      ...withPresentNames(getPreference(choicesName, {})),
+      guest: guest && { name: guest.name, choices: guest.choices },
+    })
     setFirstChoices(null)
     setUnsent(id, getUnsent(root))
     clearUnsent(root)

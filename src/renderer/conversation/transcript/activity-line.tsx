@@ -20,8 +20,16 @@ function Countdown({ until }: { until: number }): ReactNode {
   return <span aria-live="off">{seconds > 0 ? `in ${seconds} s` : 'now'}</span>
 }
 
-function Silence({ id, since }: { id: string; since: number }): ReactNode {
+function Silence({ id, since, guest }: { id: string; since: number; guest?: string }): ReactNode {
   const seconds = Math.floor((useNow() - since) / 1000)
+  if (guest !== undefined) {
+    return (
+      <span>
+        {guest} has sent nothing <span aria-live="off">for {seconds} s</span>. It may still be at work. Stop keeps what
+        it has changed.
+      </span>
+    )
+  }
   return (
     <>
       <span>
@@ -35,7 +43,7 @@ function Silence({ id, since }: { id: string; since: number }): ReactNode {
 }
 
 /** What the agent is doing. Its room is kept while it is idle, so the end of a turn moves nothing. */
-export function ActivityLine({ summary: { id, activity } }: { summary: ConversationSummary }): ReactNode {
+export function ActivityLine({ summary: { id, activity, guest } }: { summary: ConversationSummary }): ReactNode {
   const hasQuestion = useHasQuestion(id)
   const cards = useProposals(id, ({ status }) => status === 'waiting')
   const isWaiting = activity.kind === 'working' && (hasQuestion || cards.length > 0)
@@ -58,7 +66,8 @@ export function ActivityLine({ summary: { id, activity } }: { summary: Conversat
           )}
         </>
       )}
-      {activity.kind === 'silent' && <Silence id={id} since={activity.since} />}
+      {activity.kind === 'silent' && <Silence id={id} since={activity.since} guest={guest?.title} />}
+      {activity.kind === 'starting' && `Starting ${guest?.title}…`}
       {activity.kind === 'retrying' && (
         <span>
           {activity.reason.replace(/\.?$/, '.')} Trying again <Countdown until={activity.at} /> (attempt{' '}

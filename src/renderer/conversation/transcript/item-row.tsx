@@ -2,6 +2,7 @@ import { memo, type ReactNode } from 'react'
 import type { Item } from '../../../shared/conversation'
 import { ErrorBoundary } from '../../app/error-boundary'
 import { CommandCard } from '../../commands/command-card'
+import { Plan } from '../../guests/plan'
 import { CallProposal } from '../../review/call-proposal'
 import { NoticeRow } from '../../timeline/notice-row'
 import { Callout, messageOf } from '../../ui'
@@ -33,6 +34,8 @@ function Content({ conversation, item, endsIdleTurn }: ItemProps): ReactNode {
       ) : (
         <CallProposal conversation={conversation} callId={item.id} fallback={<ToolLine item={item} />} />
       )
+    case 'plan':
+      return <Plan steps={item.steps} />
     case 'notice':
       return <NoticeRow item={item} />
     case 'compaction':

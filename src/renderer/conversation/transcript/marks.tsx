@@ -4,6 +4,7 @@ import type { Item } from '../../../shared/conversation'
 import { runAction } from '../../actions'
 import { useAppState } from '../../app/app-state'
 import { call } from '../../core'
+import { SetupButton } from '../../guests/guest-notice'
 import { Button, Callout, showError } from '../../ui'
 import { selectConversation, useConversations } from '../conversations'
 import { Markdown } from '../markdown/markdown'
@@ -57,6 +58,9 @@ export function StatusMark({ conversation, item, isLatest }: StatusProps): React
         <Button size="sm" onClick={() => runAction('key.open')}>
           Change the key
         </Button>
+      )}
+      {(item.cause === 'install' || item.cause === 'sign-in') && (
+        <SetupButton conversation={conversation} step={item.cause} />
       )}
       {item.canRetry && (
         <Button size="sm" onClick={() => void call('conversation.retry', { id: conversation }).catch(showError)}>
