@@ -6,11 +6,13 @@ import type { MessageLog } from '../agent/message-log'
 import type { Drafting } from '../review/draft/drafting'
 import type { WorkFolder } from '../review/work-folder'
 import { messageOf } from '../support/errors'
-import type { Workspace } from '../workspace/types'
+import type { Cause, Workspace } from '../workspace/types'
 import type { Conversation } from './conversation'
 import { hearingOfErrors } from './draft-errors'
 import type { GuestTurns } from './guest-turns'
 import { turnOf, type MainAgents } from './main-agent'
+
+const causeOf = (conversation: Conversation): Cause => ({ ...turnOf(conversation), author: 'agent', label: 'Draft' })
 
 export class TurnRunner {
   constructor(
@@ -20,7 +22,7 @@ export class TurnRunner {
     private readonly guests: Pick<GuestTurns, 'run'>,
   ) {}
 
-  /** The first request of a conversation has no notices to wait for, so there the sweep runs while the model writes. */
+  /** The first request of a conversation has no notices to wait for, so the files are looked at while the model writes. */
   async run(
     conversation: Conversation,
     log: MessageLog,
@@ -29,8 +31,10 @@ export class TurnRunner {
     const { id, state } = conversation
     if (!isFirst) await this.#sweep(conversation, signal)
     signal.throwIfAborted()
-    if (state.guest || state.mode === 'draft' || this.drafting.drafts.isUnfinished(id))
-      return this.#runInDraft(conversation, log, signal)
+    if (state.guest) return this.#runGuest(conversation, state.guest.name, signal)
+    const hasDraft = this.drafting.drafts.isUnfinished(id)
+    if (state.mode === 'draft' || hasDraft)
+      return this.#runInDraft(conversation, log, { signal, isNew: isFirst && !hasDraft })
 
     let sweeping: Promise<void> | undefined
     const swept = (): Promise<void> => (sweeping ??= this.#sweep(conversation, signal))
@@ -49,21 +53,37 @@ export class TurnRunner {
     await compact(await this.agents.forTurn(conversation, log, folder, signal)).finally(folder.leave)
   }
 
-  async #runInDraft(conversation: Conversation, log: MessageLog, signal: AbortSignal): Promise<void> {
-    const { turns, dueChecks, recovered } = this.drafting
-    const cause = { ...turnOf(conversation), author: 'agent', label: 'Draft' } as const
+  async #runInDraft(
+    conversation: Conversation,
+    log: MessageLog,
+    { signal, isNew }: { signal: AbortSignal; isNew: boolean },
+  ): Promise<void> {
+    const { turns, recovered } = this.drafting
+    const cause = causeOf(conversation)
     await recovered
-    const folder = await turns.inDraft(conversation.id, cause, { signal, onProgress: conversation.showCopying })
+    const holdOptions = { signal, onProgress: conversation.showCopying }
+    const coming = isNew ? await turns.inEmptyDraft(conversation.id, cause, holdOptions) : undefined
+    const folder = coming ?? (await turns.inDraft(conversation.id, cause, holdOptions))
     try {
-      conversation.setActivity({ kind: 'working' })
-      const { guest } = conversation.state
-      if (guest) await this.guests.run(conversation, guest.name, folder, signal)
-      else await runLoop(hearingOfErrors(await this.agents.forTurn(conversation, log, folder, signal)))
+      const agent = await this.agents.forTurn(conversation, log, folder, signal)
+      await runLoop(hearingOfErrors({ ...agent, beforeCalls: coming?.ready }))
     } finally {
       await folder.leave()
     }
-    // A check runs what the agent wrote, so without a sandbox it waits for the person to start it.
-    if (folder.draft !== undefined && (await folder.sandbox())) dueChecks.start(folder.draft)
+    await this.#startChecks(folder)
+  }
+
+  async #runGuest(conversation: Conversation, guest: string, signal: AbortSignal): Promise<void> {
+    const { turns, recovered } = this.drafting
+    await recovered
+    const folder = await turns.inDraft(conversation.id, causeOf(conversation), { signal, onProgress: conversation.showCopying })
+    await this.guests.run(conversation, guest, folder, signal).finally(folder.leave)
+    await this.#startChecks(folder)
+  }
+
+  /** A check runs what the agent wrote, so without a sandbox it waits for the person to start it. */
+  async #startChecks(folder: WorkFolder): Promise<void> {
+    if (folder.draft !== undefined && (await folder.sandbox())) this.drafting.dueChecks.start(folder.draft)
   }
 
   #projectFolderOf({ id, review, showCopying }: Conversation): WorkFolder {

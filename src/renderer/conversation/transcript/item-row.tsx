@@ -3,6 +3,7 @@ import type { Item } from '../../../shared/conversation'
 import { ErrorBoundary } from '../../app/error-boundary'
 import { CommandCard } from '../../commands/command-card'
 import { Plan } from '../../guests/plan'
+import { McpCallCard } from '../../mcp/call-card'
 import { CallProposal } from '../../review/call-proposal'
 import { NoticeRow } from '../../timeline/notice-row'
 import { Callout, messageOf } from '../../ui'
@@ -29,6 +30,7 @@ function Content({ conversation, item, endsIdleTurn }: ItemProps): ReactNode {
     case 'thinking':
       return <Thinking id={item.id} text={item.text} />
     case 'tool':
+      if (item.summary.mcp) return <McpCallCard item={item} {...item.summary.mcp} />
       return item.name === 'Bash' ? (
         <CommandCard conversation={conversation} item={item} />
       ) : (
