@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 /** The first key names the step, as in `scripted-guest.mjs`. */
@@ -44,6 +44,7 @@ export function scriptedGuest(folder: string, traits: Traits = {}) {
     will: (...steps: Step[]) => write('turns', JSON.stringify([...JSON.parse(read('turns')), steps])),
     /** Ends a `waitFor` step. */
     signal: (name: string) => write(name, ''),
+    has: (name: string) => existsSync(join(folder, name)),
     /** The text of its last prompt. */
     told: (): string =>
       got('session/prompt')

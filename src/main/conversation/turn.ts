@@ -76,7 +76,10 @@ export class TurnRunner {
   async #runGuest(conversation: Conversation, guest: string, signal: AbortSignal): Promise<void> {
     const { turns, recovered } = this.drafting
     await recovered
-    const folder = await turns.inDraft(conversation.id, causeOf(conversation), { signal, onProgress: conversation.showCopying })
+    const folder = await turns.inDraft(conversation.id, causeOf(conversation), {
+      signal,
+      onProgress: conversation.showCopying,
+    })
     await this.guests.run(conversation, guest, folder, signal).finally(folder.leave)
     await this.#startChecks(folder)
   }
