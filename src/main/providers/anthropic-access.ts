@@ -1,3 +1,4 @@
+import { assertSendable } from './endpoint'
 import { ModelError } from './model'
 
 export interface AnthropicAccess {
@@ -11,7 +12,6 @@ export interface AnthropicAccess {
   headers?: string
 }
 
-const UNSENDABLE = /[^\x20-\x7e]/
 const HEADER_LINE = /^([\w!#$%&'*+.^`|~-]+)\s*:\s*([\x20-\x7e]*)$/
 
 function customHeadersOf(lines = ''): [name: string, value: string][] {
@@ -28,9 +28,7 @@ function customHeadersOf(lines = ''): [name: string, value: string][] {
 
 /** Each value is checked here, because the error that fetch would give quotes it. */
 export function headersOf({ key, token, workspace, headers }: AnthropicAccess, origin: string): Record<string, string> {
-  if (UNSENDABLE.test(key || token || '')) {
-    throw new ModelError('key', 'The API key holds a character that no key has. Enter it again.')
-  }
+  assertSendable(key || token)
   return {
     // The SDK sends the key as a bearer token, and some gateways look only here.
     ...(key && origin !== 'https://api.anthropic.com' && { 'x-api-key': key }),

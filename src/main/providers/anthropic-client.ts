@@ -1,5 +1,5 @@
 import type { Anthropic } from '@anthropic-ai/sdk'
-import { BaseAnthropic } from '@anthropic-ai/sdk/client'
+import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client'
 import { NotFoundError } from '@anthropic-ai/sdk/core/error'
 import { Messages } from '@anthropic-ai/sdk/resources/messages/messages'
 import { Models } from '@anthropic-ai/sdk/resources/models'
@@ -8,7 +8,9 @@ import type { Fetch } from '../network/fetch'
 import { headersOf, type AnthropicAccess } from './anthropic-access'
 import { modelErrorOf } from './anthropic-errors'
 import { readReply } from './anthropic-stream'
+import { fetchAt, type Endpoint } from './endpoint'
 import { traitsFromId } from './known-models'
+import { contextInEntry, withContext, withLoadedSizes } from './listing'
 import { ModelError, type Model, type ModelRequest, type ModelTraits } from './model'
 
 const THINKING_BUDGET = 16_000
@@ -39,15 +41,12 @@ function bodyOf(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
   }
 }
 
-function traitsOf({ id, display_name, max_input_tokens, max_tokens, capabilities }: Anthropic.ModelInfo): ModelTraits {
-  const guessed = traitsFromId(id)
-  const traits = {
-    ...guessed,
-    name: display_name || guessed.name,
-    contextLimit: max_input_tokens || guessed.contextLimit,
-    outputLimit: max_tokens || guessed.outputLimit,
-  }
-  if (!capabilities) return traits
+function traitsOf(entry: Anthropic.ModelInfo): ModelTraits {
+  const { id, display_name, max_input_tokens, max_tokens, capabilities } = entry
+  const guessed = withContext(traitsFromId(id), max_input_tokens || contextInEntry(entry))
+  const traits = { ...guessed, name: display_name || guessed.name, outputLimit: max_tokens || guessed.outputLimit }
+  // Another server may mean something else by that word.
+  if (!capabilities?.thinking) return traits
   const { adaptive, enabled } = capabilities.thinking.types
   return {
     ...traits,
@@ -60,14 +59,31 @@ export function openConnection(baseURL: string, access: AnthropicAccess, fetch: 
   if (!settingsFileSchema.shape.baseUrl.safeParse(baseURL).success) {
     throw new ModelError('refused', 'The endpoint is not an http or https URL. Check ANTHROPIC_BASE_URL.')
   }
-  const { origin } = new URL(baseURL)
+  const credentials = { apiKey: access.key || null, authToken: access.key ? null : access.token }
+  return connect({ ...credentials, baseURL, fetch, defaultHeaders: headersOf(access, new URL(baseURL).origin) })
+}
+
+/** For a provider from the settings. */
+export function openNamedConnection(endpoint: Endpoint, fetch: Fetch): Model {
+  const { name, key, baseUrl } = endpoint
+  // Given no key, the SDK would look for one on this computer. `fetchAt` sets the header, or takes it out.
+  const client = {
+    apiKey: 'none',
+    authToken: null,
+    // The SDK adds the version itself.
+    baseURL: baseUrl.replace(/\/v1$/, ''),
+    defaultHeaders: headersOf({ key }, new URL(baseUrl).origin),
+    fetch: fetchAt(endpoint, fetch),
+  }
+  const connection = connect(client, name)
+  return { ...connection, list: async () => withLoadedSizes(await connection.list(), endpoint, fetch) }
+}
+
+function connect(options: ClientOptions & { baseURL: string }, provider?: string): Model {
+  const { origin } = new URL(options.baseURL)
   // Stet does its own retrying, so that the person sees it. The SDK's logs and traces could hold file contents.
   const client = new BaseAnthropic({
-    apiKey: access.key || null,
-    authToken: access.key ? null : access.token,
-    defaultHeaders: headersOf(access, origin),
-    baseURL,
-    fetch,
+    ...options,
     // A redirect would take the conversation to another host.
     fetchOptions: { redirect: 'manual' },
     maxRetries: 0,
@@ -86,7 +102,7 @@ export function openConnection(baseURL: string, access: AnthropicAccess, fetch: 
         return await readReply(events, { onProgress, onData })
       } catch (error) {
         signal.throwIfAborted()
-        throw modelErrorOf(error, { origin, model: request.model.id, isMidStream })
+        throw modelErrorOf(error, { origin, provider, model: request.model.id, isMidStream })
       }
     },
     async list() {
@@ -98,7 +114,7 @@ export function openConnection(baseURL: string, access: AnthropicAccess, fetch: 
         return models
       } catch (error) {
         if (error instanceof NotFoundError) return []
-        throw modelErrorOf(error, { origin })
+        throw modelErrorOf(error, { origin, provider })
       }
     },
   }

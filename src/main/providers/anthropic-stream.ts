@@ -1,4 +1,5 @@
 import type { Anthropic } from '@anthropic-ai/sdk'
+import { inputOf } from './call-input'
 import { ModelError, type AssistantBlock, type ModelReply, type ReplyOptions, type TokenCounts } from './model'
 
 type Usage = Anthropic.Usage | Anthropic.MessageDeltaUsage
@@ -9,16 +10,6 @@ const countsOf = (usage: Usage, earlier: TokenCounts): TokenCounts => ({
   cacheReadTokens: usage.cache_read_input_tokens ?? earlier.cacheReadTokens,
   cacheWriteTokens: usage.cache_creation_input_tokens ?? earlier.cacheWriteTokens,
 })
-
-/** Input that is cut off or malformed becomes empty, so that no half of it can pass for a whole call. */
-function inputOf(json: string): unknown {
-  try {
-    const input: unknown = JSON.parse(json)
-    return typeof input === 'object' && input !== null && !Array.isArray(input) ? input : {}
-  } catch {
-    return {}
-  }
-}
 
 /**
  * Puts a reply together from its events. The SDK's own helper would complete the JSON of a call that was cut off,
@@ -72,7 +63,7 @@ export async function readReply(
 
   for (const [index, json] of inputs) {
     const block = content[index]
-    if (block?.type === 'tool_use') block.input = inputOf(json)
+    if (block?.type === 'tool_use' && json) Object.assign(block, inputOf(json))
   }
   return reply
 }

@@ -1,7 +1,11 @@
 import type { PromptImage } from '../../shared/conversation'
 import type { Effort } from '../../shared/settings-schema'
 
-// Messages have the shape of the Messages API, because they are stored and sent back exactly as they were.
+// Messages are stored in the shape of the Messages API, whichever provider wrote them. `history.ts` makes of them
+// what one provider is sent.
+
+/** What only the service that made it can read, such as a signature. Plain JSON. */
+export type Opaque = Record<string, unknown>
 
 export interface TextBlock {
   type: 'text'
@@ -17,6 +21,10 @@ export interface ToolUseBlock {
   id: string
   name: string
   input: unknown
+  /** The service's own id for the call, where Stet gave it another. */
+  serviceId?: string
+  /** Its input was no whole JSON object, and is stored as an empty one. It never runs. */
+  isMalformed?: true
 }
 
 export interface ToolResultBlock {
@@ -28,13 +36,25 @@ export interface ToolResultBlock {
 
 export type UserBlock = TextBlock | MediaBlock | ToolResultBlock
 
-export type AssistantBlock =
+export type AssistantBlock = (
   | TextBlock
   | ToolUseBlock
   | { type: 'thinking'; thinking: string; signature: string }
   | { type: 'redacted_thinking'; data: string }
+) & { opaque?: Opaque }
 
-export type Message = { role: 'user'; content: UserBlock[] } | { role: 'assistant'; content: AssistantBlock[] }
+/** Where a reply came from, and what only that place may have back. */
+export interface Provenance {
+  /** Unset for the built-in Anthropic provider. */
+  origin?: string
+  opaque?: Opaque
+  /** The service refused the opaque data of the replies before this one, so that is sent no more. */
+  dropsEarlierOpaque?: true
+}
+
+export type AssistantMessage = { role: 'assistant'; content: AssistantBlock[] } & Provenance
+
+export type Message = { role: 'user'; content: UserBlock[] } | AssistantMessage
 
 export interface ToolSpec {
   name: string
@@ -49,7 +69,13 @@ export interface ModelTraits {
   thinking: 'adaptive' | 'budget' | 'none'
   efforts: Effort[]
   contextLimit: number
+  /** Neither the service nor the settings gave `contextLimit`. */
+  isContextAssumed?: boolean
   outputLimit: number
+  /** Over Chat Completions, where most servers take none. */
+  takesPdfs?: boolean
+  /** Over Chat Completions: nothing is cached unless the request asks for it. */
+  cachesOnRequest?: boolean
 }
 
 export interface ModelRequest {
@@ -76,6 +102,9 @@ export interface ModelReply {
   /** Why the model refused, if it says. */
   explanation?: string
   tokens: TokenCounts
+  provenance?: Provenance
+  /** For the person: what the model could not be given. */
+  caveats?: string[]
 }
 
 /** A piece of the reply as it is written. `block` is its position in the reply's content. */
@@ -105,6 +134,10 @@ export type ModelFailure =
   | 'too-long'
   /** It holds something that the model cannot take. */
   | 'unusable-history'
+  /** It holds an image or a PDF, and the model takes none. */
+  | 'no-media'
+  /** The service cannot read the reasoning or the signatures that it is given back. */
+  | 'stale-opaque'
   /** The key is missing or wrong. */
   | 'key'
   /** Trying again unchanged will not help. */
@@ -115,10 +148,13 @@ export class ModelError extends Error {
   override name = 'ModelError'
   readonly failure: ModelFailure
   readonly retryAfterMs: number | undefined
+  /** The size of the model's context, where the service named it. */
+  readonly contextLimit: number | undefined
 
-  constructor(failure: ModelFailure, message: string, retryAfterMs?: number) {
+  constructor(failure: ModelFailure, message: string, details: { retryAfterMs?: number; contextLimit?: number } = {}) {
     super(message)
     this.failure = failure
-    this.retryAfterMs = retryAfterMs
+    this.retryAfterMs = details.retryAfterMs
+    this.contextLimit = details.contextLimit
   }
 }
