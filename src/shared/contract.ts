@@ -4,6 +4,7 @@ import type { OutputOf } from './command'
 import { conversationCommands, type ConversationEvent } from './conversation'
 import { draftCommands, type DraftEvent } from './draft'
 import { mcpCommands, type McpEvent } from './mcp'
+import { providerCommands } from './provider'
 import { questionCommands, type QuestionEvent } from './question'
 import { reviewCommands, type ReviewEvent } from './review'
 import { settingsCommands, type SettingsEvent } from './settings'
@@ -15,6 +16,7 @@ import { timelineCommands, type TimelineEvent } from './timeline'
 export const commands = {
   ...appCommands,
   ...settingsCommands,
+  ...providerCommands,
   ...mcpCommands,
   ...slashCommands,
   ...conversationCommands,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { command } from './command'
 import type { Ending, Wall } from './draft'
+import type { ProviderModels } from './provider'
 import { effortSchema, reviewModeSchema, type Effort, type ReviewMode } from './settings-schema'
 import type { CommandRun, EntrySummary, RestorePreview } from './timeline'
 
@@ -104,6 +105,8 @@ export interface Usage {
   /** The size of the latest request and its reply, against the model's window. */
   contextTokens: number
   contextLimit: number
+  /** The service has not said how large the window is. */
+  isLimitAssumed?: true
 }
 
 export interface ConversationSummary {
@@ -115,17 +118,13 @@ export interface ConversationSummary {
   /** How many cards and questions wait for the person. */
   waiting: number
   mode: ReviewMode
+  provider: string
+  /** Empty until one is chosen. */
   model: string
   effort: Effort | null
   usage: Usage
   /** Sent while the agent works, and not yet delivered. */
   queued: { id: string; text: string }[]
-}
-
-export interface ModelInfo {
-  id: string
-  name: string
-  efforts: Effort[]
 }
 
 const byId = z.object({ id: z.string() })
@@ -147,6 +146,8 @@ export const conversationCommands = {
     byId.extend({
       title: z.string().trim().min(1).max(200).optional(),
       mode: reviewModeSchema.optional(),
+      /** Without a `model`, another provider brings its own. */
+      provider: z.string().min(1).optional(),
       model: z.string().min(1).optional(),
       effort: effortSchema.nullable().optional(),
     }),
@@ -166,7 +167,7 @@ export const conversationCommands = {
   ),
   /** How many files of the conversation's draft going back to a message would change. */
   'conversation.draftFilesSince': command<number>()(atMessage),
-  'conversation.models': command<ModelInfo[]>()(z.object({})),
+  'conversation.models': command<ProviderModels>()(z.object({ provider: z.string() })),
   /** Fuzzy completion for a mention. */
   'conversation.findFiles': command<string[]>()(z.object({ query: z.string() })),
 }

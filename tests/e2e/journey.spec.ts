@@ -49,7 +49,9 @@ test('from the first screen to a rewind', async ({ page, api, stet }) => {
   })
 
   await test.step('a wrong key loses no prompt, and a reply streams until it is stopped', async () => {
+    await button(page, 'Anthropic').click()
     await enterKey('sk-ant-wrong')
+    await expect(page.getByRole('dialog')).toBeHidden()
     await openFolder(stet.root)
     await expectBaseline(page)
     await stet.send('Say hello')

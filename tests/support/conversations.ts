@@ -4,7 +4,7 @@ import { expect, onTestFinished } from 'vitest'
 import { createConversations } from '../../src/main/conversation/conversations'
 import { McpServers } from '../../src/main/mcp/servers'
 import { createFetch } from '../../src/main/network/fetch'
-import { createAnthropicModel } from '../../src/main/providers/anthropic'
+import { createProviders } from '../../src/main/providers/providers'
 import { createDiagnostics } from '../../src/main/diagnostics/diagnostics'
 import { createPermissions } from '../../src/main/permissions/permissions'
 import { createReviews } from '../../src/main/review/reviews'
@@ -46,12 +46,14 @@ export async function openCore(
   const diagnostics = createDiagnostics(common)
   const reviews = createReviews({ ...common, diagnostics, hooks: createWriteHooks(common) })
   const permissions = createPermissions(common)
-  const model = createAnthropicModel({
-    access: async () => ({ key: access.key, baseUrl: access.url }),
+  const providers = createProviders({
+    settings: settings.current,
+    keyOf: async (name) => `key-of-${name}`,
+    anthropicAccess: async () => ({ key: access.key, baseUrl: access.url }),
     fetch: createFetch(),
   })
   const mcp = new McpServers({ ...common, version: '0', fetch: createFetch(), environment: async () => process.env })
-  const conversations = createConversations({ ...common, mcp, reviews, permissions, terminals, model })
+  const conversations = createConversations({ ...common, mcp, reviews, permissions, terminals, providers })
 
   let closing: Promise<void> | undefined
   async function closeAll() {

@@ -1,6 +1,6 @@
 // What the service takes of images and PDFs in one request. All that was sent before counts, since it is sent again.
 import { imageDimensionsFromData } from 'image-dimensions'
-import type { MediaBlock, Message } from '../providers/model'
+import type { MediaBlock } from '../providers/model'
 
 /** Of a request's 32 MB, this leaves room for a full window of text. */
 const MOST_CHARACTERS = 28 * 1024 * 1024
@@ -17,14 +17,6 @@ function longerSideOf(image: MediaBlock): number {
   }
   return sides.get(image) ?? 0
 }
-
-export const mediaIn = (messages: readonly Message[]): MediaBlock[] =>
-  messages
-    .flatMap(({ role, content }) => (role === 'user' ? content : []))
-    .flatMap((block) =>
-      block.type !== 'tool_result' ? [block] : typeof block.content === 'string' ? [] : block.content,
-    )
-    .filter((block) => block.type !== 'text')
 
 /** The limit that they would pass together, in a sentence. */
 export function limitPassedBy(media: MediaBlock[]): string | undefined {

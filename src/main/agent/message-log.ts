@@ -29,6 +29,8 @@ function estimate(content: string | (UserBlock | AssistantBlock)[]): number {
   if (typeof content === 'string') return Math.ceil(content.length / CHARACTERS_PER_TOKEN)
   return content.reduce((sum, block) => {
     if (block.type === 'text') return sum + estimate(block.text)
+    if (block.type === 'thinking') return sum + estimate(block.thinking)
+    if (block.type === 'tool_use') return sum + estimate(JSON.stringify(block.input))
     return sum + (block.type === 'tool_result' ? estimate(block.content) : TOKENS_PER_MEDIUM)
   }, 0)
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
-import type { ConversationSummary, Item, ModelInfo, Prompt } from '../../shared/conversation'
+import type { ConversationSummary, Item, Prompt } from '../../shared/conversation'
+import type { ProviderModels } from '../../shared/provider'
+import { defaultModelOf } from '../../shared/provider-settings'
 import type { McpServers } from '../mcp/servers'
 import type { Permissions } from '../permissions/permissions'
-import { createCatalog } from '../providers/catalog'
-import type { Model } from '../providers/model'
+import type { Providers } from '../providers/providers'
 import type { Reviews } from '../review/reviews'
 import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
@@ -26,6 +27,7 @@ import {
 } from './log/state'
 import { createTables } from './log/tables'
 import { MainAgents } from './main-agent'
+import { changedChoice, firstChoice, providerOf } from './model-choice'
 import { Recovery } from './recovery'
 import { RunningTurns } from './running-turns'
 import { SubAgents } from './sub-agent'
@@ -33,7 +35,7 @@ import { Summaries } from './summaries'
 import { TurnRunner } from './turn'
 import { Turns, type TurnResult } from './turns'
 
-export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'model' | 'effort'>>
+export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'provider' | 'model' | 'effort'>>
 
 export interface Conversations {
   create(): ConversationSummary
@@ -64,7 +66,7 @@ export interface Conversations {
   draftFilesSince(id: string, item: string): number
   goBack(id: string, request: GoBackRequest): Promise<Prompt | null>
 
-  models(): Promise<ModelInfo[]>
+  models(provider: string): Promise<ProviderModels>
   findFiles(query: string): Promise<string[]>
   close(): Promise<void>
 }
@@ -77,7 +79,7 @@ export interface ConversationsOptions {
   permissions: Permissions
   terminals: Terminals
   mcp: McpServers
-  model: Model
+  providers: Providers
   publish: Publish
   report: Report
 }
@@ -92,12 +94,11 @@ const MOST_IDLE_LOADED = 8
 const NO_USAGE = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, contextTokens: 0 }
 
 export function createConversations(options: ConversationsOptions): Conversations {
-  const { store, workspace, settings, reviews, permissions, terminals, model, publish, report } = options
+  const { store, workspace, settings, reviews, permissions, terminals, providers, publish, report } = options
   const { db } = store
-  const catalog = createCatalog(model)
-  const summaries = new Summaries(db, reviews, permissions, catalog, publish)
+  const summaries = new Summaries(db, reviews, permissions, providers, publish)
   const tools = new AgentTools(store.home, workspace, settings, terminals, options.mcp, report)
-  const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, model, catalog)
+  const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, providers)
   const runner = new TurnRunner(workspace, reviews.drafting, agents)
   const recovery = new Recovery(reviews, store.folder)
   const runningTurns = new RunningTurns(store, report)
@@ -152,8 +153,8 @@ export function createConversations(options: ConversationsOptions): Conversation
 
   return {
     create() {
-      const { mode, model, effort = null } = settings.current()
-      const state = { mode, model, effort, usage: NO_USAGE, notes: [] }
+      const { mode, effort = null } = settings.current()
+      const state = { mode, ...firstChoice(settings.current()), effort, usage: NO_USAGE, notes: [] }
       const stored = { id: randomUUID(), updatedAt: new Date().toISOString(), state }
       writeConversation(db, stored)
       const summary = summaries.of(stored)
@@ -171,7 +172,10 @@ export function createConversations(options: ConversationsOptions): Conversation
     async configure(id, configuration) {
       const { conversation, turns } = load(id)
       const given = Object.entries(configuration).filter(([, value]) => value !== undefined)
-      await turns.asOwner(() => conversation.update(Object.fromEntries(given)))
+      await turns.asOwner(() => {
+        const choice = changedChoice(settings.current(), conversation.state, configuration)
+        conversation.update({ ...Object.fromEntries(given), ...choice })
+      })
       conversation.publishSummary()
     },
     async delete(id) {
@@ -219,8 +223,9 @@ export function createConversations(options: ConversationsOptions): Conversation
       })
     },
 
-    async models() {
-      const choices = await catalog.choices([settings.current().model, ...inUse().map(({ state }) => state.model)])
+    async models(provider) {
+      const used = inUse().flatMap(({ state }) => (providerOf(state) === provider ? [state.model] : []))
+      const choices = await providers.get(provider).offer([defaultModelOf(settings.current(), provider), ...used])
       // The list may have corrected the size of a window.
       if (subscriptions.length > 0) for (const conversation of inUse()) conversation.publishSummary()
       return choices

@@ -7,8 +7,7 @@ import { untoldFacts } from '../agent/notices/standing-facts'
 import { standingFactsOf, systemPrompt } from '../agent/system-prompt'
 import { cutMiddle, firstLine, imageBlock, textBlock } from '../agent/text'
 import type { Permissions } from '../permissions/permissions'
-import type { Catalog } from '../providers/catalog'
-import type { Model } from '../providers/model'
+import type { Providers } from '../providers/providers'
 import type { WorkFolder } from '../review/work-folder'
 import { agentTool } from '../tools/agent'
 import type { AgentContext } from '../tools/types'
@@ -71,6 +70,13 @@ function openingOf({ state, transcript }: Conversation): string {
   return opening?.kind === 'user' ? opening.text : ''
 }
 
+async function prepareModel(conversation: Conversation, providers: Providers): Promise<void> {
+  const { provider, model: chosen } = conversation.state
+  const model = await providers.get(provider).prepare(chosen)
+  // The person may have chosen meanwhile.
+  if (!conversation.state.model && conversation.state.provider === provider) conversation.update({ model })
+}
+
 export const turnOf = (conversation: Conversation): AgentContext['turn'] => ({
   conversation: conversation.id,
   turn: conversation.state.turn,
@@ -82,13 +88,13 @@ export class MainAgents {
     private readonly tools: AgentTools,
     private readonly subAgents: SubAgents,
     private readonly permissions: Pick<Permissions, 'forConversation'>,
-    private readonly model: Model,
-    private readonly catalog: Pick<Catalog, 'traitsOf'>,
+    private readonly providers: Providers,
   ) {}
 
   /** The agent that the person talks to, for one turn. */
   async forTurn(conversation: Conversation, log: MessageLog, folder: WorkFolder, signal: AbortSignal): Promise<Agent> {
-    const { model, catalog } = this
+    const { providers } = this
+    await prepareModel(conversation, providers)
     const mode = await modeTellerOf(conversation, folder)
     await this.tools.prepareFor(log, signal)
     let task = openingOf(conversation)
@@ -106,10 +112,10 @@ export class MainAgents {
       tools: [...agentTools.tools, delegate],
       log,
       view,
-      model,
       choice() {
-        const { model: modelId, effort } = conversation.state
-        return { model: catalog.traitsOf(modelId), effort }
+        const { provider: name, model, effort } = conversation.state
+        const provider = providers.get(name)
+        return { provider, model: provider.traitsOf(model), effort }
       },
       systemPrompt: () => systemPrompt(agentTools.context.workspace.root, 'main', mode()),
       untoldNotices: async () => this.tools.withMcpNews(await untoldNotices(conversation, agent, mode()), agent),

@@ -51,7 +51,6 @@ async function subAgentOf(
     ...agentTools,
     log: new MessageLog(),
     view,
-    model: parent.model,
     choice: parent.choice,
     systemPrompt: () => systemPrompt(workspace.root, 'sub-agent', mode()),
     async untoldNotices() {

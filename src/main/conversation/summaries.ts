@@ -1,11 +1,12 @@
 import type { Publish } from '../../shared/contract'
 import type { Activity, ConversationSummary } from '../../shared/conversation'
 import type { Permissions } from '../permissions/permissions'
-import type { Catalog } from '../providers/catalog'
+import type { Providers } from '../providers/providers'
 import type { Reviews } from '../review/reviews'
 import type { Database } from '../store/store'
 import { openOutbox } from './log/outbox'
 import type { StoredConversation } from './log/state'
+import { providerOf } from './model-choice'
 
 export const IDLE: Activity = { kind: 'idle' }
 
@@ -15,12 +16,13 @@ export class Summaries {
     private readonly db: Database,
     private readonly reviews: Pick<Reviews, 'waitingCount'>,
     private readonly permissions: Pick<Permissions, 'open'>,
-    private readonly catalog: Pick<Catalog, 'traitsOf'>,
+    private readonly providers: Providers,
     private readonly publishEvent: Publish,
   ) {}
 
   of({ id, updatedAt, state }: StoredConversation, activity = IDLE): ConversationSummary {
     const { title = 'New conversation', mode, model, effort } = state
+    const { contextLimit, isContextAssumed } = this.providers.get(state.provider).traitsOf(model)
     const questions = this.permissions.open().filter(({ conversation }) => conversation === id)
     return {
       id,
@@ -29,9 +31,10 @@ export class Summaries {
       activity,
       waiting: this.reviews.waitingCount(id) + questions.length,
       mode,
+      provider: providerOf(state),
       model,
       effort,
-      usage: { ...state.usage, contextLimit: this.catalog.traitsOf(model).contextLimit },
+      usage: { ...state.usage, contextLimit, ...(isContextAssumed && { isLimitAssumed: true }) },
       queued: openOutbox(this.db, id).queued(),
     }
   }

@@ -5,6 +5,8 @@ export interface Credentials {
   token?: string
   /** Lines of `Name: value`. */
   headers?: string
+  /** Where other providers' key variables are looked up, beside the process's own environment. */
+  variables?: Record<string, string | undefined>
 }
 
 /** Takes them out of `env`. */

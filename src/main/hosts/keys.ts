@@ -6,14 +6,16 @@ import { messageOf, UserError } from '../support/errors'
 import { readOptional } from '../support/read-optional'
 import type { Credentials } from './credentials'
 
-/** A place where a key that the person entered is kept. */
+/** A place where the keys that the person entered are kept, each in a slot of its own. */
 export interface KeyStorage {
   kind: KeyStatus['savesTo']
   warning?: string
-  read(): Promise<string | undefined> | string | undefined
-  write(key: string): Promise<void> | void
-  remove(): void
+  read(slot: string): Promise<string | undefined> | string | undefined
+  write(slot: string, key: string): Promise<void> | void
+  remove(slot: string): void
 }
+
+export type KeyStorages = [KeyStorage, ...KeyStorage[]]
 
 export interface Keys {
   /** With a key or with a token, never both. */
@@ -24,10 +26,10 @@ export interface Keys {
 }
 
 export function fileKeyStorage(home: string): KeyStorage {
-  const path = join(home, 'api-key')
   return {
     kind: 'file',
-    read() {
+    read(slot) {
+      const path = join(home, slot)
       const bytes = readOptional(path)
       if (!bytes) return undefined
       if (process.platform !== 'win32' && (statSync(path).mode & 0o077) !== 0) {
@@ -35,16 +37,21 @@ export function fileKeyStorage(home: string): KeyStorage {
       }
       return bytes.toString().trim() || undefined
     },
-    write: (key) => writePrivately(path, `${key}\n`),
-    remove: () => rmSync(path, { force: true }),
+    write: (slot, key) => writePrivately(join(home, slot), `${key}\n`),
+    remove: (slot) => rmSync(join(home, slot), { force: true }),
   }
+}
+
+export function assertKey(key: string): void {
+  if (!/^[\x21-\x7e]+$/.test(key))
+    throw new UserError('That is not an API key: it holds a space or an unusual character.')
 }
 
 /**
  * The environment's key comes first, until the person enters another, and its token last. A new key goes into the
  * first storage.
  */
-export function createKeys(environment: () => Promise<Credentials>, storages: [KeyStorage, ...KeyStorage[]]): Keys {
+export function createKeys(environment: () => Promise<Credentials>, storages: KeyStorages, slot = 'api-key'): Keys {
   const [preferred] = storages
   let isEnvironmentReplaced = false
 
@@ -52,7 +59,7 @@ export function createKeys(environment: () => Promise<Credentials>, storages: [K
     const { key, token, headers } = await environment()
     if (key && !isEnvironmentReplaced) return { key, headers, source: 'environment' }
     for (const storage of storages) {
-      const stored = await storage.read()
+      const stored = await storage.read(slot)
       if (stored) return { key: stored, headers, source: storage.kind }
     }
     return { token, headers, source: token ? 'environment' : null }
@@ -68,13 +75,12 @@ export function createKeys(environment: () => Promise<Credentials>, storages: [K
       }
     },
     async save(key) {
-      if (!/^[\x21-\x7e]+$/.test(key))
-        throw new UserError('That is not an API key: it holds a space or an unusual character.')
-      await preferred.write(key)
+      assertKey(key)
+      await preferred.write(slot, key)
       isEnvironmentReplaced = true
     },
     remove() {
-      for (const storage of storages) storage.remove()
+      for (const storage of storages) storage.remove(slot)
       isEnvironmentReplaced = false
     },
   }

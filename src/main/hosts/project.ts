@@ -3,8 +3,7 @@ import { createConversations } from '../conversation/conversations'
 import { mcpPrompts } from '../conversation/mcp-prompts'
 import { createSlashCommands, type SlashCommands } from '../conversation/slash-commands'
 import { McpServers } from '../mcp/servers'
-import { createAnthropicModel } from '../providers/anthropic'
-import type { Model } from '../providers/model'
+import type { Providers } from '../providers/providers'
 import { createDiagnostics } from '../diagnostics/diagnostics'
 import { createPermissions } from '../permissions/permissions'
 import { createReviews } from '../review/reviews'
@@ -25,24 +24,13 @@ export interface Project extends ProjectFiles {
 
 /** Wires the features together for one open project. */
 export async function openProject(
-  options: ProjectOptions & { model?: Model; defaultCommands?: Settings['commands'] },
+  options: ProjectOptions & { providers?: Providers; defaultCommands?: Settings['commands'] },
 ): Promise<Project> {
   const { profile, publish, report, defaultCommands } = options
   const { resources } = installation
   const files = await openProjectFiles(options)
   const { root, store, settings, workspace } = files
 
-  const model =
-    options.model ??
-    createAnthropicModel({
-      async access() {
-        // The credentials come first: they wait for the login shell, which may also name the endpoint.
-        const { key, token, headers } = await profile.keys.current()
-        const { ANTHROPIC_BASE_URL: baseUrl, ANTHROPIC_WORKSPACE_ID: workspace } = process.env
-        return { key, token, headers, workspace, baseUrl: baseUrl || settings.current().baseUrl }
-      },
-      fetch: profile.fetch,
-    })
   const terminals = createTerminals({ workspace, settings, resources, publish, report })
   const diagnostics = createDiagnostics({ root, settings, report })
   const hooks = createWriteHooks({ workspace, settings })
@@ -75,7 +63,7 @@ export async function openProject(
     permissions,
     terminals,
     mcp,
-    model,
+    providers: options.providers ?? profile.providers,
     publish,
     report,
   })

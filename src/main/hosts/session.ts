@@ -9,7 +9,8 @@ import { dispatch, type SomeHandlers } from './dispatch'
 import { describeFailure } from './error-log'
 import { appHandlers } from './handlers/app'
 import { projectHandlers } from './handlers/project'
-import { followSettings, settingsHandlers } from './handlers/settings'
+import { providerHandlers } from './handlers/provider'
+import { announceSettings, followSettings, settingsHandlers } from './handlers/settings'
 import { installation } from './installation'
 import { openWindowState } from './window-state'
 import type { Profile } from './profile'
@@ -71,7 +72,11 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
 
   function serveShown(): void {
     const settings = { userSettings: profile.userSettings, project: shown?.project, publish }
-    handlers = { ...app, ...settingsHandlers(settings), ...(shown && projectHandlers(shown.project)) }
+    const providers = providerHandlers(profile, () => {
+      announceSettings(settings)
+      return announce()
+    })
+    handlers = { ...app, ...providers, ...settingsHandlers(settings), ...(shown && projectHandlers(shown.project)) }
     stopFollowingSettings = followSettings(settings, report)
   }
 

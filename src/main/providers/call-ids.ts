@@ -1,6 +1,6 @@
 // A call's id names its item, its card and its result, and servers leave ids out or repeat them. So Stet makes its own.
 import { randomUUID } from 'node:crypto'
-import { sha256 } from '../support/hash'
+import { hashSync } from '../support/hash'
 import type { Message } from './model'
 
 /** Nine letters and digits are all that the strictest service takes. */
@@ -10,7 +10,7 @@ const ANTHROPIC_ID = /^toolu_[A-Za-z\d]{20,}$/
 
 /** An id that every service takes. The same one always gives the same. */
 export const shortId = (id: string): string =>
-  SHORT_ID.test(id) ? id : BigInt(`0x${sha256(id)}`).toString(36).slice(-9)
+  SHORT_ID.test(id) ? id : BigInt(`0x${hashSync(id)}`).toString(36).slice(-9)
 
 /** Gives Stet's id for the call at each position of one reply. */
 export function callIdsAfter(messages: Message[]): (block: number, serviceId: string) => string {

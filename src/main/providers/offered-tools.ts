@@ -1,4 +1,4 @@
-import { sha256 } from '../support/hash'
+import { hashSync } from '../support/hash'
 import { isRecord } from './call-input'
 import type { ToolSpec, ToolUseBlock } from './model'
 
@@ -11,7 +11,7 @@ const PROPERTY_NAME = /^[\w.-]{1,64}$/
 const fitted = (name: string, allowed: RegExp): string =>
   allowed.test(name)
     ? name
-    : `${name.replace(/[^\w-]/g, '_').replace(/^(?![A-Za-z_])/, '_').slice(0, 55)}_${sha256(name).slice(0, 8)}`
+    : `${name.replace(/[^\w-]/g, '_').replace(/^(?![A-Za-z_])/, '_').slice(0, 55)}_${hashSync(name).slice(0, 8)}`
 
 const toolName = (name: string): string => fitted(name, TOOL_NAME)
 const propertyName = (name: string): string => fitted(name, PROPERTY_NAME)

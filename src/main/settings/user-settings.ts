@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import type { SettingsFileView } from '../../shared/settings'
 import { DEFAULT_SETTINGS } from '../../shared/settings-defaults'
 import type { Settings, SettingsFile } from '../../shared/settings-schema'
 import { writePrivately } from './home'
@@ -8,9 +9,17 @@ export interface UserSettings extends SettingsSource {
   set(key: string[], value: unknown): void
 }
 
-export function openUserSettings(home: string): UserSettings {
+/** `onChange` is told of the values now, and of new ones before anything else sees them. */
+export function openUserSettings(home: string, onChange?: (values: SettingsFile) => void): UserSettings {
   const source = openSettingsSource(join(home, 'settings.json'), 'user')
-  return { ...source, set: (key, value) => writePrivately(source.path, source.edit(key, value).after) }
+  let told: SettingsFile | undefined
+  function view(): SettingsFileView {
+    const file = source.view()
+    if (file.values !== told) onChange?.((told = file.values))
+    return file
+  }
+  view()
+  return { ...source, view, set: (key, value) => writePrivately(source.path, source.edit(key, value).after) }
 }
 
 /** A later file's value wins. Lists add up. */

@@ -12,7 +12,7 @@ const LONGEST_COMMAND_BYTES = 120_000
 const inputSchema = z.object({
   command: z
     .string()
-    .regex(/\S/, 'the command is empty')
+    .refine((command) => command.trim() !== '', 'the command is empty')
     .refine((command) => !command.includes('\0'), 'a command cannot hold a NUL character')
     .refine(
       (command) => Buffer.byteLength(command) <= LONGEST_COMMAND_BYTES,

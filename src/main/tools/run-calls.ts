@@ -68,6 +68,8 @@ export async function runCalls(
       const names = tools.flatMap(({ name, declare }) => (declare ? [] : name))
       return failure(`There is no tool named ${call.name}. Use one of: ${names.join(', ')}.`)
     }
+    if (call.isMalformed)
+      return failure(`The input of ${tool.name} is not valid JSON, so it was not run. Send the call again.`)
     return runUnlessSkipped(call, tool).catch((error: unknown) => failureOf(error, tool.name, context))
   }
 

@@ -30,6 +30,8 @@ export interface ToolCall {
   id: string
   name: string
   input: unknown
+  /** What the model sent as its input was no whole JSON object. */
+  isMalformed?: true
 }
 
 /** What stays the same for one agent through a turn. */

@@ -5,7 +5,6 @@ import { ShortcutSheet } from '../actions/shortcut-sheet'
 import { selectConversation, useSummaries } from '../conversation/conversations'
 import { Dialog } from '../ui'
 import { FolderForm } from '../welcome/folder-form'
-import { KeyForm } from '../welcome/key-form'
 import { useAppState } from './app-state'
 import styles from './app-dialogs.module.css'
 import { chooseProject, openProject } from './leave-project'
@@ -37,7 +36,7 @@ function PaletteWithPlaces({ onClose }: { onClose: () => void }): ReactNode {
 /** The dialogs that work with or without a project, and the actions that open them. */
 export function AppDialogs(): ReactNode {
   const { host } = useAppState()
-  const [open, setOpen] = useState<'palette' | 'shortcuts' | 'folder' | 'key'>()
+  const [open, setOpen] = useState<'palette' | 'shortcuts' | 'folder'>()
   const close = (): void => setOpen(undefined)
 
   useAction({
@@ -61,7 +60,6 @@ export function AppDialogs(): ReactNode {
     keys: '$mod+O',
     run: () => (host === 'desktop' ? chooseProject() : setOpen('folder')),
   })
-  useAction({ id: 'key.open', title: 'Set the API key…', group: 'Project', run: () => setOpen('key') })
 
   switch (open) {
     case 'palette':
@@ -72,12 +70,6 @@ export function AppDialogs(): ReactNode {
       return (
         <Dialog className={styles.folder} title="Open a folder" onClose={close}>
           <FolderForm onOpened={close} />
-        </Dialog>
-      )
-    case 'key':
-      return (
-        <Dialog title="Anthropic API key" onClose={close}>
-          <KeyForm autoFocus onSaved={close} />
         </Dialog>
       )
     default:

@@ -1,6 +1,7 @@
 import { Tooltip } from 'radix-ui'
 import { useEffect, useState, type DragEvent, type ReactNode } from 'react'
 import { listenForShortcuts } from '../actions/keyboard'
+import { ProviderDialogs } from '../providers/provider-dialogs'
 import { SettingsDialog } from '../settings/settings-dialog'
 import { TrustPrompt } from '../settings/trust-prompt'
 import { Button, Callout, showError, useCoreEvent } from '../ui'
@@ -50,6 +51,7 @@ export function App(): ReactNode {
         </div>
         <AppDialogs />
         <SettingsDialog />
+        <ProviderDialogs />
         <LeaveProjectDialog />
       </ErrorBoundary>
       <Toasts />

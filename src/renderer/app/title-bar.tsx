@@ -9,6 +9,7 @@ import {
   PanelBottom,
   PanelLeft,
   PanelRight,
+  Plus,
   Settings,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -48,6 +49,9 @@ function ProjectMenu({ project }: { project: ProjectInfo }): ReactNode {
       <MenuSeparator />
       <MenuItem icon={KeyRound} onSelect={() => runAction('key.open')}>
         Set the API key…
+      </MenuItem>
+      <MenuItem icon={Plus} onSelect={() => runAction('provider.add')}>
+        Add a provider…
       </MenuItem>
       <MenuItem icon={Keyboard} keys="$mod+Slash" onSelect={() => runAction('shortcuts.open')}>
         Keyboard shortcuts

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react'
 import type { ProjectInfo } from '../../shared/app'
-import { runAction } from '../actions'
-import { useAppState } from '../app/app-state'
 import { LentCommandsOffer } from '../draft/not-applied'
+import { ProviderWarning } from '../providers/provider-warning'
 import { useOpenPage } from '../review/page/open-page'
 import { ReviewPage } from '../review/page/review-page'
 import { ReviewBar } from '../review/review-bar'
-import { Button, Callout, ErrorState, LoadingState } from '../ui'
+import { ErrorState, LoadingState } from '../ui'
 import styles from './conversation-pane.module.css'
 import { loadConversations, useConversations, useCurrentSummary } from './conversations'
 import { ConversationDialogs } from './list/conversation-menu'
@@ -17,21 +16,7 @@ import { useComposer } from './prompt/use-composer'
 import { Transcript } from './transcript/transcript'
 import { useConversationActions } from './use-conversation-actions'
 
-function MissingKey(): ReactNode {
-  const add = (
-    <Button size="sm" onClick={() => runAction('key.open')}>
-      Add a key
-    </Button>
-  )
-  return (
-    <Callout tone="warning" action={add}>
-      The agent needs an Anthropic API key.
-    </Callout>
-  )
-}
-
 export function ConversationPane({ project }: { project: ProjectInfo }): ReactNode {
-  const { key } = useAppState()
   const isLoaded = useConversations(({ summaries }) => summaries !== undefined)
   const error = useConversations((state) => state.error)
   const summary = useCurrentSummary()
@@ -53,7 +38,7 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
         opening
       )}
       <div className={styles.dock} hidden={page !== undefined}>
-        {key.source === null && !project.isDemo && <MissingKey />}
+        {composer.choices && !project.isDemo && <ProviderWarning {...composer.choices} usage={summary?.usage} />}
         {summary && <LentCommandsOffer conversation={summary.id} />}
         {summary && <ReviewBar key={summary.id} conversation={summary.id} />}
         {summary && <QueuedPrompts summary={summary} />}

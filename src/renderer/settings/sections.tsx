@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import schema from '../../../resources/settings.schema.json'
 import { USER_ONLY_KEYS } from '../../shared/settings-defaults'
 import type { Hook, LanguageServerSetting } from '../../shared/settings-schema'
+import { ProviderSettings } from '../providers/provider-settings'
 import { ListEditor } from './list-editor'
 import { DraftsDiskUse, OpenedWalls, SandboxStatus } from './sandbox-settings'
 import type { EditedFile } from './settings-store'
@@ -115,7 +116,12 @@ function sandboxList(file: EditedFile, list: 'hosts' | 'read' | 'write', title: 
 
 export const SECTIONS = {
   General: (file) => values(file, GENERAL),
-  Model: (file) => values(file, ['model', 'effort', 'baseUrl']),
+  Model: (file) => (
+    <>
+      {file.scope === 'user' && <ProviderSettings />}
+      {values(file, ['model', 'effort', 'baseUrl'])}
+    </>
+  ),
   Drafts: (file) => (
     <>
       {checkList(file)}

@@ -1,12 +1,13 @@
-import { BadgeCheck, Check, Eye, FilePen, FolderOpen, Play, Settings, X } from 'lucide-react'
+import { BadgeCheck, Eye, FilePen, FolderOpen, Play, Plus, Settings, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runAction } from '../actions'
 import { useAppState } from '../app/app-state'
 import { Logo } from '../app/logo'
 import { call } from '../core'
+import { PresetGrid } from '../providers/preset-grid'
+import { ProviderList, useConnectedProviders } from '../providers/provider-list'
 import { Button, Callout, IconButton, showError, Spacer, useAttempt } from '../ui'
 import { FolderForm } from './folder-form'
-import { KeyForm } from './key-form'
 import styles from './welcome.module.css'
 
 const DRAFT_STEPS = [
@@ -91,9 +92,44 @@ function DemoOffer(): ReactNode {
   )
 }
 
+/** What can do the work: every preset until one provider is set up, and then those that are. */
+function ModelSection(): ReactNode {
+  const { warning } = useAppState().key
+  const providers = useConnectedProviders()
+  if (!providers) return null
+  if (providers.length === 0) {
+    return (
+      <>
+        <section className={styles.section}>
+          <h2>Connect a model</h2>
+          <PresetGrid />
+          {warning && <Callout tone="warning">{warning}</Callout>}
+        </section>
+        <DemoOffer />
+      </>
+    )
+  }
+  return (
+    <section className={styles.section}>
+      <div className={styles.heading}>
+        <h2>Models</h2>
+        <Spacer />
+        <Button variant="ghost" size="sm" icon={Plus} onClick={() => runAction('provider.add')}>
+          Add a provider
+        </Button>
+        <Button variant="ghost" size="sm" icon={Play} onClick={() => void call('app.openDemo', {}).catch(showError)}>
+          Scripted demo
+        </Button>
+      </div>
+      <ProviderList providers={providers} />
+      {warning && <Callout tone="warning">{warning}</Callout>}
+    </section>
+  )
+}
+
 /** The first screen, shown while no project is open. */
 export function Welcome(): ReactNode {
-  const { key, version } = useAppState()
+  const { version } = useAppState()
   return (
     <main className={styles.welcome}>
       <div className={styles.sheet}>
@@ -105,30 +141,7 @@ export function Welcome(): ReactNode {
         </div>
         <DraftSteps />
         <ProjectSection />
-        {key.source === null ? (
-          <>
-            <section className={styles.section}>
-              <h2>Connect to Anthropic</h2>
-              <KeyForm />
-            </section>
-            <DemoOffer />
-          </>
-        ) : (
-          <>
-            <div className={styles.keyStatus}>
-              <Check />
-              {key.source === 'environment' ? 'Using the API key from the environment' : 'Your API key is saved'}
-              <Spacer />
-              <Button variant="ghost" size="sm" onClick={() => runAction('key.open')}>
-                Change the key
-              </Button>
-              <Button variant="ghost" size="sm" onClick={() => void call('app.openDemo', {}).catch(showError)}>
-                Scripted demo
-              </Button>
-            </div>
-            {key.warning && <Callout tone="warning">{key.warning}</Callout>}
-          </>
-        )}
+        <ModelSection />
       </div>
       <div className={styles.corner}>
         Stet {version}

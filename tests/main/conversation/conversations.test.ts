@@ -161,11 +161,11 @@ test.skipIf(process.platform === 'win32')(
 
 test('models come from the endpoint, and an endpoint with no list still works', async () => {
   const listed = await startAgent({}, { model: 'claude-sonnet-5-6' })
-  expect(await listed.conversations.models()).toMatchObject([{ name: 'Claude Opus 5.6' }, {}, { efforts: [] }])
+  expect((await listed.conversations.models('anthropic')).models).toMatchObject([{ name: 'Claude Opus 5.6' }, {}, { efforts: [] }])
   expect(listed.summary().usage.contextLimit).toBe(1_000_000)
 
   const bare = await startAgent({}, { model: 'claude-haiku-4-5', effort: 'high' }, { listsModels: false })
-  expect((await bare.conversations.models()).map(({ id }) => id)).toEqual(
+  expect((await bare.conversations.models('anthropic')).models.map(({ id }) => id)).toEqual(
     expect.arrayContaining(['claude-opus-5-6', 'claude-haiku-4-5']),
   )
   expect(await bare.turn()).toEqual({ outcome: 'done' })
@@ -176,7 +176,7 @@ test('models come from the endpoint, and an endpoint with no list still works', 
 test('the known models are offered while the endpoint is down', async () => {
   const s = await startAgent()
   await s.api.close()
-  const [first] = await s.conversations.models()
+  const [first] = (await s.conversations.models('anthropic')).models
   expect(first).toMatchObject({ name: 'Claude Opus 5.6', efforts: expect.arrayContaining(['high']) })
 })
 

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { adoptLoginEnvironment } from '../../../src/main/hosts/desktop/login-environment'
 import { failOnReport, scratch } from '../../support/fixtures'
 
-const PROFILE = `export PATH="/from/profile:$PATH" HTTPS_PROXY=http://proxy.test:8080 ANTHROPIC_AUTH_TOKEN=token`
+const PROFILE = `export PATH="/from/profile:$PATH" HTTPS_PROXY=http://proxy.test:8080 ANTHROPIC_AUTH_TOKEN=token LOCAL_KEY=local`
 
 function startWith(TERM: string | undefined) {
   const { root } = scratch({ '.profile': PROFILE, '.zprofile': PROFILE })
@@ -23,10 +23,11 @@ const paths = () => process.env.PATH!.split(':')
 
 describe.skipIf(process.platform === 'win32')('the desktop app', () => {
   test("started from a dock has the login shell's PATH, proxy and credentials, and passes no credential on", async () => {
-    await expect.poll(startWith(undefined)).toEqual({ token: 'token' })
+    await expect.poll(startWith(undefined)).toMatchObject({ token: 'token', variables: { LOCAL_KEY: 'local' } })
     expect(paths()).toEqual(expect.arrayContaining(['/from/profile', '/from/launcher']))
     expect(process.env.HTTPS_PROXY).toBe('http://proxy.test:8080')
     expect(Object.values(process.env)).not.toContain('token')
+    expect(process.env.LOCAL_KEY).toBeUndefined()
   })
 
   test('started from a shell gains only the PATH, after its own', async () => {

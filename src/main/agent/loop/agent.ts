@@ -30,9 +30,8 @@ export interface Agent {
   log: MessageLog
   view: TranscriptWriter
   instructions: InstructionFinder
-  model: Model
   /** Asked at each request, since the person may change it in mid-turn. */
-  choice(): { model: ModelTraits; effort: Effort | null }
+  choice(): { provider: Pick<Model, 'reply'>; model: ModelTraits; effort: Effort | null }
   systemPrompt(): string
   /** What has happened that the agent has not heard of. `markTold` runs in the transaction that logs them. */
   untoldNotices(): Promise<UntoldNotices>

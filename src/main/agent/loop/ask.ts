@@ -44,8 +44,9 @@ export async function ask(
     signal.throwIfAborted()
     const again = silence.start()
     try {
-      const request = { ...contents, ...agent.choice(), wantsSummary: !view }
-      return await agent.model.reply(request, {
+      const { provider, ...choice } = agent.choice()
+      const request = { ...contents, ...choice, wantsSummary: !view }
+      return await provider.reply(request, {
         signal: AbortSignal.any([signal, again]),
         onProgress,
         onData: silence.heard,

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { UserError } from '../../support/errors'
-import { limitPassedBy, mediaIn } from '../media-limits'
+import { limitPassedBy } from '../media-limits'
 import { CHARACTERS_PER_TOKEN } from '../message-log'
+import { mediaIn } from '../../providers/history'
 import { ModelError, type AssistantBlock, type Message, type UserBlock } from '../../providers/model'
 import { cutMiddle, reminder, textBlock } from '../text'
 import type { Agent } from './agent'
@@ -66,7 +67,8 @@ async function summarize(agent: Agent, history: Message[]): Promise<string> {
 
 /** Asking within the conversation reads from the cache and loses nothing, so that is tried first. */
 async function summarizeInPlace(agent: Agent): Promise<string> {
-  if (limitPassedBy(mediaIn(agent.log.messages))) return ''
+  // After a change to a smaller model it may not fit, and some servers would cut it without a word.
+  if (agent.log.tokens > agent.choice().model.contextLimit || limitPassedBy(mediaIn(agent.log.messages))) return ''
   try {
     return await summarize(agent, [...agent.log.messages])
   } catch (error) {

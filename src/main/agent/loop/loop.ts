@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { UserError } from '../../support/errors'
 import { paragraphs } from '../../text/words'
-import { firstThatFit, limitPassedBy, mediaIn } from '../media-limits'
+import { firstThatFit, limitPassedBy } from '../media-limits'
 import { callsIn } from '../message-log'
+import { mediaIn } from '../../providers/history'
 import type { ModelReply } from '../../providers/model'
 import { reminder } from '../text'
 import type { Agent } from './agent'
@@ -34,8 +35,11 @@ const say = ({ view }: Agent, text: string): void =>
 function keep(agent: Agent, reply: ModelReply, view: ReplyView): void {
   const content = sendableOf(reply.content)
   const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = reply.tokens
-  const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
-  if (content.length > 0) agent.log.append({ kind: 'message', message: { role: 'assistant', content }, tokens })
+  // Where a server does not count, the log estimates.
+  const sent = inputTokens + cacheReadTokens + cacheWriteTokens
+  const tokens = sent > 0 ? sent + outputTokens : undefined
+  const message = { role: 'assistant', content, ...reply.provenance } as const
+  if (content.length > 0) agent.log.append({ kind: 'message', message, tokens })
   view.keep(reply.content)
 }
 
@@ -119,6 +123,7 @@ async function step(agent: Agent): Promise<Step> {
   const isKept = KEPT_STOP_REASONS.includes(reply.stopReason)
   if (isKept) keep(agent, reply, view)
   else view.discard()
+  for (const caveat of reply.caveats ?? []) say(agent, caveat)
   agent.account(reply.tokens)
   return isKept ? afterKept(agent, reply) : afterUnusable(agent, reply)
 }

@@ -11,9 +11,9 @@ const isThinking = (block: AssistantBlock | undefined): boolean =>
 export function sendableOf(content: AssistantBlock[]): AssistantBlock[] {
   const kept: AssistantBlock[] = []
   let isAfterBlank = false
-  for (const block of content.filter((each) => each.type !== 'thinking' || each.signature !== '')) {
+  for (const block of content.filter((each) => each.type !== 'thinking' || each.signature !== '' || each.opaque)) {
     const isBlank = block.type === 'text' && !block.text.trim()
-    if (isAfterBlank && isThinking(block) && isThinking(kept.at(-1))) kept.push(textBlock('…'))
+    if (isAfterBlank && isThinking(block) && !block.opaque && isThinking(kept.at(-1))) kept.push(textBlock('…'))
     if (!isBlank) kept.push(wellFormedBlock(block))
     isAfterBlank = isBlank
   }

@@ -9,9 +9,12 @@ export interface ConversationState {
   /** Unset until the first prompt or a rename gives it one. */
   title?: string
   mode: ReviewMode
+  /** Unset for the built-in one. */
+  provider?: string
+  /** Empty until one is chosen. */
   model: string
   effort: Effort | null
-  usage: Omit<Usage, 'contextLimit'>
+  usage: Omit<Usage, 'contextLimit' | 'isLimitAssumed'>
   /** The last timeline entry that the agent has heard of. Unset before the first prompt. */
   seenEntry?: number
   /** What the agent is to be told with the next request. */

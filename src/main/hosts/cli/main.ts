@@ -15,7 +15,7 @@ const complain = (message: string): void => void process.stderr.write(`stet: ${m
 async function openApp(profile: Profile, typed: string | undefined, credentials: Credentials): Promise<number> {
   const folder = typed === undefined ? undefined : await resolveProjectFolder(typed, profile.home)
   const { launchDesktop } = await import('./launch-desktop')
-  const launch = await launchDesktop(folder, credentials)
+  const launch = await launchDesktop(folder, { ...credentials, variables: profile.providerKeys.withheld() })
   if (launch.started) return launch.status
   process.stdout.write(`The desktop app cannot start: ${launch.reason}\nStet runs in your browser instead.\n\n`)
   const { serve } = await import('../web/serve')

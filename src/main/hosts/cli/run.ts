@@ -1,6 +1,7 @@
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
 import type { ReviewSummary } from '../../../shared/review'
+import { assertProvider } from '../../conversation/model-choice'
 import { loadAnthropicClient } from '../../providers/anthropic'
 import { messageOf, UserError } from '../../support/errors'
 import { Listeners } from '../../support/listeners'
@@ -31,10 +32,13 @@ async function chooseConversation(project: Project, request: RunRequest): Promis
   const handlers = conversationHandlers(project.conversations)
   const [latest] = request.continues ? await handlers['conversation.list']({}) : []
   if (request.continues && !latest) throw new UserError('This project has no conversation to continue.')
+  // Before a conversation is made, so that a mistyped name leaves no empty one.
+  const { provider, model } = request
+  assertProvider(project.settings.current(), provider)
   const { id } = latest ?? (await handlers['conversation.create']({}))
   // A program that was written before drafts expects its edits to be decided here.
   const mode = request.mode ?? (project.settings.current().mode === 'acceptEdits' ? 'acceptEdits' : 'review')
-  await handlers['conversation.configure']({ id, mode })
+  await handlers['conversation.configure']({ id, provider, model, mode })
   return id
 }
 

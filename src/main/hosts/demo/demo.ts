@@ -1,10 +1,11 @@
 import { mkdir, mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { BUILT_IN_PROVIDER } from '../../../shared/provider-settings'
 import { installation } from '../installation'
 import { openProject, type Project } from '../project'
 import type { ProjectOptions } from '../project-files'
-import { createScriptedModel, DEMO_MODEL } from './scripted-model'
+import { createScriptedProvider, DEMO_MODEL } from './scripted-model'
 
 /** Opens a fresh copy of the demo project. The copy and its history go when it is closed. */
 export async function openDemo(options: Omit<ProjectOptions, 'root'>): Promise<Project> {
@@ -15,12 +16,13 @@ export async function openDemo(options: Omit<ProjectOptions, 'root'>): Promise<P
   // Written anew, since an installed file may be read-only and a copy would be too.
   for (const name of await readdir(source)) await writeFile(join(root, name), await readFile(join(source, name)))
 
+  const provider = createScriptedProvider(root)
   const project = await openProject({
     ...options,
     root,
     dataHome: join(base, 'data'),
-    overrides: { mode: 'review', model: DEMO_MODEL.id },
-    model: createScriptedModel(root),
+    overrides: { mode: 'review', provider: BUILT_IN_PROVIDER, model: DEMO_MODEL.id },
+    providers: { get: () => provider },
   })
   const remove = (): Promise<void> => rm(base, { recursive: true, force: true, maxRetries: 3 })
   return { ...project, close: () => project.close().then(remove) }

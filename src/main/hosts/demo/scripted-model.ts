@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { AssistantBlock, Message, Model, ModelTraits } from '../../providers/model'
+import type { AssistantBlock, Message, ModelTraits } from '../../providers/model'
+import { infoOf, type Provider } from '../../providers/provider'
 import { readOptional } from '../../support/read-optional'
 import { nextLine, type Situation } from './script'
 
@@ -41,9 +42,11 @@ function situationOf(root: string, messages: Message[]): Situation {
 }
 
 /** Plays the demo's script in place of a model. */
-export function createScriptedModel(root: string): Model {
+export function createScriptedProvider(root: string): Provider {
   return {
-    list: () => Promise.resolve([DEMO_MODEL]),
+    traitsOf: () => DEMO_MODEL,
+    prepare: () => Promise.resolve(DEMO_MODEL.id),
+    offer: () => Promise.resolve({ models: [infoOf(DEMO_MODEL)] }),
     async reply({ messages, wantsSummary }, { signal, onProgress }) {
       const { text, call } = wantsSummary
         ? { text: 'The person is trying the scripted demo.', call: undefined }

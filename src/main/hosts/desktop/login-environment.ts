@@ -30,7 +30,8 @@ export function adoptLoginEnvironment(own: Credentials, report: Report): () => P
     if (isFromShell) return
     for (const name of CONNECTION_VARIABLES) if (login[name]) process.env[name] ??= login[name]
     // Custom headers are left: the library cuts a value of several lines.
-    if (!own.key && !own.token) credentials = { ...takeCredentials(login), headers: own.headers }
+    const found = { ...takeCredentials(login), headers: own.headers }
+    credentials = { ...(own.key || own.token ? own : found), variables: { ...login, ...own.variables } }
   }
 
   if (process.platform === 'win32') return () => Promise.resolve(own)

@@ -4,24 +4,25 @@ import { safeStorage } from 'electron'
 import { writePrivately } from '../../settings/home'
 import { messageOf } from '../../support/errors'
 import { readOptional } from '../../support/read-optional'
-import { fileKeyStorage, type KeyStorage } from '../keys'
+import { fileKeyStorage, type KeyStorage, type KeyStorages } from '../keys'
 
 const KEPT_IN_A_FILE = 'A key that you enter is kept unencrypted, in a file that only you can read.'
 
 function secretKeyStorage(home: string): KeyStorage {
-  const path = join(home, 'api-key.encrypted')
-  const write = async (key: string): Promise<void> => writePrivately(path, await safeStorage.encryptStringAsync(key))
+  const pathOf = (slot: string): string => join(home, `${slot}.encrypted`)
+  const write = async (slot: string, key: string): Promise<void> =>
+    writePrivately(pathOf(slot), await safeStorage.encryptStringAsync(key))
   return {
     kind: 'secret-store',
     write,
-    async read() {
-      const encrypted = readOptional(path)
+    async read(slot) {
+      const encrypted = readOptional(pathOf(slot))
       if (!encrypted) return undefined
       const { result, shouldReEncrypt } = await safeStorage.decryptStringAsync(encrypted)
-      if (shouldReEncrypt) await write(result)
+      if (shouldReEncrypt) await write(slot, result)
       return result
     },
-    remove: () => rmSync(path, { force: true }),
+    remove: (slot) => rmSync(pathOf(slot), { force: true }),
   }
 }
 
@@ -32,7 +33,7 @@ async function hasSecretStore(): Promise<boolean> {
 }
 
 /** A secret store that is absent or broken must not keep the app from starting. */
-export async function desktopVaults(home: string): Promise<[KeyStorage, ...KeyStorage[]]> {
+export async function desktopVaults(home: string): Promise<KeyStorages> {
   const file = fileKeyStorage(home)
   const inTheClear = (cause: string): [KeyStorage] => [{ ...file, warning: `${cause} ${KEPT_IN_A_FILE}` }]
   try {

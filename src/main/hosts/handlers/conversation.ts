@@ -18,7 +18,7 @@ export function conversationHandlers(conversations: Conversations): Handlers<typ
     'conversation.previewGoBack': ({ id, item }) => conversations.previewGoBack(id, item),
     'conversation.goBack': ({ id, ...request }) => conversations.goBack(id, request),
     'conversation.draftFilesSince': ({ id, item }) => conversations.draftFilesSince(id, item),
-    'conversation.models': () => conversations.models(),
+    'conversation.models': ({ provider }) => conversations.models(provider),
     'conversation.findFiles': ({ query }) => conversations.findFiles(query),
   }
 }

@@ -28,7 +28,7 @@ function viewOf({ userSettings, project }: Options): SettingsView {
   return withoutServerSecrets(project?.settings.view() ?? { effective: combineSettings(user.values), user })
 }
 
-function announce(options: Options): void {
+export function announceSettings(options: Options): void {
   options.project?.mcp.followSettings()
   options.publish({ type: 'settings.changed', view: viewOf(options) })
 }
@@ -40,7 +40,7 @@ export function followSettings(options: Options, report: Report): Unsubscribe {
   const paths = [userSettings.path, ...ofProject]
   const changed = (): void => {
     try {
-      announce(options)
+      announceSettings(options)
     } catch (error) {
       report('read the settings', error)
     }
@@ -74,11 +74,11 @@ export function settingsHandlers(options: Options): Handlers<typeof settingsComm
     async 'settings.set'({ scope, key, value }) {
       if (scope === 'user') options.userSettings.set(key, value)
       else await setInProject(key, value)
-      announce(options)
+      announceSettings(options)
     },
     'settings.trust'({ fingerprint, trusted }) {
       openProject().settings.answerTrust(fingerprint, trusted)
-      announce(options)
+      announceSettings(options)
     },
   }
 }

@@ -34,7 +34,7 @@ function replyOf({ content, opaque }: AssistantMessage): PromptReply {
 }
 
 function splitResult({ content, is_error: isError }: ToolResultBlock): { text: string; media: MediaBlock[] } {
-  const blocks = typeof content === 'string' ? [{ type: 'text', text: content } as const] : content
+  const blocks: (TextBlock | MediaBlock)[] = typeof content === 'string' ? [{ type: 'text', text: content }] : content
   const text = blocks.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
   // These APIs have no mark for a call that failed.
   return {

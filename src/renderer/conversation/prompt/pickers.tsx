@@ -2,9 +2,10 @@ import { Eye, FilePen, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Effort } from '../../../shared/settings-schema'
 import { runAction, useAction } from '../../actions'
-import { Select, useCommand, useCoreEvent } from '../../ui'
+import { ModelPicker, useModelsOf } from '../../providers/model-picker'
+import { Select } from '../../ui'
 import { REVIEW_MODES } from './review-modes'
-import type { Composer } from './use-composer'
+import type { Choices, Composer } from './use-composer'
 
 const MODE_ICONS = { review: Eye, draft: FilePen, acceptEdits: Zap }
 const NEXT_MODE = { review: 'draft', draft: 'acceptEdits', acceptEdits: 'review' } as const
@@ -19,42 +20,20 @@ const EFFORTS: Record<Effort, string> = {
 
 const PICKER = { variant: 'ghost', side: 'top', onClosed: () => runAction('prompt.focus') } as const
 
-export function Pickers({ composer: { choices, choose } }: { composer: Composer }): ReactNode {
-  const { data: models = [], reload } = useCommand('conversation.models', {})
-  // Another key or endpoint may serve other models.
-  useCoreEvent('app.changed', ({ state }) => state.project && reload())
-  useCoreEvent('settings.changed', reload)
-  useAction({
-    id: 'prompt.mode',
-    title: 'Switch the review mode',
-    group: 'Prompt box',
-    keys: '$mod+Shift+M',
-    run: () => choices && choose({ mode: NEXT_MODE[choices.mode] }),
-  })
-  if (!choices) return null
-
-  const effortsOf = (model: string): Effort[] => models.find(({ id }) => id === model)?.efforts ?? []
-  const efforts = effortsOf(choices.model)
+/** The model and the effort of Stet's own agent. */
+function ModelPickers({ choices, choose }: { choices: Choices; choose: Composer['choose'] }): ReactNode {
+  const info = useModelsOf(choices.provider, choices.model).find(({ id }) => id === choices.model)
+  const efforts = info?.efforts ?? []
   const effort = efforts.find((offered) => offered === choices.effort)
-  const listed = models.map(({ id, name }) => ({ value: id, label: name.replace(/^Claude /, '') }))
-  const isListed = listed.some(({ value }) => value === choices.model)
-
   return (
     <>
-      <Select
-        {...PICKER}
-        label="Review mode"
-        icon={MODE_ICONS[choices.mode]}
-        value={choices.mode}
-        options={REVIEW_MODES}
-        onChange={(mode) => choose({ mode })}
-      />
-      <Select
-        {...PICKER}
-        label="Model"
-        value={choices.model}
-        options={isListed ? listed : [{ value: choices.model, label: choices.model }, ...listed]}
-        onChange={(model) => choose({ model, effort: effortsOf(model).find((offered) => offered === effort) ?? null })}
+      <ModelPicker
+        provider={choices.provider}
+        model={choices.model}
+        name={info?.name}
+        onPick={(provider, model, picked) =>
+          choose({ provider, model, effort: picked?.efforts.find((offered) => offered === effort) ?? null })
+        }
       />
       {efforts.length > 0 && (
         <Select<Effort | 'default'>
@@ -68,6 +47,31 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
           onChange={(chosen) => choose({ effort: chosen === 'default' ? null : chosen })}
         />
       )}
+    </>
+  )
+}
+
+export function Pickers({ composer: { choices, choose } }: { composer: Composer }): ReactNode {
+  useAction({
+    id: 'prompt.mode',
+    title: 'Switch the review mode',
+    group: 'Prompt box',
+    keys: '$mod+Shift+M',
+    run: () => choices && choose({ mode: NEXT_MODE[choices.mode] }),
+  })
+  if (!choices) return null
+
+  return (
+    <>
+      <Select
+        {...PICKER}
+        label="Review mode"
+        icon={MODE_ICONS[choices.mode]}
+        value={choices.mode}
+        options={REVIEW_MODES}
+        onChange={(mode) => choose({ mode })}
+      />
+      <ModelPickers choices={choices} choose={choose} />
     </>
   )
 }

@@ -40,6 +40,7 @@ export function UsageMeter({ summary: { usage, activity } }: { summary: Conversa
           <dt>Context</dt>
           <dd>
             {count(usage.contextTokens)} of {count(usage.contextLimit)}
+            {usage.isLimitAssumed && ' (assumed)'}
           </dd>
         </div>
         {Object.entries(figures).map(([name, figure]) => (

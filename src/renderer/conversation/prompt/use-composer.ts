@@ -1,5 +1,7 @@
 import { useRef, useState } from 'react'
 import type { ConversationSummary, Prompt } from '../../../shared/conversation'
+import { BUILT_IN_PROVIDER, defaultModelOf, providerNames } from '../../../shared/provider-settings'
+import type { Settings } from '../../../shared/settings-schema'
 import { askToNotify } from '../../app/attention'
 import { call } from '../../core'
 import { useSettingsView } from '../../settings/settings-store'
@@ -9,7 +11,7 @@ import { revealEnd } from '../reveal'
 import { modeNamed } from './review-modes'
 import { appendToUnsent, clearUnsent, getUnsent, setUnsent } from './unsent-prompt'
 
-export type Choices = Pick<ConversationSummary, 'mode' | 'model' | 'effort'>
+export type Choices = Pick<ConversationSummary, 'mode' | 'provider' | 'model' | 'effort'>
 
 export interface Composer {
   unsentName: string
@@ -31,6 +33,17 @@ function removeFromUnsent(name: string, sent: Prompt): void {
   })
 }
 
+function defaultChoices(settings: Settings): Choices {
+  const { mode, provider = BUILT_IN_PROVIDER, effort = null } = settings
+  return { mode, provider, model: defaultModelOf(settings, provider), effort }
+}
+
+/** A choice that was stored with no provider is from before there were several. One that is gone is forgotten. */
+function stillOffered({ provider, model, ...rest }: Partial<Choices>, settings: Settings | undefined): Partial<Choices> {
+  const name = provider ?? BUILT_IN_PROVIDER
+  return model && settings && providerNames(settings).includes(name) ? { ...rest, provider: name, model } : rest
+}
+
 const withPresentNames = (choices: Partial<Choices>): Partial<Choices> =>
   choices.mode ? { ...choices, mode: modeNamed(choices.mode) } : choices
 
@@ -40,7 +53,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
   const defaults = useSettingsView()?.effective
   const choicesName = `choices.${root}`
   const [storedChoices, setFirstChoices] = usePreference<Partial<Choices>>(choicesName, {})
-  const firstChoices = withPresentNames(storedChoices)
+  const firstChoices = stillOffered(withPresentNames(storedChoices), defaults)
   const [failure, setFailure] = useState<{ unsentName: string; message: string }>()
   const sending = useRef(Promise.resolve())
 
@@ -49,7 +62,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     const { id } = conversation
     rememberSummary(conversation)
     // Read afresh, since one click can both choose and send.
-    await call('conversation.configure', { id, ...withPresentNames(getPreference(choicesName, {})) })
+    await call('conversation.configure', { id, ...stillOffered(withPresentNames(getPreference(choicesName, {})), defaults) })
     setFirstChoices(null)
     setUnsent(id, getUnsent(root))
     clearUnsent(root)
@@ -83,7 +96,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     unsentName,
     choices:
       summary ??
-      (defaults && { mode: defaults.mode, model: defaults.model, effort: defaults.effort ?? null, ...firstChoices }),
+      (defaults && { ...defaultChoices(defaults), ...firstChoices }),
     choose(changes) {
       if (summary) call('conversation.configure', { id: summary.id, ...changes }).catch(showError)
       else setFirstChoices({ ...firstChoices, ...changes })

@@ -2,8 +2,8 @@ import { FoldVertical, GitBranch } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Item } from '../../../shared/conversation'
 import { runAction } from '../../actions'
-import { useAppState } from '../../app/app-state'
 import { call } from '../../core'
+import { lacksKey, useProvider } from '../../providers/provider-store'
 import { Button, Callout, showError } from '../../ui'
 import { selectConversation, useConversations } from '../conversations'
 import { Markdown } from '../markdown/markdown'
@@ -49,13 +49,13 @@ interface StatusProps {
 }
 
 export function StatusMark({ conversation, item, isLatest }: StatusProps): ReactNode {
-  const hasKey = useAppState().key.source !== null
+  const provider = useProvider(useConversations(({ summaries }) => summaries?.get(conversation)?.provider))
   const isError = item.tone === 'error'
   const actions = isLatest && (
     <>
-      {item.cause === 'key' && hasKey && (
+      {item.cause === 'key' && provider && !lacksKey(provider) && (
         <Button size="sm" onClick={() => runAction('key.open')}>
-          Change the key
+          {provider.key.source ? 'Change the key' : 'Add a key'}
         </Button>
       )}
       {item.canRetry && (
