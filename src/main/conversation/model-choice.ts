@@ -1,4 +1,5 @@
-import { BUILT_IN_PROVIDER, defaultModelOf, providerNames } from '../../shared/provider-settings'
+import { defaultModelOf } from '../../shared/default-model'
+import { BUILT_IN_PROVIDER, providerNames } from '../../shared/provider-settings'
 import type { Settings } from '../../shared/settings-schema'
 import { UserError } from '../support/errors'
 import type { ConversationState } from './log/state'

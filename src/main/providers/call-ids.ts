@@ -10,7 +10,11 @@ const ANTHROPIC_ID = /^toolu_[A-Za-z\d]{20,}$/
 
 /** An id that every service takes. The same one always gives the same. */
 export const shortId = (id: string): string =>
-  SHORT_ID.test(id) ? id : BigInt(`0x${hashSync(id)}`).toString(36).slice(-9)
+  SHORT_ID.test(id)
+    ? id
+    : BigInt(`0x${hashSync(id)}`)
+        .toString(36)
+        .slice(-9)
 
 /** Gives Stet's id for the call at each position of one reply. */
 export function callIdsAfter(messages: Message[]): (block: number, serviceId: string) => string {

@@ -24,7 +24,12 @@ function withoutKey(error: unknown, key = ''): unknown {
 }
 
 /** The key is asked for at each request, so a new one needs no restart. */
-export function connectTo(name: string, setting: ProviderSetting, findKey: () => Promise<string | undefined>, fetch: Fetch): Model {
+export function connectTo(
+  name: string,
+  setting: ProviderSetting,
+  findKey: () => Promise<string | undefined>,
+  fetch: Fetch,
+): Model {
   let current: { key: string | undefined; connection: Model } | undefined
 
   async function through<Result>(work: (connection: Model) => Promise<Result>): Promise<Result> {

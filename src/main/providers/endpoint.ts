@@ -16,7 +16,8 @@ const UNSENDABLE = /[^\x20-\x7e]/
 
 /** It is checked here, because the error that fetch would give quotes it. */
 export function assertSendable(key = ''): void {
-  if (UNSENDABLE.test(key)) throw new ModelError('key', 'The API key holds a character that no key has. Enter it again.')
+  if (UNSENDABLE.test(key))
+    throw new ModelError('key', 'The API key holds a character that no key has. Enter it again.')
 }
 
 /** Adds the key and the headers, so that no library sees a key or looks for one of its own. */

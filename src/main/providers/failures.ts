@@ -99,7 +99,8 @@ export function failureOfConnection(error: unknown, { origin }: Target, otherwis
   if (known) return new ModelError(known instanceof NetworkError ? FAILURES[known.kind] : 'refused', known.message)
   if (otherwise) return otherwise
   if (hasDropped(error)) return new ModelError('busy', 'The connection dropped.')
-  if (causes.some((each) => codeOf(each) === 'UND_ERR_BODY_TIMEOUT')) return new ModelError('busy', 'The reply stalled.')
+  if (causes.some((each) => codeOf(each) === 'UND_ERR_BODY_TIMEOUT'))
+    return new ModelError('busy', 'The reply stalled.')
   const said = messageOf(error).slice(0, MAX_DETAIL_LENGTH)
   return new ModelError('refused', `The answer from ${origin} could not be read: ${said}`)
 }

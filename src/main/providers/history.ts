@@ -56,8 +56,13 @@ export function historyFor(messages: Message[], { origin, tools, takes, refusesO
   return messages
     .map((message, index): Message => {
       if (message.role === 'user') return { role: 'user', content: message.content.map(userBlock) }
-      if (!isOwn(message) || index < firstOwn) return { role: 'assistant', content: message.content.flatMap(foreignBlocks) }
-      return { role: 'assistant', content: message.content.map(ownBlock), ...(message.opaque && { opaque: message.opaque }) }
+      if (!isOwn(message) || index < firstOwn)
+        return { role: 'assistant', content: message.content.flatMap(foreignBlocks) }
+      return {
+        role: 'assistant',
+        content: message.content.map(ownBlock),
+        ...(message.opaque && { opaque: message.opaque }),
+      }
     })
     .filter(({ content }) => content.length > 0)
 }

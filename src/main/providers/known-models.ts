@@ -39,7 +39,8 @@ export function traitsFromId(id: string): ModelTraits {
 
 function openAiTraits(id: string): Partial<ModelTraits> {
   const [, version, isChat] = /^(?:openai\/)?gpt-(\d+(?:\.\d+)?)(.*chat)?/.exec(id) ?? []
-  if (/^(openai\/)?o\d/.test(id)) return { thinking: 'adaptive', efforts: USUAL_EFFORTS, contextLimit: 200_000, takesPdfs: true }
+  if (/^(openai\/)?o\d/.test(id))
+    return { thinking: 'adaptive', efforts: USUAL_EFFORTS, contextLimit: 200_000, takesPdfs: true }
   if (id.includes('gpt-oss')) return { thinking: 'adaptive', efforts: USUAL_EFFORTS }
   if (!version) return {}
   if (Number(version) < 5 || isChat) return { thinking: 'none', takesPdfs: true }

@@ -10,7 +10,8 @@ import { ModelError, type ModelTraits } from './model'
 
 const TIMEOUT_MS = 10_000
 const MOST_PAGES = 10
-const NOT_FOR_CHAT = /embed|whisper|\btts\b|dall-e|moderation|transcribe|realtime|\baudio\b|\bimage\b|^(sora|davinci|babbage)/
+const NOT_FOR_CHAT =
+  /embed|whisper|\btts\b|dall-e|moderation|transcribe|realtime|\baudio\b|\bimage\b|^(sora|davinci|babbage)/
 
 /** A field that a server gives another meaning is passed over. */
 const maybe = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
@@ -39,7 +40,14 @@ type Entry = z.infer<typeof entrySchema>
 
 const geminiPageSchema = z.object({
   models: z
-    .array(z.object({ name: z.string(), displayName: maybe(z.string()), inputTokenLimit: size, supportedGenerationMethods: words }))
+    .array(
+      z.object({
+        name: z.string(),
+        displayName: maybe(z.string()),
+        inputTokenLimit: size,
+        supportedGenerationMethods: words,
+      }),
+    )
     .default([]),
   nextPageToken: maybe(z.string()),
 })
@@ -79,7 +87,12 @@ function traitsOfEntry({ api }: Endpoint, entry: Entry): ModelTraits {
 }
 
 /** Undefined where the server has no such page. */
-async function read<Value>(url: string, schema: z.ZodType<Value>, endpoint: Endpoint, fetch: Fetch): Promise<Value | undefined> {
+async function read<Value>(
+  url: string,
+  schema: z.ZodType<Value>,
+  endpoint: Endpoint,
+  fetch: Fetch,
+): Promise<Value | undefined> {
   const target = { origin: new URL(url).origin, provider: endpoint.name }
   const signal = AbortSignal.timeout(TIMEOUT_MS)
   try {
@@ -115,7 +128,12 @@ export async function withLoadedSizes(models: ModelTraits[], endpoint: Endpoint,
 }
 
 export async function listOpenAiModels(endpoint: Endpoint, fetch: Fetch): Promise<ModelTraits[]> {
-  const page = await read(`${endpoint.baseUrl}/models`, z.object({ data: z.array(entrySchema).nullable() }), endpoint, fetch)
+  const page = await read(
+    `${endpoint.baseUrl}/models`,
+    z.object({ data: z.array(entrySchema).nullable() }),
+    endpoint,
+    fetch,
+  )
   const models = (page?.data ?? [])
     .filter(({ id, supported_parameters: parameters }) => parameters?.includes('tools') ?? !NOT_FOR_CHAT.test(id))
     .sort((a, b) => (b.created ?? 0) - (a.created ?? 0))

@@ -11,7 +11,10 @@ const PROPERTY_NAME = /^[\w.-]{1,64}$/
 const fitted = (name: string, allowed: RegExp): string =>
   allowed.test(name)
     ? name
-    : `${name.replace(/[^\w-]/g, '_').replace(/^(?![A-Za-z_])/, '_').slice(0, 55)}_${hashSync(name).slice(0, 8)}`
+    : `${name
+        .replace(/[^\w-]/g, '_')
+        .replace(/^(?![A-Za-z_])/, '_')
+        .slice(0, 55)}_${hashSync(name).slice(0, 8)}`
 
 const toolName = (name: string): string => fitted(name, TOOL_NAME)
 const propertyName = (name: string): string => fitted(name, PROPERTY_NAME)
@@ -45,7 +48,10 @@ export class OfferedTools {
   /** A stored call, as the model made it. */
   sent({ name, input }: Call): Call {
     const { properties = [] } = this.#bySentName.get(toolName(name)) ?? {}
-    return { name: toolName(name), input: withKeys(input, (key) => (properties.includes(key) ? propertyName(key) : key)) }
+    return {
+      name: toolName(name),
+      input: withKeys(input, (key) => (properties.includes(key) ? propertyName(key) : key)),
+    }
   }
 
   /** A model's call, as its tool knows it. */

@@ -12,6 +12,7 @@ const WORDINGS = [
 
 export const isOverflow = (said: string): boolean => WORDINGS.some((wording) => wording.test(said))
 
-const NAMED_SIZE = /(?:"n_ctx":|maximum context length is|context (?:size|length) (?:\(|of only)|tokens allowed \() *(\d{3,})/i
+const NAMED_SIZE =
+  /(?:"n_ctx":|maximum context length is|context (?:size|length) (?:\(|of only)|tokens allowed \() *(\d{3,})/i
 
 export const contextLimitIn = (said: string): number | undefined => Number(NAMED_SIZE.exec(said)?.[1]) || undefined

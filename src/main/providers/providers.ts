@@ -1,4 +1,9 @@
-import { BUILT_IN_PROVIDER, settingOf, type ProviderSetting, type ProviderSettings } from '../../shared/provider-settings'
+import {
+  BUILT_IN_PROVIDER,
+  settingOf,
+  type ProviderSetting,
+  type ProviderSettings,
+} from '../../shared/provider-settings'
 import type { Fetch } from '../network/fetch'
 import { createAnthropicModel, type AnthropicOptions } from './anthropic'
 import { connectTo } from './connect'
@@ -39,7 +44,10 @@ export function createProviders({ settings, anthropicAccess, keyOf, fetch }: Pro
       const signature = JSON.stringify(setting)
       const known = named.get(name)
       if (known?.signature === signature) return known.provider
-      const provider = new ServedProvider(connectTo(name, setting, () => keyOf(name, setting), fetch), { name, setting })
+      const provider = new ServedProvider(
+        connectTo(name, setting, () => keyOf(name, setting), fetch),
+        { name, setting },
+      )
       named.set(name, { signature, provider })
       return provider
     },

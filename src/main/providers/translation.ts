@@ -27,12 +27,21 @@ function toolsFor({ api, origin }: Recipient, tools: ToolSpec[]): ToolSpec[] {
 }
 
 /** Each is said when it begins to hold, and not at every request. */
-function caveatsOf({ model, tools, messages }: ModelRequest, { api, origin }: Recipient, takes: (media: MediaBlock) => boolean): string[] {
+function caveatsOf(
+  { model, tools, messages }: ModelRequest,
+  { api, origin }: Recipient,
+  takes: (media: MediaBlock) => boolean,
+): string[] {
   const lastReply = messages.findLastIndex((message) => message.role === 'assistant' && message.origin === origin)
   const leftOut = new Set(mediaIn(messages.slice(lastReply + 1)).flatMap((media) => (takes(media) ? [] : media.type)))
-  const caveats = [...leftOut].map((type) => `${model.name} takes no ${type === 'image' ? 'images' : 'PDFs'}, so it was not shown any.`)
+  const caveats = [...leftOut].map(
+    (type) => `${model.name} takes no ${type === 'image' ? 'images' : 'PDFs'}, so it was not shown any.`,
+  )
   if (lastReply >= 0 || tools.length <= MOST_TOOLS[api]) return caveats
-  return [...caveats, `This API takes ${MOST_TOOLS[api]} tools, so the last ${tools.length - MOST_TOOLS[api]} were not offered.`]
+  return [
+    ...caveats,
+    `This API takes ${MOST_TOOLS[api]} tools, so the last ${tools.length - MOST_TOOLS[api]} were not offered.`,
+  ]
 }
 
 export async function replyThrough(

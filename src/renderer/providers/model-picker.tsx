@@ -38,7 +38,11 @@ function ModelPopup({ shown, isInPromptBox, start, children }: PopupProps): Reac
   }
   return (
     <Popover.Root open={isOpen} onOpenChange={open} modal={!isInPromptBox}>
-      <Popover.Trigger role="combobox" aria-label="Model" className={clsx(isInPromptBox ? fields.ghostSelect : fields.select, styles.trigger)}>
+      <Popover.Trigger
+        role="combobox"
+        aria-label="Model"
+        className={clsx(isInPromptBox ? fields.ghostSelect : fields.select, styles.trigger)}
+      >
         <span className="truncate">{shown}</span>
         <ChevronDown className={fields.chevron} />
       </Popover.Trigger>
@@ -78,12 +82,20 @@ interface RowsProps {
 
 function ModelRows({ group, models, chosen, query, onPick }: RowsProps): ReactNode {
   const words = query.toLowerCase().split(/\s+/)
-  const found = models.filter(({ id, name }) => words.every((word) => `${group} ${id} ${name}`.toLowerCase().includes(word)))
+  const found = models.filter(({ id, name }) =>
+    words.every((word) => `${group} ${id} ${name}`.toLowerCase().includes(word)),
+  )
   const shown = found.filter(({ id }, index) => index < (query ? MOST_FOUND : MOST_SHOWN) || id === chosen)
   return (
     <>
       {shown.map((model) => (
-        <Command.Item key={model.id} className={popup.item} value={`${group} ${model.id}`} title={model.id} onSelect={() => onPick(model.id, model)}>
+        <Command.Item
+          key={model.id}
+          className={popup.item}
+          value={`${group} ${model.id}`}
+          title={model.id}
+          onSelect={() => onPick(model.id, model)}
+        >
           <span className={clsx(popup.label, 'truncate')}>{shortName(model.name)}</span>
           {model.contextLimit && (
             <span className={styles.size} data-small={model.contextLimit < LEAST_CONTEXT || undefined} aria-hidden>
@@ -93,7 +105,9 @@ function ModelRows({ group, models, chosen, query, onPick }: RowsProps): ReactNo
           <span className={popup.indicator}>{model.id === chosen && <Check />}</span>
         </Command.Item>
       ))}
-      {shown.length < found.length && <p className={styles.aside}>{found.length - shown.length} more. Type to find one.</p>}
+      {shown.length < found.length && (
+        <p className={styles.aside}>{found.length - shown.length} more. Type to find one.</p>
+      )}
     </>
   )
 }
@@ -186,9 +200,20 @@ export function ModelPicker({ provider, model, name = model, onPick }: PickerPro
 }
 
 /** Chooses among the models that a test has listed. */
-export function ModelField({ value, models, onChange }: { value: string; models: ModelInfo[]; onChange: (model: string) => void }): ReactNode {
+export function ModelField({
+  value,
+  models,
+  onChange,
+}: {
+  value: string
+  models: ModelInfo[]
+  onChange: (model: string) => void
+}): ReactNode {
   return (
-    <ModelPopup shown={models.find(({ id }) => id === value)?.name ?? (value || 'Found by Test')} start={` ${value}`.trim()}>
+    <ModelPopup
+      shown={models.find(({ id }) => id === value)?.name ?? (value || 'Found by Test')}
+      start={` ${value}`.trim()}
+    >
       {(query, close) => {
         function onPick(model: string): void {
           close()

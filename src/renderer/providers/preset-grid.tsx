@@ -13,7 +13,11 @@ export function PresetGrid(): ReactNode {
         Anthropic
       </Button>
       {PRESETS.map((preset) => (
-        <Button key={preset.name} icon={preset.keyVariable ? Cloud : HardDrive} onClick={() => showProviderDialog({ kind: 'add', preset })}>
+        <Button
+          key={preset.name}
+          icon={preset.keyVariable ? Cloud : HardDrive}
+          onClick={() => showProviderDialog({ kind: 'add', preset })}
+        >
           {preset.title}
         </Button>
       ))}

@@ -14,7 +14,11 @@ export interface ProviderFields {
 
 export type FieldProblems = Partial<Record<keyof ProviderFields, string>>
 
-export function fieldsOf(existing: ProviderState | undefined, preset: Preset | undefined, taken: string[]): ProviderFields {
+export function fieldsOf(
+  existing: ProviderState | undefined,
+  preset: Preset | undefined,
+  taken: string[],
+): ProviderFields {
   const setting = existing?.setting
   let name = existing?.name ?? preset?.name ?? ''
   for (let count = 2; !existing && taken.includes(name); count++) name = `${preset?.name}-${count}`
@@ -28,7 +32,7 @@ export function fieldsOf(existing: ProviderState | undefined, preset: Preset | u
   }
 }
 
-/** `rest` is what the form does not show, such as headers. `taken` are the names of the other providers. */
+/** `rest` is what the form does not show, such as the key's variable. `taken` are the names of the other providers. */
 export function settingFrom(
   fields: ProviderFields,
   rest: Partial<ProviderSetting>,
@@ -47,7 +51,9 @@ export function settingFrom(
   const problems: FieldProblems = {
     ...(!name && { name: 'Give it a name.' }),
     ...(taken.includes(name) && { name: 'Another provider has that name.' }),
-    ...(isWrong('baseUrl') && { address: 'Give an address such as http://127.0.0.1:8080/v1, with no password or query.' }),
+    ...(isWrong('baseUrl') && {
+      address: 'Give an address such as http://127.0.0.1:8080/v1, with no password or query.',
+    }),
     ...(isWrong('contextLimit') && { context: 'Give a whole number.' }),
   }
   return { setting: problems.name ? undefined : data, problems }

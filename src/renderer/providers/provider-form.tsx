@@ -1,4 +1,4 @@
-import { useId, useRef, useState, type FormEvent, type ReactNode } from 'react'
+import { useId, useState, type FormEvent, type ReactNode } from 'react'
 import type { KeyStatus } from '../../shared/app'
 import type { ModelInfo, ProviderOverview, ProviderState, TrialResult } from '../../shared/provider'
 import { providerTitle, type Preset } from '../../shared/provider-presets'
@@ -34,32 +34,40 @@ export function ProviderForm({ overview, existing, preset, onClose }: Props): Re
   const [fields, setFields] = useState(() => fieldsOf(existing, preset, taken))
   const [problems, setProblems] = useState<FieldProblems>({})
   const [models, setModels] = useState<ModelInfo[]>([])
-  const [trial, setTrial] = useState<{ setting: ProviderSetting; result: TrialResult }>()
+  const [lastTrial, setTrial] = useState<{ fields: ProviderFields; setting: ProviderSetting; result: TrialResult }>()
+  // A test says nothing of what has been typed since it began.
+  const trial = lastTrial?.fields === fields ? lastTrial : undefined
   const [testing, saving] = [useAttempt(), useAttempt()]
-  const changes = useRef(0)
   const form = useId()
 
   const [name, key] = [fields.name.trim(), fields.key.trim() || undefined]
-  const isSameHost = hostOf(fields.address) === hostOf(existing?.setting ? addressOf(existing.setting) : (preset?.baseUrl ?? ''))
+  const isSameHost =
+    hostOf(fields.address) === hostOf(existing?.setting ? addressOf(existing.setting) : (preset?.baseUrl ?? ''))
   // The key in OPENAI_API_KEY is for OpenAI alone.
   const found = isSameHost ? overview.keyVariables.find((variable) => variable === preset?.keyVariable) : undefined
   const { savesTo, warning } = useAppState().key
   const isKept = isSameHost || existing?.key.source === 'environment'
-  const keyStatus: KeyStatus = (isKept && existing?.key) || { source: found && !key ? 'environment' : null, savesTo, warning }
+  const keyStatus: KeyStatus = (isKept && existing?.key) || {
+    source: found && !key ? 'environment' : null,
+    savesTo,
+    warning,
+  }
   const hasPassed = trial !== undefined && !trial.result.problem
   const isTestNext = !existing && !hasPassed
 
   function change(changed: Partial<ProviderFields>): void {
-    changes.current++
     setFields({ ...fields, ...changed })
     setProblems({})
-    setTrial(undefined)
     if (changed.address ?? changed.api) setModels([])
     for (const { clearError } of [testing, saving]) clearError()
   }
 
   function checked(): ProviderSetting | undefined {
-    const { setting, problems } = settingFrom(fields, existing?.setting ?? { keyVariable: key ? undefined : found }, taken)
+    const { setting, problems } = settingFrom(
+      fields,
+      existing?.setting ?? { keyVariable: key ? undefined : found },
+      taken,
+    )
     setProblems(problems)
     return setting
   }
@@ -67,15 +75,13 @@ export function ProviderForm({ overview, existing, preset, onClose }: Props): Re
   function test(): void {
     const setting = checked()
     if (!setting || testing.busy) return
-    const changesBefore = changes.current
     setTrial(undefined)
     testing.attempt(async () => {
       const result = await call('provider.test', { name, setting, key })
-      // It says nothing of what has been typed since.
-      if (changes.current !== changesBefore) return
-      setTrial({ setting, result })
+      const tried = { ...fields, model: result.model ?? '' }
+      setTrial({ fields: tried, setting, result })
       setModels(result.models)
-      setFields({ ...fields, model: result.model ?? '' })
+      setFields((now) => (now === fields ? tried : now))
     })
   }
 
@@ -89,7 +95,8 @@ export function ProviderForm({ overview, existing, preset, onClose }: Props): Re
 
   function save(): void {
     const setting = checked()
-    if (setting && !saving.busy) finish(() => call('provider.save', { name, setting, key }), existing ? 'saved' : 'added')
+    if (setting && !saving.busy)
+      finish(() => call('provider.save', { name, setting, key }), existing ? 'saved' : 'added')
   }
 
   function submit(event: FormEvent): void {
@@ -137,7 +144,13 @@ export function ProviderForm({ overview, existing, preset, onClose }: Props): Re
             </div>
           </div>
         )}
-        <TextField {...text('address')} label="Address" placeholder="http://127.0.0.1:8080/v1" mono autoFocus={!startsAtKey && Boolean(preset)} />
+        <TextField
+          {...text('address')}
+          label="Address"
+          placeholder="http://127.0.0.1:8080/v1"
+          mono
+          autoFocus={!startsAtKey && Boolean(preset)}
+        />
         <KeyField
           value={fields.key}
           status={keyStatus}
@@ -152,11 +165,18 @@ export function ProviderForm({ overview, existing, preset, onClose }: Props): Re
             <span aria-hidden>Model</span>
             <ModelField value={fields.model} models={models} onChange={(model) => change({ model })} />
           </div>
-          <TextField {...text('context')} label="Context in tokens" placeholder="As the server says" inputMode="numeric" />
+          <TextField
+            {...text('context')}
+            label="Context in tokens"
+            placeholder="As the server says"
+            inputMode="numeric"
+          />
         </div>
         {error && <Callout tone="error">{error}</Callout>}
         {trial && <TrialReport provider={{ name, setting: trial.setting }} result={trial.result} />}
-        {!trial && !error && <p className={styles.note}>Test lists the models, and sends one of them a short message.</p>}
+        {!trial && !error && (
+          <p className={styles.note}>Test lists the models, and sends one of them a short message.</p>
+        )}
       </form>
     </Dialog>
   )

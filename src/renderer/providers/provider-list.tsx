@@ -5,7 +5,14 @@ import { providerTitle } from '../../shared/provider-presets'
 import { addressOf, isLocalAddress } from '../../shared/provider-settings'
 import { call } from '../core'
 import { Badge, Button, Callout, showError, useCommand } from '../ui'
-import { contextWarningOf, lacksKey, shortSize, showProviderDialog, usePreferredProvider, useProviders } from './provider-store'
+import {
+  contextWarningOf,
+  lacksKey,
+  shortSize,
+  showProviderDialog,
+  usePreferredProvider,
+  useProviders,
+} from './provider-store'
 import styles from './providers.module.css'
 
 function keyInWords(provider: ProviderState): string | undefined {
@@ -43,7 +50,12 @@ function ProviderRow({ provider, isAlone }: { provider: ProviderState; isAlone: 
             Make default
           </Button>
         )}
-        <Button variant="ghost" size="sm" aria-label={`Edit ${title}`} onClick={() => showProviderDialog({ kind: 'edit', name })}>
+        <Button
+          variant="ghost"
+          size="sm"
+          aria-label={`Edit ${title}`}
+          onClick={() => showProviderDialog({ kind: 'edit', name })}
+        >
           Edit
         </Button>
       </div>

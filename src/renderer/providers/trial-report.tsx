@@ -5,11 +5,19 @@ import { Callout } from '../ui'
 import { contextWarningOf } from './provider-store'
 import styles from './providers.module.css'
 
-export function TrialReport({ provider, result }: { provider: Pick<ProviderState, 'name' | 'setting'>; result: TrialResult }): ReactNode {
+export function TrialReport({
+  provider,
+  result,
+}: {
+  provider: Pick<ProviderState, 'name' | 'setting'>
+  result: TrialResult
+}): ReactNode {
   const model = result.models.find(({ id }) => id === result.model)
   if (result.problem || !model) return <Callout tone="error">{result.problem}</Callout>
   const warning = contextWarningOf(provider, model)
-  const size = model.contextLimit ? `Its context is ${model.contextLimit.toLocaleString('en')} tokens.` : 'The size of its context is not known.'
+  const size = model.contextLimit
+    ? `Its context is ${model.contextLimit.toLocaleString('en')} tokens.`
+    : 'The size of its context is not known.'
   return (
     <>
       <p className={styles.passed} role="status">

@@ -161,7 +161,11 @@ test.skipIf(process.platform === 'win32')(
 
 test('models come from the endpoint, and an endpoint with no list still works', async () => {
   const listed = await startAgent({}, { model: 'claude-sonnet-5-6' })
-  expect((await listed.conversations.models('anthropic')).models).toMatchObject([{ name: 'Claude Opus 5.6' }, {}, { efforts: [] }])
+  expect((await listed.conversations.models('anthropic')).models).toMatchObject([
+    { name: 'Claude Opus 5.6' },
+    {},
+    { efforts: [] },
+  ])
   expect(listed.summary().usage.contextLimit).toBe(1_000_000)
 
   const bare = await startAgent({}, { model: 'claude-haiku-4-5', effort: 'high' }, { listsModels: false })

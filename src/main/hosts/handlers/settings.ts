@@ -9,6 +9,7 @@ import { withoutServerSecrets } from '../../mcp/shown-settings'
 import { MCP_FILE_PATH } from '../../settings/mcp-file'
 import { PROJECT_SETTINGS_PATH } from '../../settings/parse'
 import type { ManagedSettings } from '../../permissions/project-settings'
+import { withoutProviderSecrets } from '../../providers/shown-settings'
 import { combineSettings, type UserSettings } from '../../settings/user-settings'
 import { UserError, type Report } from '../../support/errors'
 import type { Unsubscribe } from '../../support/listeners'
@@ -25,7 +26,8 @@ interface Options {
 
 function viewOf({ userSettings, project }: Options): SettingsView {
   const user = userSettings.view()
-  return withoutServerSecrets(project?.settings.view() ?? { effective: combineSettings(user.values), user })
+  const view = project?.settings.view() ?? { effective: combineSettings(user.values), user }
+  return withoutProviderSecrets(withoutServerSecrets(view))
 }
 
 export function announceSettings(options: Options): void {

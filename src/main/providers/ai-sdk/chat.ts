@@ -86,7 +86,10 @@ export function openChat(endpoint: Endpoint, fetch: Fetch): Model {
     async reply(request, options) {
       const { model, system, messages } = request
       const notes = new ChunkNotes()
-      const own = { reasoningEffort: effortOf(request), ...(model.cachesOnRequest && { cache_control: { type: 'ephemeral' } }) }
+      const own = {
+        reasoningEffort: effortOf(request),
+        ...(model.cachesOnRequest && { cache_control: { type: 'ephemeral' } }),
+      }
       const call = {
         model: provider.chatModel(model.id),
         prompt: fittedTo(model.id, promptOf(system, messages, false)),

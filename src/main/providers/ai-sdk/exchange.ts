@@ -1,6 +1,11 @@
 // One request through a provider of the AI SDK. Its `doStream` is called directly: the layer above it would retry
 // unseen, and make a call that was cut off look whole.
-import { APICallError, InvalidResponseDataError, type LanguageModelV3, type LanguageModelV3CallOptions } from '@ai-sdk/provider'
+import {
+  APICallError,
+  InvalidResponseDataError,
+  type LanguageModelV3,
+  type LanguageModelV3CallOptions,
+} from '@ai-sdk/provider'
 import type { Fetch } from '../../network/fetch'
 import { fetchAt, type Endpoint } from '../endpoint'
 import { failureOfAnswer, failureOfConnection, type Target } from '../failures'

@@ -22,7 +22,11 @@ export function openResponses(endpoint: Endpoint, fetch: Fetch): Model {
     const { model, system, messages } = request
     const reasons = model.thinking !== 'none' && !refused.has(`reasoning ${model.id}`)
     const reasoningSummary = refused.has(`summaries ${model.id}`) ? undefined : 'auto'
-    const openai = { store: false, forceReasoning: reasons, ...(reasons && { reasoningSummary, reasoningEffort: effortOf(request) }) }
+    const openai = {
+      store: false,
+      forceReasoning: reasons,
+      ...(reasons && { reasoningSummary, reasoningEffort: effortOf(request) }),
+    }
     let isIncomplete = false
     const call = {
       model: provider.responses(model.id),

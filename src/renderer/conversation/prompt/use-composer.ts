@@ -1,6 +1,7 @@
 import { useRef, useState } from 'react'
 import type { ConversationSummary, Prompt } from '../../../shared/conversation'
-import { BUILT_IN_PROVIDER, defaultModelOf, providerNames } from '../../../shared/provider-settings'
+import { defaultModelOf } from '../../../shared/default-model'
+import { BUILT_IN_PROVIDER, providerNames } from '../../../shared/provider-settings'
 import type { Settings } from '../../../shared/settings-schema'
 import { askToNotify } from '../../app/attention'
 import { call } from '../../core'
@@ -39,7 +40,10 @@ function defaultChoices(settings: Settings): Choices {
 }
 
 /** A choice that was stored with no provider is from before there were several. One that is gone is forgotten. */
-function stillOffered({ provider, model, ...rest }: Partial<Choices>, settings: Settings | undefined): Partial<Choices> {
+function stillOffered(
+  { provider, model, ...rest }: Partial<Choices>,
+  settings: Settings | undefined,
+): Partial<Choices> {
   const name = provider ?? BUILT_IN_PROVIDER
   return model && settings && providerNames(settings).includes(name) ? { ...rest, provider: name, model } : rest
 }
@@ -62,7 +66,10 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     const { id } = conversation
     rememberSummary(conversation)
     // Read afresh, since one click can both choose and send.
-    await call('conversation.configure', { id, ...stillOffered(withPresentNames(getPreference(choicesName, {})), defaults) })
+    await call('conversation.configure', {
+      id,
+      ...stillOffered(withPresentNames(getPreference(choicesName, {})), defaults),
+    })
     setFirstChoices(null)
     setUnsent(id, getUnsent(root))
     clearUnsent(root)
@@ -94,9 +101,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
 
   return {
     unsentName,
-    choices:
-      summary ??
-      (defaults && { ...defaultChoices(defaults), ...firstChoices }),
+    choices: summary ?? (defaults && { ...defaultChoices(defaults), ...firstChoices }),
     choose(changes) {
       if (summary) call('conversation.configure', { id: summary.id, ...changes }).catch(showError)
       else setFirstChoices({ ...firstChoices, ...changes })
