@@ -46,6 +46,10 @@ function stillOffered(
 ): Partial<Choices> {
   const name = provider ?? BUILT_IN_PROVIDER
   return model && settings && providerNames(settings).includes(name) ? { ...rest, provider: name, model } : rest
+
+async function expandCommand(prompt: Prompt): Promise<Prompt> {
+  const expanded = prompt.text.startsWith('/') ? await call('slash.expand', { text: prompt.text }) : null
+  return expanded ? { text: expanded.text, images: [...expanded.images, ...prompt.images] } : prompt
 }
 
 const withPresentNames = (choices: Partial<Choices>): Partial<Choices> =>
@@ -83,9 +87,10 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     const prompt = getUnsent(name)
     if (!prompt.text.trim() && prompt.images.length === 0) return
     try {
+      const expanded = await expandCommand(prompt)
       name = summary?.id ?? (await create())
       revealEnd()
-      await call('conversation.send', { id: name, prompt })
+      await call('conversation.send', { id: name, prompt: expanded })
       removeFromUnsent(name, prompt)
       setFailure(undefined)
     } catch (error) {
