@@ -17,7 +17,11 @@ export const user = (...content: (string | UserBlock)[]): Message => ({
 export function answered({ content, provenance }: ModelReply, ...attached: (typeof IMAGE)[]): Message[] {
   const results = content
     .filter((block) => block.type === 'tool_use')
-    .map(({ id }): UserBlock => ({ type: 'tool_result', tool_use_id: id, content: [{ type: 'text', text: 'ok' }, ...attached] }))
+    .map(({ id }): UserBlock => ({
+      type: 'tool_result',
+      tool_use_id: id,
+      content: [{ type: 'text', text: 'ok' }, ...attached],
+    }))
   return [{ role: 'assistant', content, ...provenance }, user(...results, 'Go on')]
 }
 

@@ -21,15 +21,23 @@ test.each([
 })
 
 test('only models that can converse are offered, with a size only where it is known', async () => {
-  const offered = async (...args: Parameters<typeof connect>) => (await (await connect(...args)).provider.offer([])).models
-  expect(await offered('gemini')).toEqual([{ id: 'gemini-3.5-flash', name: 'gemini-3.5-flash', efforts: ['low', 'high'], contextLimit: 131_072 }])
-  expect(await offered('openai-responses', { model: 'gpt-5.2' })).toEqual([{ id: 'gpt-5.2', name: 'gpt-5.2', efforts: ['low', 'medium', 'high'] }])
+  const offered = async (...args: Parameters<typeof connect>) =>
+    (await (await connect(...args)).provider.offer([])).models
+  expect(await offered('gemini')).toEqual([
+    { id: 'gemini-3.5-flash', name: 'gemini-3.5-flash', efforts: ['low', 'high'], contextLimit: 131_072 },
+  ])
+  expect(await offered('openai-responses', { model: 'gpt-5.2' })).toEqual([
+    { id: 'gpt-5.2', name: 'gpt-5.2', efforts: ['low', 'medium', 'high'] },
+  ])
 })
 
 test("OpenRouter's list says which models take tools and an effort, and Claude is asked to cache", async () => {
   const { server, provider, ask } = await connect('openai-chat', { model: 'anthropic/claude-opus-4.8' })
   const top_provider = { context_length: 1e6 }
-  const data = [{ id: server.model, top_provider, supported_parameters: ['tools', 'reasoning'] }, { id: 'plain', supported_parameters: [] }]
+  const data = [
+    { id: server.model, top_provider, supported_parameters: ['tools', 'reasoning'] },
+    { id: 'plain', supported_parameters: [] },
+  ]
   server.pages['/v1/models'] = () => ({ data })
   expect((await provider.offer([])).models).toMatchObject([{ name: 'Claude Opus 4.8' }])
   await ask({ effort: 'low' })
@@ -40,7 +48,9 @@ test('a list that cannot be had says why, and with several models one has to be 
   const server = await serve('openai-chat', { key: 'right' })
   server.models.push({ id: 'second', context: 50_000 })
   expect((await providerAt(server.setting, '', 'wrong').provider.offer([])).problem).toContain('key for other')
-  expect((await providerAt({ ...server.setting, keyVariable: 'ITS_KEY' }, '').provider.offer([])).problem).toContain('set ITS_KEY')
+  expect((await providerAt({ ...server.setting, keyVariable: 'ITS_KEY' }, '').provider.offer([])).problem).toContain(
+    'set ITS_KEY',
+  )
   const { provider } = providerAt({ ...server.setting, contextLimit: 30_000 }, '', 'right')
   await expect(provider.prepare('')).rejects.toThrow('Choose a model for other. It has deepseek-coder, second.')
   expect(provider.traitsOf('second').contextLimit).toBe(30_000)

@@ -37,7 +37,11 @@ describe.each(OTHER_APIS)('over %s', (api) => {
 
     server.reply({ calls: ['{"path": "a', '[1]', ''].map((input) => ({ name: 'LS', input })) })
     const calls = (await ask()).content.filter((block) => block.type === 'tool_use')
-    expect(calls.map(({ input, isMalformed }) => [input, isMalformed])).toEqual([[{}, true], [{}, true], [{}, undefined]])
+    expect(calls.map(({ input, isMalformed }) => [input, isMalformed])).toEqual([
+      [{}, true],
+      [{}, true],
+      [{}, undefined],
+    ])
   })
 
   test('failures are told apart by whether another try can help, and none is tried again unseen', async () => {
@@ -75,12 +79,16 @@ describe.each(OTHER_APIS)('over %s', (api) => {
 })
 
 describe('Chat Completions', () => {
-  const piece = (fields: object, json: string, name?: string) => chunk({ tool_calls: [{ ...fields, function: { name, arguments: json } }] })
+  const piece = (fields: object, json: string, name?: string) =>
+    chunk({ tool_calls: [{ ...fields, function: { name, arguments: json } }] })
 
   test.each([
     ['no ids', [piece({ index: 0 }, '{"a":1}', 'A'), piece({ index: 1 }, '{"b":2}', 'B')]],
     ['no index', [piece({ id: 'x' }, '{"a":1}', 'A'), piece({ id: 'y' }, '{"b":2}', 'B')]],
-    ['one index and id twice', [piece({ index: 0, id: 'x' }, '{"a":1}', 'A'), piece({ index: 0, id: 'x' }, '{"b":2}', 'B')]],
+    [
+      'one index and id twice',
+      [piece({ index: 0, id: 'x' }, '{"a":1}', 'A'), piece({ index: 0, id: 'x' }, '{"b":2}', 'B')],
+    ],
   ])('calls that come with %s, and end with "stop", are two calls', async (_, pieces) => {
     const { server, ask } = await connect('openai-chat')
     server.stream(...pieces, chunk({}, 'stop'))
@@ -94,7 +102,11 @@ describe('Chat Completions', () => {
     const call = piece({ index: 0, id: 'x' }, '{}', 'LS')
     server.stream(call, chunk({}, 'length'), chunk({}, 'stop'))
     expect((await ask()).stopReason).toBe('max_tokens')
-    for (const end of [[chunk({}, 'error'), chunk({}, 'stop')], [chunk({}, 'abort')], [{ error: { code: 502, message: 'Gone' } }]]) {
+    for (const end of [
+      [chunk({}, 'error'), chunk({}, 'stop')],
+      [chunk({}, 'abort')],
+      [{ error: { code: 502, message: 'Gone' } }],
+    ]) {
       server.stream(call, ...end)
       await expect(ask()).rejects.toMatchObject({ failure: 'busy' })
     }
@@ -124,7 +136,10 @@ describe('Chat Completions', () => {
   test('a model that takes no images or PDFs gets words in their place, and the person is told once', async () => {
     const { server, ask } = await connect('openai-chat')
     server.models[0].takesImages = false
-    const pdf = { type: 'document', source: { type: 'base64', media_type: 'application/pdf', data: 'JVBERg==' } } as const
+    const pdf = {
+      type: 'document',
+      source: { type: 'base64', media_type: 'application/pdf', data: 'JVBERg==' },
+    } as const
     const reply = await ask({ messages: [user(IMAGE, pdf, 'Hi')] })
     expect(reply.caveats).toEqual([expect.stringContaining('no images'), expect.stringContaining('no PDFs')])
     expect(server.last().sent).toContain('An image that this model cannot take')

@@ -41,7 +41,9 @@ export const chat: Dialect = {
   modelOf: (path, body) => (path === '/chat/completions' ? body.model : undefined),
   list: (models) => ({ data: models.map(({ id, context }) => ({ id, meta: { n_ctx: context, n_ctx_train: 1e6 } })) }),
   wrongKey: { status: 401, body: { error: { message: 'Incorrect API key provided' } } },
-  overflow: ({ context }) => ({ error: { code: 400, message: 'No room', type: 'exceed_context_size_error', n_ctx: context } }),
+  overflow: ({ context }) => ({
+    error: { code: 400, message: 'No room', type: 'exceed_context_size_error', n_ctx: context },
+  }),
 
   faultOf(body, model) {
     const extra = extraKey(body, 'model messages tools stream stream_options reasoning_effort cache_control')
@@ -51,7 +53,9 @@ export const chat: Dialect = {
     if (new Set(ids).size < ids.length) return 'Duplicate tool call id'
     return (
       functionsFault((body.tools ?? []).map((tool: Json) => tool.function)) ??
-      body.messages.map((message: Json, index: number) => messageFault(message, index, body.messages, model)).find(Boolean)
+      body.messages
+        .map((message: Json, index: number) => messageFault(message, index, body.messages, model))
+        .find(Boolean)
     )
   },
 
@@ -67,7 +71,11 @@ export const chat: Dialect = {
       { index, id: id ?? `call_${index}`, type: 'function', function: { name, arguments: '' } },
       ...halves(jsonOf(input)).map((json) => ({ index, function: { arguments: json } })),
     ])
-    const deltas = [...reasoning, ...halves(text).map((content) => ({ content })), ...pieces.map((piece) => ({ tool_calls: [piece] }))]
+    const deltas = [
+      ...reasoning,
+      ...halves(text).map((content) => ({ content })),
+      ...pieces.map((piece) => ({ tool_calls: [piece] })),
+    ]
     const body = deltas.map((delta) => chunk(delta))
     if (end && end !== 'length') return body
     const usage = { prompt_tokens: inputTokens, completion_tokens: 7, prompt_tokens_details: { cached_tokens: 3 } }

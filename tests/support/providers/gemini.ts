@@ -20,7 +20,8 @@ function declarationFault({ name, parameters }: Json) {
 function contentFault({ parts }: Json, next: Json, model: ServedModel) {
   if (parts.length === 0) return 'contents.parts must not be empty'
   for (const { thoughtSignature: signed, functionCall } of parts) {
-    if (signed && ![PLACEHOLDER, signature(model, functionCall?.name)].includes(signed)) return 'Corrupted thought signature.'
+    if (signed && ![PLACEHOLDER, signature(model, functionCall?.name)].includes(signed))
+      return 'Corrupted thought signature.'
   }
   const calls = parts.filter((part: Json) => part.functionCall)
   if (calls.length === 0) return undefined
@@ -37,12 +38,19 @@ export const gemini: Dialect = {
   list: (models) => ({
     models: [
       { name: 'models/aqa', supportedGenerationMethods: ['generateAnswer'] },
-      ...models.map(({ id, context }) => ({ name: `models/${id}`, inputTokenLimit: context, supportedGenerationMethods: ['generateContent'] })),
+      ...models.map(({ id, context }) => ({
+        name: `models/${id}`,
+        inputTokenLimit: context,
+        supportedGenerationMethods: ['generateContent'],
+      })),
     ],
   }),
   wrongKey: { status: 400, body: { error: { code: 400, message: 'API key not valid.', status: 'INVALID_ARGUMENT' } } },
   overflow: ({ context }, tokens) => ({
-    error: { code: 400, message: `The input token count (${tokens}) exceeds the maximum number of tokens allowed (${context}).` },
+    error: {
+      code: 400,
+      message: `The input token count (${tokens}) exceeds the maximum number of tokens allowed (${context}).`,
+    },
   }),
 
   faultOf: ({ tools, contents }, model) =>
@@ -64,7 +72,12 @@ export const gemini: Dialect = {
     ]
     const body = parts.map((part) => ({ candidates: [{ content: { role: 'model', parts: [part] } }] }))
     if (end && end !== 'length') return body
-    const usageMetadata = { promptTokenCount: inputTokens, cachedContentTokenCount: 3, candidatesTokenCount: 5, thoughtsTokenCount: 2 }
+    const usageMetadata = {
+      promptTokenCount: inputTokens,
+      cachedContentTokenCount: 3,
+      candidatesTokenCount: 5,
+      thoughtsTokenCount: 2,
+    }
     return [...body, { candidates: [{ finishReason: end ? 'MAX_TOKENS' : 'STOP' }], usageMetadata }]
   },
 }

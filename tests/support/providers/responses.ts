@@ -28,13 +28,15 @@ export const responses: Dialect = {
   modelOf: (path, body) => (path === '/responses' ? body.model : undefined),
   list: (models) => ({ data: [{ id: 'text-embedding-3-small' }, ...models.map(({ id }) => ({ id }))] }),
   wrongKey: { status: 401, body: { error: { message: 'Incorrect API key provided', code: 'invalid_api_key' } } },
-  overflow: () => ({ error: { message: 'Your input exceeds the context window of this model.', code: 'context_length_exceeded' } }),
+  overflow: () => ({
+    error: { message: 'Your input exceeds the context window of this model.', code: 'context_length_exceeded' },
+  }),
 
   faultOf(body, model) {
     const extra = extraKey(body, 'model input tools stream store include reasoning')
     if (extra) return `Unknown parameter: ${extra}`
     if (body.store !== false) return 'This organisation lets nothing be stored'
-    if (body.tools?.some(({ strict }: Json) => strict !== false)) return "A strict schema must require every property"
+    if (body.tools?.some(({ strict }: Json) => strict !== false)) return 'A strict schema must require every property'
     return (
       functionsFault(body.tools ?? []) ??
       body.input.map((item: Json, index: number) => itemFault(item, index, body.input, model)).find(Boolean)
@@ -51,10 +53,20 @@ export const responses: Dialect = {
     }
     const id = `rs_${randomUUID()}`
     const summary = halves(thinking).map((delta) => ({ type: 'reasoning_summary_text.delta', summary_index: 0, delta }))
-    output({ type: 'reasoning', id, encrypted_content: 'unfinished' }, summary, { encrypted_content: signature(model, id) })
+    output({ type: 'reasoning', id, encrypted_content: 'unfinished' }, summary, {
+      encrypted_content: signature(model, id),
+    })
     if (text) {
-      const item = { type: 'message', id: `msg_${randomUUID()}`, phase: calls.length > 0 ? 'commentary' : 'final_answer' }
-      output(item, halves(text).map((delta) => ({ type: 'output_text.delta', delta })), {})
+      const item = {
+        type: 'message',
+        id: `msg_${randomUUID()}`,
+        phase: calls.length > 0 ? 'commentary' : 'final_answer',
+      }
+      output(
+        item,
+        halves(text).map((delta) => ({ type: 'output_text.delta', delta })),
+        {},
+      )
     }
     for (const { name, input, id: call_id = `call_${randomUUID()}` } of calls) {
       const deltas = halves(jsonOf(input)).map((delta) => ({ type: 'function_call_arguments.delta', delta }))
@@ -63,7 +75,8 @@ export const responses: Dialect = {
     }
     const usage = { input_tokens: inputTokens, output_tokens: 7, input_tokens_details: { cached_tokens: 3 } }
     if (!end) events.push({ type: 'completed', response: { usage } })
-    if (end === 'length') events.push({ type: 'incomplete', response: { usage, incomplete_details: { reason: 'max_output_tokens' } } })
+    if (end === 'length')
+      events.push({ type: 'incomplete', response: { usage, incomplete_details: { reason: 'max_output_tokens' } } })
     return events.map((event) => ({ ...event, type: `response.${event.type}` }))
   },
 }

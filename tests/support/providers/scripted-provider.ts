@@ -9,7 +9,11 @@ import { gemini } from './gemini'
 import { responses } from './responses'
 
 const DIALECTS = { 'openai-chat': chat, 'openai-responses': responses, gemini }
-const USUAL_MODELS = { 'openai-chat': 'deepseek-coder', 'openai-responses': 'house-reasoner', gemini: 'gemini-3.5-flash' }
+const USUAL_MODELS = {
+  'openai-chat': 'deepseek-coder',
+  'openai-responses': 'house-reasoner',
+  gemini: 'gemini-3.5-flash',
+}
 
 export type OtherApi = keyof typeof DIALECTS
 export const OTHER_APIS = Object.keys(DIALECTS) as OtherApi[]
@@ -24,7 +28,10 @@ function send(response: ServerResponse, status: number, body: object | string, h
 export type ScriptedProvider = Awaited<ReturnType<typeof startScriptedProvider>>
 
 /** With no `key`, it refuses a request that brings one. */
-export async function startScriptedProvider(api: OtherApi, { key, model = USUAL_MODELS[api] }: { key?: string; model?: string } = {}) {
+export async function startScriptedProvider(
+  api: OtherApi,
+  { key, model = USUAL_MODELS[api] }: { key?: string; model?: string } = {},
+) {
   const dialect = DIALECTS[api]
   const models: ServedModel[] = [{ id: model, context: 131_072 }]
   const pages: Record<string, () => object> = { [`${dialect.base}/models`]: () => dialect.list(models) }
@@ -61,7 +68,10 @@ export async function startScriptedProvider(api: OtherApi, { key, model = USUAL_
     allHeaders.push(request.headers)
     if (dialect.keyOf(request.headers) !== key) return send(response, dialect.wrongKey.status, dialect.wrongKey.body)
     if (pathname in pages) return send(response, 200, pages[pathname]())
-    const id = sent && pathname.startsWith(dialect.base) && dialect.modelOf(pathname.slice(dialect.base.length), JSON.parse(sent))
+    const id =
+      sent &&
+      pathname.startsWith(dialect.base) &&
+      dialect.modelOf(pathname.slice(dialect.base.length), JSON.parse(sent))
     return id ? answer(id, sent, request, response) : send(response, 404, 'Not found')
   }
 
@@ -92,7 +102,8 @@ export async function startScriptedProvider(api: OtherApi, { key, model = USUAL_
     /** Queues a stream of exactly these chunks. */
     stream: (...chunks: object[]) => void queue.push({ chunks }),
     /** A string as `body` is sent as a page. */
-    fail: (status: number, body: object | string, headers?: object) => void queue.push({ failure: { status, body, headers } }),
+    fail: (status: number, body: object | string, headers?: object) =>
+      void queue.push({ failure: { status, body, headers } }),
     async close() {
       if (!server.listening) return
       const closed = once(server.close(), 'close')

@@ -46,6 +46,7 @@ function stillOffered(
 ): Partial<Choices> {
   const name = provider ?? BUILT_IN_PROVIDER
   return model && settings && providerNames(settings).includes(name) ? { ...rest, provider: name, model } : rest
+}
 
 async function expandCommand(prompt: Prompt): Promise<Prompt> {
   const expanded = prompt.text.startsWith('/') ? await call('slash.expand', { text: prompt.text }) : null

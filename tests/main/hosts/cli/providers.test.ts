@@ -20,7 +20,8 @@ test('a run picks its provider, keeps it or changes it with --continue, and pass
   const write = { name: 'Write', input: { file_path: 'b.txt', content: 'b' } }
   server.reply({ calls: [write, { name: 'Bash', input: { command: 'env > command.txt' } }] })
   await stet(['run', '--provider', 'local', '--model', 'second', '--mode', 'acceptEdits', '--allow', 'Bash', 'First'])
-  for (const name of ['hook.txt', 'command.txt']) expect(read(name).match(/^STET_HOME=|open-sesame/gm)).toEqual(['STET_HOME='])
+  for (const name of ['hook.txt', 'command.txt'])
+    expect(read(name).match(/^STET_HOME=|open-sesame/gm)).toEqual(['STET_HOME='])
 
   await stet(['run', '--continue', 'Second'])
   expect([server.last().body.model, server.last().sent.match(/First|Second/g)]).toEqual(['second', ['First', 'Second']])

@@ -27,14 +27,19 @@ test('a provider is tested and saved, and its key stays with its host and out of
   const [server, elsewhere] = [await serve('gemini', { key: 'its-secret' }), await serve('gemini')]
   const { setting, model } = server
   const name = '../mine'
-  expect(await call('provider.test', { name, setting, key: 'wrong' })).toMatchObject({ problem: expect.stringContaining('refused') })
+  expect(await call('provider.test', { name, setting, key: 'wrong' })).toMatchObject({
+    problem: expect.stringContaining('refused'),
+  })
   expect(await call('provider.test', { name, setting, key: 'its-secret' })).toMatchObject({ model, problem: undefined })
   expect(keyFiles()).toEqual([])
 
   await call('provider.save', { name, setting, key: 'its-secret' })
   profile.userSettings.set(['providers', name, 'headers'], { 'x-team': 'team-secret' })
   await call('provider.save', { name, setting: { ...setting, model } })
-  expect(profile.userSettings.view().values).toMatchObject({ provider: name, providers: { [name]: { model, headers: {} } } })
+  expect(profile.userSettings.view().values).toMatchObject({
+    provider: name,
+    providers: { [name]: { model, headers: {} } },
+  })
   expect(readFileSync(join(home, 'settings.json'), 'utf8')).not.toContain('its-secret')
   if (process.platform !== 'win32') expect(statSync(join(home, keyFiles()[0])).mode & 0o777).toBe(0o600)
 
@@ -59,5 +64,7 @@ test("a key's variable is read from the login shell too, and is withheld as soon
     expect(await profile.providers.get('mine').offer([])).toMatchObject({ problem: undefined, models: { length: 1 } })
   }
   expect(Object.values(childEnvironment())).not.toContain('its-secret')
-  expect(await call('provider.save', { name: 'mine', setting: { ...setting, keyVariable: 'PATH' } })).toContain('only the key')
+  expect(await call('provider.save', { name: 'mine', setting: { ...setting, keyVariable: 'PATH' } })).toContain(
+    'only the key',
+  )
 })
