@@ -5,6 +5,7 @@ import { conversationCommands, type ConversationEvent } from './conversation'
 import { draftCommands, type DraftEvent } from './draft'
 import { guestCommands, type GuestEvent } from './guest'
 import { mcpCommands, type McpEvent } from './mcp'
+import { providerCommands } from './provider'
 import { questionCommands, type QuestionEvent } from './question'
 import { reviewCommands, type ReviewEvent } from './review'
 import { settingsCommands, type SettingsEvent } from './settings'
@@ -16,6 +17,7 @@ import { timelineCommands, type TimelineEvent } from './timeline'
 export const commands = {
   ...appCommands,
   ...settingsCommands,
+  ...providerCommands,
   ...mcpCommands,
   ...slashCommands,
   ...conversationCommands,

@@ -10,7 +10,8 @@ import { describeFailure } from './error-log'
 import { appHandlers } from './handlers/app'
 import { guestHandlers } from './handlers/guest'
 import { projectHandlers } from './handlers/project'
-import { followSettings, settingsHandlers } from './handlers/settings'
+import { providerHandlers } from './handlers/provider'
+import { announceSettings, followSettings, settingsHandlers } from './handlers/settings'
 import { installation } from './installation'
 import { openWindowState } from './window-state'
 import type { Profile } from './profile'
@@ -72,12 +73,11 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
 
   function serveShown(): void {
     const settings = { userSettings: profile.userSettings, project: shown?.project, publish }
-    handlers = {
-      ...app,
-      ...guestHandlers(profile, report),
-      ...settingsHandlers(settings),
-      ...(shown && projectHandlers(shown.project)),
-    }
+    const providers = providerHandlers(profile, () => {
+      announceSettings(settings)
+      return announce()
+    })
+    handlers = { ...app, ...providers, ...guestHandlers(profile, report), ...settingsHandlers(settings), ...(shown && projectHandlers(shown.project)) }
     stopFollowingSettings = followSettings(settings, report)
   }
 

@@ -3,6 +3,7 @@ import schema from '../../../resources/settings.schema.json'
 import { USER_ONLY_KEYS } from '../../shared/settings-defaults'
 import type { Hook, LanguageServerSetting } from '../../shared/settings-schema'
 import { GuestSettings } from '../guests/guest-list'
+import { ProviderSettings } from '../providers/provider-settings'
 import { ServersSection } from '../mcp/servers-section'
 import { ListEditor } from './list-editor'
 import { DraftsDiskUse, OpenedWalls, SandboxStatus } from './sandbox-settings'
@@ -117,7 +118,12 @@ function sandboxList(file: EditedFile, list: 'hosts' | 'read' | 'write', title: 
 
 export const SECTIONS = {
   General: (file) => values(file, GENERAL),
-  Model: (file) => values(file, ['model', 'effort', 'baseUrl']),
+  Model: (file) => (
+    <>
+      {file.scope === 'user' && <ProviderSettings />}
+      {values(file, ['model', 'effort', 'baseUrl'])}
+    </>
+  ),
   Agents: () => <GuestSettings />,
   Drafts: (file) => (
     <>

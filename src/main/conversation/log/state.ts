@@ -15,9 +15,12 @@ export interface ConversationState {
   /** Unset until the first prompt or a rename gives it one. */
   title?: string
   mode: ReviewMode
+  /** Unset for the built-in one. */
+  provider?: string
+  /** Empty until one is chosen. */
   model: string
   effort: Effort | null
-  usage: Omit<Usage, 'contextLimit'>
+  usage: Omit<Usage, 'contextLimit' | 'isLimitAssumed'>
   /** Set when another agent works in it. Then the log stays empty. */
   guest?: GuestState
   /** The last timeline entry that the agent has heard of. Unset before the first prompt. */

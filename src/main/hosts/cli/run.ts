@@ -1,6 +1,7 @@
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
 import type { ReviewSummary } from '../../../shared/review'
+import { assertProvider } from '../../conversation/model-choice'
 import { loadAnthropicClient } from '../../providers/anthropic'
 import { guestNamed } from '../../guests/guest'
 import { messageOf, UserError } from '../../support/errors'
@@ -30,20 +31,23 @@ async function settleTrust({ settings }: Project, decisionMaker: DecisionMaker):
 
 async function chooseConversation(project: Project, request: RunRequest): Promise<string> {
   const handlers = conversationHandlers(project.conversations)
-  const { agent, continues } = request
+  const { agent, provider, model, continues } = request
+  // Before a conversation is made, so that a mistyped name leaves no empty one.
+  assertProvider(project.settings.current(), provider)
   if (agent !== undefined) guestNamed(agent, project.settings.current())
   const all = continues ? await handlers['conversation.list']({}) : []
   const latest = all.find(({ guest }) => agent === undefined || guest?.name === agent)
   if (continues && !latest)
     throw new UserError(`This project has no conversation${agent ? ` with ${agent}` : ''} to continue.`)
+  const guest = agent ?? latest?.guest?.name
+  if (guest !== undefined && provider !== undefined)
+    throw new UserError(`--provider is for Stet's own agent, and ${guest} has its own sign-in.`)
   const { id } = latest ?? (await handlers['conversation.create']({}))
   // A program that was written before drafts expects its edits to be decided here.
   const mode = request.mode ?? (project.settings.current().mode === 'acceptEdits' ? 'acceptEdits' : 'review')
-  await handlers['conversation.configure']({
-    id,
-    mode,
-    guest: agent === undefined ? undefined : { name: agent, choices: {} },
-  })
+  const choices: Record<string, string> = model === undefined ? {} : { model }
+  const chosen = guest === undefined ? { provider, model, mode } : { guest: { name: guest, choices } }
+  await handlers['conversation.configure']({ id, ...chosen })
   return id
 }
 

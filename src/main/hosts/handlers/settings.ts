@@ -10,6 +10,7 @@ import { withoutServerSecrets } from '../../mcp/shown-settings'
 import { MCP_FILE_PATH } from '../../settings/mcp-file'
 import { PROJECT_SETTINGS_PATH } from '../../settings/parse'
 import type { ManagedSettings } from '../../permissions/project-settings'
+import { withoutProviderSecrets } from '../../providers/shown-settings'
 import { combineSettings, type UserSettings } from '../../settings/user-settings'
 import { UserError, type Report } from '../../support/errors'
 import type { Unsubscribe } from '../../support/listeners'
@@ -26,12 +27,11 @@ interface Options {
 
 function viewOf({ userSettings, project }: Options): SettingsView {
   const user = userSettings.view()
-  return withoutGuestSecrets(
-    withoutServerSecrets(project?.settings.view() ?? { effective: combineSettings(user.values), user }),
-  )
+  const view = project?.settings.view() ?? { effective: combineSettings(user.values), user }
+  return withoutGuestSecrets(withoutProviderSecrets(withoutServerSecrets(view)))
 }
 
-function announce(options: Options): void {
+export function announceSettings(options: Options): void {
   options.project?.mcp.followSettings()
   options.publish({ type: 'settings.changed', view: viewOf(options) })
 }
@@ -43,7 +43,7 @@ export function followSettings(options: Options, report: Report): Unsubscribe {
   const paths = [userSettings.path, ...ofProject]
   const changed = (): void => {
     try {
-      announce(options)
+      announceSettings(options)
     } catch (error) {
       report('read the settings', error)
     }
@@ -77,11 +77,11 @@ export function settingsHandlers(options: Options): Handlers<typeof settingsComm
     async 'settings.set'({ scope, key, value }) {
       if (scope === 'user') options.userSettings.set(key, value)
       else await setInProject(key, value)
-      announce(options)
+      announceSettings(options)
     },
     'settings.trust'({ fingerprint, trusted }) {
       openProject().settings.answerTrust(fingerprint, trusted)
-      announce(options)
+      announceSettings(options)
     },
   }
 }

@@ -61,6 +61,7 @@ export function UsageMeter({ summary: { usage, activity, guest } }: { summary: C
           <dt>Context</dt>
           <dd>
             {count(usage.contextTokens)} of {count(usage.contextLimit)}
+            {usage.isLimitAssumed && ' (assumed)'}
           </dd>
         </div>
         {Object.entries(figures).map(([name, figure]) => (

@@ -1,5 +1,8 @@
 import { useRef, useState } from 'react'
 import type { ConversationSummary, Prompt } from '../../../shared/conversation'
+import { defaultModelOf } from '../../../shared/default-model'
+import { BUILT_IN_PROVIDER, providerNames } from '../../../shared/provider-settings'
+import type { Settings } from '../../../shared/settings-schema'
 import { askToNotify } from '../../app/attention'
 import { call } from '../../core'
 import { useChosenGuest } from '../../guests/guests'
@@ -10,7 +13,7 @@ import { revealEnd } from '../reveal'
 import { modeNamed } from './review-modes'
 import { appendToUnsent, clearUnsent, getUnsent, setUnsent } from './unsent-prompt'
 
-export type Choices = Pick<ConversationSummary, 'mode' | 'model' | 'effort'>
+export type Choices = Pick<ConversationSummary, 'mode' | 'provider' | 'model' | 'effort'>
 
 export interface Composer {
   unsentName: string
@@ -32,6 +35,20 @@ function removeFromUnsent(name: string, sent: Prompt): void {
   })
 }
 
+function defaultChoices(settings: Settings): Choices {
+  const { mode, provider = BUILT_IN_PROVIDER, effort = null } = settings
+  return { mode, provider, model: defaultModelOf(settings, provider), effort }
+}
+
+/** A choice that was stored with no provider is from before there were several. One that is gone is forgotten. */
+function stillOffered(
+  { provider, model, ...rest }: Partial<Choices>,
+  settings: Settings | undefined,
+): Partial<Choices> {
+  const name = provider ?? BUILT_IN_PROVIDER
+  return model && settings && providerNames(settings).includes(name) ? { ...rest, provider: name, model } : rest
+}
+
 async function expandCommand(prompt: Prompt): Promise<Prompt> {
   const expanded = prompt.text.startsWith('/') ? await call('slash.expand', { text: prompt.text }) : null
   return expanded ? { text: expanded.text, images: [...expanded.images, ...prompt.images] } : prompt
@@ -46,7 +63,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
   const defaults = useSettingsView()?.effective
   const choicesName = `choices.${root}`
   const [storedChoices, setFirstChoices] = usePreference<Partial<Choices>>(choicesName, {})
-  const firstChoices = withPresentNames(storedChoices)
+  const firstChoices = stillOffered(withPresentNames(storedChoices), defaults)
   const [failure, setFailure] = useState<{ unsentName: string; message: string }>()
   const guest = useChosenGuest(undefined)
   const sending = useRef(Promise.resolve())
@@ -58,7 +75,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     // Read afresh, since one click can both choose and send.
     await call('conversation.configure', {
       id,
-      ...withPresentNames(getPreference(choicesName, {})),
+      ...stillOffered(withPresentNames(getPreference(choicesName, {})), defaults),
       guest: guest && { name: guest.name, choices: guest.choices },
     })
     setFirstChoices(null)
@@ -93,9 +110,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
 
   return {
     unsentName,
-    choices:
-      summary ??
-      (defaults && { mode: defaults.mode, model: defaults.model, effort: defaults.effort ?? null, ...firstChoices }),
+    choices: summary ?? (defaults && { ...defaultChoices(defaults), ...firstChoices }),
     choose(changes) {
       if (summary) call('conversation.configure', { id: summary.id, ...changes }).catch(showError)
       else setFirstChoices({ ...firstChoices, ...changes })
