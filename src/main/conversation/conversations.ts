@@ -37,7 +37,9 @@ import { Summaries } from './summaries'
 import { TurnRunner } from './turn'
 import { Turns, type TurnResult } from './turns'
 
-export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'provider' | 'model' | 'effort'>> & { guest?: GuestChoice | null }
+export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'provider' | 'model' | 'effort'>> & {
+  guest?: GuestChoice | null
+}
 
 export interface Conversations {
   create(): ConversationSummary

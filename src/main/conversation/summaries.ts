@@ -32,7 +32,12 @@ export class Summaries {
       activity,
       waiting: this.reviews.waitingCount(id) + questions.length,
       mode: guest ? 'draft' : mode,
-      guest: guest && { name: guest.name, title: titleOfGuest(guest.name), choices: guest.choices, context: guest.context },
+      guest: guest && {
+        name: guest.name,
+        title: titleOfGuest(guest.name),
+        choices: guest.choices,
+        context: guest.context,
+      },
       provider: providerOf(state),
       model,
       effort,

@@ -77,7 +77,13 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
       announceSettings(settings)
       return announce()
     })
-    handlers = { ...app, ...providers, ...guestHandlers(profile, report), ...settingsHandlers(settings), ...(shown && projectHandlers(shown.project)) }
+    handlers = {
+      ...app,
+      ...providers,
+      ...guestHandlers(profile, report),
+      ...settingsHandlers(settings),
+      ...(shown && projectHandlers(shown.project)),
+    }
     stopFollowingSettings = followSettings(settings, report)
   }
 

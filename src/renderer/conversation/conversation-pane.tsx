@@ -42,7 +42,9 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
       )}
       <div className={styles.dock} hidden={page !== undefined}>
         {guest && <GuestNotice guest={guest} isNew={!summary} />}
-{composer.choices && !project.isDemo && !guest && <ProviderWarning {...composer.choices} usage={summary?.usage} />}
+        {composer.choices && !project.isDemo && !guest && (
+          <ProviderWarning {...composer.choices} usage={summary?.usage} />
+        )}
         {summary && <LentCommandsOffer conversation={summary.id} />}
         {summary && <ReviewBar key={summary.id} conversation={summary.id} />}
         {summary && <QueuedPrompts summary={summary} />}

@@ -120,21 +120,24 @@ function ModelSection(): ReactNode {
       </>
     )
   }
-  return (<>
-    <section className={styles.section}>
-      <div className={styles.heading}>
-        <h2>Models</h2>
-        <Spacer />
-        <Button variant="ghost" size="sm" icon={Plus} onClick={() => runAction('provider.add')}>
-          Add a provider
-        </Button>
-        <Button variant="ghost" size="sm" icon={Play} onClick={() => void call('app.openDemo', {}).catch(showError)}>
-          Scripted demo
-        </Button>
-      </div>
-      <ProviderList providers={providers} />
-      {warning && <Callout tone="warning">{warning}</Callout>}
-    </section><GuestSection /></>
+  return (
+    <>
+      <section className={styles.section}>
+        <div className={styles.heading}>
+          <h2>Models</h2>
+          <Spacer />
+          <Button variant="ghost" size="sm" icon={Plus} onClick={() => runAction('provider.add')}>
+            Add a provider
+          </Button>
+          <Button variant="ghost" size="sm" icon={Play} onClick={() => void call('app.openDemo', {}).catch(showError)}>
+            Scripted demo
+          </Button>
+        </div>
+        <ProviderList providers={providers} />
+        {warning && <Callout tone="warning">{warning}</Callout>}
+      </section>
+      <GuestSection />
+    </>
   )
 }
 
