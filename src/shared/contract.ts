@@ -3,7 +3,9 @@ import { appCommands, type AppEvent } from './app'
 import type { OutputOf } from './command'
 import { conversationCommands, type ConversationEvent } from './conversation'
 import { draftCommands, type DraftEvent } from './draft'
+import { guestCommands, type GuestEvent } from './guest'
 import { mcpCommands, type McpEvent } from './mcp'
+import { providerCommands } from './provider'
 import { questionCommands, type QuestionEvent } from './question'
 import { reviewCommands, type ReviewEvent } from './review'
 import { settingsCommands, type SettingsEvent } from './settings'
@@ -15,11 +17,13 @@ import { timelineCommands, type TimelineEvent } from './timeline'
 export const commands = {
   ...appCommands,
   ...settingsCommands,
+  ...providerCommands,
   ...mcpCommands,
   ...slashCommands,
   ...conversationCommands,
   ...reviewCommands,
   ...draftCommands,
+  ...guestCommands,
   ...questionCommands,
   ...timelineCommands,
   ...terminalCommands,
@@ -36,6 +40,7 @@ export type CoreEvent =
   | ConversationEvent
   | ReviewEvent
   | DraftEvent
+  | GuestEvent
   | QuestionEvent
   | TimelineEvent
   | TerminalEvent

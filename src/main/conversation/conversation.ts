@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
-import type { Activity, ConversationSummary } from '../../shared/conversation'
+import type { Activity, ConversationSummary, Item } from '../../shared/conversation'
 import type { EntrySummary } from '../../shared/timeline'
 import type { MessageLog } from '../agent/message-log'
 import { recentEntries } from '../agent/notices/changes'
@@ -103,7 +103,7 @@ export class Conversation {
     this.update({ notes: [...this.state.notes, note] })
   }
 
-  say(tone: 'info' | 'error', text: string, retry?: { cause?: 'key' }): void {
+  say(tone: 'info' | 'error', text: string, retry?: Pick<Extract<Item, { kind: 'status' }>, 'cause'>): void {
     const id = randomUUID()
     if (retry) this.update({ retryItem: id })
     this.transcript.put({ kind: 'status', id, tone, text, canRetry: retry !== undefined, ...retry })

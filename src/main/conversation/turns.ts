@@ -1,4 +1,5 @@
 import type { Prompt, PromptImage } from '../../shared/conversation'
+import { GuestSetupError } from '../guests/failures'
 import type { ProjectSettings } from '../settings/types'
 import { messageOf, UserError, type Report } from '../support/errors'
 import { inspectImage } from '../tools/files/media'
@@ -106,6 +107,7 @@ export class Turns {
   compact(): Promise<void> {
     return this.asOwner(async () => {
       if (this.#running) throw new UserError('The agent is working. Compact when it has finished, or stop it first.')
+      if (this.conversation.state.guest) throw new UserError('This agent looks after its own context.')
       if (!(await this.conversation.loadLog()).hasReply) throw new UserError('There is nothing to compact yet.')
       this.#start({ activity: 'compacting', run: (log, signal) => this.runner.compact(this.conversation, log, signal) })
     })
@@ -142,7 +144,7 @@ export class Turns {
   #startTurn(): void {
     const conversation = this.conversation
     const { transcript, state } = conversation
-    const isFirst = conversation.isLogEmpty
+    const isFirst = state.guest ? state.seenEntry === undefined : conversation.isLogEmpty
     const prompts = conversation.outbox.all()
     for (const prompt of prompts) if (!prompt.isShown) conversation.showPrompt(prompt)
     const offer = state.retryItem && transcript.get(state.retryItem)
@@ -211,7 +213,12 @@ export class Turns {
   #failed(error: unknown, canRetry: boolean): TurnResult {
     const isExpected = error instanceof ModelError || error instanceof UserError
     const text = isExpected ? error.message : `Something went wrong in Stet: ${messageOf(error)}`
-    const cause = error instanceof ModelError && error.failure === 'key' ? 'key' : undefined
+    const cause =
+      error instanceof ModelError && error.failure === 'key'
+        ? 'key'
+        : error instanceof GuestSetupError
+          ? error.step
+          : undefined
     this.conversation.say('error', text, canRetry ? { cause } : undefined)
     if (!isExpected) this.report('finish the turn', error)
     return { outcome: 'failed', error: text }

@@ -2,12 +2,13 @@
 import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Wall } from '../../../shared/draft'
+import { guestRunAs, passedOnTo, type Guest } from '../../guests/guest'
 import type { Review } from '../../review/records'
 import { listOf } from '../../review/wording'
 import type { CopyCommandResult, WorkFolder } from '../../review/work-folder'
 import { codeOf } from '../../support/errors'
 import type { ProgramPlace } from '../../support/program'
-import { childEnvironment } from '../../terminal/programs'
+import { childEnvironment, commandLineOf } from '../../terminal/programs'
 import { runAttached } from '../../terminal/run-attached'
 import { pathWithin } from '../../workspace/paths'
 import type { Project } from '../project'
@@ -22,16 +23,22 @@ const START_FAILURES: Record<string, { status: number; reason: string }> = {
   EACCES: { status: 126, reason: 'may not be run' },
 }
 
-/** As bash would take it, so that the window can run it again as a check. */
-const commandLineOf = ({ program, args }: ProgramRequest): string =>
-  [program, ...args]
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(' ')
+/** The window can run it again as a check. */
+const lineOf = ({ program, args }: ProgramRequest): string => commandLineOf([program, ...args])
 
-async function execute({ program, args }: ProgramRequest, folder: string, place: ProgramPlace): Promise<number> {
+async function execute(
+  { program, args, network }: ProgramRequest,
+  guest: Guest | undefined,
+  folder: string,
+  place: ProgramPlace,
+): Promise<number> {
   const cwd = join(place.cwd, folder)
+  const asGuest = guest && { opened: { network, writable: guest.writable }, ownEnv: network ? passedOnTo(guest) : {} }
   try {
-    return await runAttached({ file: program, args, cwd, env: { ...childEnvironment(), PWD: cwd } }, place.launch)
+    return await runAttached(
+      { file: program, args, cwd, env: { ...childEnvironment(), PWD: cwd }, ...asGuest },
+      place.launch,
+    )
   } catch (error) {
     const failure = START_FAILURES[codeOf(error) ?? '']
     if (!failure) throw error
@@ -51,19 +58,22 @@ function warningsOf(walls: Wall[], refused: string[]): string[] {
 async function runIn(
   folder: WorkFolder,
   cause: Review['cause'],
-  { root, reviews }: Project,
+  { root, reviews, settings }: Project,
   request: ProgramRequest,
   signal: AbortSignal,
 ): Promise<CopyCommandResult> {
   try {
     const support = await reviews.drafting.sandboxSupport()
     if (support.kind === 'none') warn([noSandboxWarning(support, 'nothing keeps the program inside the draft')])
+    const guest = guestRunAs(request.program, settings.current())
+    if (guest && guest.writable.length > 0 && support.kind !== 'none')
+      tell([`What ${guest.title} writes in these is real: ${listOf(guest.writable)}`])
     const startFolder = pathWithin(root, realpathSync.native('.')) ?? ''
     return await folder.runInCopy({
-      ...{ command: commandLineOf(request), cause, signal },
+      ...{ command: lineOf(request), cause, signal },
       async execute(place) {
         signal.throwIfAborted()
-        return { ending: await execute(request, startFolder, place), output: '' }
+        return { ending: await execute(request, guest, startFolder, place), output: '' }
       },
     })
   } finally {
@@ -82,7 +92,7 @@ async function beginDraft({ conversations, reviews }: Project, title: string): P
 export async function runProgram(project: Project, request: ProgramRequest, signal: AbortSignal): Promise<number> {
   const { drafts, turns } = project.reviews.drafting
   const isNew = !request.draft
-  const draft = request.draft ? drafts.get(request.draft) : await beginDraft(project, commandLineOf(request))
+  const draft = request.draft ? drafts.get(request.draft) : await beginDraft(project, lineOf(request))
   const progress = copyProgress()
   const folder = await turns
     .enter(draft.id, { signal, network: request.network, onProgress: progress.show })

@@ -1,7 +1,9 @@
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
 import type { ReviewSummary } from '../../../shared/review'
+import { assertProvider } from '../../conversation/model-choice'
 import { loadAnthropicClient } from '../../providers/anthropic'
+import { guestNamed } from '../../guests/guest'
 import { messageOf, UserError } from '../../support/errors'
 import { Listeners } from '../../support/listeners'
 import { conversationHandlers } from '../handlers/conversation'
@@ -29,12 +31,23 @@ async function settleTrust({ settings }: Project, decisionMaker: DecisionMaker):
 
 async function chooseConversation(project: Project, request: RunRequest): Promise<string> {
   const handlers = conversationHandlers(project.conversations)
-  const [latest] = request.continues ? await handlers['conversation.list']({}) : []
-  if (request.continues && !latest) throw new UserError('This project has no conversation to continue.')
+  const { agent, provider, model, continues } = request
+  // Before a conversation is made, so that a mistyped name leaves no empty one.
+  assertProvider(project.settings.current(), provider)
+  if (agent !== undefined) guestNamed(agent, project.settings.current())
+  const all = continues ? await handlers['conversation.list']({}) : []
+  const latest = all.find(({ guest }) => agent === undefined || guest?.name === agent)
+  if (continues && !latest)
+    throw new UserError(`This project has no conversation${agent ? ` with ${agent}` : ''} to continue.`)
+  const guest = agent ?? latest?.guest?.name
+  if (guest !== undefined && provider !== undefined)
+    throw new UserError(`--provider is for Stet's own agent, and ${guest} has its own sign-in.`)
   const { id } = latest ?? (await handlers['conversation.create']({}))
   // A program that was written before drafts expects its edits to be decided here.
   const mode = request.mode ?? (project.settings.current().mode === 'acceptEdits' ? 'acceptEdits' : 'review')
-  await handlers['conversation.configure']({ id, mode })
+  const choices: Record<string, string> = model === undefined ? {} : { model }
+  const chosen = guest === undefined ? { provider, model, mode } : { guest: { name: guest, choices } }
+  await handlers['conversation.configure']({ id, ...chosen })
   return id
 }
 
@@ -87,10 +100,11 @@ function decideWith(
   }
 }
 
-async function warnOfNoSandbox({ reviews }: Project, { mode, commands }: RunRequest): Promise<void> {
-  if (mode !== 'draft' && commands === 'ask') return
+async function warnOfNoSandbox({ reviews }: Project, { mode, commands }: RunRequest, guest?: string): Promise<void> {
+  if (!guest && mode !== 'draft' && commands === 'ask') return
   const support = await reviews.drafting.sandboxSupport()
-  if (support.kind === 'none') warn([noSandboxWarning(support, 'a command that no rule allows is asked about')])
+  const consequence = guest ? `nothing keeps ${guest} inside the draft` : 'a command that no rule allows is asked about'
+  if (support.kind === 'none') warn([noSandboxWarning(support, consequence)])
 }
 
 /** Waits for the checks from the settings, and gives the draft that the turn worked in, if it had one. */
@@ -120,10 +134,11 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
     warn(project.workspace.status().warnings)
     project.settings.assertValid()
     await settleTrust(project, decisionMaker)
-    // Another agent starts the servers itself.
-    if (request.agent === undefined) await startMcpServers(project.mcp, project.settings.view().mcpFile.problems)
     const prompt = (await project.slash.expand(request.prompt)) ?? { text: request.prompt, images: [] }
     const id = await chooseConversation(project, request)
+    const { guest } = project.conversations.summary(id)
+    // Another agent starts the servers itself.
+    if (!guest) await startMcpServers(project.mcp, project.settings.view().mcpFile.problems)
     const handlers = conversationHandlers(project.conversations)
     const decide = decideWith(project, id, decisionMaker, ending.signal)
     let usage: TurnResult['usage']
@@ -131,7 +146,7 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
     events.add((event) => {
       if (event.type === 'conversation.changed') {
         const { activity } = event.summary
-        usage = event.summary.usage
+        if (!guest) usage = event.summary.usage
         if (activity.kind === 'copying') progress.show(activity)
         else progress.end()
       }
@@ -147,7 +162,9 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
     output.start(id)
     await handlers['conversation.send']({ id, prompt })
     // This thread is idle while another makes the draft's copy.
-    const meanwhile = warnOfNoSandbox(project, request).then(request.mode === 'draft' ? loadAnthropicClient : undefined)
+    const meanwhile = warnOfNoSandbox(project, request, guest?.title).then(
+      request.mode === 'draft' && !guest ? loadAnthropicClient : undefined,
+    )
     const [ended] = await Promise.all([project.conversations.whenIdle(id), meanwhile])
     const draft = await settleDraft(project, id)
     result = { conversation: id, ...ended, usage, draft }

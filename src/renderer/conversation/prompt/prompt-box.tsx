@@ -3,6 +3,7 @@ import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 
 import type { ConversationSummary } from '../../../shared/conversation'
 import { flushSync } from 'react-dom'
 import { runAction, useAction, useKeyHints } from '../../actions'
+import { AgentPicker } from '../../guests/agent-picker'
 import { ServersWarning } from '../../mcp/servers-warning'
 import { useMcpServers } from '../../mcp/use-servers'
 import { closePage } from '../../review/page/open-page'
@@ -156,7 +157,9 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
           {...suggestions.fieldProps}
         />
         <div className={styles.toolbar}>
-          <Pickers composer={composer} />
+          <AgentPicker summary={summary}>
+            <Pickers composer={composer} />
+          </AgentPicker>
           <Spacer />
           <ServersWarning servers={servers} />
           {summary && <UsageMeter summary={summary} />}
