@@ -1,8 +1,10 @@
 import type { z } from 'zod'
 import { appCommands, type AppEvent } from './app'
+import { changesCommands } from './changes'
 import type { OutputOf } from './command'
 import { conversationCommands, type ConversationEvent } from './conversation'
 import { draftCommands, type DraftEvent } from './draft'
+import { gitCommands, type GitEvent } from './git'
 import { guestCommands, type GuestEvent } from './guest'
 import { mcpCommands, type McpEvent } from './mcp'
 import { providerCommands } from './provider'
@@ -23,6 +25,8 @@ export const commands = {
   ...conversationCommands,
   ...reviewCommands,
   ...draftCommands,
+  ...changesCommands,
+  ...gitCommands,
   ...guestCommands,
   ...questionCommands,
   ...timelineCommands,
@@ -40,6 +44,7 @@ export type CoreEvent =
   | ConversationEvent
   | ReviewEvent
   | DraftEvent
+  | GitEvent
   | GuestEvent
   | QuestionEvent
   | TimelineEvent

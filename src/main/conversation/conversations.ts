@@ -10,7 +10,7 @@ import type { Providers } from '../providers/providers'
 import type { Reviews } from '../review/reviews'
 import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
-import type { Report } from '../support/errors'
+import { UserError, type Report } from '../support/errors'
 import type { Terminals } from '../terminal/terminals'
 import { createReads } from '../tools/reads/reads'
 import type { Workspace } from '../workspace/types'
@@ -67,6 +67,8 @@ export interface Conversations {
   whenIdle(id: string): Promise<TurnResult>
 
   previewGoBack(id: string, item: string): Promise<GoBackPreview | null>
+  /** The timeline's latest entry when that message was sent, or 0. */
+  entryAt(id: string, item: string): number
   draftFilesSince(id: string, item: string): number
   goBack(id: string, request: GoBackRequest): Promise<Prompt | null>
 
@@ -221,6 +223,11 @@ export function createConversations(options: ConversationsOptions): Conversation
     whenIdle: async (id) => load(id).turns.whenIdle(),
 
     previewGoBack: async (id, item) => goingBack.preview(load(id).conversation, item),
+    entryAt(id, item) {
+      const anchor = load(id).conversation.transcript.anchorOf(item)
+      if (!anchor) throw new UserError('That message is no longer in this conversation.')
+      return anchor.entry
+    },
     draftFilesSince: (id, item) => reviews.drafting.checkpoints.changedSince(id, item),
     async goBack(id, request) {
       const { conversation, turns } = load(id)

@@ -1,4 +1,5 @@
 import type { Settings } from '../../shared/settings-schema'
+import { createProjectChanges, type ProjectChanges } from '../changes/project-changes'
 import { createConversations } from '../conversation/conversations'
 import { mcpPrompts } from '../conversation/mcp-prompts'
 import { createSlashCommands, type SlashCommands } from '../conversation/slash-commands'
@@ -18,6 +19,8 @@ export interface Project extends ProjectFiles {
   reviews: ReturnType<typeof createReviews>
   permissions: ReturnType<typeof createPermissions>
   conversations: ReturnType<typeof createConversations>
+  changes: ProjectChanges
+  providers: Providers
   mcp: McpServers
   slash: SlashCommands
 }
@@ -26,7 +29,7 @@ export interface Project extends ProjectFiles {
 export async function openProject(
   options: ProjectOptions & { providers?: Providers; defaultCommands?: Settings['commands'] },
 ): Promise<Project> {
-  const { profile, publish, report, defaultCommands } = options
+  const { profile, providers = profile.providers, watch, publish, report, defaultCommands } = options
   const { resources } = installation
   const files = await openProjectFiles(options)
   const { root, store, settings, workspace } = files
@@ -45,6 +48,7 @@ export async function openProject(
     publish,
     report,
   })
+  const changes = createProjectChanges({ workspace, settings, watch, publish, report })
   const permissions = createPermissions({ settings, publish })
   const mcp = new McpServers({
     ...{ root, settings, publish, report },
@@ -63,14 +67,14 @@ export async function openProject(
     permissions,
     terminals,
     mcp,
-    providers: options.providers ?? profile.providers,
+    providers,
     publish,
     report,
   })
 
   /** From the top down, so that each part can still use those below it. */
   async function close(): Promise<void> {
-    for (const part of [conversations, mcp, terminals, reviews, diagnostics, files]) {
+    for (const part of [conversations, changes, mcp, terminals, reviews, diagnostics, files]) {
       try {
         await part.close()
       } catch (error) {
@@ -79,5 +83,17 @@ export async function openProject(
     }
   }
 
-  return { ...files, terminals, diagnostics, reviews, permissions, conversations, mcp, slash, close }
+  return {
+    ...files,
+    terminals,
+    diagnostics,
+    reviews,
+    permissions,
+    conversations,
+    changes,
+    providers,
+    mcp,
+    slash,
+    close,
+  }
 }

@@ -82,7 +82,7 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
       ...providers,
       ...guestHandlers(profile, report),
       ...settingsHandlers(settings),
-      ...(shown && projectHandlers(shown.project)),
+      ...(shown && projectHandlers(shown.project, report)),
     }
     stopFollowingSettings = followSettings(settings, report)
   }

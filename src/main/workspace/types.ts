@@ -61,7 +61,7 @@ export interface Workspace {
   /** Oldest first, each with all of its files. */
   entriesAfter(id: number, filter?: { conversation?: string }): EntrySummary[]
   onEntry(listener: (entry: EntrySummary) => void): Unsubscribe
-  readonly timeline: Pick<Timeline, 'entry' | 'entries' | 'hasSeen' | 'tagged'>
+  readonly timeline: Pick<Timeline, 'entry' | 'entries' | 'changes' | 'hasSeen' | 'tagged'>
   readonly views: Views
   status(): HistoryStatus
 
@@ -71,6 +71,7 @@ export interface Workspace {
     /** For a job that packs and holds contents on a connection of its own. */
     whileUnpruned<Result>(job: () => Promise<Result>): Promise<Result>
     release(holder: string): void
+    has(hash: ContentHash): boolean
     /** Throws when the content is not stored. `path` is for the error, when the timeline may not know the content. */
     read(hash: ContentHash, path?: string): Promise<Buffer>
   }

@@ -9,7 +9,7 @@ import type { Side } from '../text/diff/sides'
 import type { Differ } from '../text/diff/differ'
 import { commandChangesOf, netChangesOf } from './command-changes'
 import type { Queue } from './queue/queue'
-import { restoreChangesOf, type RestoreChange } from './restore/restore-changes'
+import { presentStatesOf, restoreChangesOf, type RestoreChange } from './restore/restore-changes'
 import type { TrackedProject } from './tracked-project'
 
 /** History as diffs. Nothing here is computed until it is asked for. */
@@ -22,6 +22,8 @@ export interface Views {
   filesSince(id: number): Promise<EntryFile[]>
   diffSince(id: number, path: string): Promise<FileDiff>
   previewDiff(request: RestoreRequest, path: string): Promise<FileDiff>
+  /** As of the last sweep or, where sweeps do not look, now. History holds the contents. */
+  presentStates(paths: string[]): Promise<Map<string, FileState>>
 }
 
 /** An entry past these limits is not worth the wait for two numbers. */
@@ -122,6 +124,7 @@ export function createViews(project: TrackedProject, differ: Differ, queue: Queu
       return listFiles(changes.map(reversed))
     },
     diffSince: async (entry, path) => diffOf(reversed(await restoreChangeAt({ kind: 'rewind', entry }, path))),
+    presentStates: (paths) => queue.run(() => presentStatesOf(project, paths)),
     async previewDiff(request, path) {
       const change = await restoreChangeAt(request, path)
       return change.conflict ? described(change, 'Later changes overlap the ones to be undone.') : diffOf(change)

@@ -184,6 +184,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
         }),
       whileUnpruned: (job) => queue.run(job),
       release: (holder) => contents.release(holder),
+      has: (hash) => contents.has(hash),
       read: (hash, path) => contents.read(hash, path),
     },
     close: () => (closing ??= close()),

@@ -1,5 +1,6 @@
 import { countChange, describeChange, unifiedDiff } from './describe'
 import type { Budget } from './edits'
+import { versionsBehindHunks } from './hunk-steps'
 import { carryKept, chooseHunks, reword, withOldLineEnds } from './kept-edits'
 import { countKeptLines, describeKept, followLines, marksOfEdit } from './kept-file'
 import { mergeBytes } from './merge'
@@ -19,6 +20,7 @@ const diffJobs = {
   chooseHunks,
   reword,
   withOldLineEnds,
+  versionsBehindHunks,
   count: ({ before, after }: { before: Buffer | null; after: Buffer | null }, budget: Budget) =>
     countChange(before, after, budget),
 }

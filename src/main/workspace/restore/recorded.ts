@@ -34,10 +34,18 @@ export async function recordedChangesOf(timeline: Timeline, request: Restoring):
   const paths = request.paths && pathsConcerned(timeline, filter, request)
   const skipsUndone = request.kind === 'undo' && (request.toMessage ?? request.skipsUndone)
   const isUndone = skipsUndone ? timeline.undoneChanges(request.entries) : undefined
+  return collectChanges(timeline.changes({ ...filter, paths }), isUndone)
+}
+
+/** Lets other work run meanwhile. */
+export async function collectChanges(
+  changes: Iterable<RecordedChange>,
+  isLeftOut?: (change: RecordedChange) => boolean,
+): Promise<RecordedChange[]> {
   const recorded: RecordedChange[] = []
   const yieldIfDue = createYielder()
-  for (const change of timeline.changes({ ...filter, paths })) {
-    if (!isUndone?.(change)) recorded.push(change)
+  for (const change of changes) {
+    if (!isLeftOut?.(change)) recorded.push(change)
     await yieldIfDue()
   }
   return recorded

@@ -35,7 +35,8 @@ async function storePresent(project: TrackedProject, path: string): Promise<File
   return observation.state
 }
 
-async function presentStatesOf(project: TrackedProject, all: string[]): Promise<Map<string, FileState>> {
+/** Needs the queue's lock. */
+export async function presentStatesOf(project: TrackedProject, all: string[]): Promise<Map<string, FileState>> {
   const states = new Map<string, FileState>()
   const yieldIfDue = createYielder()
   for (const paths of batchesOf(all, PATHS_PER_QUERY)) {
