@@ -103,7 +103,7 @@ export function createConversations(options: ConversationsOptions): Conversation
   const summaries = new Summaries(db, reviews, permissions, providers, publish)
   const tools = new AgentTools(store.home, workspace, settings, terminals, options.mcp, report)
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, providers)
-  const guests = new GuestTurns(store.home, workspace, settings, permissions, publish, report)
+  const guests = new GuestTurns(store.home, workspace, settings, options.mcp, permissions, publish, report)
   const runner = new TurnRunner(workspace, reviews.drafting, agents, guests)
   const recovery = new Recovery(reviews, store.folder)
   const runningTurns = new RunningTurns(store, report)

@@ -8,6 +8,7 @@ import { serversForGuest } from '../guests/mcp-servers'
 import { isMode } from '../guests/options'
 import type { GuestSession } from '../guests/session'
 import { Visit, type VisitListener } from '../guests/visit'
+import type { McpServers } from '../mcp/servers'
 import type { ConversationPermissions } from '../permissions/conversation-permissions'
 import { listOf } from '../review/wording'
 import type { DraftWorkFolder } from '../review/work-folder'
@@ -32,6 +33,7 @@ export interface GuestTurnOptions {
   folder: DraftWorkFolder
   workspace: Workspace
   settings: ProjectSettings
+  mcp: Pick<McpServers, 'inForce'>
   permissions: ConversationPermissions
   rememberOptions(options: GuestOption[], how: { areDefaults: boolean }): void
   signal: AbortSignal
@@ -57,10 +59,10 @@ export class GuestTurn {
   }
 
   async run(): Promise<void> {
-    const { conversation, settings, signal } = this.options
+    const { conversation, settings, mcp, signal } = this.options
     try {
       conversation.setActivity({ kind: 'starting' })
-      const session = await this.#visit.start(serversForGuest(settings.current()))
+      const session = await this.#visit.start(serversForGuest(await mcp.inForce(), settings.current()))
       await session.open(this.#state.session, signal)
       await this.#settleIn(session)
       do await this.#exchange(session)

@@ -2,6 +2,7 @@ import type { Publish } from '../../shared/contract'
 import type { GuestChoice } from '../../shared/guest'
 import { guestNamed, titleOfGuest } from '../guests/guest'
 import { KnownOptions } from '../guests/known-options'
+import type { McpServers } from '../mcp/servers'
 import type { Permissions } from '../permissions/permissions'
 import type { DraftWorkFolder } from '../review/work-folder'
 import type { ProjectSettings } from '../settings/types'
@@ -19,6 +20,7 @@ export class GuestTurns {
     home: string,
     private readonly workspace: Workspace,
     private readonly settings: ProjectSettings,
+    private readonly mcp: Pick<McpServers, 'inForce'>,
     private readonly permissions: Pick<Permissions, 'forConversation'>,
     private readonly publish: Publish,
     private readonly report: Report,
@@ -49,11 +51,11 @@ export class GuestTurns {
   }
 
   async run(conversation: Conversation, name: string, folder: DraftWorkFolder, signal: AbortSignal): Promise<void> {
-    const { workspace, settings, permissions, publish, report } = this
+    const { workspace, settings, mcp, permissions, publish, report } = this
     const guest = guestNamed(name, settings.current())
     const { GuestTurn } = await import('./guest-turn')
     const turn = new GuestTurn({
-      ...{ conversation, guest, folder, workspace, settings, signal, report },
+      ...{ conversation, guest, folder, workspace, settings, mcp, signal, report },
       permissions: permissions.forConversation(conversation.id),
       rememberOptions: (options, how) => {
         if (this.#known.remember(name, options, how)) publish({ type: 'guest.changed' })

@@ -3,7 +3,7 @@ import type { McpServer } from '@agentclientprotocol/sdk'
 import which from 'which'
 import { z } from 'zod'
 import type { Settings } from '../../shared/settings-schema'
-import { serversInForce, type ServerInForce } from '../mcp/servers-in-force'
+import type { ServerInForce } from '../mcp/servers-in-force'
 import { ruleOnMcpTool, serverKeyOf } from '../permissions/mcp-rules'
 import type { CallFacts } from './calls'
 
@@ -19,8 +19,8 @@ function described(server: ServerInForce): McpServer {
 }
 
 /** Stet's own servers, but for those that a rule denies as a whole. */
-export const serversForGuest = (settings: Settings): McpServer[] =>
-  serversInForce(settings)
+export const serversForGuest = (servers: ServerInForce[], settings: Settings): McpServer[] =>
+  servers
     .map(described)
     .filter(({ name }) => !settings.permissions.deny.some((rule) => [`mcp__${name}`, `mcp__${name}__*`].includes(rule)))
 

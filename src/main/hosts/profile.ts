@@ -16,6 +16,8 @@ export interface Profile {
   keys: Keys
   providerKeys: ProviderKeys
   providers: Providers
+  /** The process's variables over the login shell's, which it waits for. No child may inherit them whole. */
+  environment(): Promise<NodeJS.ProcessEnv>
   fetch: Fetch
   log: Report
 }
@@ -34,7 +36,7 @@ export async function anthropicAccessOf(keys: Keys, userSettings: UserSettings):
 }
 
 export function openProfile(home: string, options: ProfileOptions = {}): Profile {
-  const { credentials = () => Promise.resolve({}), storages = [fileKeyStorage(home)], fetch = createFetch() } = options
+  const { credentials = () => Promise.resolve<Credentials>({}), storages = [fileKeyStorage(home)], fetch = createFetch() } = options
   const keys = createKeys(credentials, storages)
   const providerKeys = createProviderKeys(credentials, storages)
   const userSettings = openUserSettings(home, ({ providers }) => providerKeys.withhold(providers))
@@ -44,5 +46,6 @@ export function openProfile(home: string, options: ProfileOptions = {}): Profile
     keyOf: async (name, setting) => (await providerKeys.of(name, setting).current()).key,
     fetch,
   })
-  return { home, userSettings, keys, providerKeys, providers, fetch, log: openErrorLog(home) }
+  const environment: Profile['environment'] = async () => ({ ...(await credentials()).variables, ...process.env })
+  return { home, userSettings, keys, providerKeys, providers, environment, fetch, log: openErrorLog(home) }
 }

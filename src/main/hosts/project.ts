@@ -51,8 +51,7 @@ export async function openProject(
     home: profile.home,
     version: installation.version,
     fetch: profile.fetch,
-    // The keys wait for the login shell, whose PATH finds a server's program.
-    environment: () => profile.keys.status().then(() => process.env),
+    environment: profile.environment,
   })
   const slash = createSlashCommands([mcpPrompts(mcp)])
   const conversations = createConversations({

@@ -65,12 +65,12 @@ function expanded(
 /** The servers in force, with `${VAR}` and `${VAR:-default}` filled in. A model's key counts as unset. */
 export function serversInForce(
   { mcpServers = {}, providers = {} }: Pick<Settings, 'mcpServers' | 'providers'>,
-  env: NodeJS.ProcessEnv = process.env,
+  env: NodeJS.ProcessEnv,
 ): ServerInForce[] {
   const keyVariables = Object.values(providers).flatMap(({ keyVariable }) => keyVariable ?? [])
-  // Windows ignores the case of a variable's name.
-  const keptBack = new Set([...ANTHROPIC_SECRETS, ...keyVariables].map((name) => name.toUpperCase()))
-  const valueOf = (name: string): string | undefined =>
-    keptBack.has(name.toUpperCase()) || !Object.hasOwn(env, name) ? undefined : env[name]
+  const spelled = (name: string): string => (process.platform === 'win32' ? name.toUpperCase() : name)
+  const values = new Map(Object.entries(env).map(([name, value]) => [spelled(name), value]))
+  for (const name of [...ANTHROPIC_SECRETS, ...keyVariables]) values.delete(spelled(name))
+  const valueOf = (name: string): string | undefined => values.get(spelled(name))
   return Object.entries(mcpServers).map(([name, setting]) => expanded(name, setting, valueOf))
 }

@@ -37,6 +37,12 @@ export class McpServers {
     this.followSettings()
   }
 
+  /** For another agent, which starts them itself. */
+  async inForce(): Promise<ServerInForce[]> {
+    const environment = await this.options.environment()
+    return serversInForce(this.options.settings.current(), environment)
+  }
+
   /** Starts and stops servers, so that those in force are the ones that run. */
   followSettings(): void {
     if (!this.#environment || this.#isClosed) return

@@ -1,5 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { adoptLoginEnvironment } from '../../../src/main/hosts/desktop/login-environment'
+import { openProfile } from '../../../src/main/hosts/profile'
+import { serversInForce } from '../../../src/main/mcp/servers-in-force'
 import { failOnReport, scratch } from '../../support/fixtures'
 
 const PROFILE = `export PATH="/from/profile:$PATH" HTTPS_PROXY=http://proxy.test:8080 ANTHROPIC_AUTH_TOKEN=token LOCAL_KEY=local`
@@ -28,6 +30,14 @@ describe.skipIf(process.platform === 'win32')('the desktop app', () => {
     expect(process.env.HTTPS_PROXY).toBe('http://proxy.test:8080')
     expect(Object.values(process.env)).not.toContain('token')
     expect(process.env.LOCAL_KEY).toBeUndefined()
+  })
+
+  test("started from a dock fills in an MCP server's variables from the login shell, but for a model's key", async () => {
+    const { environment } = openProfile(scratch().home, { credentials: startWith(undefined) })
+    const mcpServers = { one: { command: 'x', args: ['${LOCAL_KEY}', '${ANTHROPIC_AUTH_TOKEN}'] } }
+    await expect
+      .poll(async () => serversInForce({ mcpServers }, await environment()))
+      .toMatchObject([{ args: ['local', '${ANTHROPIC_AUTH_TOKEN}'] }])
   })
 
   test('started from a shell gains only the PATH, after its own', async () => {

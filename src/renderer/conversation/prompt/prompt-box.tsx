@@ -4,6 +4,7 @@ import type { ConversationSummary } from '../../../shared/conversation'
 import { flushSync } from 'react-dom'
 import { runAction, useAction, useKeyHints } from '../../actions'
 import { AgentPicker } from '../../guests/agent-picker'
+import { useChosenGuest } from '../../guests/guests'
 import { ServersWarning } from '../../mcp/servers-warning'
 import { useMcpServers } from '../../mcp/use-servers'
 import { closePage } from '../../review/page/open-page'
@@ -48,7 +49,8 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
   // The servers start while the first message is typed, and not merely because a project was opened.
   const [hasTyped, setTyped] = useState(false)
   if (!isEmpty && !hasTyped) setTyped(true)
-  const servers = useMcpServers(hasTyped || isBusy).data ?? []
+  // A guest starts its own, so there Stet's are needed only for their prompts.
+  const servers = useMcpServers(useChosenGuest(summary) ? text.startsWith('/') : hasTyped || isBusy).data ?? []
   const addImages = (added: FileList): void => void attach(unsentName, [...added]).catch(showError)
 
   useKeyHints(HINTS)
