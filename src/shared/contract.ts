@@ -3,6 +3,7 @@ import { appCommands, type AppEvent } from './app'
 import type { OutputOf } from './command'
 import { conversationCommands, type ConversationEvent } from './conversation'
 import { draftCommands, type DraftEvent } from './draft'
+import { guestCommands, type GuestEvent } from './guest'
 import { mcpCommands, type McpEvent } from './mcp'
 import { providerCommands } from './provider'
 import { questionCommands, type QuestionEvent } from './question'
@@ -22,6 +23,7 @@ export const commands = {
   ...conversationCommands,
   ...reviewCommands,
   ...draftCommands,
+  ...guestCommands,
   ...questionCommands,
   ...timelineCommands,
   ...terminalCommands,
@@ -38,6 +40,7 @@ export type CoreEvent =
   | ConversationEvent
   | ReviewEvent
   | DraftEvent
+  | GuestEvent
   | QuestionEvent
   | TimelineEvent
   | TerminalEvent

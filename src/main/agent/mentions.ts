@@ -32,13 +32,19 @@ function callFor(folder: WorkFolder, spelled: string): Mention | undefined {
   }
 }
 
-/** Attaches what a prompt mentions through the agent's own tools, so the deny rules hold and the file counts as read. */
-export async function attachMentions({ tools, context }: Agent, text: string): Promise<UserBlock[]> {
-  const { folder } = context
+function mentionsIn(folder: WorkFolder, text: string): Mention[] {
   const found = [...text.matchAll(MENTION)].slice(0, MOST_CANDIDATES).flatMap(([, quoted, bare = '']) => {
     return callFor(folder, quoted ?? bare) ?? callFor(folder, bare.replace(AFTER_THE_PATH, '')) ?? []
   })
-  const calls = [...new Map(found.map((call) => [call.path, call])).values()].slice(0, MOST_MENTIONS)
+  return [...new Map(found.map((call) => [call.path, call])).values()].slice(0, MOST_MENTIONS)
+}
+
+export const mentionedPaths = (folder: WorkFolder, text: string): string[] =>
+  mentionsIn(folder, text).map(({ path }) => path)
+
+/** Attaches what a prompt mentions through the agent's own tools, so the deny rules hold and the file counts as read. */
+export async function attachMentions({ tools, context }: Agent, text: string): Promise<UserBlock[]> {
+  const calls = mentionsIn(context.folder, text)
   if (calls.length === 0) return []
 
   // The prompt is logged even after Stop, and must not go there without its files.

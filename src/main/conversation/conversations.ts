@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
 import type { ConversationSummary, Item, Prompt } from '../../shared/conversation'
+import type { GuestChoice } from '../../shared/guest'
 import type { ProviderModels } from '../../shared/provider'
 import { defaultModelOf } from '../../shared/default-model'
 import type { McpServers } from '../mcp/servers'
@@ -18,6 +19,7 @@ import { Conversation } from './conversation'
 import { exportMarkdown } from './export'
 import { createFileFinder } from './file-finder'
 import { GoingBack, type GoBackPreview, type GoBackRequest } from './go-back'
+import { GuestTurns } from './guest-turns'
 import {
   conversationExists,
   deleteConversation,
@@ -35,7 +37,9 @@ import { Summaries } from './summaries'
 import { TurnRunner } from './turn'
 import { Turns, type TurnResult } from './turns'
 
-export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'provider' | 'model' | 'effort'>>
+export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'provider' | 'model' | 'effort'>> & {
+  guest?: GuestChoice | null
+}
 
 export interface Conversations {
   create(): ConversationSummary
@@ -99,7 +103,8 @@ export function createConversations(options: ConversationsOptions): Conversation
   const summaries = new Summaries(db, reviews, permissions, providers, publish)
   const tools = new AgentTools(store.home, workspace, settings, terminals, options.mcp, report)
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, providers)
-  const runner = new TurnRunner(workspace, reviews.drafting, agents)
+  const guests = new GuestTurns(store.home, workspace, settings, permissions, publish, report)
+  const runner = new TurnRunner(workspace, reviews.drafting, agents, guests)
   const recovery = new Recovery(reviews, store.folder)
   const runningTurns = new RunningTurns(store, report)
   const goingBack = new GoingBack(db, workspace, reviews, settings, summaries)
@@ -169,11 +174,12 @@ export function createConversations(options: ConversationsOptions): Conversation
       await turns.recoverIfCrashed()
       return { summary: conversation.summary(), items: conversation.transcript.all() }
     },
-    async configure(id, configuration) {
+    async configure(id, { guest, ...configuration }) {
       const { conversation, turns } = load(id)
       const given = Object.entries(configuration).filter(([, value]) => value !== undefined)
       await turns.asOwner(() => {
         const choice = changedChoice(settings.current(), conversation.state, configuration)
+        if (guest !== undefined) guests.choose(conversation, guest)
         conversation.update({ ...Object.fromEntries(given), ...choice })
       })
       conversation.publishSummary()
@@ -191,7 +197,8 @@ export function createConversations(options: ConversationsOptions): Conversation
     },
     export(id) {
       const { conversation } = load(id)
-      return exportMarkdown(conversation.summary().title, conversation.transcript.all())
+      const { title, guest } = conversation.summary()
+      return exportMarkdown(title, conversation.transcript.all(), guest?.title)
     },
 
     send: async (id, prompt) => load(id).turns.send(prompt),

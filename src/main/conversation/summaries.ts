@@ -1,5 +1,6 @@
 import type { Publish } from '../../shared/contract'
 import type { Activity, ConversationSummary } from '../../shared/conversation'
+import { titleOfGuest } from '../guests/guest'
 import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
 import type { Reviews } from '../review/reviews'
@@ -21,7 +22,7 @@ export class Summaries {
   ) {}
 
   of({ id, updatedAt, state }: StoredConversation, activity = IDLE): ConversationSummary {
-    const { title = 'New conversation', mode, model, effort } = state
+    const { title = 'New conversation', mode, model, effort, guest } = state
     const { contextLimit, isContextAssumed } = this.providers.get(state.provider).traitsOf(model)
     const questions = this.permissions.open().filter(({ conversation }) => conversation === id)
     return {
@@ -30,7 +31,13 @@ export class Summaries {
       updatedAt,
       activity,
       waiting: this.reviews.waitingCount(id) + questions.length,
-      mode,
+      mode: guest ? 'draft' : mode,
+      guest: guest && {
+        name: guest.name,
+        title: titleOfGuest(guest.name),
+        choices: guest.choices,
+        context: guest.context,
+      },
       provider: providerOf(state),
       model,
       effort,

@@ -1,5 +1,6 @@
 import { sep } from 'node:path'
 import type { ToolItem } from '../../shared/conversation'
+import type { GuestQuestion } from '../../shared/guest'
 import type { Answer, QuestionSubject } from '../../shared/question'
 import { isAllowedByRule } from './path-rules'
 import type { ProjectSettings } from '../settings/types'
@@ -8,7 +9,8 @@ import { ruleOnMcpTool, splitMcpName } from './mcp-rules'
 import type { Questions } from './questions'
 
 export type Verdict = { allowed: true } | Refused
-type Refused = { allowed: false; report: string }
+/** `reason` is the person's own, which `report` holds too. */
+type Refused = { allowed: false; report: string; reason?: string }
 
 export type CommandPlace = NonNullable<ToolItem['ranIn']>
 
@@ -19,6 +21,8 @@ export interface CommandCall {
   /** The agent asks to run it on the project, uncontained. */
   onProject?: boolean
   isInDraft: boolean
+  /** A guest runs it, with the network open. */
+  isInGuestSandbox?: boolean
   canBeContained(): Promise<boolean>
 }
 
@@ -34,6 +38,7 @@ export interface ConversationPermissions {
   allowCommand(call: CommandCall, signal: AbortSignal): Promise<{ allowed: true; place: CommandPlace } | Refused>
   allowMcpTool(call: McpCall, signal: AbortSignal): Promise<Verdict>
   allowOutsideRead(call: { callId: string; path: string }, signal: AbortSignal): Promise<Verdict>
+  askForGuest(callId: string, subject: GuestQuestion, signal: AbortSignal): Promise<Answer | undefined>
 }
 
 /** What the person allowed for the rest of a conversation. */
@@ -51,9 +56,9 @@ const denied = (rule: string, what = 'command'): Refused =>
 function verdictOf(answer: Answer | undefined, what: string): Verdict {
   if (!answer) return refused(`The turn was stopped before ${what} was allowed.`)
   if (answer.kind === 'allow') return ALLOWED
-  const reason = answer.reason?.trim()
+  const reason = answer.kind === 'decline' ? answer.reason?.trim() : undefined
   const next = reason ? `Reason: ${reason}` : 'It must not be tried another way without asking.'
-  return refused(`Permission for ${what} was declined. ${next}`)
+  return { ...refused(`Permission for ${what} was declined. ${next}`), reason }
 }
 
 export function createConversationPermissions(options: {
@@ -68,10 +73,15 @@ export function createConversationPermissions(options: {
     questions.ask({ conversation, callId, subject }, signal)
 
   return {
-    async allowCommand({ callId, command, description, onProject, isInDraft, canBeContained }, signal) {
+    askForGuest: ask,
+
+    async allowCommand(
+      { callId, command, description, onProject, isInDraft, isInGuestSandbox, canBeContained },
+      signal,
+    ) {
       const ruling = await ruleOnCommand(command, settings.current().permissions)
       if (ruling.kind === 'deny') return denied(ruling.rule)
-      const place = isInDraft && !onProject ? 'draft' : 'project'
+      const place = isInGuestSandbox ? 'guest' : isInDraft && !onProject ? 'draft' : 'project'
       const grant = `${place} ${command}`
       // A draft promises to leave the project alone, so no rule lets a command out of it.
       const leavesDraft = isInDraft && onProject

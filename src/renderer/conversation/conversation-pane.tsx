@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react'
 import type { ProjectInfo } from '../../shared/app'
 import { LentCommandsOffer } from '../draft/not-applied'
+import { GuestNotice } from '../guests/guest-notice'
+import { useChosenGuest } from '../guests/guests'
 import { ProviderWarning } from '../providers/provider-warning'
 import { useOpenPage } from '../review/page/open-page'
 import { ReviewPage } from '../review/page/review-page'
@@ -21,13 +23,14 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
   const error = useConversations((state) => state.error)
   const summary = useCurrentSummary()
   const composer = useComposer(project.root, summary)
+  const guest = useChosenGuest(summary)
   const page = useOpenPage(summary?.id)
   useConversationActions(summary)
 
   if (error) return <ErrorState message={error} onRetry={() => void loadConversations()} />
   if (!isLoaded) return <LoadingState />
 
-  const opening = <Opening project={project} composer={composer} />
+  const opening = <Opening project={project} composer={composer} guest={guest?.title} />
   return (
     <>
       {page ? (
@@ -38,7 +41,10 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
         opening
       )}
       <div className={styles.dock} hidden={page !== undefined}>
-        {composer.choices && !project.isDemo && <ProviderWarning {...composer.choices} usage={summary?.usage} />}
+        {guest && <GuestNotice guest={guest} isNew={!summary} />}
+        {composer.choices && !project.isDemo && !guest && (
+          <ProviderWarning {...composer.choices} usage={summary?.usage} />
+        )}
         {summary && <LentCommandsOffer conversation={summary.id} />}
         {summary && <ReviewBar key={summary.id} conversation={summary.id} />}
         {summary && <QueuedPrompts summary={summary} />}

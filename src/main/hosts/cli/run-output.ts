@@ -1,5 +1,6 @@
 import type { CoreEvent } from '../../../shared/contract'
 import type { Item, ToolItem, Usage } from '../../../shared/conversation'
+import type { PlanStep } from '../../../shared/guest'
 import { printable } from './printable'
 
 export interface TurnResult {
@@ -23,6 +24,7 @@ interface TurnListener {
   streamed(text: string): void
   replied(text: string): void
   called(item: ToolItem): void
+  planned(steps: PlanStep[]): void
   noted(text: string): void
 }
 
@@ -56,6 +58,9 @@ function followTurn(listener: TurnListener): { follow: RunOutput['follow']; flus
       if (item.status === 'running') return
       told.add(item.id)
       listener.called(item)
+    } else if (item.kind === 'plan') {
+      flush()
+      listener.planned(item.steps)
     } else if (item.kind === 'compaction' || (item.kind === 'status' && item.tone === 'info')) {
       flush()
       told.add(item.id)
@@ -68,11 +73,11 @@ function followTurn(listener: TurnListener): { follow: RunOutput['follow']; flus
     if (event.type === 'conversation.delta') extend(event.item, event.text)
     if (event.type === 'conversation.removed' && reply && event.items.includes(reply.id)) reply = undefined
     if (event.type === 'conversation.changed') {
-      const { activity } = event.summary
+      const { activity, guest } = event.summary
       if (activity.kind === 'silent' && activity.since !== silentSince) {
         silentSince = activity.since
         listener.noted(
-          `The model has sent nothing for ${Math.round((Date.now() - silentSince) / 1000)} s. Still waiting.`,
+          `${guest?.title ?? 'The model'} has sent nothing for ${Math.round((Date.now() - silentSince) / 1000)} s. Still waiting.`,
         )
       }
       if (activity.kind !== 'retrying' || activity.at === retry) return
@@ -93,6 +98,7 @@ export function jsonOutput(): RunOutput {
     replied: (text) => print({ type: 'text', text: (lastReply = text) }),
     called: ({ id, name, input, status, text, parentId }) =>
       print({ type: 'tool', id, name, input, isError: status === 'error', output: text, parentId }),
+    planned: (steps) => print({ type: 'plan', steps }),
     noted: (text) => print({ type: 'note', text }),
   })
   return {
@@ -106,6 +112,8 @@ export function jsonOutput(): RunOutput {
     },
   }
 }
+
+const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' }
 
 const firstLine = (text: string): string => text.trim().split('\n', 1)[0] ?? ''
 
@@ -130,6 +138,7 @@ export function textOutput(): RunOutput {
       const failure = status === 'error' ? `: ${firstLine(text)}` : ''
       remark(`${parentId ? '  ' : ''}${failure ? '✗' : '✓'} ${name} ${firstLine(subject)}${failure}`)
     },
+    planned: (steps) => remark(steps.map(({ text, status }) => `${STEP_MARKS[status]} ${text}`).join('\n')),
     noted: remark,
   })
   return {

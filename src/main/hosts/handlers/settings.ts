@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Handlers } from '../../../shared/command'
 import type { Publish } from '../../../shared/contract'
 import type { settingsCommands, SettingsView } from '../../../shared/settings'
+import { withoutGuestSecrets } from '../../guests/shown-settings'
 import { bytesByHash, contentOf, stateOf } from '../../history/file-content'
 import type { McpServers } from '../../mcp/servers'
 import { withoutServerSecrets } from '../../mcp/shown-settings'
@@ -27,7 +28,7 @@ interface Options {
 function viewOf({ userSettings, project }: Options): SettingsView {
   const user = userSettings.view()
   const view = project?.settings.view() ?? { effective: combineSettings(user.values), user }
-  return withoutProviderSecrets(withoutServerSecrets(view))
+  return withoutGuestSecrets(withoutProviderSecrets(withoutServerSecrets(view)))
 }
 
 export function announceSettings(options: Options): void {

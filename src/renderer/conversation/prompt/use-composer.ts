@@ -5,6 +5,7 @@ import { BUILT_IN_PROVIDER, providerNames } from '../../../shared/provider-setti
 import type { Settings } from '../../../shared/settings-schema'
 import { askToNotify } from '../../app/attention'
 import { call } from '../../core'
+import { useChosenGuest } from '../../guests/guests'
 import { useSettingsView } from '../../settings/settings-store'
 import { getPreference, messageOf, showError, usePreference } from '../../ui'
 import { rememberSummary, selectConversation } from '../conversations'
@@ -64,6 +65,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
   const [storedChoices, setFirstChoices] = usePreference<Partial<Choices>>(choicesName, {})
   const firstChoices = stillOffered(withPresentNames(storedChoices), defaults)
   const [failure, setFailure] = useState<{ unsentName: string; message: string }>()
+  const guest = useChosenGuest(undefined)
   const sending = useRef(Promise.resolve())
 
   async function create(): Promise<string> {
@@ -74,6 +76,7 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
     await call('conversation.configure', {
       id,
       ...stillOffered(withPresentNames(getPreference(choicesName, {})), defaults),
+      guest: guest && { name: guest.name, choices: guest.choices },
     })
     setFirstChoices(null)
     setUnsent(id, getUnsent(root))
