@@ -45,9 +45,9 @@ const outsidePathSchema = z
 export const settingsFileSchema = z
   .strictObject({
     $schema: z.string().describe('Where an editor finds this schema.'),
-    model: z.string().min(1).describe('The model that new conversations use.'),
+    model: z.string().min(1).describe('The model that new conversations use, of the default provider.'),
     effort: effortSchema.describe('How hard the model thinks. Unset leaves it to the model.'),
-    baseUrl: z.url({ protocol: /^https?$/ }).describe('The API endpoint. ANTHROPIC_BASE_URL wins over it.'),
+    baseUrl: z.url({ protocol: /^https?$/ }).describe('Where Anthropic is reached. ANTHROPIC_BASE_URL wins over it.'),
     // "batch" is the old name of "draft".
     mode: z.enum([...reviewModeSchema.options, 'batch']).describe('How edits are reviewed in a new conversation.'),
     theme: z.enum(['system', 'light', 'dark']).describe('The colours of the window.'),

@@ -9,8 +9,8 @@ import { headersOf, type AnthropicAccess } from './anthropic-access'
 import { modelErrorOf } from './anthropic-errors'
 import { readReply } from './anthropic-stream'
 import { fetchAt, type Endpoint } from './endpoint'
-import { traitsFromId } from './known-models'
-import { contextInEntry, withContext, withLoadedSizes } from './listing'
+import { traitsFromId, withContext } from './known-models'
+import { contextInEntry, withLoadedSizes } from './listing'
 import { ModelError, type Model, type ModelRequest, type ModelTraits } from './model'
 
 const THINKING_BUDGET = 16_000

@@ -37,6 +37,9 @@ export function traitsFromId(id: string): ModelTraits {
   }
 }
 
+export const withContext = (traits: ModelTraits, contextLimit: number | undefined): ModelTraits =>
+  contextLimit ? { ...traits, contextLimit, isContextAssumed: false } : traits
+
 function openAiTraits(id: string): Partial<ModelTraits> {
   const [, version, isChat] = /^(?:openai\/)?gpt-(\d+(?:\.\d+)?)(.*chat)?/.exec(id) ?? []
   if (/^(openai\/)?o\d/.test(id))

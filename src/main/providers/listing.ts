@@ -5,7 +5,7 @@ import type { Fetch } from '../network/fetch'
 import { answerOf } from './ai-sdk/answers'
 import { fetchAt, type Endpoint } from './endpoint'
 import { failureOfAnswer, failureOfConnection } from './failures'
-import { guessTraits, USUAL_EFFORTS } from './known-models'
+import { guessTraits, USUAL_EFFORTS, withContext } from './known-models'
 import { ModelError, type ModelTraits } from './model'
 
 const TIMEOUT_MS = 10_000
@@ -60,9 +60,6 @@ const lmStudioSchema = z.object({
     }),
   ),
 })
-
-export const withContext = (traits: ModelTraits, contextLimit: number | undefined): ModelTraits =>
-  contextLimit ? { ...traits, contextLimit, isContextAssumed: false } : traits
 
 const sizeOf = (entry: Entry): number | undefined =>
   entry.meta?.n_ctx ??

@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { ProviderSetting } from '../../shared/provider-settings'
-import { guessTraits } from './known-models'
-import { withContext } from './listing'
+import { guessTraits, withContext } from './known-models'
 import { ModelError, type Model, type ModelTraits } from './model'
 
 /** A server that hangs must hold up neither a picker nor a turn. A list that comes later still counts from then on. */
@@ -33,8 +32,14 @@ export class ModelList {
   traitsOf(id: string): ModelTraits {
     // Ollama lists a model with a tag that it does not ask for.
     const listed = this.#listed.find((traits) => traits.id === id || traits.id === `${id}:latest`)
-    const traits = listed ? { ...listed, id } : guessTraits(this.setting.api, id)
+    const traits = listed ? { ...listed, id } : withContext(guessTraits(this.setting.api, id), this.#soleContext)
     return withContext(traits, this.setting.contextLimit ?? this.#learned.get(id))
+  }
+
+  /** llama.cpp serves its one model under any name. */
+  get #soleContext(): number | undefined {
+    const [sole, ...others] = this.#listed
+    return others.length === 0 && sole?.isContextAssumed === false ? sole.contextLimit : undefined
   }
 
   learnContext(id: string, limit: number): void {

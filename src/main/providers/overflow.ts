@@ -3,6 +3,7 @@ const WORDINGS = [
   /\b(prompt|input|request|messages?|conversation) (is |are )?too (long|large)/i,
   /\bexceed\w* (the |its |your )?((model'?s?|maximum|max|available|allowed) )*(context|prompt|input)\b/i,
   /\b(context|prompt)[ _](length|window|size|limit)[ _](is |was |has been )?exceed/i,
+  /\bpayload size exceeds/i,
   /\bmaximum (context|prompt|input) length/i,
   /\b(greater|longer|larger|more) than (the )?((model'?s?|maximum) )*context/i,
   /\b(input|prompt) (token count|tokens|length)\b.* exceeds?\b/i,

@@ -1,6 +1,7 @@
 import type { TrialResult } from '../../shared/provider'
 import { DEFAULT_SETTINGS } from '../../shared/settings-defaults'
-import { ModelError, type ModelRequest } from './model'
+import { traitsFromId } from './known-models'
+import { ModelError, type ModelRequest, type ModelTraits } from './model'
 import { infoOf, type ServedProvider } from './provider'
 
 /** A local server may have to load the model first. */
@@ -14,13 +15,22 @@ const GREETING: Omit<ModelRequest, 'model'> = {
   messages: [{ role: 'user', content: [{ type: 'text', text: 'Answer with the word OK.' }] }],
 }
 
+/** Made for something else than everyday work, and priced to match. */
+const SPECIAL = /^(gpt|o\d).*-(pro|search|deep-research)\b/
+
+/** Stet's usual model under any spelling, else one that a local server has loaded, else the newest. */
+function likeliestOf(models: ModelTraits[]): string | undefined {
+  const usual = traitsFromId(DEFAULT_SETTINGS.model).name
+  const ordinary = models.filter(({ id }) => !SPECIAL.test(id))
+  const isUsual = ({ id }: ModelTraits): boolean => traitsFromId(id).name === usual
+  return (models.findLast(isUsual) ?? ordinary.find((model) => !model.isContextAssumed) ?? ordinary[0] ?? models[0])?.id
+}
+
 /** Lists the models and has one of them answer, since a list may need no key. */
 export async function tryProvider(provider: ServedProvider, wanted: string | undefined): Promise<TrialResult> {
   const { list } = provider
   await list.fetch()
-  const isLoaded = (id: string): boolean => !list.traitsOf(id).isContextAssumed
-  const usual = list.ids.find((id) => id === DEFAULT_SETTINGS.model)
-  const model = wanted ?? usual ?? list.ids.find(isLoaded) ?? list.ids[0]
+  const model = wanted ?? likeliestOf(list.ids.map((id) => list.traitsOf(id)))
   const result = (problem?: string): TrialResult => ({
     models: [...new Set([...list.ids, ...(model ? [model] : [])])].map((id) => infoOf(list.traitsOf(id))),
     model,

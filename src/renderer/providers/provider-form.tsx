@@ -7,7 +7,7 @@ import { useAppState } from '../app/app-state'
 import { call } from '../core'
 import { Button, Callout, Dialog, Select, showToast, Spacer, TextField, useAttempt, type SelectOption } from '../ui'
 import { KeyField } from './key-field'
-import { ModelField } from './model-picker'
+import { ModelField } from './model-popup'
 import { fieldsOf, settingFrom, type FieldProblems, type ProviderFields } from './provider-fields'
 import styles from './providers.module.css'
 import { TrialReport } from './trial-report'
@@ -38,6 +38,7 @@ export function ProviderForm({ overview, existing, preset, onClose }: Props): Re
   // A test says nothing of what has been typed since it began.
   const trial = lastTrial?.fields === fields ? lastTrial : undefined
   const [testing, saving] = [useAttempt(), useAttempt()]
+  const [isRemoving, setRemoving] = useState(false)
   const form = useId()
 
   const [name, key] = [fields.name.trim(), fields.key.trim() || undefined]
@@ -99,6 +100,13 @@ export function ProviderForm({ overview, existing, preset, onClose }: Props): Re
       finish(() => call('provider.save', { name, setting, key }), existing ? 'saved' : 'added')
   }
 
+  /** A key cannot be read back, so losing one takes a second press. */
+  function remove(): void {
+    const hasSavedKey = existing?.key.source && existing.key.source !== 'environment'
+    if (hasSavedKey && !isRemoving) setRemoving(true)
+    else finish(() => call('provider.remove', { name }), 'removed')
+  }
+
   function submit(event: FormEvent): void {
     event.preventDefault()
     if (isTestNext) test()
@@ -115,8 +123,8 @@ export function ProviderForm({ overview, existing, preset, onClose }: Props): Re
   const footer = (
     <>
       {existing && (
-        <Button variant="danger" onClick={() => finish(() => call('provider.remove', { name }), 'removed')}>
-          Remove
+        <Button variant="danger" onClick={remove} onBlur={() => setRemoving(false)}>
+          {isRemoving ? 'Remove it and its key' : 'Remove'}
         </Button>
       )}
       <Spacer />

@@ -1,5 +1,7 @@
 import { Tabs } from 'radix-ui'
 import { useState, type ReactNode } from 'react'
+import { defaultModelOf } from '../../shared/default-model'
+import { BUILT_IN_PROVIDER } from '../../shared/provider-settings'
 import type { SettingsScope, SettingsView } from '../../shared/settings'
 import { DEFAULT_SETTINGS } from '../../shared/settings-defaults'
 import { useAction } from '../actions'
@@ -21,10 +23,12 @@ function Screen({ view, first, onClose }: { view: SettingsView; first: Section; 
   const [chosenScope, setScope] = useState<SettingsScope>(view.project?.problem ? 'project' : 'user')
   const scope = view.project ? chosenScope : 'user'
   const { path, values, problem } = view[scope] ?? view.user
+  const { providers, provider = BUILT_IN_PROVIDER } = view.effective
+  const defaults = { ...DEFAULTS, model: defaultModelOf({ ...DEFAULTS, providers }, provider) }
   const file: EditedFile = {
     scope,
     values,
-    inherited: scope === 'user' ? DEFAULTS : { ...DEFAULTS, ...view.user.values },
+    inherited: scope === 'user' ? defaults : { ...defaults, ...view.user.values },
     set: (key, value) => call('settings.set', { scope, key, value }),
   }
   const scopes = [

@@ -26,7 +26,7 @@ const TITLES: Record<ValueKey, string> = {
   mode: 'Review mode',
   model: 'Model',
   effort: 'Effort',
-  baseUrl: 'Endpoint',
+  baseUrl: 'Anthropic endpoint',
   editorCommand: 'Editor command',
   shell: 'Shell',
   historyLimitMb: 'History limit',

@@ -35,18 +35,18 @@ export async function serve(...args: Parameters<typeof startScriptedProvider>) {
   return server
 }
 
-export function providerAt(setting: ProviderSetting, model: string, key?: string) {
+export function providerAt(setting: ProviderSetting, model: string, key?: string, fetch = createFetch()) {
   const provider = createProviders({
     settings: () => ({ providers: { other: setting } }),
     anthropicAccess: async () => ({}),
     keyOf: async () => key,
-    fetch: createFetch(),
+    fetch,
   }).get('other')
   const progress: ReplyProgress[] = []
-  const ask = (request: Partial<ModelRequest> = {}) =>
+  const ask = (request: Partial<ModelRequest> = {}, signal = new AbortController().signal) =>
     provider.reply(
       { model: provider.traitsOf(model), effort: null, system: 'Help.', tools: [], messages: [user('Hi')], ...request },
-      { signal: new AbortController().signal, onProgress: (piece) => progress.push(piece) },
+      { signal, onProgress: (piece) => progress.push(piece) },
     )
   return { provider, ask, progress }
 }

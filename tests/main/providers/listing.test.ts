@@ -16,7 +16,7 @@ test.each([
   for (const api of ['openai-chat', 'anthropic'] as const) {
     const { provider } = providerAt({ ...server.setting, api }, 'm')
     expect(await provider.prepare('')).toBe('m')
-    expect(provider.traitsOf('m').contextLimit).toBe(20_000)
+    expect(['m', 'by-another-name'].map((id) => provider.traitsOf(id).contextLimit)).toEqual([20_000, 20_000])
   }
 })
 

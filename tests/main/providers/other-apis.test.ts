@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { createFetch } from '../../../src/main/network/fetch'
 import { chunk } from '../../support/providers/chat'
 import { responses } from '../../support/providers/responses'
 import { OTHER_APIS } from '../../support/providers/scripted-provider'
@@ -66,6 +67,20 @@ describe.each(OTHER_APIS)('over %s', (api) => {
     await expect(providerAt(server.setting, server.model, 'wrong').ask()).rejects.toMatchObject({ failure: 'key' })
     await server.close()
     await expect(providerAt(server.setting, server.model).ask()).rejects.toThrow(/Could not reach|dropped/)
+  })
+
+  test("the list and a reply go by the profile's fetch, and Stop ends a reply midway", async () => {
+    const server = await serve(api)
+    const given = vi.fn(createFetch())
+    const { provider, ask, progress } = providerAt(server.setting, server.model, undefined, given)
+    const stop = new AbortController()
+    await provider.prepare('')
+    server.reply({ text: 'Half', end: 'held' })
+    const reply = ask({}, stop.signal)
+    await expect.poll(() => progress, { interval: 5 }).toHaveLength(2)
+    stop.abort()
+    await expect(reply).rejects.toMatchObject({ name: 'AbortError' })
+    expect(given).toHaveBeenCalledTimes(server.allHeaders.length)
   })
 
   test('with no key none is sent, whatever the environment holds, and its headers are', async () => {

@@ -9,8 +9,8 @@ export interface Script {
   text?: string
   /** A string as `input` is sent as it is. */
   calls?: { name: string; input: object | string; id?: string }[]
-  /** `closed`: the stream ends with no word of why. `dropped`: it loses its socket. */
-  end?: 'length' | 'closed' | 'dropped'
+  /** `closed`: the stream ends with no word of why. `dropped`: it loses its socket. `held`: it stays open. */
+  end?: 'length' | 'closed' | 'dropped' | 'held'
 }
 
 export interface ServedModel {

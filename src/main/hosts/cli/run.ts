@@ -1,5 +1,6 @@
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
+import { BUILT_IN_PROVIDER } from '../../../shared/provider-settings'
 import type { ReviewSummary } from '../../../shared/review'
 import { assertProvider } from '../../conversation/model-choice'
 import { loadAnthropicClient } from '../../providers/anthropic'
@@ -161,9 +162,10 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
 
     output.start(id)
     await handlers['conversation.send']({ id, prompt })
+    const isBuiltIn = project.conversations.summary(id).provider === BUILT_IN_PROVIDER
     // This thread is idle while another makes the draft's copy.
     const meanwhile = warnOfNoSandbox(project, request, guest?.title).then(
-      request.mode === 'draft' && !guest ? loadAnthropicClient : undefined,
+      request.mode === 'draft' && !guest && isBuiltIn ? loadAnthropicClient : undefined,
     )
     const [ended] = await Promise.all([project.conversations.whenIdle(id), meanwhile])
     const draft = await settleDraft(project, id)

@@ -3,6 +3,7 @@
 import {
   APICallError,
   InvalidResponseDataError,
+  TypeValidationError,
   type LanguageModelV3,
   type LanguageModelV3CallOptions,
 } from '@ai-sdk/provider'
@@ -42,6 +43,10 @@ function modelErrorOf(thrown: unknown, target: Target): ModelError {
     return failureOfAnswer({ ...answer, message: answer.message ?? error.message }, target)
   }
   if (InvalidResponseDataError.isInstance(error)) return new ModelError('busy', 'The reply broke off.')
+  if (TypeValidationError.isInstance(error)) {
+    const advice = 'Check the kind of API. Most servers speak Chat Completions best.'
+    return new ModelError('refused', `The reply from ${target.origin} is not in the form that this API has. ${advice}`)
+  }
   return error instanceof Error ? failureOfConnection(error, target) : failureOfAnswer(answerOf(error), target)
 }
 
