@@ -13,7 +13,12 @@ const test = base.extend<{ local: ScriptedProvider }>({
   },
 })
 
-test('a provider is added on the first screen, and a conversation changes provider midway', async ({ page, stet, api, local }) => {
+test('a provider is added on the first screen, and a conversation changes provider midway', async ({
+  page,
+  stet,
+  api,
+  local,
+}) => {
   await stet.start({ files: { 'a.txt': 'one\n' }, openProject: false, env: { ANTHROPIC_API_KEY: undefined } })
   const button = (name: string) => page.getByRole('button', { name, exact: true })
   const dialog = page.getByRole('dialog')
@@ -47,7 +52,10 @@ test('a provider is added on the first screen, and a conversation changes provid
     await page.getByRole('textbox', { name: 'Project folder' }).fill(stet.root)
     await page.keyboard.press('Enter')
     await expect(picker).toHaveText('deepseek-coder')
-    local.reply({ thinking: 'A local thought', calls: [{ name: 'Read', input: { file_path: 'a.txt' } }] }, { text: 'It says one.' })
+    local.reply(
+      { thinking: 'A local thought', calls: [{ name: 'Read', input: { file_path: 'a.txt' } }] },
+      { text: 'It says one.' },
+    )
     await stet.send('What is in a.txt?')
     await expect(page.getByText('It says one.')).toBeVisible()
   })
@@ -70,6 +78,9 @@ test('a provider is added on the first screen, and a conversation changes provid
     await stet.send('And now?')
     await expect(page.getByText('Still one.')).toBeVisible()
     const { model, messages } = (await next.request).body
-    expect([model, JSON.stringify(messages).match(/It says one|A local thought/g)]).toEqual(['claude-sonnet-5-6', ['It says one']])
+    expect([model, JSON.stringify(messages).match(/It says one|A local thought/g)]).toEqual([
+      'claude-sonnet-5-6',
+      ['It says one'],
+    ])
   })
 })

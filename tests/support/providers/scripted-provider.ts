@@ -59,7 +59,8 @@ export async function startScriptedProvider(
       await new Promise((written) => response.write(`data: ${JSON.stringify(chunk)}\n\n`, written))
     }
     if (script.end === 'dropped') response.destroy()
-    else if (script.end !== 'held') response.end(api === 'openai-chat' && script.end !== 'closed' ? 'data: [DONE]\n\n' : undefined)
+    else if (script.end !== 'held')
+      response.end(api === 'openai-chat' && script.end !== 'closed' ? 'data: [DONE]\n\n' : undefined)
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse) {
