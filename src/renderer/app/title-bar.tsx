@@ -15,6 +15,7 @@ import {
 import type { ReactNode } from 'react'
 import type { ProjectInfo } from '../../shared/app'
 import { runAction, useAction } from '../actions'
+import { ChangesButton } from '../changes/changes-button'
 import { ConversationMenu } from '../conversation/list/conversation-menu'
 import { useCurrentSummary } from '../conversation/conversations'
 import { Badge, Button, IconButton, Menu, MenuItem, MenuSeparator, showError, Spacer } from '../ui'
@@ -79,6 +80,7 @@ export function TitleBar({ project }: { project: ProjectInfo }): ReactNode {
           Demo: the replies are scripted
         </Badge>
       )}
+      <ChangesButton />
       <IconButton icon={Command} label="Command palette" keys="$mod+K" onClick={() => runAction('palette.open')} />
       <PaneToggle pane="terminal" icon={PanelBottom} keys="Control+Backquote" />
       <PaneToggle pane="timeline" icon={PanelRight} keys="$mod+Shift+H" />

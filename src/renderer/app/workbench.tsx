@@ -1,5 +1,7 @@
 import { useLayoutEffect, type ReactNode } from 'react'
 import type { ProjectInfo } from '../../shared/app'
+import { FileViewer } from '../changes/file-viewer'
+import { useFollowGit } from '../changes/git-state'
 import { ConversationPane } from '../conversation/conversation-pane'
 import { followConversations } from '../conversation/conversations'
 import { ConversationList } from '../conversation/list/conversation-list'
@@ -15,6 +17,7 @@ import { TitleBar } from './title-bar'
 export function Workbench({ project }: { project: ProjectInfo }): ReactNode {
   useLayoutEffect(() => followConversations(project.root), [project.root])
   useAttention(project)
+  useFollowGit(project.root)
   return (
     <>
       <TitleBar project={project} />
@@ -23,6 +26,7 @@ export function Workbench({ project }: { project: ProjectInfo }): ReactNode {
         <ConversationPane project={project} />
       </PaneLayout>
       <TimelineDialogs />
+      <FileViewer />
     </>
   )
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { ProjectInfo } from '../../shared/app'
+import { ProjectChanges } from '../changes/project-changes'
 import { LentCommandsOffer } from '../draft/not-applied'
 import { GuestNotice } from '../guests/guest-notice'
 import { useChosenGuest } from '../guests/guests'
@@ -33,8 +34,10 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
   const opening = <Opening project={project} composer={composer} guest={guest?.title} />
   return (
     <>
-      {page ? (
+      {page && 'review' in page ? (
         <ReviewPage key={page.review} page={page} />
+      ) : page ? (
+        <ProjectChanges root={project.root} {...{ page, composer }} />
       ) : summary ? (
         <Transcript key={summary.id} summary={summary} empty={opening} />
       ) : (

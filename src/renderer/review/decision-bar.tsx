@@ -2,6 +2,7 @@ import { CheckCheck, ChevronDown, CircleAlert, History } from 'lucide-react'
 import type { ComponentProps, KeyboardEvent, MouseEvent, ReactNode } from 'react'
 import { hunksIn, type Hunk } from '../../shared/diff'
 import type { ReviewSummary } from '../../shared/review'
+import { ApplyAndCommit } from '../changes/commit/apply-and-commit'
 import { call } from '../core'
 import { Strip } from '../diff/notes'
 import { Button, CopyButton, IconButton, Menu, MenuItem, plural, TextField, Tooltip } from '../ui'
@@ -97,6 +98,7 @@ function DraftVerdicts({ review }: { review: Review }): ReactNode {
       >
         <Button {...button('request-changes', edit !== undefined || isJustRevised)}>Request changes</Button>
       </Tooltip>
+      <ApplyAndCommit review={review} disabled={isWorking || obstacle !== undefined || isJustRevised} />
       <Tooltip content="Write all that you did not reject to your project" keys={keysFor('accept')}>
         <Button variant="primary" {...button('accept', obstacle !== undefined || isJustRevised)}>
           Apply

@@ -20,7 +20,7 @@ const BINDINGS = {
   previousFile: ['P', 'Previous file'],
   rejectHunk: ['X', 'Reject the hunk, or take it back'],
   rejectFile: ['Shift+X', 'Reject the file, or take it back'],
-  reviewed: ['V', 'Mark the file as reviewed'],
+  reviewed: ['V', 'Mark the file as reviewed or, in Changes, choose it'],
   comment: ['C', 'Comment on the line'],
   edit: ['E', 'Edit the proposed text'],
   expand: ['M', 'Show more lines around the hunk'],

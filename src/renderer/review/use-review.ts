@@ -33,7 +33,8 @@ export interface Review extends OpenReview, View {
   reasonField: RefObject<HTMLInputElement | null>
   checkField: RefObject<HTMLInputElement | null>
   choose(file: ReviewedFile, choice: Choice): void
-  decide(verdict: Verdict): void
+  /** `onApplied` is called once a draft is written, or all of it that has no conflict. */
+  decide(verdict: Verdict, onApplied?: () => void): void
   /** Takes the focus back to the card or the page, from a control that is about to go. */
   refocus(): void
 }
@@ -87,7 +88,7 @@ export function useReview({ summary, files }: OpenReview, refocus: () => void): 
     },
     obstacle: ownObstacle ?? summary.obstacle,
     choose: (file, choice) => void inOrder(id, () => sendChoice(id, file.id, choice)),
-    decide(verdict) {
+    decide(verdict, onApplied) {
       // The core's obstacle is looked at in its turn, since a choice that is on its way may remove it.
       if (verdict !== 'reject' && (ownObstacle || isJustRevised)) return
       if (draft.status?.isWorking) return
@@ -100,6 +101,7 @@ export function useReview({ summary, files }: OpenReview, refocus: () => void): 
         const now = summaryOf(id)
         if (now?.status === 'applied') showToast(`Applied ${plural(now.keptCount, 'file')}`)
         else if (now?.status === 'open') showToast(`Applied all but ${plural(now.fileCount, 'file')} in conflict`)
+        onApplied?.()
       })
     },
   }

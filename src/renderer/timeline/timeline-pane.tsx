@@ -4,6 +4,7 @@ import { flushSync } from 'react-dom'
 import { useStore } from 'zustand'
 import { useAction, useKeyHints } from '../actions'
 import { showPane } from '../app/panes'
+import { useGit } from '../changes/git-state'
 import { call } from '../core'
 import { Button, Callout, EmptyState, ErrorState, LoadingState, PaneHeader, useCoreEvent } from '../ui'
 import { EntryList } from './list/entry-list'
@@ -19,6 +20,7 @@ const KEY_HINTS = [
   { group, title: 'Select the change, or tick a file in a preview', keys: 'Space' },
   { group, title: 'Undo the change, or all that are selected', keys: 'U' },
   { group, title: 'Rewind to before the change', keys: 'R' },
+  { group, title: 'Show all changes since before it', keys: 'C' },
   { group, title: 'In an open change, show the older one', keys: 'J' },
   { group, title: 'In an open change, show the newer one', keys: 'K' },
   { group, title: 'Confirm a preview', keys: '$mod+Enter' },
@@ -27,6 +29,7 @@ const KEY_HINTS = [
 export function TimelinePane(): ReactNode {
   const pane = useRef<HTMLDivElement>(null)
   const filter = useFilter()
+  const git = useGit()
   const [feed] = useState(() => createFeed((input) => call('timeline.list', input)))
   const { entries, shownFilter, error, grewAtTop, load, loadOlder, loadNewer } = useStore(feed)
 
@@ -55,6 +58,8 @@ export function TimelinePane(): ReactNode {
   function body(): ReactNode {
     const retry = (): void => void load(filter)
     if (!entries) return error ? <ErrorState message={error} onRetry={retry} /> : <LoadingState />
+    const isFiltered = Boolean(shownFilter.path ?? shownFilter.authors)
+    const moves = isFiltered ? undefined : git?.moves
     const retryButton = (
       <Button size="sm" onClick={retry}>
         Try again
@@ -67,12 +72,13 @@ export function TimelinePane(): ReactNode {
             {error}
           </Callout>
         )}
-        {entries.length === 0 ? (
-          <NoEntries isFiltered={Boolean(shownFilter.path ?? shownFilter.authors)} />
+        {entries.length === 0 && !moves?.length ? (
+          <NoEntries isFiltered={isFiltered} />
         ) : (
           <EntryList
             key={JSON.stringify(shownFilter)}
             entries={entries}
+            moves={moves}
             grewAtTop={grewAtTop}
             file={shownFilter.exact ? shownFilter.path : undefined}
             onNearEnd={() => void loadOlder()}

@@ -1,8 +1,10 @@
 import clsx from 'clsx'
 import { memo, useDeferredValue, type ReactNode } from 'react'
-import ReactMarkdown, { type Components } from 'react-markdown'
+import ReactMarkdown, { defaultUrlTransform, type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { viewFile } from '../../changes/file-viewer'
 import { CodeBlock } from './code-block'
+import { linkFilePlaces, placeLinked } from './file-places'
 import styles from './markdown.module.css'
 import { sectionsOf } from './sections'
 
@@ -16,8 +18,21 @@ function Link({ href = '', children }: { href?: string; children: ReactNode }): 
   )
 }
 
+function LinkOrPlace({ href = '', children }: { href?: string; children: ReactNode }): ReactNode {
+  const place = placeLinked(href)
+  if (!place) return <Link href={href}>{children}</Link>
+  return (
+    <button type="button" className={styles.place} title={`Show ${place.path}`} onClick={() => viewFile(place)}>
+      {children}
+    </button>
+  )
+}
+
+/** To the library, `a.ts:1` has an unknown protocol. */
+const safeUrl = (url: string): string => (placeLinked(url) ? url : defaultUrlTransform(url))
+
 const components: Components = {
-  a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  a: ({ href, children }) => <LinkOrPlace href={href}>{children}</LinkOrPlace>,
   // Loading an image would send its address, and whatever the model put in it, to another host.
   img: ({ src, alt }) => <Link href={src}>Image: {alt || src}</Link>,
   input: ({ checked }) => <input type="checkbox" checked={checked} aria-label={checked ? 'Done' : 'To do'} disabled />,
@@ -29,7 +44,7 @@ const components: Components = {
     return <CodeBlock code={text.replace(/\n$/, '')} language={language} />
   },
 }
-const plugins = [remarkGfm]
+const plugins = [remarkGfm, linkFilePlaces]
 /** The sections after these start as plain text, so that a long reply is parsed a slice at a time. */
 const URGENT_SECTIONS = 5
 
@@ -37,7 +52,7 @@ const Section = memo(function Section({ text, isUrgent }: { text: string; isUrge
   const isDue = useDeferredValue(true, isUrgent)
   if (!isDue) return <p className={styles.unparsed}>{text}</p>
   return (
-    <ReactMarkdown remarkPlugins={plugins} components={components}>
+    <ReactMarkdown remarkPlugins={plugins} components={components} urlTransform={safeUrl}>
       {text}
     </ReactMarkdown>
   )

@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from 'react'
 import type { Item } from '../../../shared/conversation'
 import { ErrorBoundary } from '../../app/error-boundary'
+import { TurnFiles } from '../../changes/turn-files'
 import { CommandCard } from '../../commands/command-card'
 import { Plan } from '../../guests/plan'
 import { McpCallCard } from '../../mcp/call-card'
@@ -49,16 +50,27 @@ function Content({ conversation, item, endsIdleTurn }: ItemProps): ReactNode {
   }
 }
 
+interface ItemRowProps extends ItemProps {
+  depth: number
+  /** On a turn's last item: the message that began it, and the one that began the next. */
+  endsTurnOf?: string
+  nextTurn?: string
+  onFocus: (id: string) => void
+}
+
 export const ItemRow = memo(function ItemRow({
   depth,
+  endsTurnOf,
+  nextTurn,
   onFocus,
   ...props
-}: ItemProps & { depth: number; onFocus: (id: string) => void }): ReactNode {
+}: ItemRowProps): ReactNode {
   const { id, kind } = props.item
   return (
     <div className={styles.row} data-item={kind} data-nested={depth > 0 || undefined} onFocus={() => onFocus(id)}>
       <ErrorBoundary fallback={(error) => <Callout tone="error">This could not be shown: {messageOf(error)}</Callout>}>
         <Content {...props} />
+        {endsTurnOf && <TurnFiles conversation={props.conversation} item={endsTurnOf} next={nextTurn} />}
       </ErrorBoundary>
     </div>
   )

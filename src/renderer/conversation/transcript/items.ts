@@ -61,3 +61,23 @@ export function rowsOf(
     ])
   return under(undefined, 0)
 }
+
+export interface TurnSpan {
+  /** The message that began it, and the one that began the next. */
+  message: string
+  next?: string
+}
+
+/** The turns that have ended, each by its last item other than a notice. */
+export function turnEndsOf(rows: Row[], isIdle: boolean): Map<string, TurnSpan> {
+  const ends = new Map<string, TurnSpan>()
+  let open: { message: string; last: string } | undefined
+  for (const { item, depth } of rows) {
+    if (item.kind === 'user' && depth === 0) {
+      if (open) ends.set(open.last, { message: open.message, next: item.id })
+      open = { message: item.id, last: item.id }
+    } else if (open && item.kind !== 'notice' && item.kind !== 'branch' && depth === 0) open.last = item.id
+  }
+  if (open && isIdle) ends.set(open.last, { message: open.message })
+  return ends
+}

@@ -7,7 +7,7 @@ import { Button, ErrorState, LoadingState } from '../../ui'
 import { revealEnd } from '../reveal'
 import { ActivityLine } from './activity-line'
 import { ItemRow } from './item-row'
-import { rowsOf } from './items'
+import { rowsOf, turnEndsOf } from './items'
 import { keepClick } from './keep-click'
 import { useToggled } from './toggled'
 import styles from './transcript.module.css'
@@ -34,6 +34,7 @@ function Rows({ summary, items }: { summary: ConversationSummary; items: Item[] 
   const [focused, setFocused] = useState<string>()
   const focusedIndex = rows.findIndex(({ item }) => item.id === focused)
   const isIdle = summary.activity.kind === 'idle'
+  const turnEnds = useMemo(() => turnEndsOf(rows, isIdle), [rows, isIdle])
   const lastSaid = rows.findLast(({ item }) => item.kind !== 'notice')?.item
 
   return (
@@ -55,6 +56,8 @@ function Rows({ summary, items }: { summary: ConversationSummary; items: Item[] 
                 item={item}
                 depth={depth}
                 endsIdleTurn={isIdle && item === lastSaid}
+                endsTurnOf={turnEnds.get(item.id)?.message}
+                nextTurn={turnEnds.get(item.id)?.next}
                 onFocus={setFocused}
               />
             )}

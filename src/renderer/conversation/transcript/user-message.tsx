@@ -1,8 +1,9 @@
-import { Undo2 } from 'lucide-react'
+import { FileDiff, Undo2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { flushSync } from 'react-dom'
 import type { Item, Prompt } from '../../../shared/conversation'
 import { runAction } from '../../actions'
+import { openChanges } from '../../changes/open-changes'
 import { GoBackDialog } from '../../timeline/go-back-dialog'
 import { Button, CopyButton, IconButton, shortTime } from '../../ui'
 import { appendToUnsent } from '../prompt/unsent-prompt'
@@ -59,6 +60,13 @@ export function UserMessage({
       <div className={styles.userActions}>
         <time dateTime={item.time}>{shortTime(item.time)}</time>
         <CopyButton text={item.text} />
+        {!item.parentId && (
+          <IconButton
+            icon={FileDiff}
+            label="Changes since here"
+            onClick={() => openChanges({ since: { kind: 'message', conversation, item: item.id } })}
+          />
+        )}
         {!item.parentId && <IconButton icon={Undo2} label="Go back to here" onClick={() => setGoingBack(true)} />}
       </div>
       {isGoingBack && (

@@ -38,6 +38,8 @@ export interface ChangesPageProps<File extends Listed & { path: string }> {
   empty: ReactNode
   /** `name` is the file's path without the folder, which heads its rows. */
   renderRow: (file: File, name: string) => ReactNode
+  /** A control before the row, which is itself a button. */
+  renderBesideRow?: (file: File) => ReactNode
   /** Asked only for the files near the view, and for the current one. */
   renderFile: (file: File) => ReactNode
   current: File | undefined
@@ -107,6 +109,18 @@ export default function ChangesPage<File extends Listed & { path: string }>(prop
 
   function renderListed(file: File, index: number): ReactElement {
     const folder = folderOf(file.path)
+    const row = (
+      <button
+        type="button"
+        className={styles.row}
+        title={file.path}
+        aria-current={file === current}
+        onClick={() => onPick(file)}
+      >
+        {folder !== '' && <span className="visually-hidden">{folder}</span>}
+        {renderRow(file, file.path.slice(folder.length))}
+      </button>
+    )
     return (
       <div key={file.id} className={styles.listed} data-in-folder={folder !== '' || undefined}>
         {folder !== '' && folder !== folderOf(files[index - 1]?.path ?? '') && (
@@ -115,16 +129,14 @@ export default function ChangesPage<File extends Listed & { path: string }>(prop
             <FilePath path={folder.slice(0, -1)} />
           </div>
         )}
-        <button
-          type="button"
-          className={styles.row}
-          title={file.path}
-          aria-current={file === current}
-          onClick={() => onPick(file)}
-        >
-          {folder !== '' && <span className="visually-hidden">{folder}</span>}
-          {renderRow(file, file.path.slice(folder.length))}
-        </button>
+        {props.renderBesideRow ? (
+          <div className={styles.line}>
+            {props.renderBesideRow(file)}
+            {row}
+          </div>
+        ) : (
+          row
+        )}
       </div>
     )
   }

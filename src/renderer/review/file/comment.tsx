@@ -1,15 +1,12 @@
-import { MessageSquare, Trash2 } from 'lucide-react'
-import { useEffect, useEffectEvent, type KeyboardEvent, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { LineComment } from '../../../shared/review'
 import { call } from '../../core'
-import { Badge, IconButton, TextArea } from '../../ui'
-import { isPress } from '../keys'
 import { inOrder } from '../state/commands'
-import { LONGEST_TEXT, useTypedText } from '../state/use-typed-text'
+import { useTypedText } from '../state/use-typed-text'
 import { changeView, viewOf } from '../state/view'
 import type { Review } from '../use-review'
 import { closeComment } from './add-comment'
-import styles from './file.module.css'
+import { CommentBox } from './comment-box'
 
 interface CommentProps {
   review: Review
@@ -22,7 +19,6 @@ interface CommentProps {
 /** Its text goes to the core as it is typed, so there is nothing to save and no way to lose it. */
 export function Comment({ review, file, comment, isApart }: CommentProps): ReactNode {
   const { id } = review
-  const name = `${comment.side === 'old' ? 'old line' : 'line'} ${comment.line}`
   const save = (text: string | null): Promise<void> =>
     call('review.editComment', { id, file, comment: comment.id, text })
   const [text, type] = useTypedText(id, comment.text, save)
@@ -35,65 +31,16 @@ export function Comment({ review, file, comment, isApart }: CommentProps): React
     if (text.trim() === '') remove()
   }
 
-  // Scrolled out of the drawn lines, the field goes without a blur.
-  const onUnmount = useEffectEvent(close)
-  useEffect(() => () => onUnmount(), [])
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (!['Enter', 'Escape', '$mod+Enter'].some((keys) => isPress(event, keys))) return
-    event.preventDefault()
-    close()
-    review.refocus()
-  }
-
-  // An empty one is being typed in another window, or was left by one that closed.
-  if (!isOpen && text.trim() === '') return null
   return (
-    <div className={styles.comment}>
-      <MessageSquare />
-      <div className={styles.commentBody}>
-        {isApart && (
-          <div className={styles.quote}>
-            {comment.isOutdated && <Badge>Outdated</Badge>}
-            <span>On {name}</span>
-            <code className="truncate">{comment.quote.trim()}</code>
-          </div>
-        )}
-        {isOpen ? (
-          <TextArea
-            label={`Comment on ${name}`}
-            placeholder="The agent gets this with your decision"
-            rows={1}
-            maxLength={LONGEST_TEXT}
-            value={text}
-            autoFocus
-            onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
-            onChange={({ target }) => type(target.value)}
-            onKeyDown={onKeyDown}
-            // Switching to another window blurs the field too.
-            onBlur={() => document.hasFocus() && close()}
-          />
-        ) : (
-          <button
-            type="button"
-            className={styles.commentText}
-            title="Edit this comment"
-            onClick={() => changeView(id, { openComment: { file, comment } })}
-          >
-            {text}
-          </button>
-        )}
-      </div>
-      {!isOpen && (
-        <IconButton
-          icon={Trash2}
-          label={`Delete the comment on ${name}`}
-          onClick={() => {
-            review.refocus()
-            remove()
-          }}
-        />
-      )}
-    </div>
+    <CommentBox
+      {...{ isApart, isOpen }}
+      comment={{ ...comment, text }}
+      placeholder="The agent gets this with your decision"
+      onOpen={() => changeView(id, { openComment: { file, comment } })}
+      onType={type}
+      onClose={close}
+      onRemove={remove}
+      refocus={review.refocus}
+    />
   )
 }

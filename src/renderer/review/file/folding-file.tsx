@@ -6,10 +6,10 @@ import { forgetFold, useIsOpen } from '../card/card-state'
 import { Fold } from '../card/card-title'
 import { showsOnlyNew, showWhole, type Cursor } from '../state/view'
 import type { Review } from '../use-review'
+import { FileBox } from './file-parts'
 import { FileReview } from './file-review'
 import { FileTitle } from './file-title'
 import { FileTools, RejectFileButton } from './file-tools'
-import styles from './file.module.css'
 import { SinceLook } from './since-look'
 
 /** A tick folds a file and losing it unfolds it, whatever the person did with the fold before. */
@@ -55,23 +55,25 @@ export function FoldingFile({ review, file, isOpenAtFirst, hasLayoutButton, chil
     wasOpen.current = isOpen
   }, [isOpen, cursor])
 
+  const header = (
+    <>
+      <Fold isOpen={isOpen} onChange={setIsOpen}>
+        <FileTitle file={file} />
+        <Counts counts={file.counts} />
+      </Fold>
+      {file.mark === 'partly-kept' && <Badge>Partly kept</Badge>}
+      {file.sinceLook === 'changed' && !file.needsAnotherLook && <Badge tone="accent">Changed again</Badge>}
+      {file.conflict && <Badge tone="danger">Conflict</Badge>}
+      {file.needsAnotherLook && <Badge tone="waiting">Look again</Badge>}
+      <Spacer />
+      {isOpen && <FileTools {...{ review, file, hasLayoutButton }} />}
+      <RejectFileButton {...{ review, file }} />
+      {children}
+    </>
+  )
   return (
-    <div ref={frame} className={styles.folding} role="group" aria-label={file.path} data-file>
-      <div className={styles.header} data-current={cursor ? true : undefined} data-mark={file.mark}>
-        <Fold isOpen={isOpen} onChange={setIsOpen}>
-          <FileTitle file={file} />
-          <Counts counts={file.counts} />
-        </Fold>
-        {file.mark === 'partly-kept' && <Badge>Partly kept</Badge>}
-        {file.sinceLook === 'changed' && !file.needsAnotherLook && <Badge tone="accent">Changed again</Badge>}
-        {file.conflict && <Badge tone="danger">Conflict</Badge>}
-        {file.needsAnotherLook && <Badge tone="waiting">Look again</Badge>}
-        <Spacer />
-        {isOpen && <FileTools {...{ review, file, hasLayoutButton }} />}
-        <RejectFileButton {...{ review, file }} />
-        {children}
-      </div>
+    <FileBox ref={frame} path={file.path} header={header} isCurrent={cursor !== undefined} mark={file.mark}>
       {isOpen && (isOnlyNew ? <SinceLook {...{ review, file }} /> : <FileReview {...{ review, file }} />)}
-    </div>
+    </FileBox>
   )
 }

@@ -14,7 +14,7 @@ import { addComment } from './add-comment'
 import { Comment } from './comment'
 import { ProblemRow, type PlacedProblem } from './diagnostics'
 import { canEdit, startEditing } from './editing'
-import styles from './file.module.css'
+import { HunkBar } from './file-parts'
 import { RejectButton } from './reject-button'
 
 interface SectionReviewProps {
@@ -51,7 +51,7 @@ export function SectionReview({ review, file, source, comments: all, problems }:
       choose({ keep: true })
     }
     return (
-      <div className={styles.hunkBar} role="group" aria-label={name}>
+      <HunkBar name={name}>
         <span className="truncate">{hunk.mark === 'rejected' ? 'Will not be written' : name}</span>
         {hunk.mark === 'reworded' && <Badge tone="accent">Reworded by you</Badge>}
         <Spacer />
@@ -73,7 +73,7 @@ export function SectionReview({ review, file, source, comments: all, problems }:
         <RejectButton isRejected={hunk.mark === 'rejected'} onChange={choose}>
           Reject hunk
         </RejectButton>
-      </div>
+      </HunkBar>
     )
   }
 

@@ -1,6 +1,5 @@
 import { CheckCheck } from 'lucide-react'
 import {
-  lazy,
   Suspense,
   useEffect,
   useEffectEvent,
@@ -11,7 +10,6 @@ import {
   type Ref,
 } from 'react'
 import type { ReviewedFile } from '../../../shared/review'
-import type { ChangesPageProps } from '../../diff/page/changes-page'
 import { Button, Checkbox, EmptyState, LoadingState } from '../../ui'
 import { DecisionBar } from '../decision-bar'
 import { FoldingFile, resetFold } from '../file/folding-file'
@@ -25,11 +23,8 @@ import { changeView, showFile, viewOf } from '../state/view'
 import { useReview } from '../use-review'
 import { DraftHead } from './draft-head'
 import { FileRow, ListHead } from './file-list'
+import { LazyChangesPage } from './page-frame'
 import styles from './page.module.css'
-
-const ChangesPage = lazy<(props: ChangesPageProps<ReviewedFile>) => ReactNode>(
-  () => import('../../diff/page/changes-page'),
-)
 
 const LEGEND = {
   nextHunk: 'Next hunk',
@@ -118,7 +113,7 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
   return (
     <>
       <Suspense fallback={<LoadingState />}>
-        <ChangesPage
+        <LazyChangesPage
           {...{ current, empty, renderFile }}
           files={listed}
           viewportRef={viewport}

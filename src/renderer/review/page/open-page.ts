@@ -1,14 +1,25 @@
 import { useEffect } from 'react'
+import type { Since } from '../../../shared/changes'
 import { createProjectStore } from '../../shown-project'
 
-export interface Page {
+export interface PageOfReview {
   conversation: string
   review: string
   /** The file to start at. */
   path?: string
 }
 
-/** The review that takes the place of its conversation. */
+export interface PageOfChanges {
+  /** Undefined beside a new conversation. */
+  conversation: string | undefined
+  /** Without it, the last commit or else the start of the timeline. */
+  since?: Since
+  path?: string
+}
+
+type Page = PageOfReview | PageOfChanges
+
+/** What takes the place of the conversation. */
 const usePage = createProjectStore<{ page?: Page }>(() => ({}))
 
 export const openPage = (page: Page): void => usePage.setState({ page })

@@ -1,24 +1,27 @@
 import { Undo2, X } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
+import type { HeadMove } from '../../../shared/git'
 import type { EntrySummary } from '../../../shared/timeline'
+import { openChanges } from '../../changes/open-changes'
 import { Button, IconButton, Spacer, useCoreEvent } from '../../ui'
 import { previewRestore, viewEntry } from '../dialog-store'
 import { RowGrid } from '../row-grid'
-import { DayRow, EntryRow, TurnRow } from './entry-row'
+import { DayRow, EntryRow, MoveRow, TurnRow } from './entry-row'
 import { createCountsCache } from './line-counts'
 import styles from './pane.module.css'
 import { rowsOf, type Row } from './rows'
 
 interface EntryListProps {
   entries: EntrySummary[]
+  moves: HeadMove[] | undefined
   grewAtTop: boolean
   /** In one file's history, counts and ways back cover that file alone. */
   file: string | undefined
   onNearEnd: () => void
 }
 
-export function EntryList({ entries, grewAtTop, file, onNearEnd }: EntryListProps): ReactNode {
-  const rows = useMemo(() => rowsOf(entries), [entries])
+export function EntryList({ entries, moves, grewAtTop, file, onNearEnd }: EntryListProps): ReactNode {
+  const rows = useMemo(() => rowsOf(entries, moves), [entries, moves])
   const countsCache = useMemo(() => createCountsCache(file), [file])
   const [activeKey, setActiveKey] = useState<string>()
   const [ticked, setTicked] = useState<number[]>([])
@@ -28,6 +31,7 @@ export function EntryList({ entries, grewAtTop, file, onNearEnd }: EntryListProp
   const open = (entry: EntrySummary): void =>
     viewEntry({ id: entry.id, path: entry.files[0]?.path, among: entries, paths })
   const rewind = ({ id }: EntrySummary): void => previewRestore({ kind: 'rewind', entry: id, paths })
+  const showSince = ({ id }: EntrySummary): void => openChanges({ since: { kind: 'entry', entry: id }, path: file })
   const undo = (ids: number[]): void => previewRestore({ kind: 'undo', entries: ids, paths })
 
   function tick({ id }: EntrySummary): void {
@@ -44,6 +48,7 @@ export function EntryList({ entries, grewAtTop, file, onNearEnd }: EntryListProp
 
   function draw(row: Row): ReactNode {
     if (row.kind === 'day') return <DayRow time={row.time} />
+    if (row.kind === 'move') return <MoveRow move={row.move} />
     if (row.kind === 'turn') {
       return (
         <TurnRow title={row.title} size={row.entries.length} onUndo={() => undo(row.entries.map(({ id }) => id))} />
@@ -56,6 +61,7 @@ export function EntryList({ entries, grewAtTop, file, onNearEnd }: EntryListProp
         countsCache={countsCache}
         isTicked={ticked.includes(entry.id)}
         onTick={() => tick(entry)}
+        onShowSince={() => showSince(entry)}
         onRewind={() => rewind(entry)}
         onUndo={() => undo([entry.id])}
       />
@@ -79,6 +85,7 @@ export function EntryList({ entries, grewAtTop, file, onNearEnd }: EntryListProp
         keys={{
           Enter: onEntry(open),
           ' ': onEntry(tick),
+          c: onEntry(showSince),
           r: onEntry(rewind),
           u: onEntry(({ id }) => undo(ticked.length > 0 ? ticked : [id])),
           Escape: () => setTicked([]),

@@ -1,7 +1,8 @@
 import clsx from 'clsx'
-import { History, MessageSquare, Undo2 } from 'lucide-react'
+import { FileDiff, GitBranch, GitCommitHorizontal, History, MessageSquare, Undo2 } from 'lucide-react'
 import { useEffect, useState, type ReactNode } from 'react'
 import { useStore, type StoreApi } from 'zustand'
+import { shortCommit, type HeadMove } from '../../../shared/git'
 import type { EntrySummary } from '../../../shared/timeline'
 import { Counts } from '../../diff/line-counts'
 import { Badge, Checkbox, IconButton, plural } from '../../ui'
@@ -21,11 +22,20 @@ interface EntryRowProps {
   countsCache: StoreApi<CountsCache>
   isTicked: boolean
   onTick: () => void
+  onShowSince: () => void
   onRewind: () => void
   onUndo: () => void
 }
 
-export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUndo }: EntryRowProps): ReactNode {
+export function EntryRow({
+  entry,
+  countsCache,
+  isTicked,
+  onTick,
+  onShowSince,
+  onRewind,
+  onUndo,
+}: EntryRowProps): ReactNode {
   const { id, author } = entry
   const counts = useStore(countsCache, (cache) => cache.counts[id])
   useEffect(() => countsCache.getState().want(id), [countsCache, id])
@@ -63,6 +73,13 @@ export function EntryRow({ entry, countsCache, isTicked, onTick, onRewind, onUnd
       </div>
       {isHovered && (
         <div className={styles.actions}>
+          <IconButton
+            icon={FileDiff}
+            label={`All changes since before #${id}`}
+            keys="C"
+            tabIndex={-1}
+            onClick={onShowSince}
+          />
           <IconButton icon={Undo2} label={`Undo #${id}`} keys="U" tabIndex={-1} onClick={onUndo} />
           <IconButton icon={History} label={`Rewind to before #${id}`} keys="R" tabIndex={-1} onClick={onRewind} />
         </div>
@@ -92,6 +109,24 @@ export function TurnRow({ title, size, onUndo }: { title: string; size: number; 
           <IconButton icon={Undo2} label={`Undo these ${plural(size, 'change')}`} tabIndex={-1} onClick={onUndo} />
         </div>
       )}
+    </div>
+  )
+}
+
+export function MoveRow({ move: { kind, text, commit, time } }: { move: HeadMove }): ReactNode {
+  const words = kind === 'checkout' ? `Checked out ${text === commit ? shortCommit(commit) : text}` : text
+  return (
+    <div className={styles.move}>
+      {kind === 'commit' ? (
+        <GitCommitHorizontal role="img" aria-label="Commit" />
+      ) : (
+        <GitBranch role="img" aria-label="Git" />
+      )}
+      <span className="truncate" title={words}>
+        {words}
+      </span>
+      <code>{shortCommit(commit)}</code>
+      <time dateTime={time}>{formatClock(time)}</time>
     </div>
   )
 }
