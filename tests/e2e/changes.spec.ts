@@ -16,7 +16,7 @@ test('a turn ends in Changes, where hunks are reverted, commented on and committ
   stet.write({ 'mine.txt': 'staged\n', [HOOK]: '#!/bin/sh\necho "lint: not tidy" >&2\nexit 1\n' })
   chmodSync(join(root, HOOK), 0o755)
   git(root, 'add', 'mine.txt')
-  await stet.start({ settings: { mode: 'apply' } })
+  await stet.start({ settings: { mode: 'acceptEdits' } })
   await expect(page.getByRole('banner')).toContainText('main')
 
   api.reply(...read('src/a.ts'))
@@ -25,13 +25,11 @@ test('a turn ends in Changes, where hunks are reverted, commented on and committ
   await stet.send('Go')
   await button(page, 'src/a.ts:250').click()
   await expect(row(page.getByRole('dialog'), "v250 = 'new'")).toBeInViewport()
-  await page.screenshot({ path: '/tmp/w/changes/viewer.png' }) //SHOT
   await press(page, 'Escape')
 
   const view = pageOf(page, 'Changes')
   const file = fileOf(view, 'src/a.ts')
   await test.step('a comment follows its line to the agent, and a hunk is reverted', async () => {
-    await page.screenshot({ path: '/tmp/w/changes/turn.png' }) //SHOT
     await button(page.getByRole('group', { name: 'Files of this turn' }), 'a.ts').click()
     await expect(hunkOf(file, 1)).toContainText('Agent')
     await button(hunkOf(file, 2), 'Comment').click()
@@ -43,7 +41,6 @@ test('a turn ends in Changes, where hunks are reverted, commented on and committ
     expect(stet.read('src/a.ts')).toBe(edited)
     stet.write({ 'src/a.ts': `// Mine\r\n${edited}` })
     await expect(button(view, 'Delete the comment on line 101')).toBeVisible()
-    await page.screenshot({ path: '/tmp/w/changes/since.png' }) //SHOT
     const asked = api.reply('It is a name.')
     await button(view, 'Send to the agent').click()
     expect(JSON.stringify(await asked.request)).toContain("src/a.ts:101\\n> const v100 = 'new'\\nWhy a string?")
@@ -64,20 +61,18 @@ test('a turn ends in Changes, where hunks are reverted, commented on and committ
     await press(page, 'ControlOrMeta+Enter')
     await expect(view.getByRole('alert')).toContainText('Nothing was committed')
     await expect(view.getByRole('group', { name: 'Output' })).toContainText('lint: not tidy')
-    await page.screenshot({ path: '/tmp/w/changes/refused.png' }) //SHOT
     await expectAccessible(page)
     rmSync(join(root, HOOK))
     await button(view, 'Commit 2 files').click()
     await expect(view).toContainText('1 of 2 files chosen')
-    expect(String(git(root, 'show', 'HEAD:src/a.ts'))).toBe(crlf(numbered(300, { 100: "const v100 = 'new'" })))
-    expect(String(git(root, 'status', '--short'))).toBe('M  mine.txt\n M src/a.ts\n')
+    expect(git(root, 'show', 'HEAD:src/a.ts')).toBe(crlf(numbered(300, { 100: "const v100 = 'new'" })))
+    expect(git(root, 'status', '--short')).toBe('M  mine.txt\n M src/a.ts\n')
   })
 
   await press(page, 'Escape')
   git(root, 'checkout', '--quiet', '-b', 'topic')
   await expect(page.getByRole('banner')).toContainText('topic')
   await expect(page.getByRole('region', { name: 'Timeline' })).toContainText(/Checked out topic.*Name v100/)
-  await page.screenshot({ path: '/tmp/w/changes/timeline.png' }) //SHOT
 })
 
 test('a draft is applied and committed in one step', async ({ page, api, stet }) => {
@@ -94,9 +89,8 @@ test('a draft is applied and committed in one step', async ({ page, api, stet })
   api.reply('Start v30 at zero')
   await button(page, 'Suggest').click()
   await expect(page.getByLabel('Commit message')).toHaveValue('Start v30 at zero')
-  await page.screenshot({ path: '/tmp/w/changes/draft.png' }) //SHOT
   await button(page, 'Apply and commit').click()
   await expect(page.getByText(/^Committed /)).toBeVisible()
-  expect(String(git(stet.root, 'show', 'HEAD:a.ts'))).toBe(numbered(30, { 30: 'const v30 = 0' }))
+  expect(git(stet.root, 'show', 'HEAD:a.ts')).toBe(numbered(30, { 30: 'const v30 = 0' }))
   expect(stet.read('a.ts')).toBe(numbered(30, { 1: '// Mine', 30: 'const v30 = 0' }))
 })

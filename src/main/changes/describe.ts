@@ -1,5 +1,6 @@
 import type { ChangedDiff, Staging } from '../../shared/changes'
 import { hunksIn, type FileDiff, type Hunk } from '../../shared/diff'
+import { isSameState } from '../history/file-state'
 import type { Differ } from '../text/diff/differ'
 import { overlap } from '../text/diff/hunk-steps'
 import type { Workspace } from '../workspace/types'
@@ -30,6 +31,11 @@ async function stagingOfHunks(
     staged.some(({ id }) => id === hunk.id) ? 'wholly' : staged.some((own) => overlap(own, hunk)) ? 'partly' : undefined
 }
 
+/** A file is also listed when only git's index differs, and then has nothing to go back to. */
+const canRevert = ({ row }: ComparedFile, { base, present }: Sides): boolean =>
+  ![base, present].some(({ state }) => state?.kind === 'unstored') &&
+  (row.movedFrom !== undefined || !isSameState(base.state, present.state))
+
 export async function describeFile(
   history: Pick<Workspace, 'timeline' | 'contents'>,
   differ: Differ,
@@ -49,6 +55,6 @@ export async function describeFile(
     makers: ofFile,
     contents: { old: sides ? contentNameOf(sides.base) : '', new: sides ? contentNameOf(sides.present) : '' },
     hunks: Object.fromEntries(hunks),
-    canRevert: sides !== undefined && ![sides.base, sides.present].some(({ state }) => state?.kind === 'unstored'),
+    canRevert: sides !== undefined && canRevert(file, sides),
   }
 }

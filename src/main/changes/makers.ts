@@ -17,16 +17,22 @@ const sizeOf = (state: FileState): number => (state?.kind === 'file' ? state.siz
 
 /** Newest first, through its moves. */
 function stepsOf({ timeline }: History, { row, firstEntry }: ComparedFile): RecordedChange[] {
+  const changesAt = (path: string): RecordedChange[] => [...timeline.changes({ from: firstEntry, paths: [path] })]
+  // The timeline has a move with an edit, made by another program, as a deletion and an addition.
+  const originOf = ({ path, before, movedFrom }: RecordedChange): string | undefined =>
+    movedFrom ?? (path === row.path && !before ? row.movedFrom : undefined)
+
   const steps: RecordedChange[] = []
-  for (let path: string | undefined = row.path; path !== undefined && steps.length < MOST_STEPS;) {
-    const before = steps.at(-1)?.entry ?? Infinity
-    const own: RecordedChange[] = [...timeline.changes({ from: firstEntry, paths: [path] })].filter(
-      ({ entry }) => entry < before,
-    )
-    const move = own.findLastIndex(({ movedFrom }) => movedFrom)
-    path = own[move]?.movedFrom
-    for (const step of own.slice(Math.max(move, 0)).reverse())
-      steps.push(step.movedFrom ? { ...step, before: step.after } : step)
+  for (let path = row.path, end = Infinity; steps.length < MOST_STEPS;) {
+    const own = changesAt(path).filter(({ entry }) => entry < end)
+    const move = own.findLast(originOf)
+    const movedFrom = move && originOf(move)
+    steps.push(...own.filter(({ entry }) => entry > (move?.entry ?? 0)).reverse())
+    if (!move || movedFrom === undefined) break
+    const left = changesAt(movedFrom).findLast(({ entry, after }) => !after && (!move.movedFrom || entry <= move.entry))
+    steps.push({ ...move, movedFrom, before: left?.before ?? move.after })
+    path = movedFrom
+    end = Math.min(move.entry, left?.entry ?? Infinity)
   }
   return steps.slice(0, MOST_STEPS)
 }

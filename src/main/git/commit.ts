@@ -1,6 +1,7 @@
 // Invariant: the commit is made from a scratch index, so the person's own is untouched until the commit exists.
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
+import { stripVTControlCharacters } from 'node:util'
 import { whyNoCommit, type CommitResult } from '../../shared/git'
 import { messageOf, UserError } from '../support/errors'
 import { batchesOf } from '../support/yielding'
@@ -59,9 +60,9 @@ async function updateIndex(
   await whenUnlocked(repository)
   const chosen = new Map(paths.map((each) => [prefix + each.path, each]))
   const staged = new Set(fieldsOf(await look(['diff-index', '--cached', '--name-only', '-z', before])))
-  const committed = fieldsOf(await look(['diff-tree', '-r', '-z', '--ignore-submodules=none', before, after]))
-  const entries = [...batchesOf(committed, 2)].flatMap(([record = '', path = '']): [string, GitEntry | null][] => {
-    const [, mode, , id] = record.split(' ')
+  const differing = fieldsOf(await look(['diff-index', '--cached', '-z', '--ignore-submodules=none', after]))
+  const entries = [...batchesOf(differing, 2)].flatMap(([record = '', path = '']): [string, GitEntry | null][] => {
+    const [mode, , id] = record.slice(':'.length).split(' ')
     return staged.has(path) && !chosen.has(path) ? [] : [[path, chosen.get(path)?.staysStaged ?? entryOf(mode, id)]]
   })
   await putEntries(act, entries, { anyId: after })
@@ -73,8 +74,13 @@ export async function commit(repository: Repository, request: CommitRequest): Pr
   const { act, look, gitFolder, prefix } = repository
   const { paths, message, parent, signal } = request
   const before = parent ?? lineOf(await look(['hash-object', '-t', 'tree', '--stdin']))
+  let printed = ''
   let output = ''
-  const onOutput = (text: string): void => request.onOutput((output = (output + text).slice(-LONGEST_OUTPUT)))
+  function onOutput(text: string): void {
+    printed = (printed + text).slice(-LONGEST_OUTPUT)
+    output = stripVTControlCharacters(printed)
+    request.onOutput(output)
+  }
 
   const isRefused = await withScratchIndex(gitFolder, async (index) => {
     await act(['read-tree', '--reset', before], { index, signal })

@@ -1,8 +1,9 @@
-import { ExternalLink, Undo2 } from 'lucide-react'
+import { ExternalLink, Info, Undo2 } from 'lucide-react'
 import { useEffect, useMemo, type ReactNode } from 'react'
 import type { ChangedDiff, ChangedFile } from '../../shared/changes'
 import { DiffView } from '../diff/diff-view'
 import { Counts } from '../diff/line-counts'
+import { Strip } from '../diff/notes'
 import { useIsOpen } from '../review/card/card-state'
 import { Fold } from '../review/card/card-title'
 import { DiffPlaceholder, LoadFailure } from '../review/file/diff-placeholder'
@@ -84,6 +85,11 @@ export function ChangedFileBox({ view, file }: ChangedFileProps): ReactNode {
   )
   return (
     <FileBox {...{ path, header }} isCurrent={cursor?.path === path}>
+      {choices?.takeOf(file) === 'staged' && (
+        <Strip icon={Info} tone="warning">
+          The commit takes the version that you staged, which is not the one shown here.
+        </Strip>
+      )}
       {isOpen && error !== undefined && <LoadFailure {...{ error, retry }} />}
       {isOpen && (diff ? <Lines {...{ view, file, diff }} /> : error === undefined && <DiffPlaceholder />)}
     </FileBox>

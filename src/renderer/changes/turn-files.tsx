@@ -21,14 +21,14 @@ interface TurnFilesProps {
 
 /** What a turn changed in the project, at its end. */
 export function TurnFiles({ conversation, item, next }: TurnFilesProps): ReactNode {
-  const { data, reload } = useCommand('changes.ofTurn', { conversation, item, next })
+  const { data, error, reload } = useCommand('changes.ofTurn', { conversation, item, next })
   // A card or a draft can be applied after its turn has ended.
   useCoreEvent('timeline.entry', ({ entry }) => next === undefined && entry.author !== 'outside' && reload())
   useEffect(() => {
     if (data !== undefined) useKnown.setState({ [item]: data })
   }, [item, data])
   const changes = useKnown((known) => known[item])
-  if (!changes) return null
+  if (!changes) return error && <div className={styles.turn}>This turn’s files could not be listed. {error}</div>
 
   const open = (path?: string): void => openChanges({ since: { kind: 'message', conversation, item }, path })
   const named = changes.files.slice(0, MOST_NAMED)

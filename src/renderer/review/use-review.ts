@@ -33,7 +33,7 @@ export interface Review extends OpenReview, View {
   reasonField: RefObject<HTMLInputElement | null>
   checkField: RefObject<HTMLInputElement | null>
   choose(file: ReviewedFile, choice: Choice): void
-  /** `onApplied` is called once a draft is written, or all of it that has no conflict. */
+  /** `onApplied` is called once a draft is written whole. */
   decide(verdict: Verdict, onApplied?: () => void): void
   /** Takes the focus back to the card or the page, from a control that is about to go. */
   refocus(): void
@@ -101,7 +101,7 @@ export function useReview({ summary, files }: OpenReview, refocus: () => void): 
         const now = summaryOf(id)
         if (now?.status === 'applied') showToast(`Applied ${plural(now.keptCount, 'file')}`)
         else if (now?.status === 'open') showToast(`Applied all but ${plural(now.fileCount, 'file')} in conflict`)
-        onApplied?.()
+        if (now?.status === 'applied') onApplied?.()
       })
     },
   }

@@ -28,6 +28,17 @@ test('commits chosen hunks and files, and leaves what was staged staged', async 
   expect([stet.git('status', '--short'), stet.read('a')]).toEqual([' M a\n M c\n', whole])
 })
 
+test('a file that is chosen whole is no longer staged, also where it is as in the last commit', async () => {
+  const stet = await openChanges(committed({ a: 'a\n', b: 'b\n' }))
+  stet.put({ a: 'staged\n', planned: 'p\n' })
+  stet.git('add', 'a')
+  stet.git('add', '--intent-to-add', 'planned')
+  stet.put({ a: 'a\n', b: 'B\n' })
+  expect((await stet.diff('a')).canRevert).toBe(false)
+  await stet.commit({ a: 'all', b: 'all' })
+  expect(stet.git('status', '--short')).toBe(' A planned\n')
+})
+
 test('refuses a file that has changed since it was seen', async () => {
   const stet = await openChanges(committed({ a: 'a\n' }))
   stet.put({ a: 'seen\n' })
@@ -43,7 +54,10 @@ test.skipIf(isWindows)('a hook that fails or is stopped loses nothing, and what 
   stet.git('add', 'b')
   const index = () => readFileSync(join(stet.root, '.git/index'))
   const before = index()
-  stet.script('.git/hooks/pre-commit', 'git diff --cached --name-only; echo lint failed >&2; exit 1')
+  stet.script(
+    '.git/hooks/pre-commit',
+    'git diff --cached --name-only; printf "\\033[31mlint failed\\033[0m\\n" >&2; exit 1',
+  )
   expect(await stet.commit({ a: 'all' })).toEqual({ commit: null, output: 'a\nlint failed\n' })
 
   stet.script('.git/hooks/pre-commit', 'echo waiting; sleep 600')

@@ -97,6 +97,14 @@ test.skipIf(isWindows)("looking writes nothing in .git, and runs none of the rep
   expect([existsSync(ran), stamps()]).toEqual([false, before])
 })
 
+test('knows who moved and edited a file at once', async () => {
+  const stet = await openChanges(committed({ a: text() }))
+  await stet.listed()
+  stet.git('mv', 'a', 'b')
+  stet.put({ b: text({ 30: 'last' }) })
+  expect(await stet.diff('b')).toMatchObject({ movedFrom: 'a', makers: [{ author: 'outside' }] })
+})
+
 test('with git not installed, there is no repository', async () => {
   const stet = await openChanges(committed({ a: 'a' }))
   vi.stubEnv('PATH', '')

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { applyEvents, rowsOf } from '../../../src/renderer/conversation/transcript/items'
+import { applyEvents, rowsOf, turnEndsOf } from '../../../src/renderer/conversation/transcript/items'
 import type { Item } from '../../../src/shared/conversation'
 
 const reply = (id: string, text: string, parentId?: string): Item => ({ kind: 'reply', id, text, parentId })
@@ -47,4 +47,11 @@ test('a notice stands above a card that waits after Stop, until the next message
   const order = (all: Item[]) => rowsOf(all, () => false, new Set(['p'])).map(({ item }) => item.id)
   expect(order(items)).toEqual(['n', 'p'])
   expect(order([...items, { kind: 'user', id: 'u' } as Item])).toEqual(['p', 'n', 'u'])
+})
+
+test('a turn ends at its last item, and the latest only once the agent is idle', () => {
+  const user = (id: string): Item => ({ kind: 'user', id, time: '', text: 'Go', images: [] })
+  const rows = rowsOf([user('a'), reply('b', 'one'), user('c'), reply('d', 'two')], () => false)
+  expect([...turnEndsOf(rows, false)]).toEqual([['b', { message: 'a', next: 'c' }]])
+  expect(turnEndsOf(rows, true).get('d')).toEqual({ message: 'c' })
 })

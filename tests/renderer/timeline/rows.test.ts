@@ -22,6 +22,13 @@ test('groups runs of a turn and keeps the order of time', () => {
   expect(outline(entries)).toEqual(['day 10', 'b: 6', 6, 'a: 5,4', 5, 4, 3, 'a: 2', 2, 1])
 })
 
+test('puts a commit after the changes of its second', () => {
+  const at = (milliseconds: number) => ({ time: new Date(Date.UTC(2026, 0, 10, 12, 5) + milliseconds).toISOString() })
+  const move = (milliseconds: number) => ({ kind: 'commit', commit: 'c', text: '', ...at(milliseconds) }) as const
+  const rows = rowsOf([entry(2, at(2500)), entry(1, at(1500))], [move(1000), move(0)])
+  expect(rows.map(({ key }) => key).slice(1)).toEqual(['entry-2', 'move-2', 'entry-1', 'move-1'])
+})
+
 test('heads each local day, also in the middle of a turn', () => {
   const at = (day: number, hour: number) => ({ ...inTurn('a'), time: new Date(2026, 0, day, hour).toISOString() })
   expect(outline([entry(3, at(11, 0)), entry(2, at(10, 23)), entry(1, at(10, 1))])).toEqual([

@@ -38,7 +38,10 @@ interface MessageDialogProps {
 function MessageDialog({ review, head, disabled, onClose }: MessageDialogProps): ReactNode {
   const [message] = useMessage()
   const content = { draft: review.id }
-  const obstacle = whyNoCommit(head)
+  const hasConflict = review.files.some(({ conflict, mark }) => conflict && mark !== 'rejected')
+  const obstacle = hasConflict
+    ? 'Some files conflict with your project. Settle or reject them first.'
+    : whyNoCommit(head)
   const isReady = message.trim() !== '' && !obstacle && !disabled
 
   async function commitApplied(): Promise<void> {

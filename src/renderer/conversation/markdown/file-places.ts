@@ -13,7 +13,7 @@ const IN_PROSE = new RegExp(
   String.raw`(?<![\p{L}\p{M}\p{N}_.@~+/\\:-])(?:[A-Za-z]:\\)?[\p{L}\p{M}\p{N}_.@~+/\\-]+${LINES}(?!\w)`,
   'gu',
 )
-const FILE_NAME = /\.[a-z]\w*$|[\\/]\p{L}[^\\/]*$|^[A-Z]\w*file$/iu
+const FILE_NAME = /\.[a-zA-Z]\w*$|[\\/]\p{L}[^\\/]*$|^[A-Z]\w*file$/u
 const HOST = /^[^\\/]*\.(com|org|net|io|dev|local|internal)$/i
 
 export function placeNamed(text: string): FilePlace | undefined {
