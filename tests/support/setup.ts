@@ -5,3 +5,6 @@ import { PROXY_VARIABLES } from '../../src/main/network/proxies'
 for (const name of PROXY_VARIABLES) delete process.env[name]
 
 fc.configureGlobal({ seed: Number(process.env.STET_TEST_SEED ?? 1) })
+
+// The developer's own instructions must not reach a test's model.
+process.env.CLAUDE_CONFIG_DIR = process.env.CODEX_HOME = import.meta.filename

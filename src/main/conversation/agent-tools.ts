@@ -8,13 +8,14 @@ import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { Terminals } from '../terminal/terminals'
 import { commandTools } from '../tools/command-tools'
+import type { SavedOutputs } from '../tools/commands/saved-outputs'
 import { fileTools } from '../tools/file-tools'
 import { mcpCallTool } from '../tools/mcp/mcp-call'
 import { skillTool } from '../tools/skill'
 import type { AgentContext } from '../tools/types'
 import type { Workspace } from '../workspace/types'
 
-type OwnContext = Omit<AgentContext, 'workspace' | 'settings' | 'report' | 'touched'>
+type OwnContext = Omit<AgentContext, 'workspace' | 'settings' | 'outputs' | 'report' | 'touched'>
 
 const MCP_START_MS = 2000
 
@@ -25,6 +26,7 @@ const say = (view: TranscriptWriter, text: string): void =>
 export class AgentTools {
   constructor(
     private readonly home: string,
+    private readonly outputs: SavedOutputs,
     private readonly workspace: Workspace,
     private readonly settings: ProjectSettings,
     private readonly terminals: Terminals,
@@ -37,7 +39,7 @@ export class AgentTools {
     view: TranscriptWriter,
     givenBefore: Iterable<string> = [],
   ): Pick<Agent, 'context' | 'tools' | 'instructions'> {
-    const { home, workspace, settings, terminals, mcp, report } = this
+    const { home, outputs, workspace, settings, terminals, mcp, report } = this
     const instructions = createInstructionFinder({
       root: workspace.root,
       home,
@@ -47,7 +49,7 @@ export class AgentTools {
     })
     return {
       instructions,
-      context: { ...context, workspace, settings, report, touched: instructions.touched },
+      context: { ...context, workspace, settings, outputs, report, touched: instructions.touched },
       tools: [...fileTools, ...commandTools(terminals), skillTool(instructions), mcpCallTool(mcp, settings)],
     }
   }

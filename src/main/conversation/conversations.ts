@@ -10,6 +10,7 @@ import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
 import type { Terminals } from '../terminal/terminals'
+import { SavedOutputs } from '../tools/commands/saved-outputs'
 import { createReads } from '../tools/reads/reads'
 import type { Workspace } from '../workspace/types'
 import { AgentTools } from './agent-tools'
@@ -96,7 +97,7 @@ export function createConversations(options: ConversationsOptions): Conversation
   const { db } = store
   const catalog = createCatalog(model)
   const summaries = new Summaries(db, reviews, permissions, catalog, publish)
-  const tools = new AgentTools(store.home, workspace, settings, terminals, options.mcp, report)
+  const tools = new AgentTools(store.home, new SavedOutputs(store.folder), workspace, settings, terminals, options.mcp, report)
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, model, catalog)
   const runner = new TurnRunner(workspace, reviews.drafting, agents)
   const recovery = new Recovery(reviews, store.folder)

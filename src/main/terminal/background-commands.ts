@@ -1,5 +1,5 @@
 import type { TerminalInfo } from '../../shared/terminal'
-import type { CappedOutput } from './capped-output'
+import type { AgentOutput } from './capped-output'
 import type { BackgroundTab } from './tabs'
 
 const MOST_ENDED = 50
@@ -8,7 +8,7 @@ const MOST_ENDED = 50
 export interface BackgroundCommand {
   readonly info: TerminalInfo
   /** What the agent has not read yet. */
-  readonly output: CappedOutput
+  readonly output: AgentOutput
   /** Undefined once it has ended. */
   running?: Pick<BackgroundTab, 'session' | 'finished'>
 }

@@ -30,14 +30,44 @@ export class CappedOutput {
     if (this.#tail.length > 2 * this.#tailLimit) this.#tail = this.#tail.slice(-this.#tailLimit)
   }
 
+  get isCut(): boolean {
+    return this.#length > this.#headLimit + this.#tailLimit
+  }
+
+  clear(): void {
+    this.#head = this.#tail = ''
+    this.#length = 0
+  }
+
   /** Gives what was added since the last time, as plain text. */
   take(): string {
     const [head, tail] = [this.#head, this.#tail.slice(-this.#tailLimit)]
     const omitted = this.#length - head.length - tail.length
-    this.#head = this.#tail = ''
-    this.#length = 0
+    this.clear()
     if (omitted === 0) return plainText(head + tail)
     const gap = `[… ${omitted.toLocaleString('en-US')} characters left out …]`
     return mendCuts(`${plainText(head)}\n${gap}\n${plainText(tail)}`)
+  }
+}
+
+/** A command's output for the agent: the part that is sent, and far more to be looked up. */
+export class AgentOutput {
+  readonly #sent = new CappedOutput()
+  readonly #whole: CappedOutput
+
+  constructor(mostCharacters: number) {
+    this.#whole = new CappedOutput({ head: mostCharacters / 2, tail: mostCharacters / 2 })
+  }
+
+  readonly add = (text: string): void => {
+    this.#sent.add(text)
+    this.#whole.add(text)
+  }
+
+  /** `whole` is unset when `sent` is all of it. */
+  take(): { sent: string; whole?: string } {
+    const whole = this.#sent.isCut ? this.#whole.take() : undefined
+    this.#whole.clear()
+    return { sent: this.#sent.take(), whole }
   }
 }

@@ -4,13 +4,14 @@ import type { Report } from '../support/errors'
 import type { HeldCopy } from '../support/program'
 import type { Recording, Workspace } from '../workspace/types'
 import { attributeCommands } from './attribution'
-import { CappedOutput } from './capped-output'
+import { AgentOutput } from './capped-output'
 import { TimedRecording } from './timed-recording'
 import { openSession, type Session, type SessionOptions } from './session'
 import { backgroundLaunch, shellLaunch } from './shell-launch'
 import { followShellMarks } from './shell-marks'
 
 const DEFAULT_SIZE = { cols: 120, rows: 24 }
+const MOST_UNREAD_CHARACTERS = 2_000_000
 const TRANSCRIPT_LINES = 200
 
 export interface Tab {
@@ -24,7 +25,7 @@ export interface Tab {
 
 export interface BackgroundTab extends Tab {
   /** What the agent has not read yet. */
-  readonly output: CappedOutput
+  readonly output: AgentOutput
 }
 
 /** On the project, what it changes at first is put down to it. */
@@ -113,7 +114,7 @@ export async function openBackgroundTab(
   if ('recording' in place) timedRecording.adopt(place.recording)
   const { screen, pty } = session
   const info: TerminalInfo = { id, title: command, kind: 'background', draft: copy?.draft }
-  const output = new CappedOutput()
+  const output = new AgentOutput(MOST_UNREAD_CHARACTERS)
   pty.onData(output.add)
 
   return {

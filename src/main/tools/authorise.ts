@@ -6,6 +6,7 @@ import type { WorkFolder } from '../review/work-folder'
 import type { ProjectSettings } from '../settings/types'
 import { UserError } from '../support/errors'
 import { isUncPath } from '../workspace/paths'
+import type { SavedOutputs } from './commands/saved-outputs'
 import { denialsOf } from './files/denied'
 import { Refusal } from './refusals'
 import type { AllowedPath, Needs } from './types'
@@ -15,6 +16,7 @@ interface Options {
   folder: WorkFolder
   settings: ProjectSettings
   permissions: ConversationPermissions
+  outputs: Pick<SavedOutputs, 'holds'>
   signal: AbortSignal
 }
 
@@ -35,7 +37,7 @@ function checkedPath(spelled: string, access: Access, folder: WorkFolder, settin
 /** Gives the paths that the call may use, under the keys that it declared. Throws when the call may not run. */
 export async function authorise(
   { reads = {}, writes = {}, command, mcp, rule }: Needs,
-  { callId, folder, settings, permissions, signal }: Options,
+  { callId, folder, settings, permissions, outputs, signal }: Options,
 ): Promise<{ paths: Record<string, AllowedPath>; commandPlace?: CommandPlace }> {
   if (rule) {
     const denying = ruleDenyingName(settings.current(), rule.name, rule.argument)
@@ -55,7 +57,7 @@ export async function authorise(
     ])
   const paths = [...check(reads, 'read'), ...check(writes, 'write')]
 
-  const outside = paths.map(([, , allowed]) => allowed).filter(({ path }) => path === undefined)
+  const outside = paths.map(([, , allowed]) => allowed).filter(({ path, absolute }) => path === undefined && !outputs.holds(absolute))
   for (const { absolute, spelled } of outside) {
     const verdict = await permissions.allowOutsideRead({ callId, path: absolute }, signal)
     if (!verdict.allowed) throw new Refusal(spelled, { kind: 'declined', report: verdict.report })

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import type { BackgroundCommand } from '../terminal/background-commands'
 import type { Terminals } from '../terminal/terminals'
+import { paragraphs } from '../text/words'
+import type { SavedOutputs } from './commands/saved-outputs'
 import type { DescribedTool, Tool, ToolResult } from './types'
 
 export const shellInputSchema = z.object({
@@ -13,7 +15,10 @@ export const unknownShell = (id: string): ToolResult => ({
   isError: true,
 })
 
-export const newOutputOf = ({ output }: BackgroundCommand): string => output.take().trimEnd() || '(no new output)'
+export async function newOutputOf({ output }: BackgroundCommand, outputs: SavedOutputs): Promise<string> {
+  const { sent, whole } = output.take()
+  return paragraphs(sent.trimEnd(), whole && (await outputs.save(whole))) || '(no new output)'
+}
 
 export const describedBashOutput: DescribedTool<ShellInput> = {
   name: 'BashOutput',
@@ -27,12 +32,12 @@ export function bashOutputTool(terminals: Terminals): Tool<ShellInput> {
     description: 'Gives what a background command has printed since the last look, and whether it is still running.',
     kind: 'read',
     needs: () => ({}),
-    run({ shell_id: id }, { turn }) {
+    async run({ shell_id: id }, { turn, outputs }) {
       const command = terminals.findBackground(id, turn.conversation)
-      if (!command) return Promise.resolve(unknownShell(id))
+      if (!command) return unknownShell(id)
       const { exitCode } = command.info
       const state = exitCode === undefined ? 'Still running.' : `Ended with exit status ${exitCode}.`
-      return Promise.resolve({ content: `${newOutputOf(command)}\n\n${state}` })
+      return { content: paragraphs(await newOutputOf(command, outputs), state) }
     },
   }
 }

@@ -37,7 +37,7 @@ const DESCRIPTION = `Runs a command in bash and gives its output and errors toge
 - Every call starts a new shell in the project root: cd and variables do not carry over.
 - Standard input is empty and there is no terminal, so pass the flags that keep a program from asking.
 - Use Read, Edit, Write, Glob and Grep for files, not cat, sed, echo or find: they keep each file's encoding and line ends.
-- Long output keeps its start and its end.
+- Of long output you get the start and the end, and a file with the rest.
 - For anything that keeps running, set run_in_background instead of using &. It goes on in a terminal tab; read it with BashOutput and end it with KillShell.`
 
 export const describedBash: DescribedTool<Input> = {

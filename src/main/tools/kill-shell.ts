@@ -14,13 +14,13 @@ export function killShellTool(terminals: Terminals): Tool<ShellInput> {
     description: 'Ends a background command and every process that it started, and gives its last output.',
     kind: 'command',
     needs: () => ({}),
-    async run({ shell_id: id }, { turn }) {
+    async run({ shell_id: id }, { turn, outputs }) {
       const command = terminals.findBackground(id, turn.conversation)
       if (!command) return unknownShell(id)
       const { exitCode } = command.info
       await Promise.all([command.running?.session.end(), command.running?.finished])
       const state = exitCode === undefined ? 'Ended.' : `It had already ended with exit status ${exitCode}.`
-      return { content: `${newOutputOf(command)}\n\n${state}` }
+      return { content: `${await newOutputOf(command, outputs)}\n\n${state}` }
     },
   }
 }

@@ -1,10 +1,7 @@
-import type { Dirent } from 'node:fs'
-import { readdir } from 'node:fs/promises'
-import { join, posix } from 'node:path'
+import { posix } from 'node:path'
 import { z } from 'zod'
-import { codeOf } from '../support/errors'
-import { denialsOf } from './files/denied'
 import { pathField } from './files/path-field'
+import { unlistedIn, withFolders } from './search/left-out'
 import { below, visibleFiles } from './search/project-files'
 import { capped, openFolder } from './search/scope'
 import { callOnPath, searchedIn } from './summaries'
@@ -14,32 +11,16 @@ const MAX_ENTRIES = 500
 
 const input = z.object({ path: pathField('The folder to list') })
 
-/** Undefined for a folder that is not on disk, or may not be opened. */
-async function entriesOf(absolute: string): Promise<Dirent[] | undefined> {
-  try {
-    return await readdir(absolute, { withFileTypes: true })
-  } catch (error) {
-    if (['ENOENT', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) return undefined
-    throw error
-  }
-}
-
 async function list(folder: AllowedPath, context: ToolContext): Promise<ToolResult> {
-  const { name, path, location } = await openFolder(folder, context)
+  const { name } = await openFolder(folder, context)
   const files = await visibleFiles(name, context)
   const rows = new Set(files.map((file) => (below(name, file) ?? file).replace(/\/[^]*/, '/')))
 
   // ripgrep lists neither links nor empty folders.
-  const denyingRule = denialsOf(context.settings)
   let leftOut = 0
-  for (const entry of (await entriesOf(location)) ?? []) {
-    const entryName = posix.join(name, entry.name)
-    if (rows.has(entry.name) || rows.has(`${entry.name}/`)) continue
-    const isLent = path !== undefined && context.folder.locate(entryName) !== join(location, entry.name)
-    if (isLent || denyingRule(entry.isDirectory() ? `${entryName}/` : entryName)) leftOut++
-    else if (entry.isSymbolicLink()) rows.add(`${entry.name} (symbolic link)`)
-    else if (entry.isDirectory() && (await entriesOf(join(location, entry.name)))?.length === 0)
-      rows.add(`${entry.name}/`)
+  for (const { name: child, kind } of await unlistedIn(folder, withFolders(files), context)) {
+    if (kind === 'link') rows.add(`${posix.basename(child)} (symbolic link)`)
+    else if (kind === 'empty folder') rows.add(`${posix.basename(child)}/`)
     else leftOut++
   }
 

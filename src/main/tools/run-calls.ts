@@ -3,14 +3,19 @@ import { z } from 'zod'
 import { codeOf, messageOf, UserError } from '../support/errors'
 import { authorise } from './authorise'
 import { findTool } from './find-tool'
+import { takeInput } from './input'
 import { Refusal } from './refusals'
 import { createCallSkipper } from './skipped-calls'
 import type { AgentContext, CallListener, Needs, Tool, ToolCall, ToolContext, ToolResult } from './types'
-import { usableFields } from './usable-fields'
 
 const MAX_READS_AT_ONCE = 8
 
 const failure = (content: string): ToolResult => ({ content, isError: true })
+
+const withNote = ({ content, ...rest }: ToolResult, text: string): ToolResult => ({
+  ...rest,
+  content: typeof content === 'string' ? `${content}\n\n${text}` : [...content, { type: 'text', text }],
+})
 
 async function authoriseAndRun(tool: Tool, input: unknown, needs: Needs, context: ToolContext): Promise<ToolResult> {
   await tool.checkInput?.(input, context)
@@ -48,18 +53,18 @@ export async function runCalls(
   const skipper = createCallSkipper(context.folder)
 
   async function runUnlessSkipped({ id, input: sent }: ToolCall, tool: Tool): Promise<ToolResult> {
-    const input = tool.input.safeParse(sent)
-    const needs = await tool.needs(input.data ?? usableFields(tool.input, sent), root)
+    const { parsed: input, usable, unknownFields } = takeInput(tool.input, sent)
+    const needs = await tool.needs(usable, root)
     const skipped = skipper.reasonToSkip(tool.kind, needs)
     if (skipped !== undefined) return failure(skipped)
-    const callContext: ToolContext = { ...context, callId: id, progress: (update) => listener.progress(id, update) }
+    const callContext: ToolContext = { ...context, callId: id, tool: tool.name, progress: (update) => listener.progress(id, update) }
     const result = input.success
       ? await authoriseAndRun(tool, input.data, needs, callContext).catch((error: unknown) =>
           failureOf(error, tool.name, context),
         )
       : invalidInput(tool.name, input.error)
     if (tool.kind === 'write') skipper.noteWrite(tool.name, needs, result)
-    return result
+    return unknownFields.length > 0 ? withNote(result, `[${tool.name} has no ${unknownFields.join(' or ')}, so that was ignored.]`) : result
   }
 
   async function resultOf(call: ToolCall, tool: Tool | undefined): Promise<ToolResult> {

@@ -1,7 +1,7 @@
 import type { CallSummary } from '../../shared/conversation'
 import { findTool } from './find-tool'
+import { takeInput } from './input'
 import type { DescribedTool, ToolCall } from './types'
-import { usableFields } from './usable-fields'
 
 /** The input is whatever the model sent, so any field may be missing or of the wrong type. */
 export function summariseCall(
@@ -10,7 +10,7 @@ export function summariseCall(
   root: string,
 ): CallSummary {
   const tool = findTool(tools, name)
-  return tool ? tool.summarise(usableFields(tool.input, input), root) : { verb: name }
+  return tool ? tool.summarise(takeInput(tool.input, input).usable, root) : { verb: name }
 }
 
 export const shortPath = (spelled: string | undefined, root: string): string | undefined =>

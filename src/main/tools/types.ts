@@ -6,6 +6,7 @@ import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { ResolvedPath } from '../workspace/paths'
 import type { Cause, Workspace } from '../workspace/types'
+import type { SavedOutputs } from './commands/saved-outputs'
 import type { Reads } from './reads/reads'
 import type { Reason } from './refusals'
 
@@ -39,6 +40,7 @@ export interface AgentContext {
   folder: WorkFolder
   permissions: ConversationPermissions
   reads: Reads
+  outputs: SavedOutputs
   turn: Omit<Cause, 'author' | 'label'>
   signal: AbortSignal
   report: Report
@@ -59,6 +61,8 @@ export interface CallProgress extends Pick<ToolItem, 'ranIn' | 'walls' | 'lentWr
 
 export interface ToolContext extends AgentContext {
   callId: string
+  /** The name of the tool, as rules have it. */
+  tool: string
   /** Where its command has been allowed to run. */
   commandPlace?: CommandPlace
   progress(update: CallProgress): void

@@ -61,7 +61,7 @@ export interface Workspace {
   /** Oldest first, each with all of its files. */
   entriesAfter(id: number, filter?: { conversation?: string }): EntrySummary[]
   onEntry(listener: (entry: EntrySummary) => void): Unsubscribe
-  readonly timeline: Pick<Timeline, 'entry' | 'entries' | 'hasSeen' | 'tagged'>
+  readonly timeline: Pick<Timeline, 'entry' | 'entries' | 'changes' | 'hasSeen' | 'tagged'>
   readonly views: Views
   status(): HistoryStatus
 

@@ -1,7 +1,8 @@
 import type { ProjectSettings } from '../../settings/types'
 import type { SkillLibrary } from '../../tools/skill'
-import { folderGuidedBy, folderOfKey, HOME, scanFolder, type FolderGuidance, type Skill } from './scan'
-import { homeSource, projectSource } from './sources'
+import { folderGuidedBy, placeInProject, placesAround } from './places'
+import { AROUND, folderOfKey, scanPlace, type Guidance, type Keyed, type Skill } from './scan'
+import { GuidanceFiles } from './sources'
 
 /** Finds instructions and skills for one turn of one agent, in the folders that it works in. */
 export interface InstructionFinder extends SkillLibrary {
@@ -26,33 +27,34 @@ interface Options {
 const SKILLS_HEADING = 'Skills are available. When one fits the task, load it with the Skill tool before you start:'
 
 export function createInstructionFinder({ root, home, settings, givenBefore, onProblem }: Options): InstructionFinder {
-  const sources = { home: homeSource(home), project: projectSource(root, settings) }
+  const files = new GuidanceFiles(root, home, settings)
   const switchedOn = new Set(givenBefore)
   const touchedPaths = new Set<string>()
   /** Outer folders come before inner ones. Undefined: yet to be scanned. */
-  const folders = new Map<string, FolderGuidance | undefined>()
+  const folders = new Map<string, Guidance[] | undefined>()
   const visit = (folder: string): void => void (folders.has(folder) || folders.set(folder, undefined))
-  for (const folder of [HOME, '', ...[...switchedOn].map(folderOfKey)]) visit(folder)
+  for (const folder of [AROUND, '', ...[...switchedOn].map(folderOfKey)]) visit(folder)
 
-  async function scanned(): Promise<FolderGuidance[]> {
-    const all: FolderGuidance[] = []
+  async function scanned(): Promise<Guidance[]> {
+    const all: Guidance[] = []
     for (const [folder, known] of folders) {
-      const guidance = known ?? (await scanFolder(folder === HOME ? sources.home : sources.project, folder))
+      const places = known ? [] : folder === AROUND ? placesAround(root, home) : [placeInProject(root, folder)]
+      const guidance = known ?? (await Promise.all(places.map((place) => scanPlace(files, place, folder))))
       folders.set(folder, guidance)
-      all.push(guidance)
+      all.push(...guidance)
     }
     return all
   }
 
-  function isOn({ key, matches }: Skill): boolean {
+  function isOn({ key, matches }: Keyed): boolean {
     if (!matches || switchedOn.has(key)) return true
     const folder = folderOfKey(key)
-    const prefix = folder === HOME || folder === '' ? '' : `${folder}/`
+    const prefix = folder === AROUND || folder === '' ? '' : `${folder}/`
     return [...touchedPaths].some((path) => path.startsWith(prefix) && matches(path.slice(prefix.length)))
   }
 
   /** Of two skills with one name, the one that was found later, and so lies nearer to the work, counts. */
-  function skillsOf(all: FolderGuidance[]): Skill[] {
+  function skillsOf(all: Guidance[]): Skill[] {
     const skills = all.flatMap((guidance) => guidance.skills).filter(isOn)
     return [...new Map(skills.map((skill) => [skill.name, skill])).values()]
   }
@@ -75,7 +77,7 @@ export function createInstructionFinder({ root, home, settings, givenBefore, onP
     },
     async takeNew(given) {
       const all = await scanned()
-      const notes = all.flatMap((guidance) => guidance.notes).filter(({ key }) => !given.has(key))
+      const notes = all.flatMap((guidance) => guidance.notes).filter((note) => !given.has(note.key) && isOn(note))
       const distinct = notes.filter((note, index) => notes.findIndex(({ key }) => key === note.key) === index)
       for (const { text, isProblem } of distinct) if (isProblem) onProblem(text)
       const skills = skillsOf(all).filter(({ key }) => !given.has(key))

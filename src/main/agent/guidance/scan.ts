@@ -1,17 +1,19 @@
-import { posix } from 'node:path'
-import { messageOf } from '../../support/errors'
+import { basename, join } from 'node:path'
+import { messageOf, UserError } from '../../support/errors'
 import { hashSync } from '../../support/hash'
-import { parseSkill, type SkillFile } from './skill-file'
-import type { Source } from './sources'
+import { importsIn } from './imports'
+import type { Place } from './places'
+import { parseRulesFile, parseSkill, type SkillFile, type TiedToPaths } from './skill-file'
+import { WithheldError, type GuidanceFiles } from './sources'
 
-const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md']
-const SKILL_FOLDERS = ['.stet/skills', '.claude/skills']
+const DEEPEST_IMPORT = 5
+const MOST_IMPORTS = 100
 
-/** Stands for STET_HOME among the project's folders, none of which starts with a slash. */
-export const HOME = '/'
+/** Stands for all places around the project among its folders, none of which starts with a slash. */
+export const AROUND = '/'
 
 /** The key names a folder and a content, so that what has changed is given again and a copy is not. */
-interface Keyed {
+export interface Keyed extends TiedToPaths {
   key: string
 }
 
@@ -20,60 +22,83 @@ export interface Skill extends SkillFile, Keyed {
   directory: string
 }
 
-export interface FolderGuidance {
+export interface Guidance {
   /** Instructions, and words about files that could not be used. */
   notes: (Keyed & { text: string; isProblem?: boolean })[]
   skills: Skill[]
 }
 
-const keyOf = (folder: string, content: string): string => `${hashSync(content).slice(0, 16)}:${folder}`
 export const folderOfKey = (key: string): string => key.slice(key.indexOf(':') + 1)
 
-/** The folder whose guidance a file is part of, if it is. */
-export function folderGuidedBy(path: string): string | undefined {
-  const match = /^(?:(.*?)\/)??(?:AGENTS\.md|CLAUDE\.md|\.(?:stet|claude)\/skills\/[^/]+\/SKILL\.md)$/.exec(path)
-  return match ? (match[1] ?? '') : undefined
-}
+/** Reads the instructions and skills of one place, under the keys of `folder`. A file that cannot be used hides no other. */
+export async function scanPlace(files: GuidanceFiles, place: Place, folder: string): Promise<Guidance> {
+  const found: Guidance = { notes: [], skills: [] }
+  const imported = new Set<string>()
+  const keyOf = (content: string): string => `${hashSync(content).slice(0, 16)}:${folder}`
+  const read = (file: string): string | undefined => files.read(file, place.bounds)?.trim()
 
-function headingOf(folder: string, name: string): string {
-  if (folder === HOME) return `The person's own instructions for every project, from ${name}`
-  return folder ? `Instructions for work under ${folder}/, from ${name}` : `Instructions for this project, from ${name}`
-}
-
-/** Reads the instructions and skills that one folder has. A file that cannot be used does not hide the others. */
-export async function scanFolder(source: Source, folder: string): Promise<FolderGuidance> {
-  const found: FolderGuidance = { notes: [], skills: [] }
-  const inFolder = (path: string): string => (folder === HOME ? path : posix.join(folder, path))
-
-  async function attempt(path: string, work: () => void | Promise<void>): Promise<void> {
+  async function attempt(file: string, work: () => void | Promise<void>, { isImport = false } = {}): Promise<void> {
     try {
       await work()
     } catch (error) {
-      const text = `${source.nameOf(path)} was not loaded. ${messageOf(error)}`
-      found.notes.push({ key: keyOf(folder, text), text, isProblem: true })
+      // Whoever denied a file that is found by its name wants to hear nothing of it.
+      if (error instanceof WithheldError && !isImport) return
+      const text = `${files.nameOf(file)} was not loaded. ${messageOf(error)}`
+      found.notes.push({ key: keyOf(text), text, isProblem: true })
     }
   }
 
-  function addInstructions(path: string): void {
-    const content = source.read(path)?.trim()
-    if (!content) return
-    const text = `${headingOf(folder, source.nameOf(path))}. Follow them.\n\n${content}`
-    found.notes.push({ key: keyOf(folder, content), text })
+  async function addInstructions(file: string, body: string, matches?: TiedToPaths['matches'], depth = 0): Promise<void> {
+    const text = `${place.title}, from ${files.nameOf(file)}. Follow them.\n\n${body}`
+    found.notes.push({ key: keyOf(body), text, matches })
+    imported.add(file)
+    for (const other of importsIn(body, file)) await attempt(other, () => addImport(other, matches, depth + 1), { isImport: true })
+  }
+
+  async function addImport(file: string, matches: TiedToPaths['matches'], depth: number): Promise<void> {
+    if (imported.has(file)) return
+    const body = read(file)
+    // Other words after an `@`, such as a package's name, are no imports.
+    if (body === undefined && file.endsWith('.md')) throw new UserError('It is imported, but there is no such file.')
+    if (!body) return
+    if (depth > DEEPEST_IMPORT) throw new UserError(`Imports go at most ${DEEPEST_IMPORT} deep.`)
+    if (imported.size > MOST_IMPORTS) throw new UserError(`A folder can import at most ${MOST_IMPORTS} files.`)
+    await addInstructions(file, body, matches, depth)
+  }
+
+  async function addFirstOf(names: string[]): Promise<void> {
+    const count = found.notes.length
+    for (const file of names.map((name) => join(place.folder, name))) {
+      await attempt(file, async () => {
+        const body = found.notes.length === count && read(file)
+        if (body) await addInstructions(file, body)
+      })
+    }
+  }
+
+  async function addRules(file: string): Promise<void> {
+    const { body, matches } = await parseRulesFile(read(file) ?? '')
+    if (body) await addInstructions(file, body, matches)
   }
 
   async function addSkill(directory: string): Promise<void> {
-    const text = source.read(`${directory}/SKILL.md`)
-    const skill = text && (await parseSkill(text, posix.basename(directory)))
+    const text = read(join(directory, 'SKILL.md'))
+    const skill = text && (await parseSkill(text, basename(directory)))
     if (!skill || found.skills.some(({ name }) => name === skill.name)) return
-    const key = keyOf(folder, `${skill.name}\n${skill.description}`)
-    found.skills.push({ ...skill, key, directory: source.nameOf(directory) })
+    found.skills.push({ ...skill, key: keyOf(`${skill.name}\n${skill.description}`), directory: files.nameOf(directory) })
   }
 
-  for (const path of INSTRUCTION_FILES.map(inFolder)) await attempt(path, () => addInstructions(path))
-  for (const parent of folder === HOME ? ['skills'] : SKILL_FOLDERS.map(inFolder)) {
+  for (const names of place.instructions) await addFirstOf(names)
+  for (const parent of place.rules.map((name) => join(place.folder, name))) {
     await attempt(parent, async () => {
-      for (const name of source.list(parent)) {
-        await attempt(`${parent}/${name}/SKILL.md`, () => addSkill(`${parent}/${name}`))
+      const names = files.list(parent, { recursive: true }).filter((name) => name.endsWith('.md'))
+      for (const file of names.map((name) => join(parent, name))) await attempt(file, () => addRules(file))
+    })
+  }
+  for (const parent of place.skills.map((name) => join(place.folder, name))) {
+    await attempt(parent, async () => {
+      for (const directory of files.list(parent).map((name) => join(parent, name))) {
+        await attempt(join(directory, 'SKILL.md'), () => addSkill(directory))
       }
     })
   }

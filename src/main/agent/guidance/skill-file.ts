@@ -1,38 +1,32 @@
 import ignore from 'ignore'
 import { z } from 'zod'
-import { UserError } from '../../support/errors'
 import { firstLine } from '../text'
+import { pathsField, splitFrontMatter } from './front-matter'
 
-const FRONT_MATTER = /^---[ \t]*\n([\s\S]*?\n)?---[ \t]*(?:\n|$)/
 const DESCRIPTION_CHARACTERS = 1024
 
-const frontMatterSchema = z.object({
+const skillFields = z.object({
   name: z.coerce.string().trim().nullish(),
   description: z.coerce.string().nullish(),
-  paths: z.union([z.array(z.string()), z.string().transform((text) => text.split(/,(?![^{]*\})/))]).nullish(),
+  paths: pathsField,
   'disable-model-invocation': z.boolean().nullish(),
 })
 
-export interface SkillFile {
-  name: string
-  description: string
-  body: string
-  /** For a skill that is tied to paths: whether a path, relative to the folder that has the skill, switches it on. */
+export interface TiedToPaths {
+  /** Whether a path, relative to the folder that has the file, switches it on. Unset for one that is always on. */
   matches?: (path: string) => boolean
 }
 
-async function parseFrontMatter(yaml: string): Promise<z.infer<typeof frontMatterSchema>> {
-  const { parseDocument } = await import('yaml')
-  const document = parseDocument(yaml)
-  const [fault] = document.errors
-  if (fault) throw new UserError(`Its front matter is not valid YAML: ${firstLine(fault.message, 200)}`)
-  const { data, error } = frontMatterSchema.safeParse(document.toJS() ?? {})
-  if (data) return data
-  throw new UserError(`Its front matter has a wrong value for ${error.issues[0]?.path.join('.') || 'its keys'}.`)
+export interface SkillFile extends TiedToPaths {
+  name: string
+  description: string
+  body: string
 }
 
 /** Patterns read as in `.gitignore`, with `{a,b}` as well. */
-async function matcherOf(patterns: string[]): Promise<(path: string) => boolean> {
+async function matcherOf(written: string[] | null | undefined): Promise<TiedToPaths['matches']> {
+  const patterns = written?.map((pattern) => pattern.trim()).filter(Boolean) ?? []
+  if (patterns.length === 0) return undefined
   const { default: picomatch } = await import('picomatch')
   const plain = ignore().add(patterns)
   const braced = patterns
@@ -43,15 +37,18 @@ async function matcherOf(patterns: string[]): Promise<(path: string) => boolean>
 
 /** Undefined for a skill that is not meant for the model. */
 export async function parseSkill(text: string, folderName: string): Promise<SkillFile | undefined> {
-  const [whole = '', yaml] = FRONT_MATTER.exec(text) ?? []
-  const fields = yaml ? await parseFrontMatter(yaml) : {}
+  const { fields, body } = await splitFrontMatter(text, skillFields)
   if (fields['disable-model-invocation']) return undefined
-  const body = text.slice(whole.length).trim()
-  const patterns = fields.paths?.map((pattern) => pattern.trim()).filter(Boolean) ?? []
   return {
     name: fields.name || folderName,
     description: firstLine(fields.description?.replace(/\s+/g, ' ') || body, DESCRIPTION_CHARACTERS),
     body,
-    matches: patterns.length > 0 ? await matcherOf(patterns) : undefined,
+    matches: await matcherOf(fields.paths),
   }
+}
+
+/** A file of `.claude/rules`: instructions that may be tied to paths as a skill is. */
+export async function parseRulesFile(text: string): Promise<TiedToPaths & { body: string }> {
+  const { fields, body } = await splitFrontMatter(text, z.object({ paths: pathsField }))
+  return { body, matches: await matcherOf(fields.paths) }
 }

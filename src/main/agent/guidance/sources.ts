@@ -1,21 +1,12 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
-import { denyMatcher } from '../../permissions/path-rules'
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { sep } from 'node:path'
+import { denyMatcher, isAllowedByRule } from '../../permissions/path-rules'
 import type { ProjectSettings } from '../../settings/types'
 import { isMissing, UserError } from '../../support/errors'
-import { textViewOf } from '../../text/encoding'
-import { resolvePath } from '../../workspace/paths'
+import { isBinary, textViewOf } from '../../text/encoding'
+import { isUncPath, pathWithin, resolvePath } from '../../workspace/paths'
 
 const MOST_BYTES = 256 * 1024
-
-/** A tree that instructions and skills are read from. Paths are relative to it. */
-export interface Source {
-  /** Undefined when there is no such file, or the agent may not see it. Throws when it cannot be read. */
-  read(path: string): string | undefined
-  list(folder: string): string[]
-  /** How the model should refer to a path. */
-  nameOf(path: string): string
-}
 
 function unlessMissing<Value>(look: () => Value): Value | undefined {
   try {
@@ -26,30 +17,47 @@ function unlessMissing<Value>(look: () => Value): Value | undefined {
   }
 }
 
-function readText(file: string): string | undefined {
-  const stats = unlessMissing(() => statSync(file))
-  if (!stats?.isFile()) return undefined
-  if (stats.size > MOST_BYTES) throw new UserError(`It is larger than ${MOST_BYTES / 1024} KB.`)
-  return textViewOf(readFileSync(file))
+/** The file is there, but the model may not see it. */
+export class WithheldError extends UserError {}
+
+/** Reads the files that guide an agent. Paths are absolute. */
+export class GuidanceFiles {
+  constructor(
+    private readonly root: string,
+    private readonly home: string,
+    private readonly settings: ProjectSettings,
+  ) {}
+
+  /** How the model should refer to a path. */
+  nameOf(file: string): string {
+    return pathWithin(this.root, file) ?? file.replaceAll(sep, '/')
+  }
+
+  list(folder: string, { recursive = false } = {}): string[] {
+    return unlessMissing(() => readdirSync(folder, { recursive, encoding: 'utf8' }).sort()) ?? []
+  }
+
+  /** Undefined when there is no such file. No link or import leads past a deny rule or, unasked, out of `bounds`. */
+  read(file: string, bounds: string | undefined): string | undefined {
+    const stats = isUncPath(file) ? undefined : unlessMissing(() => statSync(file, { throwIfNoEntry: false }))
+    if (!stats?.isFile()) return undefined
+    const { absolute } = resolvePath(this.root, file)
+    const denyingRule = denyMatcher(this.settings.current(), 'read')
+    const rule = denyingRule(this.nameOf(absolute)) ?? denyingRule(this.nameOf(file))
+    if (rule !== undefined) throw new WithheldError(`The rule ${rule} denies it.`)
+    if (bounds !== undefined) this.#assertWithin(bounds, absolute)
+    if (stats.size > MOST_BYTES) throw new UserError(`It is larger than ${MOST_BYTES / 1024} KB.`)
+    const bytes = readFileSync(absolute)
+    if (isBinary(bytes)) throw new UserError('It is not text.')
+    return textViewOf(bytes)
+  }
+
+  #assertWithin(bounds: string, absolute: string): void {
+    const { settings } = this
+    if (pathWithin(realpathSync.native(this.home), absolute) !== undefined) throw new WithheldError("It is among Stet's own files.")
+    if (pathWithin(bounds, absolute) !== undefined || settings.isTrusted()) return
+    const name = this.nameOf(absolute)
+    if (isAllowedByRule(settings.current(), 'Read', name)) return
+    throw new WithheldError(`It lies outside the repository. To let it in, allow the rule Read(${name}).`)
+  }
 }
-
-const namesIn = (folder: string): string[] => unlessMissing(() => readdirSync(folder).sort()) ?? []
-
-/** The person's own, in STET_HOME. */
-export const homeSource = (home: string): Source => ({
-  read: (path) => readText(join(home, path)),
-  list: (folder) => namesIn(join(home, folder)),
-  nameOf: (path) => join(home, path),
-})
-
-/** A link cannot bring a denied file, or one outside the project, into the prompt. */
-export const projectSource = (root: string, settings: ProjectSettings): Source => ({
-  read(spelled) {
-    if (!unlessMissing(() => statSync(join(root, spelled), { throwIfNoEntry: false }))) return undefined
-    const { absolute, path } = resolvePath(root, spelled)
-    const denyingRule = denyMatcher(settings.current(), 'read')
-    return path === undefined || denyingRule(path) || denyingRule(spelled) ? undefined : readText(absolute)
-  },
-  list: (folder) => namesIn(join(root, folder)),
-  nameOf: (path) => path,
-})

@@ -2,6 +2,7 @@ import type { EntrySummary } from '../../../shared/timeline'
 import { denyMatcher } from '../../permissions/path-rules'
 import type { Workspace } from '../../workspace/types'
 import type { Agent } from '../loop/agent'
+import { netChangesOf } from './net-changes'
 import { wordNotices } from './wording'
 
 /** A conversation that is taken up after weeks hears only of the latest entries. */
@@ -32,9 +33,11 @@ export async function takeChanges(
   for (const { files } of entries) for (const { path } of files) instructions.changed(path)
 
   const denyingRule = denyMatcher(settings.current(), 'read')
+  const others = entries.filter(({ author, conversation }) => author !== 'agent' || conversation !== turn.conversation)
   const notices = wordNotices({
     read: found.filter(({ path }) => !denyingRule(path)),
-    entries: entries.filter(({ author, conversation }) => author !== 'agent' || conversation !== turn.conversation),
+    entries: others,
+    net: netChangesOf(workspace.timeline.changes({ entries: others.map(({ id }) => id) })),
     conversation: turn.conversation,
     isDenied: (path) => denyingRule(path) !== undefined,
     isKnown: reads.has,

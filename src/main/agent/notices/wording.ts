@@ -1,8 +1,11 @@
 import type { EntrySummary } from '../../../shared/timeline'
+import { counted } from '../../text/words'
 import type { ReadNotice } from '../../tools/types'
-import { cappedList, firstLine } from '../text'
+import { firstLine } from '../text'
+import type { NetChange } from './net-changes'
 
 const MOST_CAUSES = 3
+const MOST_NAMED = 20
 const LABEL_CHARACTERS = 200
 
 export interface Changes {
@@ -10,6 +13,8 @@ export interface Changes {
   read: ReadNotice[]
   /** What the timeline recorded since the agent last heard, oldest first, without the agent's own edits. */
   entries: EntrySummary[]
+  /** What is left of those, by path. */
+  net: Map<string, NetChange>
   conversation: string | undefined
   isDenied(path: string): boolean
   /** The agent has a current view of it. */
@@ -35,34 +40,29 @@ function causeOf({ author, label, ambiguous, conversation }: EntrySummary, own: 
   }
 }
 
-/** One notice for each file that the agent has read, and one list of the rest. */
-export function wordNotices({ read, entries, conversation, isDenied, isKnown }: Changes): string[] {
-  const causesByPath = new Map<string, { causes: Set<string>; change: string }>()
-  for (const entry of entries) {
-    // A command line can spell out what it wrote.
-    const isWithheld = entry.author === 'terminal' && entry.files.some(({ path }) => isDenied(path))
-    const cause = isWithheld ? 'the person, in their terminal' : causeOf(entry, conversation)
-    for (const { path, change } of entry.files) {
-      const earlier = causesByPath.get(path)
-      const isStillNew = earlier?.change === 'added' && change === 'modified'
-      causesByPath.set(path, {
-        causes: (earlier?.causes ?? new Set<string>()).add(cause),
-        change: isStillNew ? 'added' : change,
-      })
-    }
-  }
-  const by = (path: string): string => {
-    const causes = [...(causesByPath.get(path)?.causes ?? [])].slice(-MOST_CAUSES)
-    return causes.length > 0 ? ` by ${causes.join(', and by ')}` : ''
+/** One notice for each cause: the diffs of the files that the agent has read, and a list of the rest. */
+export function wordNotices({ read, entries, net, conversation, isDenied, isKnown }: Changes): string[] {
+  const causes = new Map(
+    entries.map((entry) => {
+      // A command line can spell out what it wrote.
+      const isWithheld = entry.author === 'terminal' && entry.files.some(({ path }) => isDenied(path))
+      return [entry.id, isWithheld ? 'the person, in their terminal' : causeOf(entry, conversation)]
+    }),
+  )
+  const byHeading = new Map<string, { diffs: string[]; names: string[] }>()
+  function noticeOf(path: string): { diffs: string[]; names: string[] } {
+    const named = [...new Set(net.get(path)?.entries.map((id) => causes.get(id)))].slice(-MOST_CAUSES)
+    const heading = named.length > 0 ? `Changed by ${named.join(', and by ')}:` : 'No longer as you last saw it:'
+    const notice = byHeading.get(heading) ?? { diffs: [], names: [] }
+    byHeading.set(heading, notice)
+    return notice
   }
 
-  const notices = read.map(({ path, text }) => {
-    const news = causesByPath.has(path) ? `was changed${by(path)}` : 'now differs from what you last saw'
-    return `${path} ${news}:\n${text}`
-  })
+  for (const { path, text } of read) noticeOf(path).diffs.push(text.startsWith('--- ') ? text.trimEnd() : `${path}: ${text}`)
   const told = new Set(read.map(({ path }) => path))
-  const others = [...causesByPath].filter(([path]) => !told.has(path) && !isKnown(path) && !isDenied(path))
-  if (others.length === 0) return notices
-  const list = cappedList(others.map(([path, { change }]) => `${path}: ${change}${by(path)}`))
-  return [...notices, `${read.length > 0 ? 'Other files' : 'Files'} that changed:\n${list}`]
+  const others = [...net].filter(([path]) => !told.has(path) && !isKnown(path) && !isDenied(path))
+  for (const [path, { change }] of others.slice(0, MOST_NAMED)) noticeOf(path).names.push(`- ${path}: ${change}`)
+
+  const notices = [...byHeading].map(([heading, { diffs, names }]) => [heading, ...diffs, ...names].join('\n'))
+  return others.length > MOST_NAMED ? [...notices, `Also changed: ${counted(others.length - MOST_NAMED, 'more file')}.`] : notices
 }

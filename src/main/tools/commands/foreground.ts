@@ -1,7 +1,7 @@
 // Runs a Bash call to its end, on the project or in a copy of it.
 import type { Ending } from '../../../shared/draft'
 import type { ProgramPlace } from '../../support/program'
-import { CappedOutput } from '../../terminal/capped-output'
+import { AgentOutput } from '../../terminal/capped-output'
 import { streamLiveOutput } from '../../terminal/live-output'
 import { CONVERSATION_VARIABLE } from '../../terminal/programs'
 import { runCommand } from '../../terminal/run-command'
@@ -14,6 +14,7 @@ import { endRecording } from './recording'
 
 export const DEFAULT_TIMEOUT_MS = 120_000
 export const LONGEST_TIMEOUT_MS = 600_000
+const MOST_SAVED_CHARACTERS = 10_000_000
 
 interface Input {
   command: string
@@ -39,10 +40,10 @@ const resultOf = (input: Input, ending: Ending, output: string, effects?: string
 async function execute(
   input: Input,
   place: Pick<ProgramPlace, 'cwd'> & Partial<ProgramPlace>,
-  { signal, progress, turn }: ToolContext,
+  { signal, progress, turn, outputs, workspace }: ToolContext,
   terminals: Pick<Terminals, 'adopt'>,
 ): Promise<{ ending: Ending; output: string }> {
-  const output = new CappedOutput()
+  const output = new AgentOutput(MOST_SAVED_CHARACTERS)
   const live = streamLiveOutput((text) => progress({ output: text }))
   const ending = await runCommand({
     ...place,
@@ -56,7 +57,9 @@ async function execute(
     },
     onLeftRunning: (leftover) => terminals.adopt(leftover),
   }).finally(live.end)
-  return { ending, output: output.take() }
+  const { sent, whole } = output.take()
+  const note = whole && (await outputs.save(whole.replaceAll(place.cwd, () => workspace.root)))
+  return { ending, output: note ? paragraphs(sent.trimEnd(), note) : sent }
 }
 
 export async function runOnProject(

@@ -1,8 +1,10 @@
-import { posix } from 'node:path'
+import { dirname, posix } from 'node:path'
 import { distance } from 'fastest-levenshtein'
 import { Refusal } from '../refusals'
+import { entriesOf } from '../search/left-out'
 import { visibleFiles } from '../search/project-files'
 import type { AllowedPath, ToolContext } from '../types'
+import { denialsOf } from './denied'
 
 const MAX_SUGGESTIONS = 3
 const MAX_TYPOS = 2
@@ -27,9 +29,21 @@ function resemblerOf(wanted: string): (path: string) => boolean {
   }
 }
 
+/** Names in the same folder that read the same, as with another kind of space. That holds outside the project too. */
+async function lookAlikesOf({ name, location }: AllowedPath, { settings, tool }: ToolContext): Promise<string[]> {
+  const denyingRule = denialsOf(settings, 'read', tool)
+  const [wanted] = nameAndStem(name)
+  return ((await entriesOf(dirname(location))) ?? [])
+    .filter((entry) => nameAndStem(entry.name)[0] === wanted)
+    .map((entry) => posix.join(posix.dirname(name), entry.name))
+    .filter((other) => other !== name && !denyingRule(other))
+}
+
 /** The refusal for a path with nothing at it, naming the files that may have been meant. */
-export async function missing({ name, path }: AllowedPath, context: ToolContext): Promise<Refusal> {
-  if (path === undefined) return new Refusal(name, { kind: 'missing', similar: [] })
+export async function missing(allowed: AllowedPath, context: ToolContext): Promise<Refusal> {
+  const { name, path } = allowed
+  const lookAlikes = await lookAlikesOf(allowed, context)
+  if (path === undefined || lookAlikes.length > 0) return new Refusal(name, { kind: 'missing', similar: lookAlikes })
   const candidates = await visibleFiles('.', context, resemblerOf(path))
   const remoteness = (other: string): number =>
     distance(other, path) + (posix.dirname(other) === posix.dirname(path) ? 0 : 2)

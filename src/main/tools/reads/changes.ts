@@ -8,6 +8,7 @@ import { createDiffer } from '../../text/diff/differ'
 import { isBinary } from '../../text/encoding'
 import { settledStampOf } from '../../workspace/disk'
 import { loadContent } from '../files/content'
+import { hunksSeen } from './seen-hunks'
 import type { SeenFile } from './views'
 
 const MAX_DIFF_CHARACTERS = 8000
@@ -39,20 +40,20 @@ export async function presentContent(
   }
 }
 
-/** The diff from what the agent saw. Undefined where it would be too long, or could mislead. */
+/** The diff of the lines that the agent saw. Undefined where it would be too long, or could mislead. */
 export async function diffSince(
   path: string,
-  { content, encoding }: SeenFile,
+  { content, encoding, unseen }: SeenFile,
   now: Buffer,
-): Promise<string | undefined> {
+): Promise<ReturnType<typeof hunksSeen> | undefined> {
   if (!content || isBinary(now, encoding)) return undefined
   if (Math.abs(now.length - content.bytes.length) > MAX_DIFF_CHARACTERS * 4) return undefined
   // The file may have been converted, and the encoding that was named for it no longer hold.
   if (encoding !== undefined && isUtf8(now) && !(isAscii(now) && isUtf8(content.bytes))) return undefined
   const differ = createDiffer()
   try {
-    const diff = await differ.unified({ path, before: content.bytes, after: now, encoding })
-    return diff.length <= MAX_DIFF_CHARACTERS ? diff : undefined
+    const diff = hunksSeen(await differ.unified({ path, before: content.bytes, after: now, encoding }), unseen)
+    return diff.text && diff.text.length <= MAX_DIFF_CHARACTERS ? diff : undefined
   } finally {
     await differ.close()
   }

@@ -79,8 +79,8 @@ export function createReads(settings: ProjectSettings): Reads {
     if (!content) return WAS_DELETED
     if (!view || !diff) return READ_AGAIN
     sent.set(path, viewOfContent(content, view.encoding, ALL_LINES))
-    unsent.set(path, viewOfContent(content, view.encoding, view.unseen.length === 0 ? [] : ALL_LINES))
-    return diff
+    unsent.set(path, viewOfContent(content, view.encoding, diff.unseen))
+    return diff.text
   }
 
   async function takeNotices(folder: Pick<WorkFolder, 'locate' | 'resolve'>): Promise<ReadNotice[]> {

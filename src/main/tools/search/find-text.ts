@@ -8,12 +8,22 @@ export interface Query {
   pattern: string
   ignoreCase?: boolean
   multiline?: boolean
+  type?: string
 }
 
 export interface Hit {
   name: string
   /** Matching lines. */
   count: number
+}
+
+interface Layout {
+  start: string
+  /** Lines around each match. */
+  before: number
+  after: number
+  isNumbered: boolean
+  limit: number
 }
 
 const MAX_COLUMNS = 500
@@ -35,13 +45,13 @@ export async function findHits(
   wanted: (name: string) => boolean,
   context: ToolContext,
 ): Promise<Hit[]> {
-  const denyingRule = denialsOf(context.settings)
+  const denyingRule = denialsOf(context.settings, 'read', context.tool)
   const hits: Hit[] = []
   await walk(start, {
     root: searchRootOf(start, context),
     signal: context.signal,
     record: /([^\0]*)\0(\d+)\r?\n/,
-    flags: ['--count', ...flagsOf(query)],
+    flags: ['--count', ...(query.type ? [`--type=${query.type}`] : []), ...flagsOf(query)],
     onFile(name, [count]) {
       if (wanted(name) && !denyingRule(name)) hits.push({ name, count: Number(count) })
     },
@@ -53,10 +63,10 @@ export async function findHits(
 export async function matchingLines(
   query: Query,
   hits: Hit[],
-  { start, around, limit }: { start: string; around: number; limit: number },
+  { start, before, after, isNumbered, limit }: Layout,
   context: ToolContext,
 ): Promise<string[]> {
-  const layout = ['--line-number', '--no-heading', '--no-context-separator', `--context=${around}`]
+  const layout = ['--line-number', '--no-heading', '--no-context-separator', `--before-context=${before}`, `--after-context=${after}`]
   const bounds = ['--threads=1', '--text', `--max-columns=${MAX_COLUMNS}`, '--max-columns-preview']
   const rows: string[] = []
   for (let done = 0; done < hits.length && rows.length < limit; done += FILES_PER_RUN) {
@@ -67,7 +77,7 @@ export async function matchingLines(
       paths: hits.slice(done, done + FILES_PER_RUN).map(({ name }) => name),
       record: /([^\0]*)\0(\d+)([:-])([^\n]*)\n/,
       onRecord([printed = '', line, mark, text = '']) {
-        rows.push(`${nameOf(printed)}${mark}${line}${mark}${text.replace(/\r$/, '')}`)
+        rows.push(`${nameOf(printed)}${isNumbered ? `${mark}${line}` : ''}${mark}${text.replace(/\r$/, '')}`)
         return rows.length < limit
       },
     })

@@ -10,12 +10,14 @@ interface Listing {
   /** A name from the root, or absolute. */
   start?: string
   wanted?: (name: string) => boolean
+  /** The tool whose own deny rules count too. */
+  tool?: string
   signal?: AbortSignal
 }
 
 /** The files on disk that are neither ignored nor denied, in no set order. */
-export async function listProjectFiles({ root, settings, start = '.', wanted, signal }: Listing): Promise<string[]> {
-  const denyingRule = denialsOf(settings)
+export async function listProjectFiles({ root, settings, start = '.', wanted, tool, signal }: Listing): Promise<string[]> {
+  const denyingRule = denialsOf(settings, 'read', tool)
   const names: string[] = []
   await walk(start, {
     root,
@@ -49,6 +51,6 @@ export async function visibleFiles(
   context: ToolContext,
   wanted?: (name: string) => boolean,
 ): Promise<string[]> {
-  const { settings, signal } = context
-  return (await listProjectFiles({ root: searchRootOf(start, context), settings, start, wanted, signal })).sort()
+  const { settings, tool, signal } = context
+  return (await listProjectFiles({ root: searchRootOf(start, context), settings, start, wanted, tool, signal })).sort()
 }

@@ -2,7 +2,6 @@ import { missing } from '../files/missing'
 import { statsAt } from '../files/open'
 import { Refusal } from '../refusals'
 import type { AllowedPath, ToolContext } from '../types'
-import { below } from './project-files'
 
 /** Where a search starts. */
 export async function openScope(
@@ -19,14 +18,6 @@ export async function openFolder(allowed: AllowedPath, context: ToolContext): Pr
   const scope = await openScope(allowed, context)
   if (!scope.isFolder) throw new Refusal(scope.name, { kind: 'not-a-folder' })
   return scope
-}
-
-/** Matches names under `start`. A pattern without `/` matches a file's own name at any depth, and `!` negates. */
-export async function globMatcher(pattern: string, start: string): Promise<(name: string) => boolean> {
-  const { default: picomatch } = await import('picomatch')
-  const isMatch = picomatch(pattern, { dot: true })
-  if (!pattern.includes('/')) return (name) => isMatch(name.slice(name.lastIndexOf('/') + 1))
-  return (name) => isMatch(below(start, name) || name)
 }
 
 /** At most `limit` rows, and then how many were left out. */

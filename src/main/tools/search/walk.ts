@@ -1,8 +1,11 @@
+import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
+import { ancestorsOf } from '../../history/project-path'
+import { IgnoreRules } from '../../workspace/sweep/ignore-rules'
 import { nameOf, ripgrep, type Search } from './ripgrep'
 
-const WALK_FLAGS = ['--hidden', '--glob=!.git', '--glob=!node_modules/']
+const WALK_FLAGS = ['--hidden', '--glob=!.git']
 const IGNORE_SOURCES = ['.gitignore', '.ignore', '.rgignore', '.git']
 
 /** A record of ripgrep's that is only a file's name. */
@@ -25,11 +28,24 @@ async function reachedFromTop(start: string, { root, signal }: Walk): Promise<Se
   return names.size > 0 ? names : undefined
 }
 
-/** Runs ripgrep on the files at or under `start` that the project's own ignore files leave. */
+/** Whether the rules ignore the folder, one above it, or all that could be in it. */
+function isIgnored(root: string, start: string): boolean {
+  if (start === '.' || isAbsolute(start)) return false
+  const markersIn = (folder: string): string[] => ['.git', '.gitignore'].filter((name) => existsSync(join(root, folder, name)))
+  let rules = new IgnoreRules(root).inside('', markersIn(''))
+  for (const folder of [...ancestorsOf(start), start]) {
+    if (rules.ignoresFolder(folder)) return true
+    rules = rules.inside(folder, markersIn(folder))
+  }
+  return rules.ignoresFile(`${start}/${randomUUID()}`)
+}
+
+/** Runs ripgrep on the files at or under `start` that the project's own ignore files leave, or on all in an ignored folder. */
 export async function walk(start: string, search: Walk): Promise<void> {
-  const flags = [...search.flags, ...WALK_FLAGS]
+  const takesAll = isIgnored(search.root, start)
+  const flags = [...search.flags, ...WALK_FLAGS, takesAll ? '--no-ignore' : '--glob=!node_modules/']
   let reached: Set<string> | undefined
-  if (!existsSync(join(search.root, '.git'))) {
+  if (!takesAll && !existsSync(join(search.root, '.git'))) {
     flags.push('--no-require-git')
     // With no repository to stop at, ripgrep obeys the ignore files of all folders above `start`, or of none.
     if (!isAbsolute(start) && hasIgnoreFileAbove(search.root)) {
