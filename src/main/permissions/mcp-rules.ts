@@ -1,6 +1,7 @@
 // A tool's name is also its rule, so both are spelled here.
 import type { Settings } from '../../shared/settings-schema'
 import { hashSync } from '../support/hash'
+import { denyRulesFor, isBare, matchesWildcards, parseRule, type Rule, type Ruling } from './rules'
 
 /** What every model API takes of a tool's name. */
 const LONGEST_NAME = 64
@@ -27,19 +28,17 @@ export function splitMcpName(name: string): { server: string; tool: string } | u
   return server === undefined ? undefined : { server, tool }
 }
 
-function covers(rule: string, name: string): boolean {
+function covers({ tool: rule, pattern }: Rule, name: string): boolean {
   const named = splitMcpName(rule)
-  if (!named) return false
-  const isWholeServer = named.tool === '' || named.tool === '*'
-  return isWholeServer
-    ? serverKeyOf(named.server) === splitMcpName(name)?.server
-    : mcpToolName(named.server, named.tool) === name
+  if (!named || pattern !== undefined || named.server.includes('*')) return false
+  if (serverKeyOf(named.server) !== splitMcpName(name)?.server) return false
+  if (named.tool.includes('*')) return matchesWildcards(named.tool, splitMcpName(name)?.tool ?? '')
+  return named.tool === '' || mcpToolName(named.server, named.tool) === name
 }
 
-export type McpRuling = { kind: 'deny'; rule: string } | { kind: 'allow' | 'ask' }
-
-export function ruleOnMcpTool(name: string, { allow, deny }: Settings['permissions']): McpRuling {
-  const rule = deny.find((each) => covers(each, name))
-  if (rule !== undefined) return { kind: 'deny', rule }
-  return { kind: allow.some((each) => covers(each, name)) ? 'allow' : 'ask' }
+export function ruleOnMcpTool(name: string, permissions: Settings['permissions']): Ruling {
+  const naming = (rules: string[]): Rule | undefined => rules.map(parseRule).find((rule) => covers(rule, name))
+  const denying = naming(permissions.deny) ?? denyRulesFor(name, permissions).find(isBare)
+  if (denying) return { kind: 'deny', rule: denying.text }
+  return { kind: naming(permissions.allow) ? 'allow' : 'ask' }
 }

@@ -1,66 +1,69 @@
 import { homedir } from 'node:os'
-import { sep } from 'node:path'
+import { posix, sep } from 'node:path'
 import ignore from 'ignore'
-import { RULE_SYNTAX, type Settings } from '../../shared/settings-schema'
+import type { Settings } from '../../shared/settings-schema'
+import { matchesWildcards, parseRule, RULED_TOOLS } from './rules'
 
 export type Access = 'read' | 'write'
-
-const READ_TOOLS = ['Read', 'Glob', 'Grep', 'LS']
-const WRITE_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit', 'Delete', 'Move']
 
 const GIT_FOLDER = /(^|\/)\.git(\/|$)/i
 const ENV_FILE = /(^|\/)\.env(\.[^/]*)?$/i
 const ENV_TEMPLATE = /\.(example|sample|template)$/i
+const DRIVE = /^[A-Za-z]:(?=\/)/
 
-export interface Rule {
-  tool: string
-  pattern?: string
+const slashed = (path: string): string => path.replaceAll(sep, '/')
+
+/** What is left of an absolute pattern below a folder. There are several where it has `**`, and none where it misses. */
+function patternsBelow(pattern: string[], folder: string[]): string[] {
+  const [first, ...rest] = pattern
+  const [name, ...inner] = folder
+  if (first === undefined) return ['**']
+  if (name === undefined) return [pattern.join('/')]
+  if (first === '**') return [...patternsBelow(pattern, inner), ...(rest.length > 0 ? patternsBelow(rest, folder) : [])]
+  return matchesWildcards(first, name) ? patternsBelow(rest, inner) : []
 }
 
-export function parseRule(rule: string): Rule {
-  const [, tool = rule, pattern] = RULE_SYNTAX.exec(rule) ?? []
-  return { tool, pattern }
-}
-
-/** The deny rule that is `name` alone, or `name(argument)` to the letter. */
-export function ruleDenyingName(settings: Settings, name: string, argument?: string): string | undefined {
-  return settings.permissions.deny.find((rule) => {
-    const { tool, pattern = argument } = parseRule(rule)
-    return tool === name && pattern === argument
-  })
-}
-
-/** Spells a path rule the way that paths are matched: with `~` expanded, and from the project's top when it lies there. */
-export function anchorRule(rule: string, root: string): string {
-  const { tool, pattern } = parseRule(rule)
-  if (pattern === undefined || ![...READ_TOOLS, ...WRITE_TOOLS].includes(tool)) return rule
-  const slashed = (path: string): string => path.replaceAll(sep, '/')
-  const expanded = slashed(pattern).replace(/^~(?=\/)/, () => slashed(homedir()))
-  const top = slashed(root)
-  return `${tool}(${expanded.startsWith(`${top}/`) ? expanded.slice(top.length) : expanded.replace(/^[A-Za-z]:(?=\/)/, '')})`
+/** Spells a path rule the ways that paths are matched: from the project's top, and after `//` outside it. */
+export function anchorRule(text: string, root: string): string[] {
+  const { tool, pattern: written } = parseRule(text)
+  const subject = RULED_TOOLS[tool]?.subject
+  if (written === undefined || (subject !== 'read' && subject !== 'write')) return [text]
+  const top = slashed(root).replace(DRIVE, '')
+  const pattern = slashed(written)
+    .replace(/^~(?=\/|$)/, () => `/${slashed(homedir()).replace(DRIVE, '')}`)
+    .replace(/^\.\.\/.*/, (relative) => `/${posix.join(top, relative)}`)
+    .replace(process.platform === 'win32' ? /^(\/\/[A-Za-z]|[A-Za-z]:)(?=\/)/ : /^$/, '/')
+  if (!pattern.startsWith('/')) return [text]
+  const namesOf = (path: string): string[] => path.split('/').filter(Boolean)
+  const names = namesOf(pattern)
+  // One slash may as well start at the project's top, so it is taken for the system's only where it names the project.
+  if (!pattern.startsWith('//') && !pattern.startsWith(`${top}/`)) return [text]
+  const inProject = patternsBelow(names, namesOf(top)).map((rest) => `/${rest}${pattern.endsWith('/') && rest !== '**' ? '/' : ''}`)
+  return [...new Set([...inProject, ...(pattern.startsWith(`${top}/`) ? [] : [pattern])])].map((each) => `${tool}(${each})`)
 }
 
 /** Patterns read as in `.gitignore`. A path outside the project is matched without its root. */
-function matcherOf(rules: string[], tools: string[], ignorecase: boolean): (path: string) => string | undefined {
-  const matchers = rules.flatMap((rule) => {
-    const { tool, pattern = '**' } = parseRule(rule)
-    return tools.includes(tool) ? [{ rule, patterns: ignore({ ignorecase }).add(pattern.replace(/^\.\//, '/')) }] : []
+function matcherOf(rules: string[], tools: (string | undefined)[], ignorecase: boolean): (path: string) => string | undefined {
+  const matchers = rules.map(parseRule).flatMap(({ text, tool, pattern = '**', field }) => {
+    if (!tools.includes(tool) || field) return []
+    const patterns = ignore({ ignorecase }).add(pattern.replace(/^(\.\/|\/\/)/, '/'))
+    return { text, patterns, isOutsideOnly: pattern.startsWith('//') }
   })
   if (matchers.length === 0) return () => undefined
   return (path) => {
-    const rootless = path.replace(/^([A-Za-z]:(?=\/))?(\.{0,2}\/)*/, '')
+    const rootless = path.replace(DRIVE, '').replace(/^(\.{0,2}\/)*/, '')
     if (!ignore.isPathValid(rootless)) return undefined
-    return matchers.find(({ patterns }) => patterns.ignores(rootless))?.rule
+    const isAbsolute = path.replace(DRIVE, '').startsWith('/')
+    return matchers.find(({ patterns, isOutsideOnly }) => (isAbsolute || !isOutsideOnly) && patterns.ignores(rootless))?.text
   }
 }
 
 /**
- * Gives the rule that denies a path, written with `/`. What may not be read may not be written either.
- * Case is ignored, since the file system may ignore it too.
+ * Gives the rule that denies a path, written with `/`. `Read` and `Edit` stand for their families, and what may not be
+ * read may not be written either. Any other rule binds only its own `tool`. Case is ignored, as a file system may do.
  */
-export function denyMatcher(settings: Settings, access: Access): (path: string) => string | undefined {
-  const tools = access === 'read' ? READ_TOOLS : [...READ_TOOLS, ...WRITE_TOOLS]
-  const ownRule = matcherOf(settings.permissions.deny, tools, true)
+export function denyMatcher(settings: Settings, access: Access, tool?: string): (path: string) => string | undefined {
+  const ownRule = matcherOf(settings.permissions.deny, ['Read', tool, access === 'write' ? 'Edit' : undefined], true)
   return (path) => {
     if (GIT_FOLDER.test(path)) return '.git/**'
     if (ENV_FILE.test(path) && !ENV_TEMPLATE.test(path)) return '.env*'
@@ -70,18 +73,20 @@ export function denyMatcher(settings: Settings, access: Access): (path: string) 
 
 /** Whether an allow rule lets `tool` touch the path without a decision. `Edit` stands for every tool that writes. */
 export function isAllowedByRule(settings: Settings, tool: string, path: string): boolean {
-  const tools = [tool, WRITE_TOOLS.includes(tool) ? 'Edit' : 'Read']
+  const tools = [tool, RULED_TOOLS[tool]?.subject === 'write' ? 'Edit' : 'Read']
   return matcherOf(settings.permissions.allow, tools, false)(path) !== undefined
 }
 
+export const hasReadDenials = ({ permissions }: Settings): boolean =>
+  permissions.deny.some((rule) => parseRule(rule).tool === 'Read')
+
 /**
- * The absolute paths that read rules deny by name. A rule of one name, such as `/lib`, is taken to mean the project's,
+ * The absolute paths that `Read` rules deny by name. A rule of one name, such as `/lib`, is taken to mean the project's,
  * since to hide the system's folder would break every command.
  */
 export function deniedAbsolutePaths(settings: Settings): string[] {
-  return settings.permissions.deny.flatMap((rule) => {
-    const { tool, pattern = '' } = parseRule(rule)
+  return settings.permissions.deny.map(parseRule).flatMap(({ tool, pattern = '' }) => {
     const path = pattern.replace(/\/\**$/, '')
-    return READ_TOOLS.includes(tool) && /^(\/[^/*?[]+){2,}$/.test(path) ? [path] : []
+    return tool === 'Read' && /^(\/|\/[^/*?[]+)(\/[^/*?[]+)+$/.test(path) ? [path.replace('//', '/')] : []
   })
 }
