@@ -9,10 +9,11 @@ export type ReviewMode = z.infer<typeof reviewModeSchema>
 export const effortSchema = z.enum(['low', 'medium', 'high', 'xhigh', 'max'])
 export type Effort = z.infer<typeof effortSchema>
 
-/** A tool's name, alone or with a pattern in brackets. Or an MCP server, or one of its tools. */
-export const RULE_SYNTAX = /^(?:([A-Z][A-Za-z]*)(?:\(([\s\S]+)\))?|mcp__[\w-]+(?:__\*)?)$/
+/** A tool's name, alone or with a pattern in brackets. The name may be an MCP server's, and may hold stars. */
+export const RULE_SYNTAX = /^([A-Z*][\w*-]*|mcp__[\w*.-]+)(?:\(([\s\S]*)\))?$/
 
-const ruleSchema = z.string().regex(RULE_SYNTAX, 'expected a rule such as Bash, Bash(npm test *) or Edit(src/**)')
+/** Any text, so that one rule which cannot match, and is pointed out, does not make the whole file invalid. */
+const ruleSchema = z.string().describe('Such as Bash, Bash(npm test *) or Edit(src/**).')
 
 const hookSchema = z.strictObject({
   command: z.string().min(1).describe('A shell command. $STET_FILE holds the path of the file.'),

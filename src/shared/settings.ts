@@ -21,18 +21,32 @@ export interface TrustView {
   fingerprint: string
 }
 
+/** A rule that can never match, and why. */
+export interface RuleProblem {
+  list: 'allow' | 'deny'
+  rule: string
+  problem: string
+}
+
+export const describeRuleProblem = ({ list, rule, problem }: RuleProblem, where: string): string =>
+  `The ${list} rule ${rule} in ${where} can never match. ${problem}`
+
 export interface SettingsView {
   effective: Settings
   user: SettingsFileView
   project?: SettingsFileView
   mcpFile?: McpFileView
   trust?: TrustView
+  /** What the person always allows in this project. */
+  ownRules?: string[]
+  ruleProblems: Partial<Record<SettingsScope, RuleProblem[]>>
 }
 
 export const settingsCommands = {
   'settings.view': command<SettingsView>()(z.object({})),
   /** Changes one key in place. A null value removes it. */
   'settings.set': command()(z.object({ scope: settingsScopeSchema, key: z.array(z.string()).min(1), value: z.json() })),
+  'settings.removeOwnRule': command()(z.object({ rule: z.string() })),
   'settings.trust': command()(z.object({ fingerprint: z.string(), trusted: z.boolean() })),
 }
 

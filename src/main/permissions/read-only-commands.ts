@@ -53,7 +53,7 @@ async function isGitReading(words: string[], place: ReadingPlace): Promise<boole
   function isSafe(word: string): boolean {
     const [, option] = /^--([^=]+)/.exec(word) ?? []
     if (option !== undefined) return !GIT_ESCAPES.some((name) => name.startsWith(option))
-    if (word.startsWith('-')) return !/^-\w*[OX]/.test(word) && !(verb === 'blame' && /^-\w*S/.test(word))
+    if (/^-\w*[OX]/.test(word) || (verb === 'blame' && /^-\w*S/.test(word))) return false
     // `HEAD:.env` names a file too.
     return [word, ...word.split(':')].every((path) => place.mayRead(path, false))
   }
@@ -66,8 +66,9 @@ export async function isReadOnly({ words: [program = '', ...args], expands }: Pa
   if (program === 'cd') return !expands && args.length === 1 && place.isProjectFolder(args[0] ?? '')
   if (program === 'git') return !expands && isGitReading(args, place)
   const reader = Object.hasOwn(READERS, program) ? READERS[program] : undefined
-  // A glob could become a denied file's name, or one of find's flags.
-  if (!reader || (expands && (reader.operands === 'content' || program === 'find'))) return false
+  // A glob could become a denied file's name, or a flag.
+  const takesGlobs = program === 'ls' || (program === 'wc' && args.every((word) => /^[\w.-]/.test(word)))
+  if (!reader || (expands && !takesGlobs)) return false
 
   const isFlag = (word: string): boolean => word.startsWith('-')
   if (!args.filter(isFlag).every((flag) => reader.flags.test(flag))) return false

@@ -1,10 +1,10 @@
 // Every call passes through here before its tool runs. No tool resolves a path of its input, matches a rule or asks.
 import { sep } from 'node:path'
 import type { CommandPlace, ConversationPermissions } from '../permissions/conversation-permissions'
-import { ruleDenyingName, type Access } from '../permissions/path-rules'
+import type { Access } from '../permissions/path-rules'
+import { ruleDenyingCall } from '../permissions/rules'
 import type { WorkFolder } from '../review/work-folder'
 import type { ProjectSettings } from '../settings/types'
-import { UserError } from '../support/errors'
 import { isUncPath } from '../workspace/paths'
 import type { SavedOutputs } from './commands/saved-outputs'
 import { denialsOf } from './files/denied'
@@ -13,6 +13,7 @@ import type { AllowedPath, Needs } from './types'
 
 interface Options {
   callId: string
+  tool: string
   folder: WorkFolder
   settings: ProjectSettings
   permissions: ConversationPermissions
@@ -20,14 +21,14 @@ interface Options {
   signal: AbortSignal
 }
 
-function checkedPath(spelled: string, access: Access, folder: WorkFolder, settings: ProjectSettings): AllowedPath {
+function checkedPath(spelled: string, access: Access, { tool, folder, settings }: Options): AllowedPath {
   if (!spelled.isWellFormed()) throw new Refusal(spelled, { kind: 'lone-surrogate' })
   if (isUncPath(spelled)) throw new Refusal(spelled, { kind: 'unc' })
   if (/^~[\\/]/.test(spelled)) throw new Refusal(spelled, { kind: 'tilde' })
   const resolved = folder.resolve(spelled)
   if (access === 'write' && resolved.path === undefined) throw new Refusal(spelled, { kind: 'outside' })
   const name = resolved.path ?? resolved.absolute.replaceAll(sep, '/')
-  const denyingRule = denialsOf(settings, access)
+  const denyingRule = denialsOf(settings, access, tool)
   const rule = denyingRule(name) ?? denyingRule(resolved.given)
   if (rule !== undefined) throw new Refusal(spelled, { kind: 'denied', rule })
   const location = resolved.path === undefined ? resolved.absolute : folder.locate(resolved.path)
@@ -36,13 +37,13 @@ function checkedPath(spelled: string, access: Access, folder: WorkFolder, settin
 
 /** Gives the paths that the call may use, under the keys that it declared. Throws when the call may not run. */
 export async function authorise(
-  { reads = {}, writes = {}, command, mcp, rule }: Needs,
-  { callId, folder, settings, permissions, outputs, signal }: Options,
+  input: unknown,
+  { reads = {}, writes = {}, command, mcp, name }: Needs,
+  options: Options,
 ): Promise<{ paths: Record<string, AllowedPath>; commandPlace?: CommandPlace }> {
-  if (rule) {
-    const denying = ruleDenyingName(settings.current(), rule.name, rule.argument)
-    if (denying !== undefined) throw new UserError(rule.explainDenial(denying))
-  }
+  const { callId, tool, folder, settings, permissions, outputs, signal } = options
+  const rule = ruleDenyingCall({ tool, input, name }, settings.current().permissions)
+  if (rule !== undefined) throw new Refusal(tool, { kind: 'denied-call', rule })
 
   if (mcp) {
     const verdict = await permissions.allowMcpTool({ callId, ...mcp, isInDraft: folder.draft !== undefined }, signal)
@@ -53,7 +54,7 @@ export async function authorise(
     Object.entries(declared).map(([key, spelled]) => [
       key,
       access,
-      checkedPath(spelled || '.', access, folder, settings),
+      checkedPath(spelled || '.', access, options),
     ])
   const paths = [...check(reads, 'read'), ...check(writes, 'write')]
 
@@ -70,7 +71,7 @@ export async function authorise(
   // While a question waited, a link may have been put in the way, or a rule added.
   if (outside.length > 0 || command) {
     for (const [, access, { spelled, absolute }] of paths) {
-      if (checkedPath(spelled, access, folder, settings).absolute !== absolute)
+      if (checkedPath(spelled, access, options).absolute !== absolute)
         throw new Refusal(spelled, { kind: 'leads-elsewhere' })
     }
   }

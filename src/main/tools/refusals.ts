@@ -14,7 +14,7 @@ export type Reason =
   | { kind: 'secret'; secrets: Secret[] }
   | { kind: 'same-text' | 'no-change' | 'lone-surrogate' | 'repeat-of-rejected' }
   | { kind: 'unc' | 'tilde' | 'outside' | 'leads-elsewhere' }
-  | { kind: 'denied'; rule: string }
+  | { kind: 'denied' | 'denied-call'; rule: string }
   | { kind: 'declined'; report: string }
   | { kind: 'folder' | 'special-file' | 'under-a-file' | 'binary' | 'read-only' | 'no-permission' }
   | { kind: 'symlink' | 'hard-link' | 'exists' | 'not-a-folder' }
@@ -82,6 +82,8 @@ function explain(reason: Reason, path: string): string {
       return `${path} is outside the project, once its links are resolved. Only files inside the project can be changed.`
     case 'leads-elsewhere':
       return `${path} came to lead somewhere else while the person was being asked, so their answer does not hold for it. Send the call again.`
+    case 'denied-call':
+      return `The rule ${reason.rule} denies this call of ${path}. Go on without it.`
     case 'denied':
       return `${path} is denied by the rule ${reason.rule}. Do not reach it another way; ask the person if you need it.`
     case 'declined':

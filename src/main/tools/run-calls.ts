@@ -19,7 +19,7 @@ const withNote = ({ content, ...rest }: ToolResult, text: string): ToolResult =>
 
 async function authoriseAndRun(tool: Tool, input: unknown, needs: Needs, context: ToolContext): Promise<ToolResult> {
   await tool.checkInput?.(input, context)
-  const { paths, commandPlace } = await authorise(needs, context)
+  const { paths, commandPlace } = await authorise(input, needs, context)
   return tool.run(input, { ...context, commandPlace }, paths)
 }
 
@@ -73,6 +73,8 @@ export async function runCalls(
       const names = tools.flatMap(({ name, declare }) => (declare ? [] : name))
       return failure(`There is no tool named ${call.name}. Use one of: ${names.join(', ')}.`)
     }
+    if (call.isMalformed)
+      return failure(`The input of ${tool.name} is not valid JSON, so it was not run. Send the call again.`)
     return runUnlessSkipped(call, tool).catch((error: unknown) => failureOf(error, tool.name, context))
   }
 

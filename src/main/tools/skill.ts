@@ -21,13 +21,7 @@ export const skillTool = (library: SkillLibrary): Tool<z.infer<typeof input>> =>
     'Skills are listed in system reminders as they become available. ' +
     'When one fits the task, load it first and follow it. Do not guess at names.',
   kind: 'read',
-  needs: ({ skill }) => ({
-    rule: {
-      name: 'Skill',
-      argument: skill,
-      explainDenial: (rule) => `The rule ${rule} denies this skill. Go on without it.`,
-    },
-  }),
+  needs: ({ skill }) => ({ name: skill }),
   async run({ skill: wanted }) {
     const skills = await library.skills()
     const skill = skills.find(({ name }) => name === wanted)

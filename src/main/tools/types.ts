@@ -31,6 +31,8 @@ export interface ToolCall {
   id: string
   name: string
   input: unknown
+  /** What the model sent as its input was no whole JSON object. */
+  isMalformed?: true
 }
 
 /** What stays the same for one agent through a turn. */
@@ -78,8 +80,8 @@ export interface Needs<Key extends string = string> {
   command?: { command: string; description?: string; onProject?: boolean }
   /** A tool of an MCP server, by its whole name. */
   mcp?: { name: string; input: unknown }
-  /** The deny rules `name` and `name(argument)` apply to the call. */
-  rule?: { name: string; argument?: string; explainDenial(rule: string): string }
+  /** What a rule's pattern names where that is no path or command, as `Skill(name)` does. */
+  name?: string
 }
 
 /** A path that a call has been allowed to use. */

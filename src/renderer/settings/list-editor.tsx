@@ -7,7 +7,7 @@ interface Props<Item, Field extends string> {
   title: string
   description: string
   items: Item[] | undefined
-  describe: (item: Item) => { text: string; detail?: string }
+  describe: (item: Item) => { text: string; detail?: string; warning?: string }
   /** What is typed to add an item. The first field is required. */
   fields: { name: Field; label: string; placeholder: string }[]
   build: (typed: Record<Field, string>) => Item
@@ -38,10 +38,11 @@ export function ListEditor<Item, Field extends string>(props: Props<Item, Field>
       <p className={styles.description}>{description}</p>
       {items.length > 0 && (
         <ul className={styles.items}>
-          {items.map(describe).map(({ text, detail }, index) => (
+          {items.map(describe).map(({ text, detail, warning }, index) => (
             <li key={`${index} ${text}`}>
               <code>{text}</code>
               {detail && <span className={styles.description}>{detail}</span>}
+              {warning && <span className={styles.warning}>{warning}</span>}
               <IconButton icon={X} label={`Remove ${text}`} onClick={() => void remove(index).catch(showError)} />
             </li>
           ))}

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react'
-import type { TrustView } from '../../shared/settings'
+import { describeRuleProblem, type TrustView } from '../../shared/settings'
 import { runAction } from '../actions'
 import { ExactText } from '../commands/exact-text'
 import { call } from '../core'
@@ -65,7 +65,10 @@ export function TrustPrompt(): ReactNode {
   const view = useSettingsView()
   const invalid = [view?.user, view?.project].find((file) => file?.problem)
   const undecided = view?.trust?.status === 'undecided' && view.trust.asks.length > 0 ? view.trust : undefined
-  if (!invalid && !undecided) return null
+  const [deadRule, ...moreDeadRules] = (['user', 'project'] as const).flatMap((scope) =>
+    (view?.ruleProblems[scope] ?? []).map((problem) => describeRuleProblem(problem, scope === 'user' ? 'your settings' : 'the project’s settings')),
+  )
+  if (!invalid && !undecided && !deadRule) return null
   const openSettings = (
     <Button size="sm" onClick={() => runAction('settings.open')}>
       Open settings
@@ -76,6 +79,12 @@ export function TrustPrompt(): ReactNode {
       {invalid && (
         <Callout tone="error" action={openSettings}>
           {invalid.path} is not valid: {invalid.problem}.
+        </Callout>
+      )}
+      {deadRule && (
+        <Callout tone="warning" action={openSettings}>
+          <ExactText text={deadRule} />
+          {moreDeadRules.length > 0 && ` The settings show ${moreDeadRules.length} more.`}
         </Callout>
       )}
       {undecided && <TrustStatus trust={undecided} />}

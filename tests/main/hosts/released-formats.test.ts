@@ -8,7 +8,9 @@ import { openCore, read } from '../../support/conversations'
 import { scratch } from '../../support/fixtures'
 import { driveReview } from '../../support/review-driver'
 import type { Files } from '../../support/scratch'
+import { OTHER_APIS } from '../../support/providers/scripted-provider'
 import { startScriptedApi } from '../../support/scripted-api'
+import { serve } from '../providers/helpers'
 
 const DUMPS = join(import.meta.dirname, 'released-formats')
 
@@ -73,3 +75,20 @@ test.each(dumpsLike(/draft\.sql$/))(
     expect(statusesOf(staging)).toEqual(['reverted', ...Array(6).fill('applied')])
   },
 )
+
+test('a conversation of format 1 goes on with each other provider, and then with its own again', async () => {
+  const { conversations, chat, api, settings } = await openDump('format-1.sql', { 'a.txt': '\uFEFFONE\r\ntwo\r\n' })
+  const { id, turn, decide } = chat(conversations.list('tidy')[0].id)
+  await decide('accept')
+  for (const provider of OTHER_APIS) {
+    const server = await serve(provider, { key: `key-of-${provider}` })
+    settings.values.providers = { [provider]: server.setting }
+    server.reply({ calls: [{ name: 'Read', input: { file_path: 'a.txt' } }] })
+    await conversations.configure(id, { provider })
+    expect(await turn('Go on')).toEqual({ outcome: 'done' })
+    expect(server.last().sent.match(/Both are done|Read first|toolu_/g)).toEqual(['Both are done'])
+  }
+  await conversations.configure(id, { provider: 'anthropic' })
+  expect([await turn('Go on'), api.refusals]).toEqual([{ outcome: 'done' }, []])
+  expect(JSON.stringify(api.requests[0].body.messages)).toContain('Read first.')
+})

@@ -1,6 +1,9 @@
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
 import type { ReviewSummary } from '../../../shared/review'
+import { describeRuleProblem } from '../../../shared/settings'
+import { ruleProblemsIn } from '../../permissions/rule-problems'
+import { assertProvider } from '../../conversation/model-choice'
 import { loadAnthropicClient } from '../../providers/anthropic'
 import { messageOf, UserError } from '../../support/errors'
 import { Listeners } from '../../support/listeners'
@@ -17,6 +20,16 @@ import { startMcpServers } from './mcp-start'
 import { tellOfPruning } from './pruning'
 import { jsonOutput, textOutput, type TurnResult } from './run-output'
 
+function warnOfDeadRules({ settings }: Project, { allow }: RunRequest): void {
+  const { user, project, ruleProblems } = settings.view()
+  const found = [
+    [user.path, ruleProblems.user],
+    [project.path, ruleProblems.project],
+    ['--allow', ruleProblemsIn({ permissions: { allow } })],
+  ] as const
+  warn(found.flatMap(([where, problems = []]) => problems.map((problem) => describeRuleProblem(problem, where))))
+}
+
 async function settleTrust({ settings }: Project, decisionMaker: DecisionMaker): Promise<void> {
   const { status, asks, fingerprint } = settings.view().trust
   if (status !== 'undecided' || asks.length === 0) return
@@ -31,10 +44,13 @@ async function chooseConversation(project: Project, request: RunRequest): Promis
   const handlers = conversationHandlers(project.conversations)
   const [latest] = request.continues ? await handlers['conversation.list']({}) : []
   if (request.continues && !latest) throw new UserError('This project has no conversation to continue.')
+  // Before a conversation is made, so that a mistyped name leaves no empty one.
+  const { provider, model } = request
+  assertProvider(project.settings.current(), provider)
   const { id } = latest ?? (await handlers['conversation.create']({}))
   // A program that was written before drafts expects its edits to be decided here.
   const mode = request.mode ?? (project.settings.current().mode === 'acceptEdits' ? 'acceptEdits' : 'review')
-  await handlers['conversation.configure']({ id, mode })
+  await handlers['conversation.configure']({ id, provider, model, mode })
   return id
 }
 
@@ -119,6 +135,7 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
   try {
     warn(project.workspace.status().warnings)
     project.settings.assertValid()
+    warnOfDeadRules(project, request)
     await settleTrust(project, decisionMaker)
     // Another agent starts the servers itself.
     if (request.agent === undefined) await startMcpServers(project.mcp, project.settings.view().mcpFile.problems)
