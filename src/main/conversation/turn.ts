@@ -6,16 +6,20 @@ import type { MessageLog } from '../agent/message-log'
 import type { Drafting } from '../review/draft/drafting'
 import type { WorkFolder } from '../review/work-folder'
 import { messageOf } from '../support/errors'
-import type { Workspace } from '../workspace/types'
+import type { Cause, Workspace } from '../workspace/types'
 import type { Conversation } from './conversation'
 import { hearingOfErrors } from './draft-errors'
+import type { GuestTurns } from './guest-turns'
 import { turnOf, type MainAgents } from './main-agent'
+
+const causeOf = (conversation: Conversation): Cause => ({ ...turnOf(conversation), author: 'agent', label: 'Draft' })
 
 export class TurnRunner {
   constructor(
     private readonly workspace: Pick<Workspace, 'sweep'>,
     private readonly drafting: Pick<Drafting, 'drafts' | 'turns' | 'projectTurns' | 'dueChecks' | 'recovered'>,
     private readonly agents: MainAgents,
+    private readonly guests: Pick<GuestTurns, 'run'>,
   ) {}
 
   /** The first request of a conversation has no notices to wait for, so the files are looked at while the model writes. */
@@ -27,6 +31,7 @@ export class TurnRunner {
     const { id, state } = conversation
     if (!isFirst) await this.#sweep(conversation, signal)
     signal.throwIfAborted()
+    if (state.guest) return this.#runGuest(conversation, state.guest.name, signal)
     const hasDraft = this.drafting.drafts.isUnfinished(id)
     if (state.mode === 'draft' || hasDraft)
       return this.#runInDraft(conversation, log, { signal, isNew: isFirst && !hasDraft })
@@ -53,8 +58,8 @@ export class TurnRunner {
     log: MessageLog,
     { signal, isNew }: { signal: AbortSignal; isNew: boolean },
   ): Promise<void> {
-    const { turns, dueChecks, recovered } = this.drafting
-    const cause = { ...turnOf(conversation), author: 'agent', label: 'Draft' } as const
+    const { turns, recovered } = this.drafting
+    const cause = causeOf(conversation)
     await recovered
     const holdOptions = { signal, onProgress: conversation.showCopying }
     const coming = isNew ? await turns.inEmptyDraft(conversation.id, cause, holdOptions) : undefined
@@ -65,8 +70,23 @@ export class TurnRunner {
     } finally {
       await folder.leave()
     }
-    // A check runs what the agent wrote, so without a sandbox it waits for the person to start it.
-    if (folder.draft !== undefined && (await folder.sandbox())) dueChecks.start(folder.draft)
+    await this.#startChecks(folder)
+  }
+
+  async #runGuest(conversation: Conversation, guest: string, signal: AbortSignal): Promise<void> {
+    const { turns, recovered } = this.drafting
+    await recovered
+    const folder = await turns.inDraft(conversation.id, causeOf(conversation), {
+      signal,
+      onProgress: conversation.showCopying,
+    })
+    await this.guests.run(conversation, guest, folder, signal).finally(folder.leave)
+    await this.#startChecks(folder)
+  }
+
+  /** A check runs what the agent wrote, so without a sandbox it waits for the person to start it. */
+  async #startChecks(folder: WorkFolder): Promise<void> {
+    if (folder.draft !== undefined && (await folder.sandbox())) this.drafting.dueChecks.start(folder.draft)
   }
 
   #projectFolderOf({ id, review, showCopying }: Conversation): WorkFolder {

@@ -8,6 +8,7 @@ import { openDemo } from './demo/demo'
 import { dispatch, type SomeHandlers } from './dispatch'
 import { describeFailure } from './error-log'
 import { appHandlers } from './handlers/app'
+import { guestHandlers } from './handlers/guest'
 import { projectHandlers } from './handlers/project'
 import { providerHandlers } from './handlers/provider'
 import { announceSettings, followSettings, settingsHandlers } from './handlers/settings'
@@ -76,7 +77,13 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
       announceSettings(settings)
       return announce()
     })
-    handlers = { ...app, ...providers, ...settingsHandlers(settings), ...(shown && projectHandlers(shown.project)) }
+    handlers = {
+      ...app,
+      ...providers,
+      ...guestHandlers(profile, report),
+      ...settingsHandlers(settings),
+      ...(shown && projectHandlers(shown.project)),
+    }
     stopFollowingSettings = followSettings(settings, report)
   }
 

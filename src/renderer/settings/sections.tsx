@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import schema from '../../../resources/settings.schema.json'
 import { USER_ONLY_KEYS } from '../../shared/settings-defaults'
 import type { Hook, LanguageServerSetting } from '../../shared/settings-schema'
+import { GuestSettings } from '../guests/guest-list'
 import { ProviderSettings } from '../providers/provider-settings'
 import { ServersSection } from '../mcp/servers-section'
 import { ListEditor } from './list-editor'
@@ -109,6 +110,7 @@ export const SECTIONS = {
       {values(file, ['model', 'effort', 'baseUrl'])}
     </>
   ),
+  Agents: () => <GuestSettings />,
   Drafts: (file) => (
     <>
       {checkList(file)}

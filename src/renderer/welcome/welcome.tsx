@@ -4,6 +4,7 @@ import { runAction } from '../actions'
 import { useAppState } from '../app/app-state'
 import { Logo } from '../app/logo'
 import { call } from '../core'
+import { GuestList } from '../guests/guest-list'
 import { PresetGrid } from '../providers/preset-grid'
 import { ProviderList, useConnectedProviders } from '../providers/provider-list'
 import { Button, Callout, IconButton, showError, Spacer, useAttempt } from '../ui'
@@ -92,6 +93,15 @@ function DemoOffer(): ReactNode {
   )
 }
 
+function GuestSection(): ReactNode {
+  return (
+    <section className={styles.section}>
+      <h2>Or bring an agent, with its own sign-in</h2>
+      <GuestList />
+    </section>
+  )
+}
+
 /** What can do the work: every preset until one provider is set up, and then those that are. */
 function ModelSection(): ReactNode {
   const { warning } = useAppState().key
@@ -105,25 +115,29 @@ function ModelSection(): ReactNode {
           <PresetGrid />
           {warning && <Callout tone="warning">{warning}</Callout>}
         </section>
+        <GuestSection />
         <DemoOffer />
       </>
     )
   }
   return (
-    <section className={styles.section}>
-      <div className={styles.heading}>
-        <h2>Models</h2>
-        <Spacer />
-        <Button variant="ghost" size="sm" icon={Plus} onClick={() => runAction('provider.add')}>
-          Add a provider
-        </Button>
-        <Button variant="ghost" size="sm" icon={Play} onClick={() => void call('app.openDemo', {}).catch(showError)}>
-          Scripted demo
-        </Button>
-      </div>
-      <ProviderList providers={providers} />
-      {warning && <Callout tone="warning">{warning}</Callout>}
-    </section>
+    <>
+      <section className={styles.section}>
+        <div className={styles.heading}>
+          <h2>Models</h2>
+          <Spacer />
+          <Button variant="ghost" size="sm" icon={Plus} onClick={() => runAction('provider.add')}>
+            Add a provider
+          </Button>
+          <Button variant="ghost" size="sm" icon={Play} onClick={() => void call('app.openDemo', {}).catch(showError)}>
+            Scripted demo
+          </Button>
+        </div>
+        <ProviderList providers={providers} />
+        {warning && <Callout tone="warning">{warning}</Callout>}
+      </section>
+      <GuestSection />
+    </>
   )
 }
 

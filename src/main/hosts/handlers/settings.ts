@@ -4,6 +4,7 @@ import type { Handlers } from '../../../shared/command'
 import type { Publish } from '../../../shared/contract'
 import type { settingsCommands, SettingsScope, SettingsView } from '../../../shared/settings'
 import { settingsFileSchema } from '../../../shared/settings-schema'
+import { withoutGuestSecrets } from '../../guests/shown-settings'
 import { bytesByHash, contentOf, stateOf } from '../../history/file-content'
 import type { McpServers } from '../../mcp/servers'
 import { withoutServerSecrets } from '../../mcp/shown-settings'
@@ -29,7 +30,7 @@ interface Options {
 function viewOf({ userSettings, project }: Options): SettingsView {
   const user = userSettings.view()
   const view = project?.settings.view() ?? { effective: combineSettings(user.values), user, ruleProblems: { user: ruleProblemsIn(user.values) } }
-  return withoutProviderSecrets(withoutServerSecrets(view))
+  return withoutGuestSecrets(withoutProviderSecrets(withoutServerSecrets(view)))
 }
 
 export function announceSettings(options: Options): void {

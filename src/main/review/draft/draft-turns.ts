@@ -5,7 +5,7 @@ import { resolvePath } from '../../workspace/paths'
 import type { Cause, Workspace } from '../../workspace/types'
 import type { Review } from '../records'
 import type { ReviewState } from '../review-state'
-import type { WorkFolder } from '../work-folder'
+import type { DraftWorkFolder, WorkFolder } from '../work-folder'
 import { beginDraft } from './begin'
 import { comingFolder, type ComingFolder } from './coming-folder'
 import type { DraftProblems } from './draft-problems'
@@ -25,7 +25,7 @@ export class DraftTurns {
   ) {}
 
   /** In the conversation's draft, which is begun under `cause` if there is none. The person's changes flow in first. */
-  async inDraft(conversation: string, cause: Cause, holdOptions: HoldOptions): Promise<WorkFolder> {
+  async inDraft(conversation: string, cause: Cause, holdOptions: HoldOptions): Promise<DraftWorkFolder> {
     return this.#enterForTurn(await this.#begin(conversation, cause), holdOptions)
   }
 
@@ -52,7 +52,7 @@ export class DraftTurns {
     })
   }
 
-  async #enterForTurn({ id, conversation }: Review, holdOptions: HoldOptions): Promise<WorkFolder> {
+  async #enterForTurn({ id, conversation }: Review, holdOptions: HoldOptions): Promise<DraftWorkFolder> {
     const { walls } = this
     walls.beginTurn(conversation)
     const folder = await this.enter(id, holdOptions)
@@ -60,7 +60,7 @@ export class DraftTurns {
   }
 
   /** Until it is left, the project's changes stay out, and the draft cannot be decided. */
-  async enter(id: string, holdOptions: HoldOptions): Promise<WorkFolder> {
+  async enter(id: string, holdOptions: HoldOptions): Promise<DraftWorkFolder> {
     const { state, opened, workspace, hooks, problems } = this
     const latestEntry = workspace.latestEntryId()
     const stopWorking = (): void => {

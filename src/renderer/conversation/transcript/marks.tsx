@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import type { Item } from '../../../shared/conversation'
 import { runAction } from '../../actions'
 import { call } from '../../core'
+import { SetupButton } from '../../guests/guest-notice'
 import { lacksKey, useProvider } from '../../providers/provider-store'
 import { Button, Callout, showError } from '../../ui'
 import { selectConversation, useConversations } from '../conversations'
@@ -57,6 +58,9 @@ export function StatusMark({ conversation, item, isLatest }: StatusProps): React
         <Button size="sm" onClick={() => runAction('key.open')}>
           {provider.key.source ? 'Change the key' : 'Add a key'}
         </Button>
+      )}
+      {(item.cause === 'install' || item.cause === 'sign-in') && (
+        <SetupButton conversation={conversation} step={item.cause} />
       )}
       {item.canRetry && (
         <Button size="sm" onClick={() => void call('conversation.retry', { id: conversation }).catch(showError)}>
