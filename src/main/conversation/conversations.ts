@@ -102,7 +102,15 @@ export function createConversations(options: ConversationsOptions): Conversation
   const { store, workspace, settings, reviews, permissions, terminals, providers, publish, report } = options
   const { db } = store
   const summaries = new Summaries(db, reviews, permissions, providers, publish)
-  const tools = new AgentTools(store.home, new SavedOutputs(store.folder), workspace, settings, terminals, options.mcp, report)
+  const tools = new AgentTools(
+    store.home,
+    new SavedOutputs(store.folder),
+    workspace,
+    settings,
+    terminals,
+    options.mcp,
+    report,
+  )
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, providers)
   const guests = new GuestTurns(store.home, workspace, settings, permissions, publish, report)
   const runner = new TurnRunner(workspace, reviews.drafting, agents, guests)

@@ -12,7 +12,8 @@ const LAUNCHERS = /^(sudo|doas|env|command|builtin|exec|nohup|nice|setsid|stdbuf
 const SHELLS = /^(eval|sh|bash|dash|zsh)$/
 
 /** Variables that change only how a program prints or asks, and launchers that change only its time. */
-const HARMLESS_ASSIGNMENT = /^(CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|LANG|LC_ALL|TZ|RUST_BACKTRACE|PYTHONUNBUFFERED)=[\w.-]*$/
+const HARMLESS_ASSIGNMENT =
+  /^(CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|LANG|LC_ALL|TZ|RUST_BACKTRACE|PYTHONUNBUFFERED)=[\w.-]*$/
 const HARMLESS_LAUNCHER = /^(timeout\0\d+(\.\d+)?[smh]?|nice(\0-n\0\d+)?|stdbuf(\0-[eo][L0])+|command)\0(?!-)/
 
 /** Tools whose second word says what they do, and second words that need a third. */

@@ -14,7 +14,10 @@ export async function ruleOnCommand(
   permissions: Settings['permissions'],
   place?: ReadingPlace,
 ): Promise<CommandRuling> {
-  const [allow, deny] = [allowRulesFor('Bash', permissions), denyRulesFor('Bash', permissions).filter(({ field }) => !field)]
+  const [allow, deny] = [
+    allowRulesFor('Bash', permissions),
+    denyRulesFor('Bash', permissions).filter(({ field }) => !field),
+  ]
   const denyingAll = deny.find(isBare)
   if (denyingAll) return { kind: 'deny', rule: denyingAll.text }
   if (allow.some(isBare) && deny.length === 0) return { kind: 'allow' }
@@ -23,7 +26,10 @@ export async function ruleOnCommand(
   const denying = deny.find(({ pattern = '' }) => matcher.isDeniedBy(pattern))
   if (denying) return { kind: 'deny', rule: denying.text }
   if (allow.some(isBare)) return { kind: matcher.isValid ? 'allow' : 'ask' }
-  const allowance = await matcher.allowanceBy(allow.flatMap(({ pattern }) => pattern ?? []), place)
+  const allowance = await matcher.allowanceBy(
+    allow.flatMap(({ pattern }) => pattern ?? []),
+    place,
+  )
   if (allowance.kind !== 'ask') return allowance
   const { part, pattern } = allowance
   return { kind: 'ask', part: part === command.trim() ? undefined : part, suggestedRule: pattern && `Bash(${pattern})` }

@@ -38,12 +38,20 @@ export function anchorRule(text: string, root: string): string[] {
   const names = namesOf(pattern)
   // One slash may as well start at the project's top, so it is taken for the system's only where it names the project.
   if (!pattern.startsWith('//') && !pattern.startsWith(`${top}/`)) return [text]
-  const inProject = patternsBelow(names, namesOf(top)).map((rest) => `/${rest}${pattern.endsWith('/') && rest !== '**' ? '/' : ''}`)
-  return [...new Set([...inProject, ...(pattern.startsWith(`${top}/`) ? [] : [pattern])])].map((each) => `${tool}(${each})`)
+  const inProject = patternsBelow(names, namesOf(top)).map(
+    (rest) => `/${rest}${pattern.endsWith('/') && rest !== '**' ? '/' : ''}`,
+  )
+  return [...new Set([...inProject, ...(pattern.startsWith(`${top}/`) ? [] : [pattern])])].map(
+    (each) => `${tool}(${each})`,
+  )
 }
 
 /** Patterns read as in `.gitignore`. A path outside the project is matched without its root. */
-function matcherOf(rules: string[], tools: (string | undefined)[], ignorecase: boolean): (path: string) => string | undefined {
+function matcherOf(
+  rules: string[],
+  tools: (string | undefined)[],
+  ignorecase: boolean,
+): (path: string) => string | undefined {
   const matchers = rules.map(parseRule).flatMap(({ text, tool, pattern = '**', field }) => {
     if (!tools.includes(tool) || field) return []
     const patterns = ignore({ ignorecase }).add(pattern.replace(/^(\.\/|\/\/)/, '/'))
@@ -54,7 +62,8 @@ function matcherOf(rules: string[], tools: (string | undefined)[], ignorecase: b
     const rootless = path.replace(DRIVE, '').replace(/^(\.{0,2}\/)*/, '')
     if (!ignore.isPathValid(rootless)) return undefined
     const isAbsolute = path.replace(DRIVE, '').startsWith('/')
-    return matchers.find(({ patterns, isOutsideOnly }) => (isAbsolute || !isOutsideOnly) && patterns.ignores(rootless))?.text
+    return matchers.find(({ patterns, isOutsideOnly }) => (isAbsolute || !isOutsideOnly) && patterns.ignores(rootless))
+      ?.text
   }
 }
 

@@ -53,7 +53,12 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
     const inputs = [own, values, shared, isProjectTrusted, JSON.stringify(allowed)]
     // It is asked for several times in each tool call, and an unchanged file gives the same object.
     if (!last || inputs.some((input, index) => input !== last?.inputs[index]))
-      last = { inputs, settings: combined(own, isProjectTrusted ? project : withoutPowers(project), { permissions: { allow: allowed } }) }
+      last = {
+        inputs,
+        settings: combined(own, isProjectTrusted ? project : withoutPowers(project), {
+          permissions: { allow: allowed },
+        }),
+      }
     return last.settings
   }
 
@@ -82,7 +87,10 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
         mcpFile: mcpFile(),
         trust: trust.view(asked()),
         ownRules: ownRules.all(),
-        ruleProblems: { user: ruleProblemsIn(user.view().values), project: ruleProblemsIn(projectSource.view().values) },
+        ruleProblems: {
+          user: ruleProblemsIn(user.view().values),
+          project: ruleProblemsIn(projectSource.view().values),
+        },
       }
     },
     problem,

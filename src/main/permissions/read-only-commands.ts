@@ -23,7 +23,11 @@ const NO_FLAGS = /^$/
 const COUNTS = /^-([nc]?\d*|q|-(lines|bytes)=[+-]?\d+)$/
 
 const READERS: Record<string, Reader | undefined> = {
-  ...Object.fromEntries(['echo', 'true', 'false', 'pwd', 'whoami', 'uname', 'which', 'basename', 'dirname', 'tr'].map((name): [string, Reader] => [name, { flags: ANY, operands: 'text' }])),
+  ...Object.fromEntries(
+    ['echo', 'true', 'false', 'pwd', 'whoami', 'uname', 'which', 'basename', 'dirname', 'tr'].map(
+      (name): [string, Reader] => [name, { flags: ANY, operands: 'text' }],
+    ),
+  ),
   ls: { flags: /^-([1AFRSacdhilprstu]+|-color(=\w+)?)$/, operands: 'names' },
   du: { flags: /^-[achkms]+$/, operands: 'names' },
   stat: { flags: NO_FLAGS, operands: 'names' },
@@ -42,10 +46,26 @@ const READERS: Record<string, Reader | undefined> = {
 
 const GIT_READERS = /^(status|log|shortlog|diff|show|blame|describe|rev-parse|rev-list|merge-base|ls-files|ls-tree)$/
 /** Verbs that write when given anything else. */
-const GIT_LISTINGS = /^(branch( (-[arv]+|--(all|list|remotes|show-current)))*|tag( (-l|--list))?|remote( -v)?|(stash|worktree) list|--version)$/
+const GIT_LISTINGS =
+  /^(branch( (-[arv]+|--(all|list|remotes|show-current)))*|tag( (-l|--list))?|remote( -v)?|(stash|worktree) list|--version)$/
 /** These write, run a program or read another file. Git also takes any start of a name that is unique. */
-const GIT_ESCAPES = ['output', 'ext-diff', 'textconv', 'no-index', 'contents', 'show-signature', 'help', 'exclude-from', 'exclude-per-directory', 'ignore-revs-file', 'resolve-git-dir', 'remerge-diff', 'diff-merges']
-const GIT_SHOWS_CONTENT = /^(diff|show|blame|-[a-zA-Z]*[puvULc].*|--(patch.*|unified.*|verbose|cc|dd|word-diff.*|color-words.*|binary))$/
+const GIT_ESCAPES = [
+  'output',
+  'ext-diff',
+  'textconv',
+  'no-index',
+  'contents',
+  'show-signature',
+  'help',
+  'exclude-from',
+  'exclude-per-directory',
+  'ignore-revs-file',
+  'resolve-git-dir',
+  'remerge-diff',
+  'diff-merges',
+]
+const GIT_SHOWS_CONTENT =
+  /^(diff|show|blame|-[a-zA-Z]*[puvULc].*|--(patch.*|unified.*|verbose|cc|dd|word-diff.*|color-words.*|binary))$/
 
 async function isGitReading(words: string[], place: ReadingPlace): Promise<boolean> {
   const [verb = '', ...args] = words[0] === '--no-pager' ? words.slice(1) : words
@@ -61,7 +81,10 @@ async function isGitReading(words: string[], place: ReadingPlace): Promise<boole
   return place.mayRunGit([verb, ...args].some((word) => GIT_SHOWS_CONTENT.test(word)))
 }
 
-export async function isReadOnly({ words: [program = '', ...args], expands }: Part, place: ReadingPlace): Promise<boolean> {
+export async function isReadOnly(
+  { words: [program = '', ...args], expands }: Part,
+  place: ReadingPlace,
+): Promise<boolean> {
   if (expands === 'braces' || args.some((word) => word.startsWith('~'))) return false
   if (program === 'cd') return !expands && args.length === 1 && place.isProjectFolder(args[0] ?? '')
   if (program === 'git') return !expands && isGitReading(args, place)

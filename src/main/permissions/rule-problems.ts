@@ -20,7 +20,8 @@ function problemOfName({ tool, pattern }: Rule, list: List): string | undefined 
 
 function problemOfPath(pattern: string): string | undefined {
   if (/^\s|\s$/.test(pattern)) return 'The blanks around its path count as part of the name.'
-  if (/^[!#]/.test(pattern)) return `A path cannot start with ${pattern.charAt(0)}. For such a name, write \\${pattern}.`
+  if (/^[!#]/.test(pattern))
+    return `A path cannot start with ${pattern.charAt(0)}. For such a name, write \\${pattern}.`
   if (/^(["']).*\1$/.test(pattern)) return 'The quotes around its path count as part of the name.'
   if (/^\$\{?[A-Z_]+\}?\//.test(pattern)) return 'Variables are not filled in. Write the path out, or start it with ~/.'
   if (/\{[^{}]*,[^{}]*\}/.test(pattern)) return 'A path pattern has no {a,b}. Write a rule for each.'
@@ -40,7 +41,9 @@ function problemOfPattern({ tool, pattern = '' }: Rule, list: List): string | un
       return isDead ? 'With a star, an allow rule has to be one plain command. Write a rule for each part.' : undefined
     }
     case 'host':
-      return /^\s*domain\s*:\s*([^\s/:]+|\[[^\]]+\])\s*$/.test(pattern) ? undefined : 'Write WebFetch(domain:example.com), with only the host.'
+      return /^\s*domain\s*:\s*([^\s/:]+|\[[^\]]+\])\s*$/.test(pattern)
+        ? undefined
+        : 'Write WebFetch(domain:example.com), with only the host.'
     case 'name':
       if (tool !== 'Agent' || matchesWildcards(pattern, SUB_AGENT_KIND)) return undefined
       return 'Stet has one kind of sub-agent. Write Agent alone, or Agent(isolation:draft).'

@@ -83,7 +83,8 @@ export function ruleDenyingCall(
 ): string | undefined {
   const fields = new Map(Object.entries(input ?? {}))
   function denies(rule: Rule): boolean {
-    if (rule.field) return fields.has(rule.field.name) && matchesWildcards(rule.field.value, String(fields.get(rule.field.name)))
+    if (rule.field)
+      return fields.has(rule.field.name) && matchesWildcards(rule.field.value, String(fields.get(rule.field.name)))
     if (rule.pattern === undefined) return true
     const forms = [rule.pattern, rule.pattern.replace(/[ :]\*$/, '')]
     return name !== undefined && forms.some((form) => matchesWildcards(form.replace(/^\//, ''), name))

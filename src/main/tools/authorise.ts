@@ -51,14 +51,12 @@ export async function authorise(
   }
 
   const check = (declared: Record<string, string | undefined>, access: Access): [string, Access, AllowedPath][] =>
-    Object.entries(declared).map(([key, spelled]) => [
-      key,
-      access,
-      checkedPath(spelled || '.', access, options),
-    ])
+    Object.entries(declared).map(([key, spelled]) => [key, access, checkedPath(spelled || '.', access, options)])
   const paths = [...check(reads, 'read'), ...check(writes, 'write')]
 
-  const outside = paths.map(([, , allowed]) => allowed).filter(({ path, absolute }) => path === undefined && !outputs.holds(absolute))
+  const outside = paths
+    .map(([, , allowed]) => allowed)
+    .filter(({ path, absolute }) => path === undefined && !outputs.holds(absolute))
   for (const { absolute, spelled } of outside) {
     const verdict = await permissions.allowOutsideRead({ callId, path: absolute }, signal)
     if (!verdict.allowed) throw new Refusal(spelled, { kind: 'declined', report: verdict.report })

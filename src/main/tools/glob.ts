@@ -48,7 +48,8 @@ export const globTool: Tool<z.infer<typeof input>, 'folder'> = {
   needs: ({ pattern = '', path }, root) => ({ reads: { folder: rooted(pattern, path, root)[1] } }),
   async run(sent, context, { folder }) {
     const [pattern] = rooted(sent.pattern, sent.path, context.workspace.root)
-    if (pattern !== sent.pattern && !statsAt(folder, 'read')) return { content: `No files match: ${folder.name} does not exist.` }
+    if (pattern !== sent.pattern && !statsAt(folder, 'read'))
+      return { content: `No files match: ${folder.name} does not exist.` }
     const { name } = await openFolder(folder, context)
     const wanted = await globMatcher(pattern, name)
     const files = await visibleFiles(name, context, wanted)

@@ -25,7 +25,11 @@ const input = z.object({
     .describe("A regular expression in ripgrep's syntax."),
   path: z.string().optional().describe('A file or folder to search. The project root unless given.'),
   glob: z.string().max(1000).optional().describe('Search only files that match it, such as "*.{ts,tsx}".'),
-  type: z.string().regex(/^[\w+-]+$/).optional().describe('Search only files of a type of ripgrep\'s, such as "js" or "py".'),
+  type: z
+    .string()
+    .regex(/^[\w+-]+$/)
+    .optional()
+    .describe('Search only files of a type of ripgrep\'s, such as "js" or "py".'),
   output_mode: z
     .enum(['content', 'files_with_matches', 'count'])
     .optional()
@@ -50,7 +54,8 @@ async function grep(start: AllowedPath, sent: z.infer<typeof input>, context: To
   const wanted = sent.glob && isFolder ? await globMatcher(sent.glob, name) : () => true
   const query = { pattern: sent.pattern, ignoreCase: sent['-i'], multiline: sent.multiline, type: sent.type }
   const hits = await findHits(query, name, wanted, context)
-  if (hits.length === 0) return { content: isFolder ? await nothingFound('No matches.', start, wanted, context) : 'No matches.' }
+  if (hits.length === 0)
+    return { content: isFolder ? await nothingFound('No matches.', start, wanted, context) : 'No matches.' }
 
   const { offset = 0, '-C': around = 0, '-A': after = around, '-B': before = around, '-n': isNumbered = true } = sent
   const limit = Math.min(sent.head_limit === 0 ? MAX_ROWS : (sent.head_limit ?? DEFAULT_ROWS), MAX_ROWS)
@@ -60,7 +65,10 @@ async function grep(start: AllowedPath, sent: z.infer<typeof input>, context: To
       ? await matchingLines(query, hits, layout, context)
       : hits.map((hit) => (sent.output_mode === 'count' ? `${hit.name}:${hit.count}` : hit.name))
   const rows = all.slice(offset)
-  if (rows.length === 0) return { content: `The offset is past the end: there ${all.length === 1 ? 'is' : 'are'} ${counted(all.length, 'row')}.` }
+  if (rows.length === 0)
+    return {
+      content: `The offset is past the end: there ${all.length === 1 ? 'is' : 'are'} ${counted(all.length, 'row')}.`,
+    }
   if (sent.output_mode !== 'content') return { content: capped(rows, limit, ADVICE) }
 
   let size = 0

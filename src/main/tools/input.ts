@@ -28,7 +28,8 @@ function mend(input: unknown, issue: z.core.$ZodIssue): boolean {
   if (key === undefined || !isHolder(holder)) return false
   const sent = holder[key]
   if (sent === null && !Array.isArray(holder)) return delete holder[key]
-  const value = typeof sent === 'string' && issue.code === 'invalid_type' ? valueSpelled(sent, issue.expected) : undefined
+  const value =
+    typeof sent === 'string' && issue.code === 'invalid_type' ? valueSpelled(sent, issue.expected) : undefined
   if (value !== undefined) holder[key] = value
   return value !== undefined
 }
@@ -57,7 +58,9 @@ export function takeInput<Input>(schema: z.ZodType<Input>, sent: unknown): Taken
   }
   if (parsed.success) return { parsed, usable: parsed.data, unknownFields: fieldsDropped(input, parsed.data) }
 
-  const unusable = new Set(parsed.error.issues.filter(({ code }) => WRONG_TYPE.includes(code)).map(({ path }) => path[0]))
+  const unusable = new Set(
+    parsed.error.issues.filter(({ code }) => WRONG_TYPE.includes(code)).map(({ path }) => path[0]),
+  )
   const fields = Object.entries(isHolder(input) ? input : {}).filter(([field]) => !unusable.has(field))
   return { parsed, usable: Object.fromEntries(fields) as Partial<Input>, unknownFields: [] }
 }

@@ -57,14 +57,21 @@ export async function runCalls(
     const needs = await tool.needs(usable, root)
     const skipped = skipper.reasonToSkip(tool.kind, needs)
     if (skipped !== undefined) return failure(skipped)
-    const callContext: ToolContext = { ...context, callId: id, tool: tool.name, progress: (update) => listener.progress(id, update) }
+    const callContext: ToolContext = {
+      ...context,
+      callId: id,
+      tool: tool.name,
+      progress: (update) => listener.progress(id, update),
+    }
     const result = input.success
       ? await authoriseAndRun(tool, input.data, needs, callContext).catch((error: unknown) =>
           failureOf(error, tool.name, context),
         )
       : invalidInput(tool.name, input.error)
     if (tool.kind === 'write') skipper.noteWrite(tool.name, needs, result)
-    return unknownFields.length > 0 ? withNote(result, `[${tool.name} has no ${unknownFields.join(' or ')}, so that was ignored.]`) : result
+    return unknownFields.length > 0
+      ? withNote(result, `[${tool.name} has no ${unknownFields.join(' or ')}, so that was ignored.]`)
+      : result
   }
 
   async function resultOf(call: ToolCall, tool: Tool | undefined): Promise<ToolResult> {

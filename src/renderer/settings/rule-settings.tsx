@@ -46,7 +46,11 @@ function OwnRules(): ReactNode {
             <code>
               <ExactText text={rule} />
             </code>
-            <IconButton icon={X} label={`Remove ${rule}`} onClick={() => void call('settings.removeOwnRule', { rule }).catch(showError)} />
+            <IconButton
+              icon={X}
+              label={`Remove ${rule}`}
+              onClick={() => void call('settings.removeOwnRule', { rule }).catch(showError)}
+            />
           </li>
         ))}
       </ul>

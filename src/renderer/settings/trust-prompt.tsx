@@ -66,7 +66,9 @@ export function TrustPrompt(): ReactNode {
   const invalid = [view?.user, view?.project].find((file) => file?.problem)
   const undecided = view?.trust?.status === 'undecided' && view.trust.asks.length > 0 ? view.trust : undefined
   const [deadRule, ...moreDeadRules] = (['user', 'project'] as const).flatMap((scope) =>
-    (view?.ruleProblems[scope] ?? []).map((problem) => describeRuleProblem(problem, scope === 'user' ? 'your settings' : 'the project’s settings')),
+    (view?.ruleProblems[scope] ?? []).map((problem) =>
+      describeRuleProblem(problem, scope === 'user' ? 'your settings' : 'the project’s settings'),
+    ),
   )
   if (!invalid && !undecided && !deadRule) return null
   const openSettings = (

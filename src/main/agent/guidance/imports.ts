@@ -12,5 +12,7 @@ export function importsIn(text: string, file: string): string[] {
       .replace(/#.*|[.,;:!?)*]+$/, '')
       .replace(/^~(?=\/)/, homedir),
   )
-  return [...new Set(spelled.filter((path) => path && !path.includes('\0')).map((path) => resolve(dirname(file), path)))]
+  return [
+    ...new Set(spelled.filter((path) => path && !path.includes('\0')).map((path) => resolve(dirname(file), path))),
+  ]
 }

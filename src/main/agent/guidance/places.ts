@@ -65,7 +65,13 @@ export function placesAround(root: string, home: string): Place[] {
   })
   return [
     { folder: codex || join(homedir(), '.codex'), title, instructions: [CODEX_FILES], rules: [], skills: [] },
-    { folder: claude || join(homedir(), '.claude'), title, instructions: [['CLAUDE.md']], rules: ['rules'], skills: ['skills'] },
+    {
+      folder: claude || join(homedir(), '.claude'),
+      title,
+      instructions: [['CLAUDE.md']],
+      rules: ['rules'],
+      skills: ['skills'],
+    },
     { folder: home, title, instructions: [['AGENTS.md'], ['CLAUDE.md']], rules: [], skills: ['skills'] },
     ...above,
   ]

@@ -48,11 +48,17 @@ export async function scanPlace(files: GuidanceFiles, place: Place, folder: stri
     }
   }
 
-  async function addInstructions(file: string, body: string, matches?: TiedToPaths['matches'], depth = 0): Promise<void> {
+  async function addInstructions(
+    file: string,
+    body: string,
+    matches?: TiedToPaths['matches'],
+    depth = 0,
+  ): Promise<void> {
     const text = `${place.title}, from ${files.nameOf(file)}. Follow them.\n\n${body}`
     found.notes.push({ key: keyOf(body), text, matches })
     imported.add(file)
-    for (const other of importsIn(body, file)) await attempt(other, () => addImport(other, matches, depth + 1), { isImport: true })
+    for (const other of importsIn(body, file))
+      await attempt(other, () => addImport(other, matches, depth + 1), { isImport: true })
   }
 
   async function addImport(file: string, matches: TiedToPaths['matches'], depth: number): Promise<void> {
@@ -85,7 +91,11 @@ export async function scanPlace(files: GuidanceFiles, place: Place, folder: stri
     const text = read(join(directory, 'SKILL.md'))
     const skill = text && (await parseSkill(text, basename(directory)))
     if (!skill || found.skills.some(({ name }) => name === skill.name)) return
-    found.skills.push({ ...skill, key: keyOf(`${skill.name}\n${skill.description}`), directory: files.nameOf(directory) })
+    found.skills.push({
+      ...skill,
+      key: keyOf(`${skill.name}\n${skill.description}`),
+      directory: files.nameOf(directory),
+    })
   }
 
   for (const names of place.instructions) await addFirstOf(names)

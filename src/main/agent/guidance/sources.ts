@@ -54,7 +54,8 @@ export class GuidanceFiles {
 
   #assertWithin(bounds: string, absolute: string): void {
     const { settings } = this
-    if (pathWithin(realpathSync.native(this.home), absolute) !== undefined) throw new WithheldError("It is among Stet's own files.")
+    if (pathWithin(realpathSync.native(this.home), absolute) !== undefined)
+      throw new WithheldError("It is among Stet's own files.")
     if (pathWithin(bounds, absolute) !== undefined || settings.isTrusted()) return
     const name = this.nameOf(absolute)
     if (isAllowedByRule(settings.current(), 'Read', name)) return

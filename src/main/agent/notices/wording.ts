@@ -58,11 +58,14 @@ export function wordNotices({ read, entries, net, conversation, isDenied, isKnow
     return notice
   }
 
-  for (const { path, text } of read) noticeOf(path).diffs.push(text.startsWith('--- ') ? text.trimEnd() : `${path}: ${text}`)
+  for (const { path, text } of read)
+    noticeOf(path).diffs.push(text.startsWith('--- ') ? text.trimEnd() : `${path}: ${text}`)
   const told = new Set(read.map(({ path }) => path))
   const others = [...net].filter(([path]) => !told.has(path) && !isKnown(path) && !isDenied(path))
   for (const [path, { change }] of others.slice(0, MOST_NAMED)) noticeOf(path).names.push(`- ${path}: ${change}`)
 
   const notices = [...byHeading].map(([heading, { diffs, names }]) => [heading, ...diffs, ...names].join('\n'))
-  return others.length > MOST_NAMED ? [...notices, `Also changed: ${counted(others.length - MOST_NAMED, 'more file')}.`] : notices
+  return others.length > MOST_NAMED
+    ? [...notices, `Also changed: ${counted(others.length - MOST_NAMED, 'more file')}.`]
+    : notices
 }

@@ -29,7 +29,11 @@ interface Options {
 
 function viewOf({ userSettings, project }: Options): SettingsView {
   const user = userSettings.view()
-  const view = project?.settings.view() ?? { effective: combineSettings(user.values), user, ruleProblems: { user: ruleProblemsIn(user.values) } }
+  const view = project?.settings.view() ?? {
+    effective: combineSettings(user.values),
+    user,
+    ruleProblems: { user: ruleProblemsIn(user.values) },
+  }
   return withoutGuestSecrets(withoutProviderSecrets(withoutServerSecrets(view)))
 }
 
@@ -41,7 +45,9 @@ export function announceSettings(options: Options): void {
 /** Tells the window now, and whenever a settings file changes on disk. */
 export function followSettings(options: Options, report: Report): Unsubscribe {
   const { userSettings, project } = options
-  const ofProject = project ? [project.settings.projectSource.path, project.settings.ownRules.path, join(project.workspace.root, MCP_FILE_PATH)] : []
+  const ofProject = project
+    ? [project.settings.projectSource.path, project.settings.ownRules.path, join(project.workspace.root, MCP_FILE_PATH)]
+    : []
   const paths = [userSettings.path, ...ofProject]
   const changed = (): void => {
     try {

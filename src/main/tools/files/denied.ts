@@ -6,7 +6,11 @@ import type { ProjectSettings } from '../../settings/types'
  * Gives the rule that denies a name. An absolute one is tried from each of its folders on, since any may be the top of
  * the project: in a search from above it.
  */
-export function denialsOf(settings: ProjectSettings, access: Access, tool?: string): (name: string) => string | undefined {
+export function denialsOf(
+  settings: ProjectSettings,
+  access: Access,
+  tool?: string,
+): (name: string) => string | undefined {
   const denyingRule = denyMatcher(settings.current(), access, tool)
   const ruleForTails = (name: string): string | undefined =>
     denyingRule(name) ?? (name.includes('/') ? ruleForTails(name.slice(name.indexOf('/') + 1)) : undefined)

@@ -10,13 +10,20 @@ export function hunksSeen(diff: string, unseen: readonly LineRange[]): { text: s
   const elsewhere: number[] = []
   let moved = unseen
   for (const hunk of hunks) {
-    const [, oldStart = 0, oldLines = 1, newStart = 0, newLines = 1] = (HEADER.exec(hunk) ?? []).map((number) => (number ? Number(number) : undefined))
+    const [, oldStart = 0, oldLines = 1, newStart = 0, newLines = 1] = (HEADER.exec(hunk) ?? []).map((number) =>
+      number ? Number(number) : undefined,
+    )
     const lines = { first: oldStart, last: oldStart + Math.max(oldLines, 1) - 1 }
     if (unseen.reduce(without, [lines]).length > 0) shown.push(hunk)
     else elsewhere.push(newStart)
     moved = movedBy(moved, { first: newStart, last: newStart + newLines - 1, growth: newLines - oldLines })
   }
-  const where = elsewhere.length > 1 ? `between lines ${elsewhere[0]} and ${elsewhere.at(-1)}` : `near line ${elsewhere[0]}`
-  const note = elsewhere.length > 0 ? `It changed ${where}${shown.length > 0 ? ' too' : ''}, in lines that you have not read.` : ''
-  return { text: [shown.length > 0 && (head + shown.join('')).trimEnd(), note].filter(Boolean).join('\n'), unseen: moved }
+  const where =
+    elsewhere.length > 1 ? `between lines ${elsewhere[0]} and ${elsewhere.at(-1)}` : `near line ${elsewhere[0]}`
+  const note =
+    elsewhere.length > 0 ? `It changed ${where}${shown.length > 0 ? ' too' : ''}, in lines that you have not read.` : ''
+  return {
+    text: [shown.length > 0 && (head + shown.join('')).trimEnd(), note].filter(Boolean).join('\n'),
+    unseen: moved,
+  }
 }

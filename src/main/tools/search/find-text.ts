@@ -66,7 +66,13 @@ export async function matchingLines(
   { start, before, after, isNumbered, limit }: Layout,
   context: ToolContext,
 ): Promise<string[]> {
-  const layout = ['--line-number', '--no-heading', '--no-context-separator', `--before-context=${before}`, `--after-context=${after}`]
+  const layout = [
+    '--line-number',
+    '--no-heading',
+    '--no-context-separator',
+    `--before-context=${before}`,
+    `--after-context=${after}`,
+  ]
   const bounds = ['--threads=1', '--text', `--max-columns=${MAX_COLUMNS}`, '--max-columns-preview']
   const rows: string[] = []
   for (let done = 0; done < hits.length && rows.length < limit; done += FILES_PER_RUN) {

@@ -75,13 +75,16 @@ export async function nothingFound(
   const isInside = (name: string): boolean => start.name === '.' || name.length > start.name.length
   const folders = [...new Set(files.flatMap(ancestorsOf))].filter(isInside).sort((a, b) => a.length - b.length)
   const placeOf = (name: string): Pick<AllowedPath, 'name' | 'path' | 'location'> =>
-    start.path === undefined ? { name, path: undefined, location: name } : { name, path: name, location: context.folder.locate(name) }
+    start.path === undefined
+      ? { name, path: undefined, location: name }
+      : { name, path: name, location: context.folder.locate(name) }
 
   const unlisted: Unlisted[] = []
   for (const place of [start, ...folders.slice(0, MOST_FOLDERS).map(placeOf)]) {
     unlisted.push(...(await unlistedIn(place, listed, context)))
   }
-  const namesOf = (kind: Unlisted['kind']): string[] => unlisted.filter((each) => each.kind === kind).map(({ name }) => name)
+  const namesOf = (kind: Unlisted['kind']): string[] =>
+    unlisted.filter((each) => each.kind === kind).map(({ name }) => name)
   const ignored = [...namesOf('ignored file').filter(wanted), ...namesOf('ignored folder').map((name) => `${name}/`)]
   const places = [inWords('Ignored', ignored), inWords('Symbolic links', namesOf('link'))].filter(Boolean)
   const denied = namesOf('denied').filter((name) => !VERSION_CONTROL.has(posix.basename(name))).length

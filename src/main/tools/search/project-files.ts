@@ -16,7 +16,14 @@ interface Listing {
 }
 
 /** The files on disk that are neither ignored nor denied, in no set order. */
-export async function listProjectFiles({ root, settings, start = '.', wanted, tool, signal }: Listing): Promise<string[]> {
+export async function listProjectFiles({
+  root,
+  settings,
+  start = '.',
+  wanted,
+  tool,
+  signal,
+}: Listing): Promise<string[]> {
   const denyingRule = denialsOf(settings, 'read', tool)
   const names: string[] = []
   await walk(start, {

@@ -31,7 +31,8 @@ async function reachedFromTop(start: string, { root, signal }: Walk): Promise<Se
 /** Whether the rules ignore the folder, one above it, or all that could be in it. */
 function isIgnored(root: string, start: string): boolean {
   if (start === '.' || isAbsolute(start)) return false
-  const markersIn = (folder: string): string[] => ['.git', '.gitignore'].filter((name) => existsSync(join(root, folder, name)))
+  const markersIn = (folder: string): string[] =>
+    ['.git', '.gitignore'].filter((name) => existsSync(join(root, folder, name)))
   let rules = new IgnoreRules(root).inside('', markersIn(''))
   for (const folder of [...ancestorsOf(start), start]) {
     if (rules.ignoresFolder(folder)) return true
