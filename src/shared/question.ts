@@ -10,6 +10,8 @@ export type QuestionSubject =
       kind: 'command'
       command: string
       description?: string
+      /** The piece of a longer line that made it ask. */
+      part?: string
       suggestedRule?: string
       place: 'project' | 'draft' | 'guest'
     }
@@ -25,7 +27,7 @@ export interface Question {
 }
 
 const answerSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'conversation', 'always']) }),
+  z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'conversation', 'project', 'everywhere']) }),
   z.object({ kind: z.literal('decline'), reason: z.string().optional() }),
   /** One of a guest's own answers, or its form filled in. */
   z.object({ kind: z.literal('choose'), id: z.string() }),

@@ -1,6 +1,12 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import type { Settings } from '../../shared/settings-schema'
+import type { GitSummary } from '../git/summary'
+import { allowRulesFor, isBare } from '../permissions/rules'
 import type { StandingFact } from './notices/standing-facts'
+import { cappedList } from './text'
+
+const MOST_RULES_TOLD = 100
 
 const ROLE = `You are the coding agent in Stet, a desktop app in which you work on a person's project while they stay \
 in charge of its files. They see your replies and tool calls as they happen, and they can stop you at any moment.`
@@ -61,17 +67,49 @@ const isInRepository = (folder: string): boolean =>
 
 const folderLine = (root: string): string => `Project folder: ${root}\n`
 
-export const standingFactsOf = (root: string, mode: string): StandingFact[] => [
-  { topic: 'mode', words: mode, notice: mode },
-  { topic: 'folder', words: folderLine(root), notice: `The project was moved. Its folder is now ${root}` },
-]
+/** What the system prompt says that can change. */
+export interface Situation {
+  root: string
+  mode: string
+  permissions: Settings['permissions']
+}
 
-/** It is stored when a conversation starts and never rebuilt, so a later change of `root` or `mode` is told in a notice. */
-export function systemPrompt(root: string, role: Role, mode: string): string {
+function allowedCommandsIn(permissions: Settings['permissions']): string {
+  const rules = allowRulesFor('Bash', permissions)
+  if (rules.some(isBare)) return 'A rule allows every command that none denies.\n'
+  if (rules.length === 0) return 'No rule allows a command.\n'
+  const list = cappedList(
+    rules.map(({ pattern = '' }) => pattern),
+    MOST_RULES_TOLD,
+  )
+  return `Rules allow these commands, so prefer these spellings. * is any text:\n${list}\nNo rule allows any other.\n`
+}
+
+export function standingFactsOf({ root, mode, permissions }: Situation): StandingFact[] {
+  const allowed = allowedCommandsIn(permissions)
+  return [
+    { topic: 'mode', words: mode, notice: mode },
+    { topic: 'folder', words: folderLine(root), notice: `The project was moved. Its folder is now ${root}` },
+    { topic: 'commands', words: allowed, notice: allowed.trimEnd() },
+  ]
+}
+
+/** It is told anew only on another branch, since the status changes with every edit and the agent can ask for it. */
+export function gitFactOf({ branch, status }: GitSummary): StandingFact {
+  const words = `Git's branch: ${branch}\n`
+  const changes =
+    status.length > 0
+      ? `Its status as this turn began:\n${status.join('\n')}`
+      : 'Nothing was uncommitted as this turn began.'
+  return { topic: 'branch', words, notice: words + changes }
+}
+
+/** It is stored when a conversation starts and never rebuilt, so a later change of the situation is told in a notice. */
+export function systemPrompt(role: Role, { root, mode, permissions }: Situation): string {
   const environment = `# Environment
 ${folderLine(root)}Git repository: ${isInRepository(root) ? 'yes' : 'no'}
 System: ${PLATFORMS[process.platform] ?? process.platform}
-This conversation began on ${new Date().toDateString()}.`
+${allowedCommandsIn(permissions)}This conversation began on ${new Date().toDateString()}.`
   return [ROLE, HOW_STET_WORKS, TOOLS, WORK, role === 'main' ? REPLIES : SUB_AGENT_REPLIES, mode, environment].join(
     '\n\n',
   )

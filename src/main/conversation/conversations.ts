@@ -198,6 +198,7 @@ export function createConversations(options: ConversationsOptions): Conversation
       await turns.asOwner(async () => {
         await turns.stop()
         await reviews.forget(id)
+        permissions.forget(id)
         deleteConversation(db, id)
       })
       conversation.release()

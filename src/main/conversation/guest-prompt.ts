@@ -50,6 +50,7 @@ export function untoldToGuest(
   const changes = wordNotices({
     read: [],
     entries: entries.filter((entry) => entry.author !== 'agent' || entry.conversation !== conversation.id),
+    timeline: workspace.timeline,
     conversation: conversation.id,
     isDenied: (path) => denyingRule(path) !== undefined,
     isKnown: () => false,

@@ -3,9 +3,11 @@ import { addUserMessage } from '../agent/loop/messages'
 import { attachMentions } from '../agent/mentions'
 import type { MessageLog } from '../agent/message-log'
 import { takeChanges } from '../agent/notices/changes'
-import { untoldFacts } from '../agent/notices/standing-facts'
-import { standingFactsOf, systemPrompt } from '../agent/system-prompt'
+import { untoldFacts, type StandingFact } from '../agent/notices/standing-facts'
+import { gitFactOf, standingFactsOf, systemPrompt, type Situation } from '../agent/system-prompt'
 import { cutMiddle, firstLine, imageBlock, textBlock } from '../agent/text'
+import { summariseGit } from '../git/summary'
+import { denyMatcher } from '../permissions/path-rules'
 import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
 import type { WorkFolder } from '../review/work-folder'
@@ -35,8 +37,12 @@ async function deliverPrompts(conversation: Conversation, agent: Agent): Promise
   return prompts.map(({ text }) => text).join('\n\n')
 }
 
-async function untoldNotices(conversation: Conversation, agent: Agent, mode: string): Promise<UntoldNotices> {
-  const facts = untoldFacts(agent.log, standingFactsOf(agent.context.workspace.root, mode))
+async function untoldNotices(
+  conversation: Conversation,
+  agent: Agent,
+  standing: StandingFact[],
+): Promise<UntoldNotices> {
+  const facts = untoldFacts(agent.log, standing)
   const seenBefore = conversation.state.seenEntry ?? 0
   const { notices, entries, seen } = await takeChanges(agent, seenBefore)
   const { notes } = conversation.state
@@ -51,6 +57,13 @@ async function untoldNotices(conversation: Conversation, agent: Agent, mode: str
       ofReview.markTold()
     },
   }
+}
+
+async function gitFactsOf({ workspace, settings }: AgentContext): Promise<StandingFact[]> {
+  const denyingRule = denyMatcher(settings.current(), 'read')
+  const isHidden = (path: string): boolean => denyingRule(path) !== undefined
+  const summary = await summariseGit(workspace.root, { isTrusted: settings.isTrusted(), isHidden })
+  return summary ? [gitFactOf(summary)] : []
 }
 
 function viewOf({ transcript, noticeItems }: Conversation): TranscriptWriter {
@@ -107,6 +120,14 @@ export class MainAgents {
       this.subAgents.run({ conversation, parent: agent, assignment, context }),
     )
 
+    const { workspace, settings } = agentTools.context
+    const situation = (): Situation => ({
+      root: workspace.root,
+      mode: mode(),
+      permissions: settings.current().permissions,
+    })
+    const gitFacts = await gitFactsOf(agentTools.context)
+
     const agent: Agent = {
       ...agentTools,
       tools: [...agentTools.tools, delegate],
@@ -117,8 +138,12 @@ export class MainAgents {
         const provider = providers.get(name)
         return { provider, model: provider.traitsOf(model), effort }
       },
-      systemPrompt: () => systemPrompt(agentTools.context.workspace.root, 'main', mode()),
-      untoldNotices: async () => this.tools.withMcpNews(await untoldNotices(conversation, agent, mode()), agent),
+      systemPrompt: () => systemPrompt('main', situation()),
+      untoldNotices: async () =>
+        this.tools.withMcpNews(
+          await untoldNotices(conversation, agent, [...standingFactsOf(situation()), ...gitFacts]),
+          agent,
+        ),
       hasPrompts: () => !conversation.outbox.isEmpty(),
       async deliverPrompts() {
         task = await deliverPrompts(conversation, agent)

@@ -52,7 +52,8 @@ async function subAgentOf(
     log: new MessageLog(),
     view,
     choice: parent.choice,
-    systemPrompt: () => systemPrompt(workspace.root, 'sub-agent', mode()),
+    systemPrompt: () =>
+      systemPrompt('sub-agent', { root: workspace.root, mode: mode(), permissions: settings.current().permissions }),
     async untoldNotices() {
       const changes = await takeChanges(agent, seen)
       return tools.withMcpNews({ texts: changes.notices, markTold: () => void (seen = changes.seen) }, agent)

@@ -1,5 +1,5 @@
 // Invariant: `look` writes nothing in `.git`, reaches no remote, and runs no program that the repository's own
-// configuration names, but for the filters of a trusted project. Only a commit uses `act`.
+// configuration names, but for the filters of a trusted project. Only a commit writes with `act`.
 import { devNull } from 'node:os'
 import { resolve } from 'node:path'
 import { findOutside } from '../support/find-program'
@@ -44,7 +44,7 @@ function withConfig(env: NodeJS.ProcessEnv, settings: Setting[]): NodeJS.Process
   return { ...env, ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) }
 }
 
-async function readConfig(git: Git): Promise<{ scope: string; key: string; value?: string }[]> {
+export async function readConfig(git: Git): Promise<{ scope: string; key: string; value?: string }[]> {
   const fields = fieldsOf(await git(['config', '--list', '--show-scope', '-z']))
   return fields.flatMap((scope, index) => {
     const [key = '', value] = fields[index + 1]?.split('\n') ?? []

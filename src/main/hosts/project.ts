@@ -45,7 +45,7 @@ export async function openProject(
     publish,
     report,
   })
-  const permissions = createPermissions({ settings, publish })
+  const permissions = createPermissions({ store, settings, publish })
   const mcp = new McpServers({
     ...{ root, settings, publish, report },
     home: profile.home,

@@ -4,9 +4,12 @@ import type { GuestQuestion } from '../../shared/guest'
 import type { Answer, QuestionSubject } from '../../shared/question'
 import { isAllowedByRule } from './path-rules'
 import type { ProjectSettings } from '../settings/types'
-import { ruleOnCommand } from './command-rules'
+import { ruleOnCommand, type CommandRuling } from './command-rules'
+import type { Grants } from './grants'
 import { ruleOnMcpTool, splitMcpName } from './mcp-rules'
 import type { Questions } from './questions'
+import type { ReadingPlace } from './read-only-commands'
+import type { Ruling } from './rules'
 
 export type Verdict = { allowed: true } | Refused
 /** `reason` is the person's own, which `report` holds too. */
@@ -24,6 +27,8 @@ export interface CommandCall {
   /** A guest runs it, with the network open. */
   isInGuestSandbox?: boolean
   canBeContained(): Promise<boolean>
+  /** Without it, a command that only reads is asked about like any other. */
+  reading?: ReadingPlace
 }
 
 export interface McpCall {
@@ -37,21 +42,25 @@ export interface McpCall {
 export interface ConversationPermissions {
   allowCommand(call: CommandCall, signal: AbortSignal): Promise<{ allowed: true; place: CommandPlace } | Refused>
   allowMcpTool(call: McpCall, signal: AbortSignal): Promise<Verdict>
-  allowOutsideRead(call: { callId: string; path: string }, signal: AbortSignal): Promise<Verdict>
+  allowOutsideRead(call: { callId: string; path: string; tool?: string }, signal: AbortSignal): Promise<Verdict>
   askForGuest(callId: string, subject: GuestQuestion, signal: AbortSignal): Promise<Answer | undefined>
 }
 
-/** What the person allowed for the rest of a conversation. */
-export interface Grants {
-  commands: Set<string>
-  paths: Set<string>
-  mcpTools: Set<string>
+/** Something that runs once a rule, a grant or an answer allows it. */
+interface Request {
+  callId: string
+  /** In words, for a refusal. */
+  what: string
+  /** What "for this conversation" allows. */
+  grant: string[]
+  subject: QuestionSubject
+  ruling(): Ruling | Promise<Ruling>
 }
 
 const ALLOWED: Verdict = { allowed: true }
 const refused = (report: string): Refused => ({ allowed: false, report })
-const denied = (rule: string, what = 'command'): Refused =>
-  refused(`The rule ${rule} denies this ${what}. It must not be tried another way.`)
+const denied = (rule: string, what: string): Refused =>
+  refused(`The rule ${rule} denies ${what}. It must not be tried another way.`)
 
 function verdictOf(answer: Answer | undefined, what: string): Verdict {
   if (!answer) return refused(`The turn was stopped before ${what} was allowed.`)
@@ -69,59 +78,81 @@ export function createConversationPermissions(options: {
 }): ConversationPermissions {
   const { conversation, grants, questions, settings } = options
 
-  const ask = (callId: string, subject: QuestionSubject, signal: AbortSignal): Promise<Answer | undefined> =>
-    questions.ask({ conversation, callId, subject }, signal)
+  async function decide({ callId, what, grant, subject, ruling }: Request, signal: AbortSignal): Promise<Verdict> {
+    async function withoutAsking(): Promise<Verdict | undefined> {
+      const ruled = await ruling()
+      if (ruled.kind === 'deny') return denied(ruled.rule, what)
+      return ruled.kind === 'allow' || grants.has(conversation, grant) ? ALLOWED : undefined
+    }
+    const known = await withoutAsking()
+    if (known) return known
+    const isSettled = async (): Promise<boolean> => (await withoutAsking()) !== undefined
+    const answer = await questions.ask({ conversation, callId, subject }, signal, isSettled)
+    // "Always" lives in the saved rule alone, so that removing the rule takes it back.
+    if (answer?.kind === 'allow' && answer.scope === 'conversation') grants.add(conversation, grant)
+    if (answer?.kind === 'allow' && answer.scope !== 'once') await questions.closeSettled()
+    // A rule may have been added while the question waited.
+    const latest = await ruling()
+    return latest.kind === 'deny' ? denied(latest.rule, what) : verdictOf(answer, what)
+  }
 
   return {
-    askForGuest: ask,
+    askForGuest: (callId, subject, signal) => questions.ask({ conversation, callId, subject }, signal),
 
-    async allowCommand(
-      { callId, command, description, onProject, isInDraft, isInGuestSandbox, canBeContained },
-      signal,
-    ) {
-      const ruling = await ruleOnCommand(command, settings.current().permissions)
-      if (ruling.kind === 'deny') return denied(ruling.rule)
+    async allowCommand(call, signal) {
+      const { callId, command, description, onProject, isInDraft, isInGuestSandbox, reading } = call
+      const what = 'this command'
       const place = isInGuestSandbox ? 'guest' : isInDraft && !onProject ? 'draft' : 'project'
-      const grant = `${place} ${command}`
+      const grant = ['command', place, command]
       // A draft promises to leave the project alone, so no rule lets a command out of it.
       const leavesDraft = isInDraft && onProject
-      const isAllowed = grants.commands.has(grant) || (ruling.kind === 'allow' && !leavesDraft)
-      const prefersSandbox = !onProject && (isInDraft || !isAllowed)
-      if (prefersSandbox && (await canBeContained())) return { allowed: true, place: 'sandbox' }
-      if (isAllowed) return { allowed: true, place }
+      const canBeContained = !onProject && (await call.canBeContained())
+      // Where the sandbox takes every command, there is no need to find out whether one only reads.
+      const readingHere = leavesDraft || (isInDraft && canBeContained) ? undefined : reading
+      const byRules = (): Promise<CommandRuling> => ruleOnCommand(command, settings.current().permissions, readingHere)
+      const first = await byRules()
+      if (first.kind === 'deny') return denied(first.rule, what)
+      const isAllowed = grants.has(conversation, grant) || (first.kind === 'allow' && !leavesDraft)
+      if (canBeContained && (isInDraft || !isAllowed)) return { allowed: true, place: 'sandbox' }
+      if (isAllowed || first.kind === 'reads-only') return { allowed: true, place }
 
-      const suggestedRule = ruling.kind === 'ask' && !leavesDraft ? ruling.suggestedRule : undefined
-      const answer = await ask(callId, { kind: 'command', command, description, suggestedRule, place }, signal)
-      const verdict = verdictOf(answer, 'this command')
-      if (!verdict.allowed) return verdict
-      // "Always" lives in the saved rule alone, so that removing the rule takes it back.
-      if (answer?.kind === 'allow' && answer.scope === 'conversation') grants.commands.add(grant)
-      // A rule may have been added while the command waited.
-      const latest = await ruleOnCommand(command, settings.current().permissions)
-      return latest.kind === 'deny' ? denied(latest.rule) : { allowed: true, place }
+      async function ruling(): Promise<Ruling> {
+        const ruled = await byRules()
+        return ruled.kind === 'deny' ? ruled : { kind: ruled.kind === 'ask' || leavesDraft ? 'ask' : 'allow' }
+      }
+      const { part, suggestedRule } = first.kind === 'ask' && !leavesDraft ? first : {}
+      const subject = { kind: 'command', command, description, part, suggestedRule, place } as const
+      const verdict = await decide({ callId, what, grant, subject, ruling }, signal)
+      return verdict.allowed ? { allowed: true, place } : verdict
     },
 
-    async allowMcpTool({ callId, name, input, isInDraft }, signal) {
-      const ruling = ruleOnMcpTool(name, settings.current().permissions)
-      if (ruling.kind === 'deny') return denied(ruling.rule, 'tool')
-      // What was allowed outside a draft is asked again in one, where the question says that it is not contained.
-      const grant = `${isInDraft} ${name}`
-      if (ruling.kind === 'allow' || grants.mcpTools.has(grant)) return ALLOWED
-
+    allowMcpTool({ callId, name, input, isInDraft }, signal) {
       const { server = '', tool = name } = splitMcpName(name) ?? {}
-      const about = { server, tool, input: JSON.stringify(input), suggestedRule: name, isInDraft }
-      const answer = await ask(callId, { kind: 'mcp', ...about }, signal)
-      if (answer?.kind === 'allow' && answer.scope === 'conversation') grants.mcpTools.add(grant)
-      const latest = ruleOnMcpTool(name, settings.current().permissions)
-      return latest.kind === 'deny' ? denied(latest.rule, 'tool') : verdictOf(answer, name)
+      return decide(
+        {
+          callId,
+          what: name,
+          // What was allowed outside a draft is asked again in one, where the question says that it is not contained.
+          grant: ['mcp', isInDraft ? 'draft' : 'project', name],
+          subject: { kind: 'mcp', server, tool, input: JSON.stringify(input), suggestedRule: name, isInDraft },
+          ruling: () => ruleOnMcpTool(name, settings.current().permissions),
+        },
+        signal,
+      )
     },
 
-    async allowOutsideRead({ callId, path }, signal) {
-      if (grants.paths.has(path) || isAllowedByRule(settings.current(), 'Read', path.split(sep).join('/')))
-        return ALLOWED
-      const answer = await ask(callId, { kind: 'outside-read', path }, signal)
-      if (answer?.kind === 'allow' && answer.scope === 'conversation') grants.paths.add(path)
-      return verdictOf(answer, `reading ${path} (outside the project)`)
-    },
+    allowOutsideRead: ({ callId, path, tool = 'Read' }, signal) =>
+      decide(
+        {
+          callId,
+          what: `reading ${path} (outside the project)`,
+          grant: ['read', path],
+          subject: { kind: 'outside-read', path },
+          ruling: () => ({
+            kind: isAllowedByRule(settings.current(), tool, path.split(sep).join('/')) ? 'allow' : 'ask',
+          }),
+        },
+        signal,
+      ),
   }
 }

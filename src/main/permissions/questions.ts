@@ -8,7 +8,10 @@ import { Listeners } from '../support/listeners'
 export class Questions {
   /** Tells which conversation's questions changed. */
   readonly changes = new Listeners<string>()
-  readonly #open = new Map<string, { question: Question; close(answer?: Answer): void }>()
+  readonly #open = new Map<
+    string,
+    { question: Question; close(answer?: Answer): void; isSettled?: () => Promise<boolean> }
+  >()
   readonly #publish: Publish
 
   constructor(publish: Publish) {
@@ -26,12 +29,28 @@ export class Questions {
     return found.question
   }
 
+  /** To decline is also to decline the very same question from another agent of the conversation. */
   answer(id: string, answer: Answer): void {
-    this.#open.get(id)?.close(answer)
+    const answered = this.#open.get(id)
+    const keyOf = ({ conversation, subject }: Question): string => JSON.stringify([conversation, subject])
+    answered?.close(answer)
+    if (!answered || answer.kind !== 'decline') return
+    for (const { question, close } of [...this.#open.values()])
+      if (keyOf(question) === keyOf(answered.question)) close(answer)
+  }
+
+  /** Closes those that would not be asked now. Their askers then go by the rules. */
+  async closeSettled(): Promise<void> {
+    for (const [id, { isSettled }] of [...this.#open])
+      if (await isSettled?.()) this.answer(id, { kind: 'allow', scope: 'once' })
   }
 
   /** The signal takes the question back, and then there is no answer. */
-  ask(asked: Omit<Question, 'id'>, signal: AbortSignal): Promise<Answer | undefined> {
+  ask(
+    asked: Omit<Question, 'id'>,
+    signal: AbortSignal,
+    isSettled?: () => Promise<boolean>,
+  ): Promise<Answer | undefined> {
     if (signal.aborted) return Promise.resolve(undefined)
     const question = { ...asked, id: randomUUID() }
     return new Promise((resolve) => {
@@ -44,7 +63,7 @@ export class Questions {
         resolve(answer)
       }
       signal.addEventListener('abort', withdraw)
-      this.#open.set(question.id, { question, close })
+      this.#open.set(question.id, { question, close, isSettled })
       this.#publish({ type: 'question.asked', question })
       this.changes.emit(question.conversation)
     })

@@ -6,6 +6,7 @@ import { ruleDenyingCall } from '../permissions/rules'
 import type { WorkFolder } from '../review/work-folder'
 import type { ProjectSettings } from '../settings/types'
 import { isUncPath } from '../workspace/paths'
+import { readingPlaceOf } from './commands/reading-place'
 import type { SavedOutputs } from './commands/saved-outputs'
 import { denialsOf } from './files/denied'
 import { Refusal } from './refusals'
@@ -14,6 +15,7 @@ import type { AllowedPath, Needs } from './types'
 interface Options {
   callId: string
   tool: string
+  workspace: { root: string }
   folder: WorkFolder
   settings: ProjectSettings
   permissions: ConversationPermissions
@@ -58,11 +60,12 @@ export async function authorise(
     .map(([, , allowed]) => allowed)
     .filter(({ path, absolute }) => path === undefined && !outputs.holds(absolute))
   for (const { absolute, spelled } of outside) {
-    const verdict = await permissions.allowOutsideRead({ callId, path: absolute }, signal)
+    const verdict = await permissions.allowOutsideRead({ callId, tool, path: absolute }, signal)
     if (!verdict.allowed) throw new Refusal(spelled, { kind: 'declined', report: verdict.report })
   }
   const canBeContained = async (): Promise<boolean> => (await folder.sandbox()) !== undefined
-  const call = command && { callId, ...command, isInDraft: folder.draft !== undefined, canBeContained }
+  const reading = readingPlaceOf(options.workspace.root, folder, settings)
+  const call = command && { callId, ...command, isInDraft: folder.draft !== undefined, canBeContained, reading }
   const ruling = call && (await permissions.allowCommand(call, signal))
   if (ruling && !ruling.allowed) throw new Refusal(call.command, { kind: 'declined', report: ruling.report })
 

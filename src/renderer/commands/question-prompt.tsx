@@ -44,7 +44,7 @@ function Prompt({ question }: { question: Question }): ReactNode {
       showError(error)
     })
   }
-  const allow = (scope: 'once' | 'conversation' | 'always'): void => answer({ kind: 'allow', scope })
+  const allow = (scope: Extract<Answer, { kind: 'allow' }>['scope']): void => answer({ kind: 'allow', scope })
   const decline = (): void => answer({ kind: 'decline', reason: reason.trim() || undefined })
 
   const enabled = useIsOnlyQuestion(question) && !('guest' in subject)
@@ -73,20 +73,35 @@ function Prompt({ question }: { question: Question }): ReactNode {
       <div className={styles.choices}>
         <p className={styles.questionTitle}>{title}</p>
         <Tooltip
-          content={`${subject.kind === 'mcp' ? 'This tool with any arguments' : `Exactly this ${subject.kind === 'command' ? 'command' : 'path'}`}, until Stet closes`}
+          content={`${subject.kind === 'mcp' ? 'This tool with any arguments' : `Exactly this ${subject.kind === 'command' ? 'command' : 'path'}`}, for as long as this conversation lasts`}
         >
           <Button size="sm" onClick={() => allow('conversation')}>
             Allow for this conversation
           </Button>
         </Tooltip>
         {'suggestedRule' in subject && subject.suggestedRule && (
-          <Tooltip content="Saves this rule in your settings, for every project">
-            <Button size="sm" className={styles.always} onClick={() => allow('always')}>
-              Always allow <code className="truncate">{subject.suggestedRule}</code>
-            </Button>
-          </Tooltip>
+          <>
+            <Tooltip content="Saves this rule for you, in this project alone">
+              <Button size="sm" className={styles.always} onClick={() => allow('project')}>
+                Always allow <code className="truncate">{subject.suggestedRule}</code> here
+              </Button>
+            </Tooltip>
+            <Tooltip content="Saves the same rule in your settings">
+              <Button size="sm" onClick={() => allow('everywhere')}>
+                In every project
+              </Button>
+            </Tooltip>
+          </>
         )}
       </div>
+      {subject.kind === 'command' && subject.part !== undefined && (
+        <p className={styles.caution}>
+          It asks because of{' '}
+          <code>
+            <ExactText text={subject.part} />
+          </code>
+        </p>
+      )}
       {subject.kind === 'command' && subject.place === 'draft' && (
         <p className={styles.caution}>
           There is no sandbox. What it writes in lent folders, such as node_modules, is written in your project.

@@ -2,7 +2,6 @@ import type { EntrySummary } from '../../../shared/timeline'
 import { denyMatcher } from '../../permissions/path-rules'
 import type { Workspace } from '../../workspace/types'
 import type { Agent } from '../loop/agent'
-import { netChangesOf } from './net-changes'
 import { wordNotices } from './wording'
 
 /** A conversation that is taken up after weeks hears only of the latest entries. */
@@ -37,7 +36,7 @@ export async function takeChanges(
   const notices = wordNotices({
     read: found.filter(({ path }) => !denyingRule(path)),
     entries: others,
-    net: netChangesOf(workspace.timeline.changes({ entries: others.map(({ id }) => id) })),
+    timeline: workspace.timeline,
     conversation: turn.conversation,
     isDenied: (path) => denyingRule(path) !== undefined,
     isKnown: reads.has,

@@ -1,8 +1,9 @@
 import type { EntrySummary } from '../../../shared/timeline'
+import type { Timeline } from '../../history/timeline'
 import { counted } from '../../text/words'
 import type { ReadNotice } from '../../tools/types'
 import { firstLine } from '../text'
-import type { NetChange } from './net-changes'
+import { netChangesOf } from './net-changes'
 
 const MOST_CAUSES = 3
 const MOST_NAMED = 20
@@ -13,8 +14,7 @@ export interface Changes {
   read: ReadNotice[]
   /** What the timeline recorded since the agent last heard, oldest first, without the agent's own edits. */
   entries: EntrySummary[]
-  /** What is left of those, by path. */
-  net: Map<string, NetChange>
+  timeline: Pick<Timeline, 'changes'>
   conversation: string | undefined
   isDenied(path: string): boolean
   /** The agent has a current view of it. */
@@ -41,7 +41,8 @@ function causeOf({ author, label, ambiguous, conversation }: EntrySummary, own: 
 }
 
 /** One notice for each cause: the diffs of the files that the agent has read, and a list of the rest. */
-export function wordNotices({ read, entries, net, conversation, isDenied, isKnown }: Changes): string[] {
+export function wordNotices({ read, entries, timeline, conversation, isDenied, isKnown }: Changes): string[] {
+  const net = netChangesOf(timeline.changes({ entries: entries.map(({ id }) => id) }))
   const causes = new Map(
     entries.map((entry) => {
       // A command line can spell out what it wrote.

@@ -64,8 +64,9 @@ function describeQuestion(subject: Exclude<QuestionSubject, GuestQuestion>): str
     return `The MCP server ${subject.server} ${reach}.\n${subject.tool} ${subject.input}`
   }
   if (subject.kind === 'outside-read') return `Read outside the project: ${subject.path}`
-  if (subject.place === 'guest') return `In the draft, with the network open:\n$ ${subject.command}`
-  return `${subject.place === 'draft' ? 'In the draft' : 'On the project'}, with no sandbox:\n$ ${subject.command}`
+  const because = subject.part === undefined ? '' : `\nIt asks because of: ${subject.part}`
+  if (subject.place === 'guest') return `In the draft, with the network open:\n$ ${subject.command}${because}`
+  return `${subject.place === 'draft' ? 'In the draft' : 'On the project'}, with no sandbox:\n$ ${subject.command}${because}`
 }
 
 /** Asks one thing at a time. Ctrl-C or the end of input calls `interrupt`, and `signal` withdraws the question. */

@@ -1,5 +1,8 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
+import type { Question } from '../../../shared/question'
 import type { ReviewSummary } from '../../../shared/review'
 import { describeRuleProblem } from '../../../shared/settings'
 import { ruleProblemsIn } from '../../permissions/rule-problems'
@@ -72,6 +75,7 @@ function decideWith(
 ): (event: CoreEvent) => Promise<void> {
   const { commands } = project.reviews
   const asked = new Set<string>()
+  const oneQuestionAtATime = pLimit(1)
 
   async function decide(review: ReviewSummary): Promise<void> {
     const { id, revision } = review
@@ -98,9 +102,18 @@ function decideWith(
     await commands['review.decide']({ id, revision, ...decision })
   }
 
+  async function answer({ id, subject }: Question): Promise<void> {
+    const { permissions } = project
+    const isOpen = (): boolean => permissions.open().some((question) => question.id === id)
+    // The answer before this one may settle it.
+    await nextTurn()
+    const given = isOpen() ? await decisionMaker.permission(subject) : undefined
+    if (given && isOpen()) await permissions.answer(id, given)
+  }
+
   return async (event) => {
     if (event.type === 'question.asked') {
-      await project.permissions.answer(event.question.id, await decisionMaker.permission(event.question.subject))
+      await oneQuestionAtATime(() => answer(event.question))
     } else if (event.type === 'review.changed') {
       const { review } = event
       const key = `${review.id} ${review.revision}`
