@@ -112,7 +112,7 @@ export function createConversations(options: ConversationsOptions): Conversation
     report,
   )
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, providers)
-  const guests = new GuestTurns(store.home, workspace, settings, permissions, publish, report)
+  const guests = new GuestTurns(store.home, workspace, settings, options.mcp, permissions, publish, report)
   const runner = new TurnRunner(workspace, reviews.drafting, agents, guests)
   const recovery = new Recovery(reviews, store.folder)
   const runningTurns = new RunningTurns(store, report)

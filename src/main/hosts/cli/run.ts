@@ -3,6 +3,7 @@ import pLimit from 'p-limit'
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
 import type { Question } from '../../../shared/question'
+import { BUILT_IN_PROVIDER } from '../../../shared/provider-settings'
 import type { ReviewSummary } from '../../../shared/review'
 import { describeRuleProblem } from '../../../shared/settings'
 import { ruleProblemsIn } from '../../permissions/rule-problems'
@@ -187,9 +188,10 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
 
     output.start(id)
     await handlers['conversation.send']({ id, prompt })
+    const isBuiltIn = project.conversations.summary(id).provider === BUILT_IN_PROVIDER
     // This thread is idle while another makes the draft's copy.
     const meanwhile = warnOfNoSandbox(project, request, guest?.title).then(
-      request.mode === 'draft' && !guest ? loadAnthropicClient : undefined,
+      request.mode === 'draft' && !guest && isBuiltIn ? loadAnthropicClient : undefined,
     )
     const [ended] = await Promise.all([project.conversations.whenIdle(id), meanwhile])
     const draft = await settleDraft(project, id)
