@@ -93,7 +93,7 @@ test('a long job on a real package ends with its tests passing', async ({ page, 
     expect(search.told()).toContain('function isNumber')
     expect([firstRun, redRun, failingRun, fixedRun].map((run) => run.failed())).toEqual([false, true, true, false])
     expect(failingRun.told()).toMatch(/not ok[^]*NaN/)
-    expect(formatted.told()).toMatch(/lib\/radix\.js was changed by .*prettier[^]*\+\treturn PREFIXED/)
+    expect(formatted.told()).toMatch(/Changed by .*prettier[^]*lib\/radix\.js[^]*\+\treturn PREFIXED/)
     expect(forgotten.failed()).toBe(true)
   })
 

@@ -20,9 +20,7 @@ function described(server: ServerInForce): McpServer {
 
 /** Stet's own servers, but for those that a rule denies as a whole. */
 export const serversForGuest = (servers: ServerInForce[], settings: Settings): McpServer[] =>
-  servers
-    .map(described)
-    .filter(({ name }) => !settings.permissions.deny.some((rule) => [`mcp__${name}`, `mcp__${name}__*`].includes(rule)))
+  servers.map(described).filter(({ name }) => ruleOnMcpTool(`mcp__${name}__*`, settings.permissions).kind !== 'deny')
 
 export const secretsOf = (servers: McpServer[]): string[] =>
   servers.flatMap((server) => ('type' in server ? server.headers : server.env).map(({ value }) => value))

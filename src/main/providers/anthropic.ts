@@ -9,13 +9,6 @@ export interface AnthropicOptions {
   fetch: Fetch
 }
 
-/** Loads what the first request needs, for a caller that has to wait anyway. */
-export async function loadAnthropicClient(): Promise<void> {
-  await import('./anthropic-client')
-  // Node loads its HTTP client when a part of it is first used.
-  new Headers()
-}
-
 /** The key and the endpoint are asked for at each request, so a change to either needs no restart. */
 export function createAnthropicModel({ access, fetch }: AnthropicOptions): Model {
   let current: { signature: string; connection: Model } | undefined

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { bash, edit, read, startAgent, write } from '../../support/conversations'
 import { writeFiles } from '../../support/scratch'
 import { call } from '../../support/scripted-api'
@@ -40,12 +40,52 @@ test.skipIf(!isPosix)('a link cannot bring in a denied or an outside file', asyn
   expect(s.told()).toBe('Go')
 })
 
+test("instructions are found in Claude Code's and Codex's places, and in the folders above", async () => {
+  const s = await startAgent({
+    '../CLAUDE.md': 'Parent rule.',
+    'AGENTS.md': 'Overridden rule.',
+    'AGENTS.override.md': 'Override rule.',
+    '.claude/CLAUDE.md': 'Hidden rule.',
+    'CLAUDE.local.md': 'Local rule.',
+    '.claude/rules/style/all.md': 'Style rule.',
+    '.claude/rules/sql.md': skill('paths: "*.sql"', 'Sql rule.'),
+    'a.sql': '',
+  })
+  writeFiles(s.home, { 'claude/CLAUDE.md': 'Claude rule.', 'codex/AGENTS.md': 'Codex rule.' })
+  vi.stubEnv('CLAUDE_CONFIG_DIR', join(s.home, 'claude')).stubEnv('CODEX_HOME', join(s.home, 'codex'))
+  onTestFinished(() => void vi.unstubAllEnvs())
+  s.api.reply(read('a.sql'))
+  await s.turn()
+  expect(s.api.requests.map(({ told }) => told.match(/\w+(?= rule\.)/g))).toEqual([
+    ['Codex', 'Claude', 'Parent', 'Override', 'Hidden', 'Local', 'Style'],
+    ['Sql'],
+  ])
+})
+
+test.each([true, false])('imports are followed, but past no deny rule, and outside only with trust: %s', async (isTrusted) => {
+  const s = await startAgent(
+    {
+      'CLAUDE.md': 'See @docs/a.md, @keys.md and @../outside.md. Not `@docs/code.md`, nor @types/node.',
+      'docs/a.md': 'First rule. @b.md',
+      'docs/b.md': 'Second rule. @a.md',
+      'docs/code.md': 'Code rule.',
+      'keys.md': 'Denied rule.',
+      '../outside.md': 'Outside rule.',
+    },
+    { permissions: { allow: [], deny: ['Read(keys.md)'] } },
+  )
+  s.settings.isTrusted = () => isTrusted
+  await s.turn()
+  expect(s.told().match(/\w+(?= rule\.)/g)).toEqual(['First', 'Second', ...(isTrusted ? ['Outside'] : [])])
+  expect(s.told()).toContain('keys.md was not loaded')
+})
+
 test('skills are listed, loaded by name, and found beside the files that are touched', async () => {
   const s = await startAgent({
     '.stet/skills/release/SKILL.md': skill('description: >\n  Cut a\n  release', 'Tag it.').replaceAll('\n', '\r\n'),
-    '.claude/skills/folder/SKILL.md': skill('name: deploy\ndescription: Ship it'),
+    '.claude/skills/folder/SKILL.md': skill('name: deploy\nargument-hint: [a] [b]\ndescription: Ship it'),
     '.claude/skills/manual/SKILL.md': skill('disable-model-invocation: true'),
-    '.claude/skills/broken/SKILL.md': skill('name: [oops'),
+    '.claude/skills/broken/SKILL.md': skill('name: [oops,\n  more'),
     'web/.claude/skills/styles/SKILL.md': 'How to style.',
     'web/a.css': '',
   })

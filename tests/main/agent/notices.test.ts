@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { driveReview } from '../../support/review-driver'
 import { bash, edit, read, startAgent } from '../../support/conversations'
+import { call } from '../../support/scripted-api'
 
 async function afterReading(files: Record<string, string>, ...paths: string[]) {
   const s = await startAgent(files)
@@ -22,9 +23,9 @@ test('a change in the terminal shows at once, is told once with its cause and di
   const first = s.api.reply(edit('a.txt', 'uno', 'dos'))
   await s.turn('Go on')
   const { told } = await first.request
-  expect(told).toMatch(/a\.txt was changed by .*sed -i s\/one\/uno\/[^]*-one\n\+uno[^]*b\.txt: modified[^]*Go on$/)
+  expect(told).toMatch(/Changed by .*sed -i s\/one\/uno\/.*\n--- .*a\.txt[^]*-one\n\+uno[^]*b\.txt: modified[^]*Go on$/)
   expect(told).not.toContain('unread')
-  expect(s.told()).not.toContain('was changed')
+  expect(s.told()).not.toContain('Changed by')
   expect(s.text('a.txt')).toBe('dos\n')
   expect((await s.items()).slice(3, 5)).toMatchObject([{ kind: 'notice', delivered: true }, { kind: 'user' }])
 })
@@ -34,7 +35,7 @@ test('with no watcher, the sweep at the start of a turn finds a change; a touch 
   rmSync(join(s.root, 'a.txt'))
   utimesSync(join(s.root, 'b.txt'), 1, 1)
   await s.turn()
-  expect(s.told()).toMatch(/a\.txt was changed by a program outside Stet:\nIt was deleted/)
+  expect(s.told()).toMatch(/Changed by a program outside Stet:\na\.txt: It was deleted/)
   expect(s.told()).not.toContain('b.txt')
 })
 
@@ -62,8 +63,34 @@ test('many changes make one capped list, and few items', async () => {
   expect(await s.itemsOf('notice')).toHaveLength(10)
   await s.turn()
   expect(s.told().match(/: added/g)).toHaveLength(20)
-  expect(s.told()).toContain('and 16 more')
+  expect(s.told()).toContain('Also changed: 16 more files.')
   expect(await s.itemsOf('notice')).toMatchObject(Array(10).fill({ delivered: true }))
+})
+
+test('a file that was changed and changed back is not told, and a cause is named once', async () => {
+  const s = await afterReading({ 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n' }, 'a.txt', 'b.txt')
+  async function inTerminal(label, change) {
+    const recording = await s.workspace.startRecording({ author: 'terminal', label })
+    change()
+    await recording.end()
+  }
+  await inTerminal('rm c.txt', () => rmSync(join(s.root, 'c.txt')))
+  await inTerminal('git restore c.txt', () => s.put({ 'c.txt': 'c\n' }))
+  await inTerminal('format', () => s.put({ 'a.txt': 'A\n', 'b.txt': 'B\n' }))
+  await s.turn()
+  expect(s.told()).not.toContain('c.txt')
+  expect(s.told().match(/format|\+[AB]$/gm)).toEqual(['format', '+A', '+B'])
+})
+
+test('of a file that was read in part, only changes to that part are shown', async () => {
+  const lines = Array.from({ length: 100 }, (_, index) => `line ${index + 1}\n`).join('')
+  const s = await startAgent({ 'a.txt': lines })
+  s.api.reply(call('Read', { file_path: 'a.txt', limit: 10 }))
+  await s.turn()
+  s.put({ 'a.txt': lines.replace('line 2\n', 'second\n').replace('line 90\n', 'ninetieth\n') })
+  await s.turn()
+  expect(s.told()).toMatch(/\+second[^]*near line 87 too, in lines that you have not read/)
+  expect(s.told()).not.toContain('ninetieth')
 })
 
 test('a denied file stays out of notices, also when it was read before the rule came', async () => {

@@ -40,7 +40,7 @@ test('two conversations run at once, and each hears of the edits of the other', 
   await watching.request
   await other.turn('Change')
   watching.release()
-  expect((await after.request).told).toMatch(/a\.txt was changed by the agent of another conversation[^]*\+two/)
+  expect((await after.request).told).toMatch(/Changed by the agent of another conversation:\n--- .*a\.txt[^]*\+two/)
 })
 
 test('one process at a time owns a conversation, for as long as it works or a card waits', async () => {

@@ -42,7 +42,7 @@ test('going back in the files alone is told to the agent; in the conversation al
   const s = await twoTurns()
   expect(await s.conversations.goBack(s.id, { item: s.second, what: 'files', paths: ['new.txt'] })).toBeNull()
   await s.turn('Third')
-  expect(s.told()).toMatch(/new\.txt was changed by the person, who took changes back/)
+  expect(s.told()).toMatch(/Changed by the person, who took changes back[^]*new\.txt/)
 
   await s.conversations.goBack(s.id, { item: s.first, what: 'conversation' })
   await s.turn('Anew')

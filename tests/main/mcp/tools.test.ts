@@ -29,7 +29,7 @@ describe('permission', () => {
     expect((await agent.use('echo', { message: 'two' })).text).toBe('Echo: two')
 
     const other = agent.make('McpCall', { tool: 'mcp__demo__pick_one', arguments: { a: 1 } })
-    await agent.permissions.answer((await agent.question()).id, { kind: 'allow', scope: 'always' })
+    await agent.permissions.answer((await agent.question()).id, { kind: 'allow', scope: 'project' })
     expect((await other).text).toBe('Picked a')
     expect(agent.settings.values.permissions.allow).toEqual(['mcp__demo__pick_one'])
   })

@@ -13,6 +13,10 @@ test.each([
   '(git status)\nif git status; then npm test; fi',
   "git commit -m 'a b'",
   "grep '$(not run) > nothing' file",
+  'npm test 2>&1 | grep ok',
+  'npm test >/dev/null 2>/dev/null',
+  'CI=1 NO_COLOR=1 npm test',
+  'timeout 60 npm test',
 ])('allows %j', async (command) => {
   expect(await rule(command, ALLOW)).toEqual({ kind: 'allow' })
 })
@@ -36,7 +40,9 @@ test.each([
   'npm test $((1))',
   'npm test {a,$(git status)}',
   'npm test > out.txt',
-  'npm test 2>&1',
+  'npm test 2>errors.txt',
+  'npm test >&3',
+  'timeout 60 touch x',
   '(npm test) > out.txt',
   'grep x <<END\ntext\nEND',
   'NODE_OPTIONS=--inspect npm test',
@@ -64,6 +70,27 @@ test.each([
 ])('a deny rule wins over every allow rule for %j', async (command) => {
   const ruling = await rule(command, ['Bash', 'Bash(git *)'], ['Bash(git push *)'])
   expect(ruling).toEqual({ kind: 'deny', rule: 'Bash(git push *)' })
+})
+
+test.each(['Bash(touch:*)', 'Bash(touch *)', 'Bash(touch*)', 'Bash(* x)', 'Bash(*)', 'B*'])(
+  'the deny rule %s holds while Bash is allowed',
+  async (denied) => {
+    expect(await rule('touch x', ['Bash'], [denied])).toEqual({ kind: 'deny', rule: denied })
+  },
+)
+
+test('the older spelling with a colon allows whole words only', async () => {
+  const kinds = ['npm test', 'npm test -- a', 'npm testing'].map((line) => rule(line, ['Bash(npm test:*)']))
+  expect((await Promise.all(kinds)).map(({ kind }) => kind)).toEqual(['allow', 'allow', 'ask'])
+})
+
+test('a question names the part that nothing allows, and suggests a rule for that part', async () => {
+  expect(await rule('npm test && npm run build', ALLOW)).toEqual({
+    kind: 'ask',
+    part: 'npm run build',
+    suggestedRule: 'Bash(npm run build *)',
+  })
+  expect(await rule('npm test > out.txt', ALLOW)).toEqual({ kind: 'ask', part: '> out.txt' })
 })
 
 test('the bare rule allows or denies everything', async () => {
@@ -98,6 +125,6 @@ test.each([
 test.each(['rm *.tmp', "rm $'\\x2a'", 'npm test; ls', 'npm test > out'])(
   'for %j it suggests no rule',
   async (command) => {
-    expect(await rule(command, [])).toEqual({ kind: 'ask' })
+    expect(await rule(command, [])).toEqual(expect.objectContaining({ kind: 'ask', suggestedRule: undefined }))
   },
 )

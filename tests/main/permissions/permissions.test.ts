@@ -1,16 +1,19 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { createPermissions } from '../../../src/main/permissions/permissions'
+import { openStore } from '../../../src/main/store/store'
 import type { CoreEvent } from '../../../src/shared/contract'
 import type { Answer } from '../../../src/shared/question'
-import { fixedSettings } from '../../support/fixtures'
+import { fixedSettings, scratch } from '../../support/fixtures'
 
 const ALLOWED = { allowed: true, place: 'project' }
 const refusal = (report: RegExp) => ({ allowed: false, report: expect.stringMatching(report) })
 
-function setUp() {
+function setUp(place = scratch()) {
+  const store = openStore(place)
+  onTestFinished(() => store.close())
   const settings = fixedSettings()
   const events: CoreEvent[] = []
-  const permissions = createPermissions({ settings, publish: (event) => events.push(event) })
+  const permissions = createPermissions({ store, settings, publish: (event) => events.push(event) })
   const stop = new AbortController()
   const permissionsOf = (conversation = 'one') => permissions.forConversation(conversation)
   const run = (
@@ -51,6 +54,32 @@ test('allowing for the conversation covers that exact command there, until a rul
   expect(await run('make > log')).toEqual(refusal(/Bash\(make \*\) denies/))
 })
 
+test('what is allowed for a conversation outlasts a restart, and goes with the conversation', async () => {
+  const place = scratch()
+  const before = setUp(place)
+  await before.answering(before.run('make'), { kind: 'allow', scope: 'conversation' })
+  const { run, answering, permissions } = setUp(place)
+  expect(await run('make')).toEqual(ALLOWED)
+  permissions.forget('one')
+  expect(await answering(run('make'), { kind: 'decline' })).toEqual(refusal(/declined/))
+})
+
+test.each([
+  [{ kind: 'allow', scope: 'once' }, ['one', 'two']],
+  [{ kind: 'allow', scope: 'conversation' }, ['two']],
+  [{ kind: 'allow', scope: 'project' }, []],
+  [{ kind: 'decline' }, ['two']],
+] as const)('the answer %j leaves the same question open in %j', async (answer, left) => {
+  const { run, permissions, stop } = setUp()
+  const verdicts = [run('npm test'), run('npm test'), run('npm test', 'two')]
+  await expect.poll(permissions.open, { interval: 2 }).toHaveLength(3)
+  await permissions.answer(permissions.open()[0].id, answer)
+  await verdicts[0]
+  expect(permissions.open().map(({ conversation }) => conversation)).toEqual(left)
+  stop.abort()
+  await Promise.all(verdicts)
+})
+
 test('a deny rule added while the question waits still holds', async () => {
   const { run, asked, answering, settings } = setUp()
   const verdict = run('make')
@@ -61,7 +90,7 @@ test('a deny rule added while the question waits still holds', async () => {
 
 test('always saves the suggested rule', async () => {
   const { run, answering, settings } = setUp()
-  await answering(run('npm test'), { kind: 'allow', scope: 'always' })
+  await answering(run('npm test'), { kind: 'allow', scope: 'project' })
   expect(settings.values.permissions.allow).toEqual(['Bash(npm test *)'])
   expect(await run('npm test -- a', 'two')).toEqual(ALLOWED)
 })
@@ -70,7 +99,7 @@ test('a question stays open when no rule can be saved, and Stop takes it back', 
   const { run, asked, permissions, stop } = setUp()
   const verdict = run('a; b')
   const { id } = await asked()
-  await expect(permissions.answer(id, { kind: 'allow', scope: 'always' })).rejects.toThrow(/No rule can be saved/)
+  await expect(permissions.answer(id, { kind: 'allow', scope: 'project' })).rejects.toThrow(/No rule can be saved/)
   stop.abort()
   expect(await verdict).toEqual(refusal(/stopped/))
   await expect(permissions.answer(id, { kind: 'allow', scope: 'once' })).rejects.toThrow(/has been answered/)

@@ -31,7 +31,7 @@ describe('a settings file', () => {
     ['{ "mode": "yolo" }', '"mode"'],
     ['{ "modle": "x" }', '"modle"'],
     ['{ "hooks": { "afterWrite": [{ "files": "*.ts" }] } }', '"hooks.afterWrite.0.command"'],
-    ['{ "permissions": { "deny": ["rm -rf"] } }', '"permissions.deny.0"'],
+    ['{ "permissions": { "deny": [7] } }', '"permissions.deny.0"'],
     ['{\n  "model": ,\n}', 'line 2'],
     ['null', 'expected object'],
   ])('%j is refused, naming %s', (text, named) => {

@@ -5,6 +5,7 @@ import { z } from 'zod'
 import { createDiagnostics } from '../../../src/main/diagnostics/diagnostics'
 import { createReviews } from '../../../src/main/review/reviews'
 import { createWriteHooks } from '../../../src/main/permissions/write-hooks'
+import { SavedOutputs } from '../../../src/main/tools/commands/saved-outputs'
 import { fileTools } from '../../../src/main/tools/file-tools'
 import { createReads } from '../../../src/main/tools/reads/reads'
 import { runCalls } from '../../../src/main/tools/run-calls'
@@ -68,6 +69,7 @@ export async function agentAtWork(
     settings,
     folder,
     permissions,
+    outputs: new SavedOutputs(store.folder),
     reads,
     turn,
     signal: stop.signal,

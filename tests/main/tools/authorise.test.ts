@@ -10,11 +10,7 @@ const naiveTool = {
   name: 'Copy',
   kind: 'write',
   input: z.object({ source: z.string(), copy: z.string() }),
-  needs: ({ source, copy }) => ({
-    reads: { source },
-    writes: { copy },
-    rule: { name: 'Copy', argument: copy, explainDenial: (rule) => `Denied by ${rule}.` },
-  }),
+  needs: ({ source, copy }) => ({ reads: { source }, writes: { copy }, name: copy }),
   run: async (_input, _context, { source, copy }) => ({ content: `${source.name} to ${copy.name}` }),
 }
 const copy = (source, copy) => ({ name: 'Copy', input: { source, copy } })
@@ -27,7 +23,7 @@ test('a tool that only declares its needs is held to the rules, and is handed re
   expect((await agent.call(copy('.env', 'b'))).refusal).toBe('denied')
   expect((await agent.call(copy('a', 'locked'))).refusal).toBe('denied')
   expect((await agent.call(copy('a', '../b'))).refusal).toBe('outside')
-  expect(await agent.call(copy('a', 'named'))).toEqual({ content: 'Denied by Copy(named).', isError: true })
+  expect(await agent.call(copy('a', 'named'))).toMatchObject({ content: expect.stringContaining('Copy(named)'), isError: true })
 })
 
 test('a malformed call of any tool holds up later writes to the file that it declares', async () => {

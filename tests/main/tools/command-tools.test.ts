@@ -2,9 +2,10 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { commandTools } from '../../../src/main/tools/command-tools'
+import { SavedOutputs } from '../../../src/main/tools/commands/saved-outputs'
 import { runCalls } from '../../../src/main/tools/run-calls'
 import type { AgentContext, CallProgress } from '../../../src/main/tools/types'
-import { failOnReport } from '../../support/fixtures'
+import { failOnReport, fixedSettings } from '../../support/fixtures'
 import { isRunning, pidsIn } from '../../support/processes'
 import { openTestTerminals } from '../../support/terminals'
 
@@ -17,6 +18,8 @@ async function setUp(verdict: object = { allowed: true, place: 'project' }) {
   async function call(name: string, input: unknown, conversation = 'one') {
     const context = {
       workspace: opened.workspace,
+      settings: fixedSettings(),
+      outputs: new SavedOutputs(opened.home),
       folder: {},
       permissions: { allowCommand: async () => verdict },
       turn: { conversation },

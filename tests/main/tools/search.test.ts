@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { listProjectFiles } from '../../../src/main/tools/search/project-files'
@@ -38,7 +38,7 @@ test.each([{}, { '.git/HEAD': 'needle' }])('ignore files and deny rules hold, wi
   const visible = ['.github/ci.yml', '.gitignore', 'a.md', 'docs/b.md', 'src/-a.txt', 'src/i.bin']
   expect((await listProjectFiles({ root, settings })).sort()).toEqual(visible)
   expect(await glob({ pattern: '**' })).toBe(visible.join('\n'))
-  expect(await glob({ pattern: '*.log', path: 'src' })).toBe('No files match.')
+  expect(await glob({ pattern: '*.log', path: 'src' })).toMatch(/^No files match\.\n.*\n.*Ignored: src\/b\.log\./)
   expect(await grep({ pattern: 'needle', glob: '*' })).toBe('.github/ci.yml\nsrc/-a.txt')
   expect(await ls({ path: '.' })).toMatch(
     /^\.github\/\n\.gitignore\na\.md\ndocs\/\nempty\/\nsrc\/\n\n\[\d ignored or denied/,
@@ -51,11 +51,34 @@ test.each([{}, { '.git/HEAD': 'needle' }])('ignore files and deny rules hold, wi
   expect(await grep({ pattern: 'needle', path: 'private' })).not.toContain('key.txt')
 })
 
+test('a search that finds nothing names the ignored and linked folders, which it searches when asked', async () => {
+  const { root, grep } = await searching({ '.gitignore': 'dist/*\nvendor/', 'dist/a': 'x1', 'vendor/b/c': 'x2' })
+  symlinkSync('vendor', join(root, 'linked'), 'dir')
+  expect(await grep({ pattern: 'x\\d' })).toMatch(/Ignored: dist\/, vendor\/\. Symbolic links: linked\./)
+  expect(await grep({ pattern: 'x\\d', path: 'dist' })).toBe('dist/a')
+  expect(await grep({ pattern: 'x\\d', path: 'linked' })).toBe('vendor/b/c')
+})
+
+test('a folder whose name looks like a pattern is found by that name', async () => {
+  const { glob, grep } = await searching({ 'app/(shop)/[id]/page.tsx': 'x', 'app/a.js': 'x' })
+  expect(await glob({ pattern: 'app/(shop)/[id]/*.tsx' })).toBe('app/(shop)/[id]/page.tsx')
+  expect(await grep({ pattern: 'x', glob: 'app/(shop)/**' })).toBe('app/(shop)/[id]/page.tsx')
+  expect(await grep({ pattern: 'x', type: 'js' })).toBe('app/a.js')
+})
+
+test('a value that comes as text or null is taken, and an unknown field is named', async () => {
+  const { grep } = await searching({ a: '1\n2\nx\n4\n5\n' })
+  const sent = { pattern: 'X', '-i': 'true', '-A': '1', '-n': false, glob: null, output_mode: 'content' }
+  expect(await grep(sent)).toBe('a:x\na-4')
+  expect(await grep({ pattern: 'x', colour: true })).toMatch(/^a\n[^]*colour/)
+  expect(await grep({ pattern: 'x', '-A': 'many' })).toContain('not valid')
+})
+
 test('patterns and modes', async () => {
   const { root, glob, grep, ls } = await searching(FILES)
   expect(await glob({ pattern: '*.{txt,yml}' })).toBe('.github/ci.yml\nsrc/-a.txt')
   expect(await glob({ pattern: join(root, 'src/*.txt') })).toBe('src/-a.txt')
-  expect(await glob({ pattern: join(root, '*.txt') })).toBe('No files match.')
+  expect(await glob({ pattern: join(root, '*.txt') })).toMatch(/^No files match\./)
   expect(await glob({ pattern: '../*.md', path: 'src' })).toBe('a.md')
   expect(await grep({ pattern: '^needle$', '-i': true, output_mode: 'count', glob: '!*.yml' })).toBe(
     'a.md:1\nsrc/-a.txt:2',

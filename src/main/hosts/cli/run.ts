@@ -3,12 +3,10 @@ import pLimit from 'p-limit'
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
 import type { Question } from '../../../shared/question'
-import { BUILT_IN_PROVIDER } from '../../../shared/provider-settings'
 import type { ReviewSummary } from '../../../shared/review'
 import { describeRuleProblem } from '../../../shared/settings'
 import { ruleProblemsIn } from '../../permissions/rule-problems'
 import { assertProvider } from '../../conversation/model-choice'
-import { loadAnthropicClient } from '../../providers/anthropic'
 import { guestNamed } from '../../guests/guest'
 import { messageOf, UserError } from '../../support/errors'
 import { Listeners } from '../../support/listeners'
@@ -188,12 +186,10 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
 
     output.start(id)
     await handlers['conversation.send']({ id, prompt })
-    const isBuiltIn = project.conversations.summary(id).provider === BUILT_IN_PROVIDER
-    // This thread is idle while another makes the draft's copy.
-    const meanwhile = warnOfNoSandbox(project, request, guest?.title).then(
-      request.mode === 'draft' && !guest && isBuiltIn ? loadAnthropicClient : undefined,
-    )
-    const [ended] = await Promise.all([project.conversations.whenIdle(id), meanwhile])
+    const [ended] = await Promise.all([
+      project.conversations.whenIdle(id),
+      warnOfNoSandbox(project, request, guest?.title),
+    ])
     const draft = await settleDraft(project, id)
     result = { conversation: id, ...ended, usage, draft }
     if (draft !== undefined) aboutDraft = await describeDraft(project.reviews.drafting.drafts, draft)
