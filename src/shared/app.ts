@@ -54,6 +54,7 @@ export const appCommands = {
 
 export type AppEvent =
   | { type: 'app.changed'; state: AppState }
+  | { type: 'app.preferenceChanged'; name: string; value: unknown }
   /** Something failed with no command waiting on it. */
   | { type: 'app.problem'; message: string }
   /** The web host can no longer be reached. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { command } from './command'
 import type { Ending, Wall } from './draft'
-import { guestChoiceSchema, type GuestSummary, type PlanStep } from './guest'
+import { guestChoiceSchema, type GuestSummary } from './guest'
 import type { ProviderModels } from './provider'
 import { effortSchema, reviewModeSchema, type Effort, type ReviewMode } from './settings-schema'
 import type { CommandRun, EntrySummary, RestorePreview } from './timeline'
@@ -13,8 +13,11 @@ const imageSchema = z.object({
 })
 export type PromptImage = z.infer<typeof imageSchema>
 
+export const MOST_PROMPT_CHARACTERS = 1_000_000
+const imagesSchema = z.array(imageSchema).max(20)
+
 /** `@path` in the text attaches that file; `@"a path"` for one with spaces. */
-const promptSchema = z.object({ text: z.string().max(1_000_000), images: z.array(imageSchema).max(20).default([]) })
+const promptSchema = z.object({ text: z.string().max(MOST_PROMPT_CHARACTERS), images: imagesSchema.default([]) })
 export type Prompt = z.output<typeof promptSchema>
 
 interface ItemBase {
@@ -39,6 +42,19 @@ export interface CallSummary {
   mcp?: { server: string; tool: string }
 }
 
+export interface TodoStep {
+  text: string
+  status: 'pending' | 'in_progress' | 'completed'
+}
+
+/** A plan that was put to the person, as they left it. */
+export interface ProposedPlan {
+  text: string
+  verdict?: 'approved' | 'sent-back'
+  comments?: string
+  isEdited?: boolean
+}
+
 /** Its id is the id of the tool call. */
 export interface ToolItem extends ItemBase {
   kind: 'tool'
@@ -53,6 +69,7 @@ export interface ToolItem extends ItemBase {
   text: string
   /** The images in an MCP tool's result. */
   images?: PromptImage[]
+  plan?: ProposedPlan
   /** The timeline entries that a command made: several when something else swept while it ran. */
   entries?: number[]
   /** In place of `entries` for a background command, whose entries come after its call has ended. */
@@ -79,8 +96,8 @@ export type Item =
   /** The model's reasoning and its notes between tool calls. */
   | (ItemBase & { kind: 'thinking'; text: string })
   | ToolItem
-  /** What a guest means to do in a turn. */
-  | (ItemBase & { kind: 'plan'; steps: PlanStep[] })
+  /** An agent's list of steps for a turn. */
+  | (ItemBase & { kind: 'plan'; steps: TodoStep[] })
   /** A change by another hand. `delivered` once the agent has been told. */
   | (ItemBase & { kind: 'notice'; entry: EntrySummary; delivered: boolean })
   | (ItemBase & { kind: 'compaction'; summary: string })
@@ -118,6 +135,8 @@ export interface Usage {
   contextLimit: number
   /** The service has not said how large the window is. */
   isLimitAssumed?: true
+  /** At list prices. `isPartial`: some replies came from a model whose price is not known. */
+  cost?: { dollars: number; isPartial: boolean }
 }
 
 export interface ConversationSummary {
@@ -129,6 +148,8 @@ export interface ConversationSummary {
   /** How many cards and questions wait for the person. */
   waiting: number
   mode: ReviewMode
+  /** The agent only reads, until its plan is approved. */
+  isPlanning: boolean
   provider: string
   /** Empty until one is chosen. */
   model: string
@@ -142,11 +163,28 @@ export interface ConversationSummary {
 
 const byId = z.object({ id: z.string() })
 const atMessage = byId.extend({ item: z.string() })
+const configurationSchema = z.object({
+  title: z.string().trim().min(1).max(200).optional(),
+  mode: reviewModeSchema.optional(),
+  isPlanning: z.boolean().optional(),
+  /** Without a `model`, another provider brings its own. */
+  provider: z.string().min(1).optional(),
+  model: z.string().min(1).optional(),
+  effort: effortSchema.nullable().optional(),
+  /** Null is Stet's own agent. Only the choices can change once an agent has answered. */
+  guest: guestChoiceSchema.nullable().optional(),
+})
+export type Configuration = z.output<typeof configurationSchema>
+
+/** An unsent message is named by its conversation's id or, before there is one, by the project's folder. */
+const byUnsentName = z.object({ name: z.string() })
 
 export const conversationCommands = {
   /** Newest first. `query` searches titles and messages. */
   'conversation.list': command<ConversationSummary[]>()(z.object({ query: z.string().optional() })),
   'conversation.create': command<ConversationSummary>()(z.object({})),
+  /** Creates a conversation with its first message. A refusal leaves none. */
+  'conversation.start': command<ConversationSummary>()(configurationSchema.extend({ prompt: promptSchema })),
   'conversation.open': command<{ summary: ConversationSummary; items: Item[] }>()(byId),
   /** Starts a turn, or queues the prompt while one runs. It answers once the prompt is stored. */
   'conversation.send': command()(byId.extend({ prompt: promptSchema })),
@@ -155,18 +193,7 @@ export const conversationCommands = {
   'conversation.stop': command()(byId),
   'conversation.retry': command()(byId),
   'conversation.compact': command()(byId),
-  'conversation.configure': command()(
-    byId.extend({
-      title: z.string().trim().min(1).max(200).optional(),
-      mode: reviewModeSchema.optional(),
-      /** Without a `model`, another provider brings its own. */
-      provider: z.string().min(1).optional(),
-      model: z.string().min(1).optional(),
-      effort: effortSchema.nullable().optional(),
-      /** Null is Stet's own agent. Only the choices can change once an agent has answered. */
-      guest: guestChoiceSchema.nullable().optional(),
-    }),
-  ),
+  'conversation.configure': command()(byId.extend(configurationSchema.shape)),
   'conversation.delete': command()(byId),
   'conversation.export': command<{ fileName: string; markdown: string }>()(byId),
   /** What going back to a message would do to the files. Null when it has nothing to undo. */
@@ -185,11 +212,16 @@ export const conversationCommands = {
   'conversation.models': command<ProviderModels>()(z.object({ provider: z.string() })),
   /** Fuzzy completion for a mention. */
   'conversation.findFiles': command<string[]>()(z.object({ query: z.string() })),
+  /** The latest messages of all conversations, newest first. */
+  'conversation.recentPrompts': command<string[]>()(z.object({})),
+  'conversation.unsentImages': command<PromptImage[]>()(byUnsentName),
+  'conversation.setUnsentImages': command()(byUnsentName.extend({ images: imagesSchema })),
 }
 
 export type ConversationEvent =
   | { type: 'conversation.changed'; summary: ConversationSummary }
   | { type: 'conversation.deleted'; id: string }
+  | { type: 'conversation.unsentImagesChanged'; name: string }
   /** Adds the item, or replaces the one with its id. */
   | { type: 'conversation.item'; id: string; item: Item }
   /** Appends to an item's text. */

@@ -45,37 +45,14 @@ export const guestChoiceSchema = z.object({
 })
 export type GuestChoice = z.output<typeof guestChoiceSchema>
 
-export interface PlanStep {
-  text: string
-  status: 'pending' | 'in_progress' | 'completed'
+/** Leave to make a call that no rule of Stet's covers. The answers are the guest's own. */
+export interface GuestQuestion {
+  kind: 'guest-call'
+  guest: string
+  title: string
+  detail: string
+  answers: { id: string; label: string; allows: boolean }[]
 }
-
-export interface FormField {
-  key: string
-  label: string
-  description?: string
-  isRequired: boolean
-  type: 'text' | 'number' | 'boolean' | 'one' | 'many'
-  /** For `one` and `many`. */
-  choices?: { value: string; label: string; description?: string }[]
-}
-
-export const formValuesSchema = z.record(
-  z.string(),
-  z.union([z.string().max(100_000), z.number(), z.boolean(), z.array(z.string())]),
-)
-export type FormValues = z.infer<typeof formValuesSchema>
-
-export type GuestQuestion =
-  /** Leave to make a call that no rule of Stet's covers. The answers are the guest's own. */
-  | {
-      kind: 'guest-call'
-      guest: string
-      title: string
-      detail: string
-      answers: { id: string; label: string; allows: boolean }[]
-    }
-  | { kind: 'guest-form'; guest: string; message: string; fields: FormField[] }
 
 export const guestCommands = {
   /** The presets, then those of the settings. It looks on PATH each time. */

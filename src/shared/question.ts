@@ -1,10 +1,14 @@
 import { z } from 'zod'
 import { command } from './command'
-import { formValuesSchema, type GuestQuestion } from './guest'
+import { formValuesSchema, type FormQuestion } from './form'
+import type { GuestQuestion } from './guest'
 
-export type QuestionSubject =
+export const MOST_PLAN_CHARACTERS = 100_000
+
+/** What can be allowed once, for the conversation or by a rule. */
+export type PermissionSubject =
   /** `input` is all of the call's arguments, as JSON. */
-  | { kind: 'mcp'; server: string; tool: string; input: string; suggestedRule: string; isInDraft: boolean }
+  | { kind: 'mcp'; server: string; tool: string; input: string; suggestedRule?: string; isInDraft: boolean }
   /** `suggestedRule` is what "always allow" would save. */
   | {
       kind: 'command'
@@ -16,9 +20,14 @@ export type QuestionSubject =
       place: 'project' | 'draft' | 'guest'
     }
   | { kind: 'outside-read'; path: string }
-  | GuestQuestion
+  | { kind: 'host'; url: string; host: string; suggestedRule: string }
 
-/** A tool call that waits for permission. */
+export type QuestionSubject = PermissionSubject | GuestQuestion | FormQuestion | { kind: 'plan'; plan: string }
+
+export const isPermission = (subject: QuestionSubject): subject is PermissionSubject =>
+  ['mcp', 'command', 'outside-read', 'host'].includes(subject.kind)
+
+/** A tool call that waits for the person. */
 export interface Question {
   id: string
   conversation: string
@@ -29,9 +38,16 @@ export interface Question {
 const answerSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'conversation', 'project', 'everywhere']) }),
   z.object({ kind: z.literal('decline'), reason: z.string().optional() }),
-  /** One of a guest's own answers, or its form filled in. */
+  /** One of a guest's own answers. */
   z.object({ kind: z.literal('choose'), id: z.string() }),
   z.object({ kind: z.literal('fill'), values: formValuesSchema }),
+  /** `text` is the plan as the person leaves it. */
+  z.object({
+    kind: z.literal('plan'),
+    isApproved: z.boolean(),
+    text: z.string().trim().min(1, 'The plan is empty.').max(MOST_PLAN_CHARACTERS),
+    comments: z.string().trim().max(MOST_PLAN_CHARACTERS),
+  }),
 ])
 export type Answer = z.infer<typeof answerSchema>
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { command } from './command'
-import type { Prompt } from './conversation'
+import { MOST_PROMPT_CHARACTERS, type Prompt } from './conversation'
 
 /** What a message can begin with, as `/name`. */
 export interface SlashCommand {
@@ -13,5 +13,5 @@ export interface SlashCommand {
 export const slashCommands = {
   'slash.list': command<SlashCommand[]>()(z.object({})),
   /** The message that a command stands for. Null for a text that begins with none. */
-  'slash.expand': command<Prompt | null>()(z.object({ text: z.string().max(1_000_000) })),
+  'slash.expand': command<Prompt | null>()(z.object({ text: z.string().max(MOST_PROMPT_CHARACTERS) })),
 }

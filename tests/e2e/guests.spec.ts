@@ -29,7 +29,7 @@ test('with no key, another agent is chosen, asks, and its draft is applied', asy
 
   const form = page.getByRole('group', { name: 'scripted has a question' })
   await form.getByRole('radio', { name: 'two' }).check()
-  await expect(page.getByRole('group', { name: 'Plan' })).toContainText('1 of 2 done')
+  await expect(page.getByRole('group', { name: 'To-do list' })).toContainText('1 of 2 done')
   await expectAccessible(page)
   await form.getByRole('button', { name: 'Answer' }).click()
   const question = page.getByRole('group', { name: 'Run this command in the draft, with the network open?' })

@@ -53,7 +53,15 @@ export async function openCore(
     fetch: createFetch(),
   })
   const mcp = new McpServers({ ...common, version: '0', fetch: createFetch(), environment: async () => process.env })
-  const conversations = createConversations({ ...common, mcp, reviews, permissions, terminals, providers })
+  const conversations = createConversations({
+    ...common,
+    mcp,
+    reviews,
+    permissions,
+    terminals,
+    providers,
+    fetch: createFetch(),
+  })
 
   let closing: Promise<void> | undefined
   async function closeAll() {

@@ -1,18 +1,22 @@
 import { randomUUID } from 'node:crypto'
 import { statSync } from 'node:fs'
 import type { WorkFolder } from '../review/work-folder'
+import { codeOf, UserError } from '../support/errors'
 import { runCalls } from '../tools/run-calls'
 import type { ToolCall } from '../tools/types'
 import type { Agent } from './loop/agent'
 import { contentOf } from './loop/calls'
 import type { UserBlock } from '../providers/model'
-import { reminder } from './text'
+import { firstLine, reminder } from './text'
 
 const MENTION = /(?<![^\s([])@(?:"([^"\n]+)"|(\S+))/g
 /** A line number, and punctuation. */
 const AFTER_THE_PATH = /(:\d+([-:]\d+)?)?[.,;:!?)\]'"`]{0,5}$/
+/** Unlike a handle or a decorator. */
+const LIKE_A_PATH = /^[^()]*(\/|\.\w{1,5}$)/
 const MOST_CANDIDATES = 200
 const MOST_MENTIONS = 20
+const MOST_NAMED = 5
 
 interface Mention extends ToolCall {
   path: string
@@ -27,29 +31,50 @@ function callFor(folder: WorkFolder, spelled: string): Mention | undefined {
     return statSync(folder.locate(path)).isDirectory()
       ? { ...call, name: 'LS', input: { path: given } }
       : { ...call, name: 'Read', input: { file_path: given } }
-  } catch {
-    return undefined
+  } catch (error) {
+    if (error instanceof UserError || codeOf(error) !== undefined) return undefined
+    throw error
   }
 }
 
-function mentionsIn(folder: WorkFolder, text: string): Mention[] {
-  const found = [...text.matchAll(MENTION)].slice(0, MOST_CANDIDATES).flatMap(([, quoted, bare = '']) => {
-    return callFor(folder, quoted ?? bare) ?? callFor(folder, bare.replace(AFTER_THE_PATH, '')) ?? []
-  })
-  return [...new Map(found.map((call) => [call.path, call])).values()].slice(0, MOST_MENTIONS)
+/** `missed` says of each word that looks meant as a mention why it is none. */
+function mentionsIn(folder: WorkFolder, text: string): { calls: Mention[]; missed: string[] } {
+  const found = new Map<string, Mention>()
+  const missed = new Set<string>()
+  for (const [, quoted, bare = ''] of [...text.matchAll(MENTION)].slice(0, MOST_CANDIDATES)) {
+    const spelled = quoted ?? bare.replace(AFTER_THE_PATH, '')
+    const call = callFor(folder, quoted ?? bare) ?? callFor(folder, spelled)
+    if (call && (found.size < MOST_MENTIONS || found.has(call.path))) found.set(call.path, call)
+    else if (call) missed.add(`${call.path} (a message takes ${MOST_MENTIONS} files)`)
+    else if (quoted || LIKE_A_PATH.test(spelled)) missed.add(`${firstLine(spelled)} (not in the project)`)
+  }
+  return { calls: [...found.values()], missed: [...missed] }
 }
 
 export const mentionedPaths = (folder: WorkFolder, text: string): string[] =>
-  mentionsIn(folder, text).map(({ path }) => path)
+  mentionsIn(folder, text).calls.map(({ path }) => path)
+
+function sayNotAttached({ view }: Agent, missed: string[]): void {
+  if (missed.length === 0) return
+  const more = missed.length > MOST_NAMED ? `, and ${missed.length - MOST_NAMED} more` : ''
+  const text = `Not attached: ${missed.slice(0, MOST_NAMED).join(', ')}${more}.`
+  view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
+}
 
 /** Attaches what a prompt mentions through the agent's own tools, so the deny rules hold and the file counts as read. */
-export async function attachMentions({ tools, context }: Agent, text: string): Promise<UserBlock[]> {
-  const calls = mentionsIn(context.folder, text)
-  if (calls.length === 0) return []
+export async function attachMentions(agent: Agent, text: string): Promise<UserBlock[]> {
+  const { tools, context } = agent
+  const { calls, missed } = mentionsIn(context.folder, text)
 
   // The prompt is logged even after Stop, and must not go there without its files.
   const unstoppable = { ...context, signal: new AbortController().signal }
-  const results = await runCalls(calls, tools, unstoppable, { progress: () => undefined, finished: () => undefined })
+  const unheard = { progress: () => undefined, finished: () => undefined }
+  const results = calls.length > 0 ? await runCalls(calls, tools, unstoppable, unheard) : []
+  const refused = calls.flatMap(({ path }, index) => {
+    const { isError, refusal = 'unreadable' } = results[index] ?? {}
+    return isError ? `${path} (${refusal.replaceAll('-', ' ')})` : []
+  })
+  sayNotAttached(agent, [...refused, ...missed])
   return calls.flatMap(({ path, name }, index) => {
     const result = results[index]
     if (!result) return []

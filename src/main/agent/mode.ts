@@ -30,5 +30,15 @@ function commandsInWords(isInDraft: boolean, sandbox: SandboxSupport['kind'] | u
   return `${where} ${CONTAINED}${hasOwnPath ? ' In commands, name files by relative paths.' : ''}`
 }
 
+const PLANNING = {
+  main: `# Mode
+Plan mode is on: you can only read. Edits are refused, and so is any command that does not plainly just read. Study the \
+project, ask with AskUserQuestion what only the person can decide, and present your plan with ExitPlanMode, or as your \
+reply if you lack that tool. A mere question needs no plan: answer it.`,
+  'sub-agent': '# Mode\nPlan mode is on: you can only read. Edits are refused, and so are commands that do more.',
+}
+
+export const planningInWords = (role: keyof typeof PLANNING): string => PLANNING[role]
+
 export const modeInWords = (mode: ReviewMode, sandbox: SandboxSupport['kind'] | undefined): string =>
   `# Mode\n${EDITS[mode]}\n${commandsInWords(mode === 'draft', sandbox)}`

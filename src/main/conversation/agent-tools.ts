@@ -4,6 +4,7 @@ import type { Agent, TranscriptWriter, UntoldNotices } from '../agent/loop/agent
 import type { MessageLog } from '../agent/message-log'
 import { untoldMcpNews } from '../agent/notices/mcp-tools'
 import type { McpServers } from '../mcp/servers'
+import type { Fetch } from '../network/fetch'
 import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { Terminals } from '../terminal/terminals'
@@ -12,7 +13,9 @@ import type { SavedOutputs } from '../tools/commands/saved-outputs'
 import { fileTools } from '../tools/file-tools'
 import { mcpCallTool } from '../tools/mcp/mcp-call'
 import { skillTool } from '../tools/skill'
-import type { AgentContext } from '../tools/types'
+import { todoWriteTool } from '../tools/todo-write'
+import type { AgentContext, Tool } from '../tools/types'
+import { webFetchTool } from '../tools/web-fetch'
 import type { Workspace } from '../workspace/types'
 
 type OwnContext = Omit<AgentContext, 'workspace' | 'settings' | 'outputs' | 'report' | 'touched'>
@@ -21,6 +24,15 @@ const MCP_START_MS = 2000
 
 const say = (view: TranscriptWriter, text: string): void =>
   view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
+
+/** Its one list moves to the end with each change, and so stays beside the work. */
+function todoToolFor(view: TranscriptWriter): Tool {
+  const id = randomUUID()
+  return todoWriteTool((steps) => {
+    view.remove([id])
+    if (steps.length > 0) view.put({ kind: 'plan', id, steps })
+  })
+}
 
 /** The tools that every agent has, and the finder of instructions that follows where they go. */
 export class AgentTools {
@@ -31,6 +43,7 @@ export class AgentTools {
     private readonly settings: ProjectSettings,
     private readonly terminals: Terminals,
     private readonly mcp: McpServers,
+    private readonly fetch: Fetch,
     private readonly report: Report,
   ) {}
 
@@ -39,7 +52,7 @@ export class AgentTools {
     view: TranscriptWriter,
     givenBefore: Iterable<string> = [],
   ): Pick<Agent, 'context' | 'tools' | 'instructions'> {
-    const { home, outputs, workspace, settings, terminals, mcp, report } = this
+    const { home, outputs, workspace, settings, terminals, mcp, fetch, report } = this
     const instructions = createInstructionFinder({
       root: workspace.root,
       home,
@@ -50,7 +63,14 @@ export class AgentTools {
     return {
       instructions,
       context: { ...context, workspace, settings, outputs, report, touched: instructions.touched },
-      tools: [...fileTools, ...commandTools(terminals), skillTool(instructions), mcpCallTool(mcp, settings)],
+      tools: [
+        ...fileTools,
+        ...commandTools(terminals),
+        skillTool(instructions),
+        todoToolFor(view),
+        webFetchTool(fetch),
+        mcpCallTool(mcp, settings),
+      ],
     }
   }
 

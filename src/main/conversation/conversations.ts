@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
-import type { ConversationSummary, Item, Prompt } from '../../shared/conversation'
-import type { GuestChoice } from '../../shared/guest'
+import type { Configuration, ConversationSummary, Item, Prompt, PromptImage } from '../../shared/conversation'
 import type { ProviderModels } from '../../shared/provider'
 import { defaultModelOf } from '../../shared/default-model'
 import type { McpServers } from '../mcp/servers'
+import type { Fetch } from '../network/fetch'
 import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
 import type { Reviews } from '../review/reviews'
@@ -25,10 +25,11 @@ import {
   conversationExists,
   deleteConversation,
   listConversations,
+  recentPrompts,
   writeConversation,
-  type ConversationState,
 } from './log/state'
 import { createTables } from './log/tables'
+import { readUnsentImages, writeUnsentImages } from './log/unsent-images'
 import { MainAgents } from './main-agent'
 import { changedChoice, firstChoice, providerOf } from './model-choice'
 import { Recovery } from './recovery'
@@ -37,10 +38,6 @@ import { SubAgents } from './sub-agent'
 import { Summaries } from './summaries'
 import { TurnRunner } from './turn'
 import { Turns, type TurnResult } from './turns'
-
-export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'provider' | 'model' | 'effort'>> & {
-  guest?: GuestChoice | null
-}
 
 export interface Conversations {
   create(): ConversationSummary
@@ -73,6 +70,9 @@ export interface Conversations {
 
   models(provider: string): Promise<ProviderModels>
   findFiles(query: string): Promise<string[]>
+  recentPrompts(): string[]
+  unsentImages(name: string): PromptImage[]
+  setUnsentImages(name: string, images: PromptImage[]): void
   close(): Promise<void>
 }
 
@@ -85,6 +85,7 @@ export interface ConversationsOptions {
   terminals: Terminals
   mcp: McpServers
   providers: Providers
+  fetch: Fetch
   publish: Publish
   report: Report
 }
@@ -109,6 +110,7 @@ export function createConversations(options: ConversationsOptions): Conversation
     settings,
     terminals,
     options.mcp,
+    options.fetch,
     report,
   )
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, providers)
@@ -248,6 +250,12 @@ export function createConversations(options: ConversationsOptions): Conversation
       return choices
     },
     findFiles: finder.find,
+    recentPrompts: () => recentPrompts(db),
+    unsentImages: (name) => readUnsentImages(db, name),
+    setUnsentImages(name, images) {
+      writeUnsentImages(db, name, images)
+      publish({ type: 'conversation.unsentImagesChanged', name })
+    },
     async close() {
       for (const unsubscribe of subscriptions.splice(0)) unsubscribe()
       await Promise.all([...loaded.values()].map(({ turns }) => turns.stopForGood()))

@@ -12,11 +12,14 @@ import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
 import type { WorkFolder } from '../review/work-folder'
 import { agentTool } from '../tools/agent'
+import { askUserQuestionTool } from '../tools/ask-user-question'
+import { exitPlanModeTool } from '../tools/exit-plan-mode'
 import type { AgentContext } from '../tools/types'
 import type { AgentTools } from './agent-tools'
 import type { Conversation } from './conversation'
 import { modeTellerOf } from './mode-teller'
 import type { SubAgents } from './sub-agent'
+import { withReply } from './usage'
 
 const STOPPED_REPLY_CHARACTERS = 4000
 
@@ -90,6 +93,12 @@ async function prepareModel(conversation: Conversation, providers: Providers): P
   if (!conversation.state.model && conversation.state.provider === provider) conversation.update({ model })
 }
 
+/** The work is a turn of its own, so it runs in the mode that is chosen by then, and one can go back to its start. */
+function queueApprovedPlan(conversation: Conversation, plan: string): void {
+  conversation.outbox.add({ text: `Carry out the plan: ${firstLine(plan.replace(/^#+/, ''))}`, images: [] })
+  conversation.update({ isPlanning: false })
+}
+
 export const turnOf = (conversation: Conversation): AgentContext['turn'] => ({
   conversation: conversation.id,
   turn: conversation.state.turn,
@@ -108,17 +117,24 @@ export class MainAgents {
   async forTurn(conversation: Conversation, log: MessageLog, folder: WorkFolder, signal: AbortSignal): Promise<Agent> {
     const { providers } = this
     await prepareModel(conversation, providers)
-    const mode = await modeTellerOf(conversation, folder)
+    const mode = await modeTellerOf(conversation, folder, 'main')
     await this.tools.prepareFor(log, signal)
     let task = openingOf(conversation)
 
     const view = viewOf(conversation)
     const permissions = this.permissions.forConversation(conversation.id)
-    const own = { folder, permissions, reads: conversation.reads, turn: turnOf(conversation), signal }
+    let isPlanApproved = false
+    // The calls that came with the plan were made before it was approved.
+    const isPlanning = (): boolean => isPlanApproved || conversation.state.isPlanning === true
+    const own = { folder, permissions, reads: conversation.reads, turn: turnOf(conversation), signal, isPlanning }
     const agentTools = this.tools.forAgent(own, view, log.given)
     const delegate = agentTool((assignment, context) =>
       this.subAgents.run({ conversation, parent: agent, assignment, context }),
     )
+    const presentPlan = exitPlanModeTool((plan) => {
+      isPlanApproved = true
+      queueApprovedPlan(conversation, plan)
+    })
 
     const { workspace, settings } = agentTools.context
     const situation = (): Situation => ({
@@ -130,7 +146,7 @@ export class MainAgents {
 
     const agent: Agent = {
       ...agentTools,
-      tools: [...agentTools.tools, delegate],
+      tools: [...agentTools.tools, delegate, askUserQuestionTool, presentPlan],
       log,
       view,
       choice() {
@@ -144,6 +160,7 @@ export class MainAgents {
           await untoldNotices(conversation, agent, [...standingFactsOf(situation()), ...gitFacts]),
           agent,
         ),
+      isOver: () => isPlanApproved,
       hasPrompts: () => !conversation.outbox.isEmpty(),
       async deliverPrompts() {
         task = await deliverPrompts(conversation, agent)
@@ -151,12 +168,9 @@ export class MainAgents {
       task: () => task,
       setActivity: (activity) => conversation.setActivity(activity),
       silentRequests: conversation.silentRequests,
-      account(spent) {
+      account(reply) {
         const usage = { ...conversation.state.usage, contextTokens: log.tokens }
-        for (const kind of ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const) {
-          usage[kind] += spent?.[kind] ?? 0
-        }
-        conversation.update({ usage }, { isNews: true })
+        conversation.update({ usage: reply ? withReply(usage, reply) : usage }, { isNews: true })
         conversation.publishSummary()
       },
       interrupted(text) {

@@ -1,4 +1,4 @@
-import type { PromptImage } from '../../shared/conversation'
+import { MOST_PROMPT_CHARACTERS, type PromptImage } from '../../shared/conversation'
 import type { SlashCommand } from '../../shared/slash'
 import { pieceOf } from '../mcp/content'
 import { argumentsFrom, usageOf } from '../mcp/prompt-arguments'
@@ -11,7 +11,6 @@ import { blockOf } from '../tools/mcp/results'
 import type { SlashSource } from './slash-commands'
 
 const LONGEST_DESCRIPTION = 300
-const LONGEST_PROMPT = 1_000_000
 
 const asWord = (name: string): string => name.replace(/\s+/g, '_')
 
@@ -51,7 +50,7 @@ export const mcpPrompts = (servers: McpServers): SlashSource => ({
         )
     }
     const text = paragraphs(...texts, rest)
-    if (text.length > LONGEST_PROMPT) throw new UserError(`/${command} gave over a million characters.`)
+    if (text.length > MOST_PROMPT_CHARACTERS) throw new UserError(`/${command} gave over a million characters.`)
     if (!text.trim() && images.length === 0) throw new UserError(`/${command} gave nothing to send.`)
     return { text, images }
   },

@@ -40,10 +40,13 @@ async function subAgentOf(
   folder: WorkFolder,
   tools: AgentTools,
 ): Promise<Agent> {
-  const { workspace, settings, permissions, turn, signal } = context
+  const { workspace, settings, permissions, turn, signal, isPlanning } = context
   const view = nestedView(parent.view, context.callId)
-  const mode = await modeTellerOf(conversation, folder)
-  const agentTools = tools.forAgent({ folder, permissions, reads: createReads(settings), turn, signal }, view)
+  const mode = await modeTellerOf(conversation, folder, 'sub-agent')
+  const agentTools = tools.forAgent(
+    { folder, permissions, reads: createReads(settings), turn, signal, isPlanning },
+    view,
+  )
   let seen = workspace.latestEntryId()
   let hasPrompt = true
 

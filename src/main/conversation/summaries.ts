@@ -32,6 +32,7 @@ export class Summaries {
       activity,
       waiting: this.reviews.waitingCount(id) + questions.length,
       mode: guest ? 'draft' : mode,
+      isPlanning: !guest && state.isPlanning === true,
       guest: guest && {
         name: guest.name,
         title: titleOfGuest(guest.name),

@@ -97,7 +97,9 @@ export class Turns {
     return this.asOwner(() => {
       const { state, transcript, silentRequests } = this.conversation
       if (silentRequests.size > 0) return silentRequests.forEach((request) => request.abort())
-      if (this.#running || !state.retryItem) throw new UserError('There is nothing to try again.')
+      // The second click of two, or another window's.
+      if (this.#running) return
+      if (!state.retryItem) throw new UserError('There is nothing to try again.')
       this.settings.assertValid()
       transcript.remove([state.retryItem])
       this.#startTurn()

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { FormField } from '../../shared/guest'
+import type { FormField } from '../../shared/form'
 
 const text = z
   .string()

@@ -50,7 +50,7 @@ export class GuestLeave {
 
     const answers = options.map((option) => ({ id: option.optionId, label: option.name, allows: allows(option) }))
     const subject = { guest: this.guest, title: titleOf(facts), detail: detailOf(facts), answers }
-    const answer = await this.permissions.askForGuest(callId, { kind: 'guest-call', ...subject }, signal)
+    const answer = await this.permissions.ask(callId, { kind: 'guest-call', ...subject }, signal)
     const option = answer?.kind === 'choose' ? options.find(({ optionId }) => optionId === answer.id) : refusing
     if (option && allows(option)) return { verdict: { allowed: true }, option }
     const reason = answer?.kind === 'decline' ? answer.reason?.trim() : undefined

@@ -223,8 +223,8 @@ export class Visit {
     const isOwnCall = !this.#calls.has(toolCallId)
     const update = { toolCallId, ...(isOwnCall && { title: message }) }
     const answer = await this.#asking(update, withdrawn, async (call, signal) => {
-      const subject = { kind: 'guest-form', guest: guest.title, message, fields } as const
-      const given = await permissions.askForGuest(call.id, subject, signal)
+      const subject = { kind: 'form', asker: guest.title, message, fields } as const
+      const given = await permissions.ask(call.id, subject, signal)
       call.leave = 'given'
       const rawOutput = given?.kind === 'fill' ? JSON.stringify(given.values, null, 2) : 'Not answered.'
       if (isOwnCall && given)

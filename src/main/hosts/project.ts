@@ -1,5 +1,6 @@
 import type { Settings } from '../../shared/settings-schema'
 import { createConversations } from '../conversation/conversations'
+import { fileCommands } from '../conversation/file-commands'
 import { mcpPrompts } from '../conversation/mcp-prompts'
 import { createSlashCommands, type SlashCommands } from '../conversation/slash-commands'
 import { McpServers } from '../mcp/servers'
@@ -53,7 +54,7 @@ export async function openProject(
     fetch: profile.fetch,
     environment: profile.environment,
   })
-  const slash = createSlashCommands([mcpPrompts(mcp)])
+  const slash = createSlashCommands([fileCommands(root, profile.home, settings), mcpPrompts(mcp)])
   const conversations = createConversations({
     store,
     workspace,
@@ -63,6 +64,7 @@ export async function openProject(
     terminals,
     mcp,
     providers: options.providers ?? profile.providers,
+    fetch: profile.fetch,
     publish,
     report,
   })

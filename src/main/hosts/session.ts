@@ -108,6 +108,7 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
   const app = appHandlers({
     state,
     announce,
+    publish,
     windowState,
     keys: profile.keys,
     log: profile.log,

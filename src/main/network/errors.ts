@@ -32,8 +32,7 @@ export function networkErrorOf(error: unknown, { origin }: URL, proxy: NamedProx
   if (hasDropped(error)) return new NetworkError('The connection dropped.', 'dropped')
 
   const failed = `Could not reach ${origin} (${said || code}).`
-  if (!proxy)
-    return new NetworkError(`${failed} Check your connection and the endpoint in the settings.`, 'unreachable')
+  if (!proxy) return new NetworkError(`${failed} Check your connection and the address.`, 'unreachable')
   const named = `the proxy ${new URL(proxy.url).host} from ${proxy.source}`
   const status = /^Proxy response \((\d+)\)/.exec(said)?.[1]
   if (said.includes('(407)')) {
@@ -44,5 +43,5 @@ export function networkErrorOf(error: unknown, { origin }: URL, proxy: NamedProx
   }
   if (status)
     return new NetworkError(`Could not reach ${origin}: ${named} answered with status ${status}.`, 'unreachable')
-  return new NetworkError(`${failed} Check your connection, the endpoint, and ${named}.`, 'unreachable')
+  return new NetworkError(`${failed} Check your connection, the address, and ${named}.`, 'unreachable')
 }

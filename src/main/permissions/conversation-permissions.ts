@@ -1,7 +1,6 @@
 import { sep } from 'node:path'
 import type { ToolItem } from '../../shared/conversation'
-import type { GuestQuestion } from '../../shared/guest'
-import type { Answer, QuestionSubject } from '../../shared/question'
+import type { Answer, PermissionSubject, QuestionSubject } from '../../shared/question'
 import { isAllowedByRule } from './path-rules'
 import type { ProjectSettings } from '../settings/types'
 import { ruleOnCommand, type CommandRuling } from './command-rules'
@@ -9,7 +8,7 @@ import type { Grants } from './grants'
 import { ruleOnMcpTool, splitMcpName } from './mcp-rules'
 import type { Questions } from './questions'
 import type { ReadingPlace } from './read-only-commands'
-import type { Ruling } from './rules'
+import { ruleOnHost, type Ruling } from './rules'
 
 export type Verdict = { allowed: true } | Refused
 /** `reason` is the person's own, which `report` holds too. */
@@ -36,6 +35,7 @@ export interface McpCall {
   name: string
   input: unknown
   isInDraft: boolean
+  isPlanning: boolean
 }
 
 /** One conversation's side of permissions. It asks the person where no rule decides. */
@@ -43,7 +43,13 @@ export interface ConversationPermissions {
   allowCommand(call: CommandCall, signal: AbortSignal): Promise<{ allowed: true; place: CommandPlace } | Refused>
   allowMcpTool(call: McpCall, signal: AbortSignal): Promise<Verdict>
   allowOutsideRead(call: { callId: string; path: string; tool?: string }, signal: AbortSignal): Promise<Verdict>
-  askForGuest(callId: string, subject: GuestQuestion, signal: AbortSignal): Promise<Answer | undefined>
+  allowHost(call: { callId: string; url: URL }, signal: AbortSignal): Promise<Verdict>
+  /** For what no rule can answer. Undefined once the turn is stopped. */
+  ask(
+    callId: string,
+    subject: Exclude<QuestionSubject, PermissionSubject>,
+    signal: AbortSignal,
+  ): Promise<Answer | undefined>
 }
 
 /** Something that runs once a rule, a grant or an answer allows it. */
@@ -53,7 +59,7 @@ interface Request {
   what: string
   /** What "for this conversation" allows. */
   grant: string[]
-  subject: QuestionSubject
+  subject: PermissionSubject
   ruling(): Ruling | Promise<Ruling>
 }
 
@@ -97,7 +103,7 @@ export function createConversationPermissions(options: {
   }
 
   return {
-    askForGuest: (callId, subject, signal) => questions.ask({ conversation, callId, subject }, signal),
+    ask: (callId, subject, signal) => questions.ask({ conversation, callId, subject }, signal),
 
     async allowCommand(call, signal) {
       const { callId, command, description, onProject, isInDraft, isInGuestSandbox, reading } = call
@@ -126,20 +132,31 @@ export function createConversationPermissions(options: {
       return verdict.allowed ? { allowed: true, place } : verdict
     },
 
-    allowMcpTool({ callId, name, input, isInDraft }, signal) {
+    allowMcpTool({ callId, name, input, isInDraft, isPlanning }, signal) {
       const { server = '', tool = name } = splitMcpName(name) ?? {}
-      return decide(
+      function ruling(): Ruling {
+        const ruled = ruleOnMcpTool(name, settings.current().permissions)
+        // Only the person can say whether it merely reads.
+        return isPlanning && ruled.kind === 'allow' ? { kind: 'ask' } : ruled
+      }
+      const suggestedRule = isPlanning ? undefined : name
+      const subject = { kind: 'mcp', server, tool, input: JSON.stringify(input), suggestedRule, isInDraft } as const
+      // What was allowed outside a draft is asked again in one, where the question says that it is not contained.
+      const grant = ['mcp', isPlanning ? 'plan' : isInDraft ? 'draft' : 'project', name]
+      return decide({ callId, what: name, grant, subject, ruling }, signal)
+    },
+
+    allowHost: ({ callId, url: { href, host, hostname } }, signal) =>
+      decide(
         {
           callId,
-          what: name,
-          // What was allowed outside a draft is asked again in one, where the question says that it is not contained.
-          grant: ['mcp', isInDraft ? 'draft' : 'project', name],
-          subject: { kind: 'mcp', server, tool, input: JSON.stringify(input), suggestedRule: name, isInDraft },
-          ruling: () => ruleOnMcpTool(name, settings.current().permissions),
+          what: `fetching from ${host}`,
+          grant: ['host', host],
+          subject: { kind: 'host', url: href, host, suggestedRule: `WebFetch(domain:${hostname})` },
+          ruling: () => ruleOnHost(hostname, settings.current().permissions),
         },
         signal,
-      )
-    },
+      ),
 
     allowOutsideRead: ({ callId, path, tool = 'Read' }, signal) =>
       decide(

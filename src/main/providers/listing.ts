@@ -18,6 +18,23 @@ const maybe = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOption
   schema.optional().catch(undefined)
 const size = maybe(z.number().int().positive())
 const words = maybe(z.array(z.string()))
+const perMillion = z.coerce
+  .number()
+  .nonnegative()
+  .transform((perToken) => perToken * 1_000_000)
+const pricingSchema = z
+  .object({
+    prompt: perMillion,
+    completion: perMillion,
+    input_cache_read: perMillion.optional(),
+    input_cache_write: perMillion.optional(),
+  })
+  .transform(({ prompt, completion, input_cache_read = prompt, input_cache_write = prompt }) => ({
+    inputTokens: prompt,
+    outputTokens: completion,
+    cacheReadTokens: input_cache_read,
+    cacheWriteTokens: input_cache_write,
+  }))
 
 const entrySchema = z.object({
   id: z.string(),
@@ -31,6 +48,7 @@ const entrySchema = z.object({
   top_provider: maybe(z.object({ context_length: size })),
   context_length: size,
   supported_parameters: words,
+  pricing: maybe(pricingSchema),
   architecture: maybe(z.object({ input_modalities: words })),
   // Groq and Mistral
   context_window: size,
@@ -79,6 +97,8 @@ function traitsOfEntry({ api }: Endpoint, entry: Entry): ModelTraits {
     name: name || traits.name,
     ...(parameters && { efforts: parameters.includes('reasoning') ? USUAL_EFFORTS : [] }),
     ...(architecture && { takesPdfs: architecture.input_modalities?.includes('file') }),
+    // Other services have a field of that name, in other units.
+    ...(entry.top_provider && entry.pricing && { price: entry.pricing }),
     cachesOnRequest: entry.top_provider !== undefined && id.startsWith('anthropic/'),
   }
 }

@@ -76,6 +76,8 @@ export interface ModelTraits {
   takesPdfs?: boolean
   /** Over Chat Completions: nothing is cached unless the request asks for it. */
   cachesOnRequest?: boolean
+  /** As the service lists it. */
+  price?: Price
 }
 
 export interface ModelRequest {
@@ -95,6 +97,9 @@ export interface TokenCounts {
   cacheWriteTokens: number
 }
 
+/** In dollars for a million of each kind. */
+export type Price = Record<keyof TokenCounts, number>
+
 export interface ModelReply {
   content: AssistantBlock[]
   /** As the Messages API names it: `end_turn`, `tool_use`, `max_tokens` and so on. */
@@ -102,6 +107,8 @@ export interface ModelReply {
   /** Why the model refused, if it says. */
   explanation?: string
   tokens: TokenCounts
+  /** Unset where the price is not known. */
+  dollars?: number
   provenance?: Provenance
   /** For the person: what the model could not be given. */
   caveats?: string[]

@@ -1,5 +1,6 @@
 // Every call passes through here before its tool runs. No tool resolves a path of its input, matches a rule or asks.
 import { sep } from 'node:path'
+import { ruleOnCommand } from '../permissions/command-rules'
 import type { CommandPlace, ConversationPermissions } from '../permissions/conversation-permissions'
 import type { Access } from '../permissions/path-rules'
 import { ruleDenyingCall } from '../permissions/rules'
@@ -21,7 +22,10 @@ interface Options {
   permissions: ConversationPermissions
   outputs: Pick<SavedOutputs, 'holds'>
   signal: AbortSignal
+  isPlanning(): boolean
 }
+
+const NO_RULES = { allow: [], deny: [] }
 
 function checkedPath(spelled: string, access: Access, { tool, folder, settings }: Options): AllowedPath {
   if (!spelled.isWellFormed()) throw new Refusal(spelled, { kind: 'lone-surrogate' })
@@ -47,8 +51,16 @@ export async function authorise(
   const rule = ruleDenyingCall({ tool, input, name }, settings.current().permissions)
   if (rule !== undefined) throw new Refusal(tool, { kind: 'denied-call', rule })
 
+  const reading = readingPlaceOf(options.workspace.root, folder, settings)
+  const isInDraft = folder.draft !== undefined
+  const isPlanning = options.isPlanning()
+  if (isPlanning) {
+    const onlyReads = !command || (await ruleOnCommand(command.command, NO_RULES, reading)).kind === 'reads-only'
+    if (!onlyReads || Object.keys(writes).length > 0) throw new Refusal(tool, { kind: 'planning' })
+  }
+
   if (mcp) {
-    const verdict = await permissions.allowMcpTool({ callId, ...mcp, isInDraft: folder.draft !== undefined }, signal)
+    const verdict = await permissions.allowMcpTool({ callId, ...mcp, isInDraft, isPlanning }, signal)
     if (!verdict.allowed) throw new Refusal(mcp.name, { kind: 'declined', report: verdict.report })
   }
 
@@ -64,8 +76,7 @@ export async function authorise(
     if (!verdict.allowed) throw new Refusal(spelled, { kind: 'declined', report: verdict.report })
   }
   const canBeContained = async (): Promise<boolean> => (await folder.sandbox()) !== undefined
-  const reading = readingPlaceOf(options.workspace.root, folder, settings)
-  const call = command && { callId, ...command, isInDraft: folder.draft !== undefined, canBeContained, reading }
+  const call = command && { callId, ...command, isInDraft, canBeContained, reading }
   const ruling = call && (await permissions.allowCommand(call, signal))
   if (ruling && !ruling.allowed) throw new Refusal(call.command, { kind: 'declined', report: ruling.report })
 
@@ -77,4 +88,10 @@ export async function authorise(
     }
   }
   return { paths: Object.fromEntries(paths.map(([key, , allowed]) => [key, allowed])), commandPlace: ruling?.place }
+}
+
+/** Throws when the call may not send a request to this address's host. */
+export async function authoriseHost(url: URL, { callId, permissions, signal }: Options): Promise<void> {
+  const verdict = await permissions.allowHost({ callId, url }, signal)
+  if (!verdict.allowed) throw new Refusal(url.href, { kind: 'declined', report: verdict.report })
 }

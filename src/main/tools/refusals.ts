@@ -12,7 +12,7 @@ export type Reason =
   | EditFault
   | CellFault
   | { kind: 'secret'; secrets: Secret[] }
-  | { kind: 'same-text' | 'no-change' | 'lone-surrogate' | 'repeat-of-rejected' }
+  | { kind: 'same-text' | 'no-change' | 'lone-surrogate' | 'repeat-of-rejected' | 'planning' }
   | { kind: 'unc' | 'tilde' | 'outside' | 'leads-elsewhere' }
   | { kind: 'denied' | 'denied-call'; rule: string }
   | { kind: 'declined'; report: string }
@@ -82,6 +82,8 @@ function explain(reason: Reason, path: string): string {
       return `${path} is outside the project, once its links are resolved. Only files inside the project can be changed.`
     case 'leads-elsewhere':
       return `${path} came to lead somewhere else while the person was being asked, so their answer does not hold for it. Send the call again.`
+    case 'planning':
+      return 'Plan mode is on: nothing can be changed, and only commands that plainly just read can run. Finish your plan and present it.'
     case 'denied-call':
       return `The rule ${reason.rule} denies this call of ${path}. Go on without it.`
     case 'denied':

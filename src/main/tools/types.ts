@@ -46,11 +46,16 @@ export interface AgentContext {
   turn: Omit<Cause, 'author' | 'label'>
   signal: AbortSignal
   report: Report
+  /** Asked at each call, since the person can turn plan mode on and off in mid-turn. */
+  isPlanning(): boolean
   /** Told of each project path that a tool reads or writes, so that nearby instructions and skills can be found. */
   touched(path: string): void
 }
 
-export interface CallProgress extends Pick<ToolItem, 'ranIn' | 'walls' | 'lentWrites' | 'effects' | 'run' | 'images'> {
+export interface CallProgress extends Pick<
+  ToolItem,
+  'ranIn' | 'walls' | 'lentWrites' | 'effects' | 'run' | 'images' | 'plan'
+> {
   /** More live output. */
   output?: string
   /** The timeline entries that a command made: there are several when something else swept while it ran. */

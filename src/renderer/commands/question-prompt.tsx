@@ -1,17 +1,29 @@
 import { useRef, useState, type MouseEvent, type ReactNode } from 'react'
-import type { Answer, Question, QuestionSubject } from '../../shared/question'
+import { isPermission, type Answer, type Question, type QuestionSubject } from '../../shared/question'
 import { runAction, useAction } from '../actions'
 import { call } from '../core'
-import { GuestCall, GuestForm } from '../guests/guest-question'
+import { GuestCall } from '../steering/guest-call'
+import { QuestionForm } from '../steering/question-form'
 import { Button, isComposing, showError, TextField, Tooltip } from '../ui'
 import styles from './commands.module.css'
 import { ExactText } from './exact-text'
 import { QUESTION_KEYS } from './keys'
 import { useIsOnlyQuestion, useQuestion, useReasons } from './questions'
 
-function titleOf(subject: QuestionSubject): string {
+/** A plan has a card of its own. */
+type Subject = Exclude<QuestionSubject, { kind: 'plan' }>
+
+const GRANTED = {
+  mcp: 'This tool with any arguments',
+  command: 'Exactly this command',
+  'outside-read': 'Exactly this path',
+  host: 'Any address at this host',
+}
+
+function titleOf(subject: Subject): string {
   if (subject.kind === 'guest-call') return `${subject.guest} asks for permission`
-  if (subject.kind === 'guest-form') return `${subject.guest} has a question`
+  if (subject.kind === 'form') return `${subject.asker} has a question`
+  if (subject.kind === 'host') return `Fetch from ${subject.host}?`
   if (subject.kind === 'mcp')
     return subject.isInDraft ? 'Use this tool on the project, not contained?' : 'Use this tool?'
   if (subject.kind === 'outside-read') return 'Let the agent read outside the project?'
@@ -27,8 +39,8 @@ function ignoreRepeatedClick(event: MouseEvent): void {
 }
 
 /** It never takes the focus: a person who is typing elsewhere must not answer by accident. */
-function Prompt({ question }: { question: Question }): ReactNode {
-  const { id, subject } = question
+function Prompt({ question, subject }: { question: Question; subject: Subject }): ReactNode {
+  const { id } = question
   const title = titleOf(subject)
   const frame = useRef<HTMLDivElement>(null)
   const reasonField = useRef<HTMLInputElement>(null)
@@ -47,7 +59,7 @@ function Prompt({ question }: { question: Question }): ReactNode {
   const allow = (scope: Extract<Answer, { kind: 'allow' }>['scope']): void => answer({ kind: 'allow', scope })
   const decline = (): void => answer({ kind: 'decline', reason: reason.trim() || undefined })
 
-  const enabled = useIsOnlyQuestion(question) && !('guest' in subject)
+  const enabled = useIsOnlyQuestion(question) && isPermission(subject)
   useAction({ id: 'question.allow', ...QUESTION_KEYS.allow, enabled, run: () => allow('once') })
   useAction({ id: 'question.decline', ...QUESTION_KEYS.decline, enabled, run: () => reasonField.current?.focus() })
 
@@ -56,14 +68,14 @@ function Prompt({ question }: { question: Question }): ReactNode {
       {content}
     </div>
   )
-  if ('guest' in subject) {
+  if (!isPermission(subject)) {
     return framed(
       <>
         <p className={styles.questionTitle}>{title}</p>
         {subject.kind === 'guest-call' ? (
           <GuestCall call={subject} onAnswer={answer} />
         ) : (
-          <GuestForm id={id} form={subject} onAnswer={answer} />
+          <QuestionForm id={id} form={subject} onAnswer={answer} />
         )}
       </>,
     )
@@ -72,9 +84,7 @@ function Prompt({ question }: { question: Question }): ReactNode {
     <>
       <div className={styles.choices}>
         <p className={styles.questionTitle}>{title}</p>
-        <Tooltip
-          content={`${subject.kind === 'mcp' ? 'This tool with any arguments' : `Exactly this ${subject.kind === 'command' ? 'command' : 'path'}`}, for as long as this conversation lasts`}
-        >
+        <Tooltip content={`${GRANTED[subject.kind]}, for as long as this conversation lasts`}>
           <Button size="sm" onClick={() => allow('conversation')}>
             Allow for this conversation
           </Button>
@@ -114,9 +124,9 @@ function Prompt({ question }: { question: Question }): ReactNode {
             : `What ${subject.server} writes in your project is not reviewed first. It goes onto the timeline.`}
         </p>
       )}
-      {subject.kind === 'outside-read' && (
+      {(subject.kind === 'outside-read' || subject.kind === 'host') && (
         <code className={styles.path}>
-          <ExactText text={subject.path} />
+          <ExactText text={subject.kind === 'host' ? subject.url : subject.path} />
         </code>
       )}
       <div className={styles.choices}>
@@ -146,5 +156,6 @@ function Prompt({ question }: { question: Question }): ReactNode {
 /** The question that a tool call waits on, if there is one. */
 export function QuestionPrompt({ callId }: { callId: string }): ReactNode {
   const question = useQuestion(callId)
-  return question && <Prompt key={question.id} question={question} />
+  if (!question || question.subject.kind === 'plan') return null
+  return <Prompt key={question.id} question={question} subject={question.subject} />
 }

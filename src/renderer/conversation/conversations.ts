@@ -24,7 +24,7 @@ export function selectConversation(id: string | null): void {
   setPreference(choiceName(useConversations.getState().root), id ?? NEW)
 }
 
-export function rememberSummary(summary: ConversationSummary): void {
+function rememberSummary(summary: ConversationSummary): void {
   useConversations.setState(({ summaries }) => ({
     summaries: summaries && new Map(summaries).set(summary.id, summary),
   }))

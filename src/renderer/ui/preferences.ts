@@ -1,7 +1,7 @@
 import { useCallback, useState } from 'react'
 import { create } from 'zustand'
 import type { CommandInput } from '../../shared/contract'
-import { call } from '../core'
+import { call, on } from '../core'
 import { showError } from './toasts'
 
 type Json = CommandInput<'app.setPreference'>['value']
@@ -43,6 +43,13 @@ export async function loadPreferences(): Promise<void> {
   window.addEventListener('pagehide', () => {
     void save()
     sessionStorage.setItem(STASH, JSON.stringify([...unsaved]))
+  })
+}
+
+/** Preferences whose names start so follow what another window sets, unless this one has set them since. */
+export function shareBetweenWindows(prefix: string): void {
+  on('app.preferenceChanged', ({ name, value }) => {
+    if (name.startsWith(prefix) && !unsaved.has(name)) usePreferences.setState({ [name]: value })
   })
 }
 

@@ -8,7 +8,7 @@ import { httpDemo, startWith } from './helpers'
 test("a server's prompts are slash commands, and any other text is left as it is", async () => {
   const { mcp } = await startWith((await httpDemo()).setting)
   const slash = createSlashCommands([mcpPrompts(mcp)])
-  expect(slash.list()).toEqual([
+  expect(await slash.list()).toEqual([
     { name: 'demo:review', description: 'Review a file', usage: '<file> [focus]' },
     { name: 'demo:greet', description: 'Say hello', usage: '' },
   ])

@@ -75,6 +75,7 @@ export async function agentAtWork(
     signal: stop.signal,
     report,
     touched() {},
+    isPlanning: () => false,
   }
   const listener = { progress() {}, finished() {} }
   let count = 0

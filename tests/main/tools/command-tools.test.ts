@@ -21,6 +21,7 @@ async function setUp(verdict: object = { allowed: true, place: 'project' }) {
       settings: fixedSettings(),
       outputs: new SavedOutputs(opened.home),
       folder: {},
+      isPlanning: () => false,
       permissions: { allowCommand: async () => verdict },
       turn: { conversation },
       signal: stop.signal,

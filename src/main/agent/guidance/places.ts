@@ -12,6 +12,7 @@ export interface Place {
   instructions: string[][]
   rules: string[]
   skills: string[]
+  commands: string[]
   /** The folder that its links and imports may not leave unasked. Unset for the person's own files. */
   bounds?: string
 }
@@ -21,6 +22,7 @@ const IN_ANY_FOLDER = {
   instructions: [CODEX_FILES, ['CLAUDE.md'], ['.claude/CLAUDE.md'], ['CLAUDE.local.md']],
   rules: ['.claude/rules'],
   skills: ['.stet/skills', '.claude/skills', '.agents/skills'],
+  commands: ['.claude/commands'],
 }
 const GUIDING_FILE =
   /^(?:(.*?)\/)??(?:AGENTS(?:\.override)?\.md|(?:\.claude\/)?CLAUDE(?:\.local)?\.md|\.claude\/rules\/.+\.md|\.(?:stet|claude|agents)\/skills\/[^/]+\/SKILL\.md)$/
@@ -60,19 +62,35 @@ export function placesAround(root: string, home: string): Place[] {
       folder,
       title: 'Instructions for a folder that holds this project',
       skills: isInRepository ? IN_ANY_FOLDER.skills : [],
+      commands: isInRepository ? IN_ANY_FOLDER.commands : [],
       bounds: isInRepository ? repository : folder,
     }
   })
   return [
-    { folder: codex || join(homedir(), '.codex'), title, instructions: [CODEX_FILES], rules: [], skills: [] },
+    {
+      folder: codex || join(homedir(), '.codex'),
+      title,
+      instructions: [CODEX_FILES],
+      rules: [],
+      skills: [],
+      commands: [],
+    },
     {
       folder: claude || join(homedir(), '.claude'),
       title,
       instructions: [['CLAUDE.md']],
       rules: ['rules'],
       skills: ['skills'],
+      commands: ['commands'],
     },
-    { folder: home, title, instructions: [['AGENTS.md'], ['CLAUDE.md']], rules: [], skills: ['skills'] },
+    {
+      folder: home,
+      title,
+      instructions: [['AGENTS.md'], ['CLAUDE.md']],
+      rules: [],
+      skills: ['skills'],
+      commands: ['commands'],
+    },
     ...above,
   ]
 }

@@ -3,7 +3,7 @@ import type { Effort } from '../../../shared/settings-schema'
 import type { AgentContext, Tool } from '../../tools/types'
 import type { InstructionFinder } from '../guidance/instruction-finder'
 import type { MessageLog } from '../message-log'
-import type { Model, ModelTraits, TokenCounts } from '../../providers/model'
+import type { Model, ModelReply, ModelTraits } from '../../providers/model'
 
 /** Where an agent's work is shown. */
 export interface TranscriptWriter {
@@ -37,6 +37,8 @@ export interface Agent {
   untoldNotices(): Promise<UntoldNotices>
   /** Asked when the model has answered: whether its work has errors that the next notices will tell it of. */
   hasUntoldErrors?(): Promise<boolean>
+  /** Asked after its calls: whether the turn ends here, and what follows is left to the next. */
+  isOver?(): boolean
   /** Whether a prompt waits to go into the log. */
   hasPrompts(): boolean
   deliverPrompts(): Promise<void>
@@ -50,7 +52,7 @@ export interface Agent {
   /** Its requests are here while they get no answer. To abort one has it sent again. */
   silentRequests: Set<AbortController>
   /** Told of each request's cost, and of any other change in the size of the log. */
-  account(tokens?: TokenCounts): void
+  account(reply?: ModelReply): void
   /** Told of what the person saw of a reply that they stopped. */
   interrupted?(text: string): void
 }

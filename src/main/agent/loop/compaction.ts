@@ -22,7 +22,7 @@ Write it now. Call no tool, and reply with nothing else. Cover:
 3. What has been done: files changed and how, commands run and their outcome, and what still awaits review.
 4. What you learned that was costly to find: paths, names, exact errors, approaches that failed.
 5. Background commands that still run, with their ids.
-6. What remains, and the very next step.`
+6. What remains of an approved plan or a to-do list, and the very next step.`
 
 export const isNearlyFull = (agent: Agent): boolean =>
   agent.log.tokens > agent.choice().model.contextLimit * FULL_SHARE && agent.log.hasReply
@@ -59,10 +59,9 @@ function transcriptOf({ log, choice }: Agent): Message {
 
 async function summarize(agent: Agent, history: Message[]): Promise<string> {
   const messages: Message[] = [...history, { role: 'user', content: [reminder(REQUEST)] }]
-  const { content, stopReason, tokens } = await ask(agent, { ...agent.log.contents(), messages })
-  agent.account(tokens)
-  if (stopReason !== 'end_turn') return ''
-  return content.map(plainText).join('\n').trim()
+  const reply = await ask(agent, { ...agent.log.contents(), messages })
+  agent.account(reply)
+  return reply.stopReason === 'end_turn' ? reply.content.map(plainText).join('\n').trim() : ''
 }
 
 /** Asking within the conversation reads from the cache and loses nothing, so that is tried first. */

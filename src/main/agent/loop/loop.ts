@@ -11,13 +11,15 @@ import { ask } from './ask'
 import { addUserMessage, startLog, tell } from './messages'
 import { performCalls, refuseCalls, toolItemOf } from './calls'
 import { compact, isNearlyFull, isTooLong } from './compaction'
-import { ReplyView } from './reply-view'
+import { ReplyView, type TextItem } from './reply-view'
 import { sendableOf } from './sendable'
 
 /** After this many replies in a row that get nowhere, the turn fails. */
 const MOST_STALLS = 3
 
 const GO_ON = 'Go on from where you left off.'
+const CUT_OFF_TEXT =
+  'Your reply was cut off at the output limit. What you write next is joined to it as it is, so go on from its very last character and repeat nothing.'
 const MEND_ERRORS =
   'Before you finish, mend the new errors above, or say why they should stay. Then end with your full answer.'
 const CUT_OFF_CALL =
@@ -26,8 +28,8 @@ const CUT_OFF_CALL =
 type Step =
   | { kind: 'answered'; text: string }
   | { kind: 'advanced' }
-  /** `problem` is what the person is told if it keeps happening. */
-  | { kind: 'stalled'; problem: string }
+  /** `problem` is what the person is told if it keeps happening. The next reply goes on with `cutOff`. */
+  | { kind: 'stalled'; problem: string; cutOff?: TextItem }
 
 const say = ({ view }: Agent, text: string): void =>
   view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
@@ -81,12 +83,12 @@ async function afterUnusable(agent: Agent, { stopReason, explanation }: ModelRep
   throw new UserError(`The model declined to go on. Go back and reword the message, or try another model.${why}`)
 }
 
-async function afterKept(agent: Agent, { stopReason, content }: ModelReply): Promise<Step> {
+async function afterKept(agent: Agent, { stopReason, content }: ModelReply, view: ReplyView): Promise<Step> {
   const calls = callsIn(content)
   if (stopReason === 'max_tokens') {
-    const cutOffText = reminder(`Your reply was cut off at the output limit. ${GO_ON}`)
-    await tell(agent, calls.length > 0 ? refuseCalls(agent, calls, CUT_OFF_CALL) : [cutOffText])
-    return { kind: 'stalled', problem: 'The replies keep being cut off at the output limit. Ask for less at a time.' }
+    await tell(agent, calls.length > 0 ? refuseCalls(agent, calls, CUT_OFF_CALL) : [reminder(CUT_OFF_TEXT)])
+    const problem = 'The replies keep being cut off at the output limit. Ask for less at a time.'
+    return { kind: 'stalled', problem, cutOff: calls.length > 0 ? undefined : view.keptReplies.at(-1) }
   }
   if (calls.length > 0 && stopReason === 'tool_use') {
     await agent.beforeCalls?.()
@@ -101,15 +103,15 @@ async function afterKept(agent: Agent, { stopReason, content }: ModelReply): Pro
     return { kind: 'stalled', problem: 'The replies keep ending in the middle of their tool calls.' }
   }
   if (stopReason === 'pause_turn') return { kind: 'stalled', problem: 'The service keeps pausing the reply.' }
-  const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n\n')
+  const text = view.keptReplies.map((item) => item.text).join('\n\n')
   if (!text.trim()) say(agent, 'The model ended its turn without a word.')
   return { kind: 'answered', text }
 }
 
 const KEPT_STOP_REASONS = ['end_turn', 'stop_sequence', 'tool_use', 'max_tokens', 'pause_turn']
 
-async function step(agent: Agent): Promise<Step> {
-  const view = new ReplyView(agent.view, (call) => toolItemOf(call, agent.tools, agent.context.workspace.root))
+async function step(agent: Agent, cutOff: TextItem | undefined): Promise<Step> {
+  const view = new ReplyView(agent.view, (call) => toolItemOf(call, agent.tools, agent.context.workspace.root), cutOff)
   let reply: ModelReply
   try {
     reply = await ask(agent, agent.log.contents(), view)
@@ -124,8 +126,8 @@ async function step(agent: Agent): Promise<Step> {
   if (isKept) keep(agent, reply, view)
   else view.discard()
   for (const caveat of reply.caveats ?? []) say(agent, caveat)
-  agent.account(reply.tokens)
-  return isKept ? afterKept(agent, reply) : afterUnusable(agent, reply)
+  agent.account(reply)
+  return isKept ? afterKept(agent, reply, view) : afterUnusable(agent, reply)
 }
 
 /** Asks the model and runs its calls until it has answered. Gives its last words. Throws on Stop and on failure. */
@@ -134,12 +136,16 @@ export async function runLoop(agent: Agent): Promise<string> {
   // A turn that is taken up again still has to hear what happened meanwhile.
   if (!agent.hasPrompts()) await tell(agent, agent.log.messages.at(-1)?.role === 'user' ? [] : [reminder(GO_ON)])
 
+  let cutOff: TextItem | undefined
   for (let stalls = 0, wasSentBack = false; ;) {
     agent.context.signal.throwIfAborted()
+    if (agent.isOver?.()) return ''
+    if (agent.hasPrompts()) cutOff = undefined
     if (isNearlyFull(agent)) await compactAndGoOn(agent)
     if (agent.hasPrompts()) await agent.deliverPrompts()
     await makeRoomForMedia(agent)
-    const outcome = await step(agent)
+    const outcome = await step(agent, cutOff)
+    cutOff = outcome.kind === 'stalled' ? outcome.cutOff : undefined
     if (outcome.kind === 'answered') {
       // The second answer is waited on as well, so that the review has the errors of the draft as it is left.
       if (!(await agent.hasUntoldErrors?.()) || wasSentBack) return outcome.text

@@ -15,6 +15,7 @@ export interface ConversationState {
   /** Unset until the first prompt or a rename gives it one. */
   title?: string
   mode: ReviewMode
+  isPlanning?: boolean
   /** Unset for the built-in one. */
   provider?: string
   /** Empty until one is chosen. */
@@ -79,4 +80,14 @@ export function listConversations(db: Database, query = ''): StoredConversation[
     .all<Row>(`${SELECT} ORDER BY updated_at DESC, rowid DESC`)
     .map(parsed)
     .filter(({ id, state }) => words.every((word) => searchable(state.title ?? '').includes(word) || isSaid(id, word)))
+}
+
+const MOST_RECALLED = 100
+
+/** What the person has sent lately in any conversation, newest first and each text once. */
+export function recentPrompts(db: Database): string[] {
+  // JSON, since the driver would end a text at a NUL.
+  const sql = `SELECT item -> 'text' AS text FROM conversation_items
+    WHERE search <> '' AND item ->> 'kind' = 'user' ORDER BY position DESC LIMIT ?`
+  return [...new Set(db.all<{ text: string }>(sql, [MOST_RECALLED]).map(({ text }) => JSON.parse(text) as string))]
 }

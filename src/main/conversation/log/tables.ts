@@ -33,7 +33,8 @@ export function createTables(db: Database): void {
       is_shown INTEGER NOT NULL DEFAULT 0,
       text TEXT NOT NULL,
       images TEXT NOT NULL
-    );`)
+    );
+    CREATE TABLE IF NOT EXISTS unsent_images (name TEXT PRIMARY KEY, images TEXT NOT NULL);`)
 }
 
 export const searchable = (text: string): string => text.normalize().toLowerCase().toWellFormed().replaceAll('\0', ' ')

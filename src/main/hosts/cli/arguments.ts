@@ -7,9 +7,10 @@ export const USAGE = `Stet: a coding agent whose every change you can review and
   stet [DIR]                   open the app
   stet serve [DIR] [--port N]  serve the app to a browser on this machine
       --no-project               start on the first screen
-  stet run [options] PROMPT    run one turn
+  stet run [options] PROMPT    run one turn. Text that is piped in joins the prompt
       --mode MODE                review: ask about each edit. acceptEdits: apply it at once.
                                  draft: work in a private copy, and apply nothing
+      --plan                     only read, until you approve a plan
       --commands ask|contained   outside a draft: ask about each command, or run it in the sandbox
       --allow RULE               allow without asking: Bash, "Bash(npm test *)", "Edit(src/**)"
       --provider NAME            a provider from the settings
@@ -38,6 +39,7 @@ export class UsageError extends Error {
 export interface RunRequest {
   prompt: string
   mode?: ReviewMode
+  isPlanning: boolean
   commands: NonNullable<Settings['commands']>
   allow: string[]
   provider?: string
@@ -85,6 +87,7 @@ const OPTIONS = {
   port: { type: 'string' },
   'no-project': { type: 'boolean' },
   mode: { type: 'string' },
+  plan: { type: 'boolean' },
   commands: { type: 'string' },
   allow: { type: 'string', multiple: true },
   provider: { type: 'string' },
@@ -103,7 +106,10 @@ const OPTIONS = {
 /** The options that each subcommand takes, and at most how many words follow its name. */
 const SUBCOMMANDS = {
   serve: { options: ['port', 'no-project'], words: 1 },
-  run: { options: ['mode', 'commands', 'allow', 'provider', 'model', 'agent', 'continue', 'json'], words: Infinity },
+  run: {
+    options: ['mode', 'plan', 'commands', 'allow', 'provider', 'model', 'agent', 'continue', 'json'],
+    words: Infinity,
+  },
   history: { options: ['json'], words: 1 },
   rewind: { options: ['file', 'dry-run', 'force'], words: 1 },
   undo: { options: ['dry-run'], words: Infinity },
@@ -215,8 +221,8 @@ export function parseInvocation(args: string[]): Invocation {
       if (prompt.trim() === '') throw new UsageError('stet run needs a prompt.')
       const allow = (values.allow ?? []).map(ruleOf)
       const [mode, commands] = [modeOf(values.mode), commandsOf(values.commands)]
-      const { provider, model, agent, continue: continues = false } = values
-      return { command, folder, prompt, mode, commands, allow, provider, model, agent, continues, json }
+      const { provider, model, agent, continue: continues = false, plan: isPlanning = false } = values
+      return { command, folder, prompt, mode, isPlanning, commands, allow, provider, model, agent, continues, json }
     }
     case 'history':
       return { command, folder, file: word, json }

@@ -1,9 +1,8 @@
 import { createInterface } from 'node:readline/promises'
 import pLimit from 'p-limit'
 import type { FileDiff, TextDiff } from '../../../shared/diff'
-import type { GuestQuestion } from '../../../shared/guest'
-import type { Answer, QuestionSubject } from '../../../shared/question'
-import { answerGuest } from './guest-questions'
+import { isPermission, type Answer, type PermissionSubject, type QuestionSubject } from '../../../shared/question'
+import { answerAgent } from './agent-questions'
 import { printable } from './printable'
 
 export type Choice = { accepted: true } | { accepted: false; reason?: string }
@@ -12,7 +11,7 @@ export type Choice = { accepted: true } | { accepted: false; reason?: string }
 export interface DecisionMaker {
   trust(asks: string[]): Promise<boolean | undefined>
   edit(loadFiles: () => Promise<FileDiff[]>): Promise<Choice>
-  permission(subject: QuestionSubject): Promise<Answer>
+  answer(subject: QuestionSubject): Promise<Answer>
 }
 
 const NOBODY = 'Nobody could be asked: stet run has no terminal.'
@@ -20,7 +19,7 @@ const NOBODY = 'Nobody could be asked: stet run has no terminal.'
 export const nobody: DecisionMaker = {
   trust: () => Promise.resolve(undefined),
   edit: () => Promise.resolve({ accepted: false, reason: NOBODY }),
-  permission: () => Promise.resolve({ kind: 'decline', reason: NOBODY }),
+  answer: () => Promise.resolve({ kind: 'decline', reason: NOBODY }),
 }
 
 const COLOURS: Record<string, number> = { '+': 32, '-': 31, '@': 36 }
@@ -56,13 +55,14 @@ function drawFile(file: FileDiff): string {
   return [printable(title), ...bodyLines(file).map(printable).map(paint), ...notes.map(printable)].join('\n')
 }
 
-function describeQuestion(subject: Exclude<QuestionSubject, GuestQuestion>): string {
+function describeQuestion(subject: PermissionSubject): string {
   if (subject.kind === 'mcp') {
     const reach = subject.isInDraft
       ? 'is not contained: what it writes goes to the project, not the draft'
       : 'can write to the project unreviewed'
     return `The MCP server ${subject.server} ${reach}.\n${subject.tool} ${subject.input}`
   }
+  if (subject.kind === 'host') return `Fetch from ${subject.host}: ${subject.url}`
   if (subject.kind === 'outside-read') return `Read outside the project: ${subject.path}`
   const because = subject.part === undefined ? '' : `\nIt asks because of: ${subject.part}`
   if (subject.place === 'guest') return `In the draft, with the network open:\n$ ${subject.command}${because}`
@@ -104,9 +104,9 @@ export function personAtTerminal(signal: AbortSignal, interrupt: () => void): De
         if ((await choose('Accept this edit? [y]es, [n]o: ', 'yn')) === 'y') return { accepted: true }
         return { accepted: false, reason: await askReason() }
       }),
-    permission: (subject) =>
+    answer: (subject) =>
       oneAtATime(async (): Promise<Answer> => {
-        if ('guest' in subject) return answerGuest(subject, { show, ask })
+        if (!isPermission(subject)) return answerAgent(subject, { show, ask })
         show(printable(describeQuestion(subject)))
         const letter = await choose('Allow it? [y]es once, for this [c]onversation, [n]o: ', 'ycn')
         if (letter === 'n') return { kind: 'decline', reason: await askReason() }

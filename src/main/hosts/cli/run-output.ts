@@ -1,6 +1,5 @@
 import type { CoreEvent } from '../../../shared/contract'
-import type { Item, ToolItem, Usage } from '../../../shared/conversation'
-import type { PlanStep } from '../../../shared/guest'
+import type { Item, TodoStep, ToolItem, Usage } from '../../../shared/conversation'
 import { printable } from './printable'
 
 export interface TurnResult {
@@ -24,7 +23,7 @@ interface TurnListener {
   streamed(text: string): void
   replied(text: string): void
   called(item: ToolItem): void
-  planned(steps: PlanStep[]): void
+  planned(steps: TodoStep[]): void
   noted(text: string): void
 }
 
@@ -54,6 +53,7 @@ function followTurn(listener: TurnListener): { follow: RunOutput['follow']; flus
       reply ??= { id: item.id, text: '' }
       extend(item.id, item.text.slice(reply.text.length))
     } else if (item.kind === 'tool') {
+      if (item.plan) see({ kind: 'reply', id: `plan of ${item.id}`, text: item.plan.text })
       flush()
       if (item.status === 'running') return
       told.add(item.id)
@@ -106,9 +106,9 @@ export function jsonOutput(): RunOutput {
     follow,
     finish({ conversation, outcome, error, usage, draft }) {
       flush()
-      const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = usage ?? {}
+      const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cost } = usage ?? {}
       const tokens = { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }
-      print({ type: 'result', conversation, outcome, text: lastReply, error, usage: tokens, draft })
+      print({ type: 'result', conversation, outcome, text: lastReply, error, usage: tokens, cost, draft })
     },
   }
 }

@@ -10,6 +10,7 @@ import { assertProvider } from '../../conversation/model-choice'
 import { guestNamed } from '../../guests/guest'
 import { messageOf, UserError } from '../../support/errors'
 import { Listeners } from '../../support/listeners'
+import { paragraphs } from '../../text/words'
 import { conversationHandlers } from '../handlers/conversation'
 import { untilAskedToEnd } from '../process-events'
 import { openProject, type Project } from '../project'
@@ -20,6 +21,7 @@ import { nobody, personAtTerminal, type DecisionMaker, type Choice } from './dec
 import { describeDraft, noSandboxWarning } from './draft-words'
 import { tell, warn } from './lines'
 import { startMcpServers } from './mcp-start'
+import { readPipedInput } from './piped-input'
 import { tellOfPruning } from './pruning'
 import { jsonOutput, textOutput, type TurnResult } from './run-output'
 
@@ -45,7 +47,7 @@ async function settleTrust({ settings }: Project, decisionMaker: DecisionMaker):
 
 async function chooseConversation(project: Project, request: RunRequest): Promise<string> {
   const handlers = conversationHandlers(project.conversations)
-  const { agent, provider, model, continues } = request
+  const { agent, provider, model, continues, isPlanning } = request
   // Before a conversation is made, so that a mistyped name leaves no empty one.
   assertProvider(project.settings.current(), provider)
   if (agent !== undefined) guestNamed(agent, project.settings.current())
@@ -56,11 +58,13 @@ async function chooseConversation(project: Project, request: RunRequest): Promis
   const guest = agent ?? latest?.guest?.name
   if (guest !== undefined && provider !== undefined)
     throw new UserError(`--provider is for Stet's own agent, and ${guest} has its own sign-in.`)
+  if (guest !== undefined && isPlanning)
+    throw new UserError(`--plan is for Stet's own agent, and ${guest} has its own modes.`)
   const { id } = latest ?? (await handlers['conversation.create']({}))
   // A program that was written before drafts expects its edits to be decided here.
   const mode = request.mode ?? (project.settings.current().mode === 'acceptEdits' ? 'acceptEdits' : 'review')
   const choices: Record<string, string> = model === undefined ? {} : { model }
-  const chosen = guest === undefined ? { provider, model, mode } : { guest: { name: guest, choices } }
+  const chosen = guest === undefined ? { provider, model, mode, isPlanning } : { guest: { name: guest, choices } }
   await handlers['conversation.configure']({ id, ...chosen })
   return id
 }
@@ -106,7 +110,7 @@ function decideWith(
     const isOpen = (): boolean => permissions.open().some((question) => question.id === id)
     // The answer before this one may settle it.
     await nextTurn()
-    const given = isOpen() ? await decisionMaker.permission(subject) : undefined
+    const given = isOpen() ? await decisionMaker.answer(subject) : undefined
     if (given && isOpen()) await permissions.answer(id, given)
   }
 
@@ -142,6 +146,7 @@ async function settleDraft({ reviews, conversations }: Project, conversation: st
 
 /** Runs one turn with no window, and gives the exit status. */
 export async function runTurn(request: RunRequest, options: Omit<ProjectOptions, 'publish'>): Promise<number> {
+  const piped = await readPipedInput()
   const events = new Listeners<CoreEvent>()
   events.add(tellOfPruning)
   const overrides = { permissions: { allow: request.allow }, commands: request.commands }
@@ -159,7 +164,8 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
     project.settings.assertValid()
     warnOfDeadRules(project, request)
     await settleTrust(project, decisionMaker)
-    const prompt = (await project.slash.expand(request.prompt)) ?? { text: request.prompt, images: [] }
+    const typed = (await project.slash.expand(request.prompt)) ?? { text: request.prompt, images: [] }
+    const prompt = { ...typed, text: paragraphs(typed.text, piped) }
     const id = await chooseConversation(project, request)
     const { guest } = project.conversations.summary(id)
     // Another agent starts the servers itself.

@@ -1,5 +1,6 @@
 import type { appCommands, AppState } from '../../../shared/app'
 import type { Handlers } from '../../../shared/command'
+import type { Publish } from '../../../shared/contract'
 import { UserError, type Report } from '../../support/errors'
 import type { Keys } from '../keys'
 import type { WindowState } from '../window-state'
@@ -9,6 +10,7 @@ interface Options {
   state(): Promise<AppState>
   /** Sends the state to the window. */
   announce(): Promise<void>
+  publish: Publish
   windowState: WindowState
   keys: Keys
   log: Report
@@ -45,6 +47,9 @@ export function appHandlers(options: Options): Handlers<typeof appCommands> {
     },
     'app.logError': (thrown) => options.log('draw the window', Object.assign(new Error(), thrown)),
     'app.preferences': windowState.preferences,
-    'app.setPreference': ({ name, value }) => windowState.setPreference(name, value),
+    'app.setPreference': ({ name, value }) => {
+      windowState.setPreference(name, value)
+      options.publish({ type: 'app.preferenceChanged', name, value })
+    },
   }
 }

@@ -6,6 +6,17 @@ export function conversationHandlers(conversations: Conversations): Handlers<typ
   return {
     'conversation.list': ({ query }) => conversations.list(query),
     'conversation.create': () => conversations.create(),
+    async 'conversation.start'({ prompt, ...configuration }) {
+      const { id } = conversations.create()
+      try {
+        await conversations.configure(id, configuration)
+        await conversations.send(id, prompt)
+      } catch (error) {
+        await conversations.delete(id)
+        throw error
+      }
+      return conversations.summary(id)
+    },
     'conversation.open': ({ id }) => conversations.open(id),
     'conversation.send': ({ id, prompt }) => conversations.send(id, prompt),
     'conversation.unqueue': ({ id, queued }) => conversations.unqueue(id, queued),
@@ -20,5 +31,8 @@ export function conversationHandlers(conversations: Conversations): Handlers<typ
     'conversation.draftFilesSince': ({ id, item }) => conversations.draftFilesSince(id, item),
     'conversation.models': ({ provider }) => conversations.models(provider),
     'conversation.findFiles': ({ query }) => conversations.findFiles(query),
+    'conversation.recentPrompts': () => conversations.recentPrompts(),
+    'conversation.unsentImages': ({ name }) => conversations.unsentImages(name),
+    'conversation.setUnsentImages': ({ name, images }) => conversations.setUnsentImages(name, images),
   }
 }

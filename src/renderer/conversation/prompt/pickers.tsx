@@ -1,9 +1,9 @@
-import { Eye, FilePen, Zap } from 'lucide-react'
+import { Eye, FilePen, Map as MapIcon, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Effort } from '../../../shared/settings-schema'
 import { runAction, useAction } from '../../actions'
 import { ModelPicker, useModelsOf } from '../../providers/model-picker'
-import { Select } from '../../ui'
+import { Button, Select, Tooltip } from '../../ui'
 import { REVIEW_MODES } from './review-modes'
 import type { Choices, Composer } from './use-composer'
 
@@ -18,6 +18,7 @@ const EFFORTS: Record<Effort, string> = {
   max: 'Max effort',
 }
 
+const PLAN_KEYS = '$mod+Shift+KeyX'
 const PICKER = { variant: 'ghost', side: 'top', onClosed: () => runAction('prompt.focus') } as const
 
 /** The model and the effort of Stet's own agent. */
@@ -59,6 +60,16 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
     keys: '$mod+Shift+M',
     run: () => choices && choose({ mode: NEXT_MODE[choices.mode] }),
   })
+  useAction({
+    id: 'prompt.plan',
+    title: choices?.isPlanning ? 'Leave plan mode' : 'Plan first, and only read until then',
+    group: 'Prompt box',
+    keys: PLAN_KEYS,
+    run() {
+      choose({ isPlanning: !choices?.isPlanning })
+      runAction('prompt.focus')
+    },
+  })
   if (!choices) return null
 
   return (
@@ -71,6 +82,17 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
         options={REVIEW_MODES}
         onChange={(mode) => choose({ mode })}
       />
+      <Tooltip content="The agent only reads, until you approve its plan" keys={PLAN_KEYS}>
+        <Button
+          variant="ghost"
+          size="sm"
+          icon={MapIcon}
+          aria-pressed={choices.isPlanning}
+          onClick={() => runAction('prompt.plan')}
+        >
+          Plan
+        </Button>
+      </Tooltip>
       <ModelPickers choices={choices} choose={choose} />
     </>
   )

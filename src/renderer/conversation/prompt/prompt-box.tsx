@@ -18,11 +18,13 @@ import styles from './prompt-box.module.css'
 import { useSlashMenu } from './slash-menu'
 import { UsageMeter } from './usage-meter'
 import type { Composer } from './use-composer'
+import { useRecall } from './use-recall'
 
 const group = 'Prompt box'
 const HINTS = [
   { group, title: 'Send, or queue while the agent works', keys: 'Enter' },
   { group, title: 'New line', keys: 'Shift+Enter' },
+  { group, title: 'Bring back an earlier message', keys: 'ArrowUp' },
   { group, title: 'Attach a file of the project', keys: '@' },
   { group, title: 'Use a command', keys: '/' },
 ]
@@ -50,7 +52,10 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
   const [hasTyped, setTyped] = useState(false)
   if (!isEmpty && !hasTyped) setTyped(true)
   // A guest starts its own, so there Stet's are needed only for their prompts.
-  const servers = useMcpServers(useChosenGuest(summary) ? text.startsWith('/') : hasTyped || isBusy).data ?? []
+  const isForGuest = useChosenGuest(summary) !== undefined
+  const servers = useMcpServers(isForGuest ? text.startsWith('/') : hasTyped || isBusy).data ?? []
+  const invitation =
+    composer.choices?.isPlanning && !isForGuest ? 'Describe what to plan…' : 'Ask a question, or describe a change…'
   const addImages = (added: FileList): void => void attach(unsentName, [...added]).catch(showError)
 
   useKeyHints(HINTS)
@@ -90,21 +95,26 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
     onDismiss: () => setMention(undefined),
   })
 
+  const setText = (changed: string): void => setUnsent(unsentName, { text: changed })
+  const handleRecall = useRecall(() => getUnsent(unsentName).text, setText)
   const slashMenu = useSlashMenu({
     text,
     isFocused,
+    isForGuest,
     isLoading: servers.some(({ state }) => state.kind === 'starting'),
-    setText: (completed) => setUnsent(unsentName, { text: completed }),
+    setText,
   })
   const suggestions = slashMenu.list ? slashMenu : mentions
 
-  function handleKey(event: KeyboardEvent): void {
-    if (suggestions.handleKey(event) || isComposing(event)) return
+  const send = (): void => void (slashMenu.runTyped() || composer.send())
+
+  function handleKey(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    if (suggestions.handleKey(event) || isComposing(event) || handleRecall(event)) return
     if (['ArrowLeft', 'ArrowRight', 'Home', 'End'].includes(event.key)) setMention(undefined)
     if (event.key !== 'Enter' || event.shiftKey) return
     event.preventDefault()
     setMention(undefined)
-    composer.send()
+    send()
   }
 
   return (
@@ -136,7 +146,7 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
           ref={field}
           className={styles.field}
           aria-label="Message"
-          placeholder={isBusy ? 'Add to what the agent is doing…' : 'Ask a question, or describe a change…'}
+          placeholder={isBusy ? 'Add to what the agent is doing…' : invitation}
           value={text}
           onChange={({ target }) => {
             setUnsent(unsentName, { text: target.value })
@@ -188,7 +198,7 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
               keys="Enter"
               disabled={isEmpty}
               onClick={() => {
-                composer.send()
+                send()
                 field.current?.focus()
               }}
             />

@@ -1,7 +1,9 @@
 import { useMemo, useState, type ReactNode } from 'react'
 import type { SlashCommand } from '../../../shared/slash'
-import { useCommand, useCoreEvent, useSuggestions, type Suggestions } from '../../ui'
+import { runAction } from '../../actions'
+import { showToast, useCommand, useCoreEvent, useSuggestions, type Suggestions } from '../../ui'
 import styles from './prompt-box.module.css'
+import { SLASH_ACTIONS, useSlashActions } from './slash-actions'
 
 /** Those whose name, or its part after the colon, begins with what was typed come first. */
 function matching(commands: SlashCommand[], typed: string): string[] {
@@ -27,22 +29,44 @@ interface Options {
   isFocused: boolean
   /** More commands may be on their way. */
   isLoading: boolean
+  /** A guest has commands of its own, so it gets what Stet cannot run. */
+  isForGuest: boolean
   setText: (text: string) => void
 }
 
-/** Completes a command at the start of a message. `hint` then says what it takes. */
-export function useSlashMenu({ text, isFocused, isLoading, setText }: Options): Suggestions & { hint: ReactNode } {
+interface SlashMenu extends Suggestions {
+  /** What the command that was typed takes. */
+  hint: ReactNode
+  /** Runs the action that the message begins with, and leaves the rest in the box. False when there is none. */
+  runTyped: () => boolean
+}
+
+/** Completes a command at the start of a message. */
+export function useSlashMenu({ text, isFocused, isLoading, isForGuest, setText }: Options): SlashMenu {
   const [, typed, space] = /^\/(\S*)(\s?)/.exec(text) ?? []
-  const { data: commands, reload } = useCommand('slash.list', typed === undefined ? null : {})
+  const { data: listed, reload } = useCommand('slash.list', typed === undefined ? null : {})
   useCoreEvent('mcp.changed', reload)
+  const actions = useSlashActions()
+  const commands = useMemo(() => [...actions, ...(listed ?? [])], [actions, listed])
   const [dismissed, setDismissed] = useState<string>()
   if (dismissed !== undefined && dismissed !== text) setDismissed(undefined)
   const query = isFocused && !space && dismissed !== text ? typed : undefined
-  const names = useMemo(() => (query === undefined ? [] : matching(commands ?? [], query)), [commands, query])
+  const names = useMemo(() => (query === undefined ? [] : matching(commands, query)), [commands, query])
 
   function entryOf(name: string | undefined): ReactNode {
-    const command = commands?.find((each) => each.name === name)
+    const command = commands.find((each) => each.name === name)
     return command && <Entry command={command} />
+  }
+
+  function run(name: string, rest: string): boolean {
+    const id = SLASH_ACTIONS.get(name)
+    const isOffered = actions.some((action) => action.name === name)
+    if (id === undefined || (!isOffered && isForGuest)) return false
+    if (isOffered) {
+      setText(rest)
+      runAction(id)
+    } else showToast(`/${name} cannot be used now.`)
+    return true
   }
 
   const menu = useSuggestions({
@@ -51,10 +75,13 @@ export function useSlashMenu({ text, isFocused, isLoading, setText }: Options): 
     draw: entryOf,
     preselect: true,
     className: styles.mentions,
-    onPick: (name) => setText(`/${name} `),
+    onPick: (name) => run(name, '') || setText(`/${name} `),
     onDismiss: () => setDismissed(text),
   })
-  const none = isLoading ? 'The MCP servers are starting…' : 'No commands yet. The prompts of MCP servers appear here.'
-  const hint = space ? entryOf(typed) : query === '' && commands?.length === 0 && none
-  return { ...menu, hint: hint && <p className={styles.hint}>{hint}</p> }
+  const hint = space ? entryOf(typed) : query && names.length === 0 && isLoading && 'The MCP servers are starting…'
+  return {
+    ...menu,
+    hint: hint && <p className={styles.hint}>{hint}</p>,
+    runTyped: () => typed !== undefined && run(typed, text.slice(typed.length + 1).trimStart()),
+  }
 }

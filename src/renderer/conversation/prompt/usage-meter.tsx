@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react'
-import type { ConversationSummary } from '../../../shared/conversation'
+import type { ConversationSummary, Usage } from '../../../shared/conversation'
 import type { GuestSummary } from '../../../shared/guest'
 import { runAction } from '../../actions'
 import { Button, Popover } from '../../ui'
@@ -7,13 +7,21 @@ import styles from './usage-meter.module.css'
 
 const count = new Intl.NumberFormat('en').format
 const percent = new Intl.NumberFormat('en', { style: 'percent' }).format
+const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' }).format
+
+const costInWords = (cost: NonNullable<Usage['cost']>): string =>
+  cost.isPartial
+    ? `${dollars(cost.dollars)}+`
+    : cost.dollars > 0 && cost.dollars < 0.01
+      ? '<$0.01'
+      : dollars(cost.dollars)
 
 function compact(): void {
   runAction('conversation.compact')
   runAction('prompt.focus')
 }
 
-function Meter({ fullness, ...rest }: ComponentProps<typeof Button> & { fullness: number }): ReactNode {
+function Meter({ fullness, children, ...rest }: ComponentProps<typeof Button> & { fullness: number }): ReactNode {
   return (
     <Button
       className={styles.meter}
@@ -27,6 +35,7 @@ function Meter({ fullness, ...rest }: ComponentProps<typeof Button> & { fullness
         <circle cx="7" cy="7" r="5.5" pathLength="1" strokeDasharray={`${fullness} 1`} />
       </svg>
       {percent(fullness)}
+      {children}
     </Button>
   )
 }
@@ -46,16 +55,22 @@ export function UsageMeter({ summary: { usage, activity, guest } }: { summary: C
   const sent = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens
   if (sent === 0) return null
   const fullness = Math.min(1, usage.contextTokens / usage.contextLimit)
+  const cost = usage.cost && costInWords(usage.cost)
   const figures = {
     'Input tokens': count(sent),
     'Read from the cache': count(usage.cacheReadTokens),
     'Written to the cache': count(usage.cacheWriteTokens),
     'Cache hits': percent(usage.cacheReadTokens / sent),
     'Output tokens': count(usage.outputTokens),
+    ...(cost && { [usage.cost?.isPartial ? 'Cost, where the price is known' : 'Cost at list prices']: cost }),
   }
 
   return (
-    <Popover side="top" label="Context and token use" trigger={<Meter fullness={fullness} />}>
+    <Popover
+      side="top"
+      label="Context and token use"
+      trigger={<Meter fullness={fullness}>{cost && ` · ${cost}`}</Meter>}
+    >
       <dl className={styles.figures}>
         <div className={styles.context}>
           <dt>Context</dt>

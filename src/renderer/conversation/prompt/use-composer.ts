@@ -8,12 +8,12 @@ import { call } from '../../core'
 import { useChosenGuest } from '../../guests/guests'
 import { useSettingsView } from '../../settings/settings-store'
 import { getPreference, messageOf, showError, usePreference } from '../../ui'
-import { rememberSummary, selectConversation } from '../conversations'
+import { selectConversation } from '../conversations'
 import { revealEnd } from '../reveal'
 import { modeNamed } from './review-modes'
 import { appendToUnsent, clearUnsent, getUnsent, setUnsent } from './unsent-prompt'
 
-export type Choices = Pick<ConversationSummary, 'mode' | 'provider' | 'model' | 'effort'>
+export type Choices = Pick<ConversationSummary, 'mode' | 'isPlanning' | 'provider' | 'model' | 'effort'>
 
 export interface Composer {
   unsentName: string
@@ -31,13 +31,13 @@ function removeFromUnsent(name: string, sent: Prompt): void {
   const { text, images } = getUnsent(name)
   setUnsent(name, {
     text: text.startsWith(sent.text) ? text.slice(sent.text.length) : text,
-    images: images.filter((image) => !sent.images.includes(image)),
+    images: images.filter((image) => !sent.images.some(({ data }) => data === image.data)),
   })
 }
 
 function defaultChoices(settings: Settings): Choices {
   const { mode, provider = BUILT_IN_PROVIDER, effort = null } = settings
-  return { mode, provider, model: defaultModelOf(settings, provider), effort }
+  return { mode, isPlanning: false, provider, model: defaultModelOf(settings, provider), effort }
 }
 
 /** A choice that was stored with no provider is from before there were several. One that is gone is forgotten. */
@@ -68,37 +68,33 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
   const guest = useChosenGuest(undefined)
   const sending = useRef(Promise.resolve())
 
-  async function create(): Promise<string> {
-    const conversation = await call('conversation.create', {})
-    const { id } = conversation
-    rememberSummary(conversation)
-    // Read afresh, since one click can both choose and send.
-    await call('conversation.configure', {
-      id,
+  async function start(prompt: Prompt, typed: Prompt): Promise<void> {
+    const conversation = await call('conversation.start', {
+      prompt,
+      // Read afresh, since one click can both choose and send.
       ...stillOffered(withPresentNames(getPreference(choicesName, {})), defaults),
       guest: guest && { name: guest.name, choices: guest.choices },
     })
     setFirstChoices(null)
-    setUnsent(id, getUnsent(root))
+    removeFromUnsent(root, typed)
+    setUnsent(conversation.id, getUnsent(root))
     clearUnsent(root)
-    selectConversation(id)
-    return id
+    selectConversation(conversation.id)
   }
 
   /** The text stays until the core has stored the prompt, so no failure can lose it. */
   async function deliver(): Promise<void> {
-    let name = unsentName
-    const prompt = getUnsent(name)
-    if (!prompt.text.trim() && prompt.images.length === 0) return
+    const typed = getUnsent(unsentName)
+    if (!typed.text.trim() && typed.images.length === 0) return
     try {
-      const expanded = await expandCommand(prompt)
-      name = summary?.id ?? (await create())
+      const prompt = await expandCommand(typed)
       revealEnd()
-      await call('conversation.send', { id: name, prompt: expanded })
-      removeFromUnsent(name, prompt)
+      if (summary)
+        await call('conversation.send', { id: summary.id, prompt }).then(() => removeFromUnsent(summary.id, typed))
+      else await start(prompt, typed)
       setFailure(undefined)
     } catch (error) {
-      setFailure({ unsentName: name, message: messageOf(error) })
+      setFailure({ unsentName, message: messageOf(error) })
     }
   }
 

@@ -43,7 +43,14 @@ function Silence({ id, since, guest }: { id: string; since: number; guest?: stri
 }
 
 /** What the agent is doing. Its room is kept while it is idle, so the end of a turn moves nothing. */
-export function ActivityLine({ summary: { id, activity, guest } }: { summary: ConversationSummary }): ReactNode {
+export function ActivityLine({
+  summary,
+  step = 'Working',
+}: {
+  summary: ConversationSummary
+  step?: string
+}): ReactNode {
+  const { id, activity, guest } = summary
   const hasQuestion = useHasQuestion(id)
   const cards = useProposals(id, ({ status }) => status === 'waiting')
   const isWaiting = activity.kind === 'working' && (hasQuestion || cards.length > 0)
@@ -51,7 +58,11 @@ export function ActivityLine({ summary: { id, activity, guest } }: { summary: Co
     <div className={styles.activity} data-waiting={isWaiting || undefined} role="status">
       {activity.kind !== 'idle' && !isWaiting && <Spinner />}
       {activity.kind === 'working' &&
-        (isWaiting ? <span className="visually-hidden">Waiting for you</span> : 'Working…')}
+        (isWaiting ? (
+          <span className="visually-hidden">Waiting for you</span>
+        ) : (
+          <span className="truncate">{step}…</span>
+        ))}
       {activity.kind === 'compacting' && 'Compacting the conversation…'}
       {activity.kind === 'copying' && (
         <>

@@ -2,9 +2,10 @@ import { memo, type ReactNode } from 'react'
 import type { Item } from '../../../shared/conversation'
 import { ErrorBoundary } from '../../app/error-boundary'
 import { CommandCard } from '../../commands/command-card'
-import { Plan } from '../../guests/plan'
 import { McpCallCard } from '../../mcp/call-card'
 import { CallProposal } from '../../review/call-proposal'
+import { PlanCard } from '../../steering/plan-card'
+import { TodoList } from '../../steering/todo-list'
 import { NoticeRow } from '../../timeline/notice-row'
 import { Callout, messageOf } from '../../ui'
 import { Markdown } from '../markdown/markdown'
@@ -30,6 +31,7 @@ function Content({ conversation, item, endsIdleTurn }: ItemProps): ReactNode {
     case 'thinking':
       return <Thinking id={item.id} text={item.text} />
     case 'tool':
+      if (item.plan) return <PlanCard item={item} plan={item.plan} />
       if (item.summary.mcp) return <McpCallCard item={item} {...item.summary.mcp} />
       return item.name === 'Bash' ? (
         <CommandCard conversation={conversation} item={item} />
@@ -37,7 +39,7 @@ function Content({ conversation, item, endsIdleTurn }: ItemProps): ReactNode {
         <CallProposal conversation={conversation} callId={item.id} fallback={<ToolLine item={item} />} />
       )
     case 'plan':
-      return <Plan steps={item.steps} />
+      return <TodoList steps={item.steps} />
     case 'notice':
       return <NoticeRow item={item} />
     case 'compaction':

@@ -25,7 +25,11 @@ export interface Row {
   depth: number
 }
 
-const isBlank = (item: Item): boolean => (item.kind === 'reply' || item.kind === 'thinking') && !/\S/.test(item.text)
+function isUnshown(item: Item): boolean {
+  // Its list is an item of its own.
+  if (item.kind === 'tool') return item.name === 'TodoWrite' && item.status !== 'error'
+  return (item.kind === 'reply' || item.kind === 'thinking') && !/\S/.test(item.text)
+}
 
 /** Notices stand above a call that still runs or waits in the last turn, so that they push no card out of view. */
 function withOpenCallsLast(items: Item[], waitingCalls: ReadonlySet<string>): Item[] {
@@ -48,7 +52,7 @@ export function rowsOf(
 ): Row[] {
   const children = new Map<string | undefined, Item[]>()
   for (const item of withOpenCallsLast(items, waitingCalls)) {
-    if (isBlank(item)) continue
+    if (isUnshown(item)) continue
     const siblings = children.get(item.parentId) ?? []
     children.set(item.parentId, siblings)
     siblings.push(item)
@@ -60,4 +64,10 @@ export function rowsOf(
       ...(children.has(item.id) && !isFolded(item.id) ? under(item.id, depth + 1) : []),
     ])
   return under(undefined, 0)
+}
+
+/** The step of the latest turn's to-do list that the agent is at. */
+export function presentStepOf(items: Item[]): string | undefined {
+  const latest = items.findLast(({ kind, parentId }) => (kind === 'plan' || kind === 'user') && parentId === undefined)
+  return latest?.kind === 'plan' ? latest.steps.find(({ status }) => status === 'in_progress')?.text : undefined
 }

@@ -9,6 +9,8 @@ import {
   FileText,
   FileX,
   Folder,
+  Globe,
+  MessageCircleQuestionMark,
   Search,
   SquareTerminal,
   Wrench,
@@ -37,6 +39,8 @@ const ICONS = new Map<string, LucideIcon>(
     KillShell: SquareTerminal,
     Skill: BookOpen,
     Agent: Bot,
+    WebFetch: Globe,
+    AskUserQuestion: MessageCircleQuestionMark,
   }),
 )
 const SHOWN_OUTPUT = 20_000
@@ -60,7 +64,8 @@ export function ToolLine({ item }: { item: ToolItem }): ReactNode {
   const isRefused = item.status === 'error'
   // A sub-agent's line folds the rows of its work, which start unfolded.
   const isAgent = item.name === 'Agent'
-  const isOpen = isToggled !== isAgent
+  const isAnswered = item.name === 'AskUserQuestion' && item.status === 'done'
+  const isOpen = isToggled !== (isAgent || isAnswered)
   const showsDetails = isOpen && !isAgent
 
   return (

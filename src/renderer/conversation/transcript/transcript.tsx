@@ -7,7 +7,7 @@ import { Button, ErrorState, LoadingState } from '../../ui'
 import { revealEnd } from '../reveal'
 import { ActivityLine } from './activity-line'
 import { ItemRow } from './item-row'
-import { rowsOf } from './items'
+import { presentStepOf, rowsOf } from './items'
 import { keepClick } from './keep-click'
 import { useToggled } from './toggled'
 import styles from './transcript.module.css'
@@ -59,7 +59,7 @@ function Rows({ summary, items }: { summary: ConversationSummary; items: Item[] 
               />
             )}
           </Virtualizer>
-          <ActivityLine summary={summary} />
+          <ActivityLine summary={summary} step={presentStepOf(items)} />
         </div>
       </div>
       {!isFollowing && (

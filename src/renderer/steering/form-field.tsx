@@ -1,7 +1,7 @@
 import { useId, type ReactNode } from 'react'
-import type { FormField } from '../../shared/guest'
+import type { FormField } from '../../shared/form'
 import { Checkbox, TextField } from '../ui'
-import styles from './guests.module.css'
+import styles from './steering.module.css'
 
 /** A number stays as it was typed until the form is sent. */
 export type Entered = string | boolean | string[] | undefined

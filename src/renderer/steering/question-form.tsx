@@ -1,14 +1,10 @@
 import type { ReactNode } from 'react'
-import type { FormField, FormValues, GuestQuestion } from '../../shared/guest'
+import type { FormField, FormQuestion, FormValues } from '../../shared/form'
 import type { Answer } from '../../shared/question'
-import { ExactText } from '../commands/exact-text'
 import { createProjectStore } from '../shown-project'
 import { Button } from '../ui'
 import { Field, type Entered } from './form-field'
-import styles from './guests.module.css'
-
-type Of<Kind> = Extract<GuestQuestion, { kind: Kind }>
-type OnAnswer = (answer: Answer) => void
+import styles from './steering.module.css'
 
 /** Forms being filled in, by question. They live here because a row unmounts when it is scrolled away. */
 const useForms = createProjectStore<Record<string, Record<string, Entered>>>(() => ({}))
@@ -22,14 +18,14 @@ function valuesOf(fields: FormField[], entered: Record<string, Entered> = {}): F
   return values
 }
 
-export function GuestForm({
+export function QuestionForm({
   id,
   form,
   onAnswer,
 }: {
   id: string
-  form: Of<'guest-form'>
-  onAnswer: OnAnswer
+  form: FormQuestion
+  onAnswer: (answer: Answer) => void
 }): ReactNode {
   const { message, fields } = form
   const entered = useForms((forms) => forms[id])
@@ -45,7 +41,7 @@ export function GuestForm({
         onAnswer({ kind: 'fill', values })
       }}
     >
-      <p className={styles.message}>{message}</p>
+      {message && <p className={styles.message}>{message}</p>}
       {fields.map((field) => (
         <Field
           key={field.key}
@@ -61,31 +57,5 @@ export function GuestForm({
         </Button>
       </div>
     </form>
-  )
-}
-
-/** The answers are the guest's own, with those that refuse first. */
-export function GuestCall({ call, onAnswer }: { call: Of<'guest-call'>; onAnswer: OnAnswer }): ReactNode {
-  const { title, detail, answers } = call
-  const [refusing, allowing] = [answers.filter(({ allows }) => !allows), answers.filter(({ allows }) => allows)]
-  return (
-    <>
-      <p className={styles.message}>
-        <ExactText text={title} />
-      </p>
-      {detail && (
-        <pre className={styles.detail} role="group" aria-label="Details" tabIndex={0}>
-          <ExactText text={detail} />
-        </pre>
-      )}
-      <div className={styles.answers}>
-        {refusing.length === 0 && <Button onClick={() => onAnswer({ kind: 'decline' })}>Decline</Button>}
-        {[...refusing, ...allowing].map(({ id, label }) => (
-          <Button key={id} title={label} onClick={() => onAnswer({ kind: 'choose', id })}>
-            <span className="truncate">{label}</span>
-          </Button>
-        ))}
-      </div>
-    </>
   )
 }

@@ -1,8 +1,8 @@
 import { Circle, CircleCheck, CircleDot, ListChecks } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { PlanStep } from '../../shared/guest'
+import type { TodoStep } from '../../shared/conversation'
 import { Card, CardHeader } from '../ui'
-import styles from './guests.module.css'
+import styles from './steering.module.css'
 
 const STATES = {
   pending: { Icon: Circle, name: 'To do' },
@@ -10,13 +10,13 @@ const STATES = {
   completed: { Icon: CircleCheck, name: 'Done' },
 }
 
-export function Plan({ steps }: { steps: PlanStep[] }): ReactNode {
+export function TodoList({ steps }: { steps: TodoStep[] }): ReactNode {
   const done = steps.filter(({ status }) => status === 'completed').length
   return (
-    <Card role="group" aria-label="Plan">
-      <CardHeader className={styles.planHead}>
+    <Card role="group" aria-label="To-do list">
+      <CardHeader className={styles.head}>
         <ListChecks />
-        <span>Plan</span>
+        <span>To-do list</span>
         {done} of {steps.length} done
       </CardHeader>
       <ol className={styles.steps}>

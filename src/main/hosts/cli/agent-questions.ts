@@ -1,6 +1,6 @@
-// A guest's own questions, put to the person at a terminal.
-import type { FormField, FormValues, GuestQuestion } from '../../../shared/guest'
-import type { Answer } from '../../../shared/question'
+// An agent's own questions, put to the person at a terminal.
+import type { FormField, FormValues } from '../../../shared/form'
+import type { Answer, PermissionSubject, QuestionSubject } from '../../../shared/question'
 import { printable } from './printable'
 
 interface Terminal {
@@ -39,7 +39,19 @@ async function fill(field: FormField, { show, ask }: Terminal): Promise<FormValu
   }
 }
 
-export async function answerGuest(question: GuestQuestion, terminal: Terminal): Promise<Answer> {
+/** The plan has been printed already, as a reply. */
+async function answerPlan(text: string, { ask }: Terminal): Promise<Answer> {
+  const typed = await ask('Approve the plan? [y]es, [n]o, or type what to change: ')
+  if (/^(no?)?$/i.test(typed)) return { kind: 'decline' }
+  const isApproved = /^y(es)?$/i.test(typed)
+  return { kind: 'plan', isApproved, text, comments: isApproved ? '' : typed }
+}
+
+export async function answerAgent(
+  question: Exclude<QuestionSubject, PermissionSubject>,
+  terminal: Terminal,
+): Promise<Answer> {
+  if (question.kind === 'plan') return answerPlan(question.plan, terminal)
   if (question.kind === 'guest-call') {
     const { guest, title, detail, answers } = question
     const choices = answers.map(({ id, label }) => ({ value: id, label }))
@@ -47,7 +59,7 @@ export async function answerGuest(question: GuestQuestion, terminal: Terminal): 
     const id = await fill({ key: '', label, type: 'one', choices, isRequired: false }, terminal)
     return typeof id === 'string' ? { kind: 'choose', id } : { kind: 'decline' }
   }
-  terminal.show(printable(`${question.guest} asks: ${question.message}`))
+  terminal.show(printable(`${question.asker} asks: ${question.message}`))
   const values: FormValues = {}
   for (const field of question.fields) {
     const value = await fill(field, terminal)

@@ -1,0 +1,82 @@
+// The files that the person can send by name: skills, and the commands of `.claude/commands`.
+import { basename, dirname, join } from 'node:path'
+import { z } from 'zod'
+import { messageOf } from '../../support/errors'
+import { firstLine } from '../text'
+import { splitFrontMatter } from './front-matter'
+import type { Place } from './places'
+import { WithheldError, type GuidanceFiles } from './sources'
+
+const DESCRIPTION_CHARACTERS = 300
+
+const fieldsSchema = z.object({
+  name: z.coerce.string().trim().nullish(),
+  description: z.coerce.string().nullish(),
+  // `[file]` is a list to YAML.
+  'argument-hint': z
+    .union([z.array(z.coerce.string()).transform((words) => `[${words.join(', ')}]`), z.coerce.string()])
+    .nullish(),
+  'user-invocable': z.boolean().nullish(),
+})
+
+export interface PromptFile {
+  name: string
+  description: string
+  usage: string
+  body: string
+  /** For a skill: where its other files are. */
+  directory?: string
+  /** Why it cannot be used. */
+  problem?: string
+}
+
+async function readPromptFile(
+  files: GuidanceFiles,
+  file: string,
+  { name, bounds }: { name?: string; bounds?: string },
+): Promise<PromptFile | undefined> {
+  const directory = name === undefined ? files.nameOf(dirname(file)) : undefined
+  const ownName = name ?? basename(dirname(file))
+  try {
+    const { fields, body } = await splitFrontMatter(files.read(file, bounds) ?? '', fieldsSchema)
+    if (!body || fields['user-invocable'] === false) return undefined
+    const description = firstLine(fields.description?.replace(/\s+/g, ' ') || body, DESCRIPTION_CHARACTERS)
+    return {
+      name: name ?? (fields.name || ownName),
+      description,
+      usage: fields['argument-hint'] ?? '',
+      body,
+      directory,
+    }
+  } catch (error) {
+    if (error instanceof WithheldError) return undefined
+    const problem = `${files.nameOf(file)} cannot be used. ${messageOf(error)}`
+    return { name: ownName, description: problem, usage: '', body: '', problem }
+  }
+}
+
+/** Of two with one name, the later place's counts, and in one place a skill. */
+export async function promptFilesIn(files: GuidanceFiles, places: Place[]): Promise<PromptFile[]> {
+  const found = places.flatMap(({ folder, commands, skills, bounds }) => [
+    ...commands.flatMap((parent) =>
+      files
+        .list(join(folder, parent), { recursive: true })
+        .filter((path) => path.endsWith('.md'))
+        .map((path) => {
+          const name = path.slice(0, -'.md'.length).replace(/[\\/]/g, ':')
+          return readPromptFile(files, join(folder, parent, path), { name, bounds })
+        }),
+    ),
+    ...skills
+      .toReversed()
+      .flatMap((parent) =>
+        files
+          .list(join(folder, parent))
+          .map((directory) => readPromptFile(files, join(folder, parent, directory, 'SKILL.md'), { bounds })),
+      ),
+  ])
+  const named = (await Promise.all(found)).flatMap((file) =>
+    file ? { ...file, name: file.name.replace(/\s+/g, '_') } : [],
+  )
+  return [...new Map(named.map((file) => [file.name, file])).values()]
+}
