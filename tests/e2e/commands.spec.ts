@@ -72,9 +72,9 @@ test('a command asks, runs live, shows what it changed, and is remembered when a
     const last = api.reply('All done.')
     await stet.send('Again')
     await page.getByRole('button', { name: 'Allow for this conversation' }).click()
-    await page.getByRole('button', { name: 'Always allow Bash(git version *)' }).click()
+    await page.getByRole('button', { name: 'Always allow Bash(git version *) here' }).click()
     expect((await last.request).told).toContain('Bash(git push *) denies')
-    expect(readFileSync(join(stet.home, 'settings.json'), 'utf8')).toContain('Bash(git version *)')
+    expect(readFileSync(join(stet.home, 'project-rules.json'), 'utf8')).toContain('Bash(git version *)')
   })
 })
 

@@ -14,6 +14,7 @@ import { createTerminals } from '../../src/main/terminal/terminals'
 import { openWorkspace } from '../../src/main/workspace/workspace'
 import type { CoreEvent } from '../../src/shared/contract'
 import type { Item } from '../../src/shared/conversation'
+import type { Answer } from '../../src/shared/question'
 import type { Settings } from '../../src/shared/settings-schema'
 import { failOnReport, fixedSettings, scratch } from './fixtures'
 import { driveReview } from './review-driver'
@@ -80,8 +81,14 @@ export async function openCore(
       await expect.poll(waitingCards, { interval: 10 }).not.toEqual([])
       return (await waitingCards())[0]
     }
+    async function question() {
+      await expect.poll(permissions.open, { interval: 10 }).not.toEqual([])
+      return permissions.open()[0]
+    }
     return {
       id,
+      question,
+      answer: async (given: Answer) => permissions.answer((await question()).id, given),
       send,
       idle,
       items,

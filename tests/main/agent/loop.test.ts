@@ -158,7 +158,7 @@ describe('failures', () => {
     expect([status.tone, status.canRetry, status.cause]).toEqual(['error', true, cause])
 
     Object.assign(s.access, { key: s.api.key, url: s.api.url })
-    await s.conversations.retry(s.id)
+    await Promise.all([s.conversations.retry(s.id), s.conversations.retry(s.id)])
     expect(await s.idle()).toEqual({ outcome: 'done' })
     expect(s.told()).toBe('My long prompt')
     expect((await s.items()).map(({ kind }) => kind)).toEqual(['user', 'reply'])

@@ -25,16 +25,10 @@ export async function startWith(demo, { allow = ['mcp__demo'], isWaitedFor = tru
     return agent.api.requests.at(-1)!.results[0]
   }
 
-  async function question() {
-    await expect.poll(agent.permissions.open).toHaveLength(1)
-    return agent.permissions.open()[0]
-  }
-
   return {
     ...agent,
     server,
     make,
-    question,
     use: (tool: string, input?) => make(`mcp__demo__${tool}`, input),
     declared: () => agent.api.requests.at(-1)!.body.tools!.map(({ name }) => name),
     becomes: (kind: string) => expect.poll(() => server().state.kind).toBe(kind),

@@ -166,3 +166,11 @@ describe('the tools that were sent', () => {
     expect(tools[1].name).toMatch(/__a_b$/)
   })
 })
+
+test('in plan mode a tool asks although a rule allows it', async () => {
+  const agent = await startWith(await httpDemo().then(({ url }) => ({ type: 'http', url })))
+  await agent.conversations.configure(agent.id, { isPlanning: true })
+  const result = agent.use('echo', { text: 'a' })
+  await agent.answer({ kind: 'decline' })
+  expect((await result).text).toContain('declined')
+})

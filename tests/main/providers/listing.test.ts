@@ -31,16 +31,22 @@ test('only models that can converse are offered, with a size only where it is kn
   ])
 })
 
-test("OpenRouter's list says which models take tools and an effort, and Claude is asked to cache", async () => {
+test("OpenRouter's list says which models take tools and an effort, and their price, and Claude is asked to cache", async () => {
   const { server, provider, ask } = await connect('openai-chat', { model: 'anthropic/claude-opus-4.8' })
   const top_provider = { context_length: 1e6 }
   const data = [
-    { id: server.model, top_provider, supported_parameters: ['tools', 'reasoning'] },
+    {
+      id: server.model,
+      top_provider,
+      pricing: { prompt: '0.000002', completion: '0.00001' },
+      supported_parameters: ['tools', 'reasoning'],
+    },
     { id: 'plain', supported_parameters: [] },
   ]
   server.pages['/v1/models'] = () => ({ data })
   expect((await provider.offer([])).models).toMatchObject([{ name: 'Claude Opus 4.8' }])
-  await ask({ effort: 'low' })
+  const { tokens, dollars } = await ask({ effort: 'low' })
+  expect(dollars).toBeCloseTo(((tokens.inputTokens + tokens.cacheReadTokens) * 2 + tokens.outputTokens * 10) / 1e6, 9)
   expect(server.last().body).toMatchObject({ reasoning_effort: 'low', cache_control: { type: 'ephemeral' } })
 })
 
