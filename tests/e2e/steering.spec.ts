@@ -22,7 +22,6 @@ test('a task goes from a question through a plan to its to-do list', async ({ pa
   await test.step('slash commands turn plan mode on, and stand for a message', async () => {
     await box.fill('/')
     await expect(page.getByRole('listbox', { name: 'Commands' })).toContainText(/\/plan[^]*\/greet \[language\]/)
-    await page.screenshot({ path: '/tmp/w/shots/slash.png' })
     await stet.send('/plan /greet French')
     await expect(page.getByRole('button', { name: 'Plan', exact: true })).toHaveAttribute('aria-pressed', 'true')
     const options = [{ label: 'Formal', description: 'Bonjour' }, { label: 'Casual' }]
@@ -34,13 +33,11 @@ test('a task goes from a question through a plan to its to-do list', async ({ pa
   await test.step('a question is answered, and the plan is commented on', async () => {
     const answered = api.reply(call('ExitPlanMode', { plan: PLAN }))
     await page.getByRole('radio', { name: /Formal/ }).check()
-    await page.screenshot({ path: '/tmp/w/shots/ask.png' })
     await page.getByRole('button', { name: 'Answer' }).click()
     expect((await answered.request).told).toContain('→ Formal')
     await plan.getByText('Rename every file.').selectText()
     await plan.getByRole('button', { name: 'Quote the selection' }).click()
     await page.keyboard.type('Leave this out.')
-    await page.screenshot({ path: '/tmp/w/shots/plan.png' })
     await expectAccessible(page)
     const sentBack = api.reply(call('ExitPlanMode', { plan: '# Greet in French\n\nChange it.' }))
     await plan.getByRole('button', { name: 'Request changes' }).click()
@@ -58,7 +55,6 @@ test('a task goes from a question through a plan to its to-do list', async ({ pa
     await plan.getByRole('button', { name: 'Approve and start' }).click()
     expect((await approved.request).told).toContain('Write Bonjour.')
     await expect(page.getByRole('status').filter({ hasText: 'Change the greeting…' })).toBeVisible()
-    await page.screenshot({ path: '/tmp/w/shots/todo.png' })
     held.release()
     await expect(page.getByRole('group', { name: 'To-do list' })).toContainText('2 of 2 done')
     expect(stet.read('hello.txt')).toBe('Bonjour')
@@ -89,7 +85,7 @@ test('an unsent message is one in every window, and outlasts a refusal and a res
   await attach(Buffer.from('no image'))
   await stet.send('Look')
   await expect(page.getByText('Image 1 cannot be sent')).toBeVisible()
-  await expect(page.getByRole('navigation').getByText('New conversation')).toHaveCount(0)
+  await expect(page.getByText('No conversations yet')).toBeVisible()
   await page.getByRole('button', { name: 'Remove image 1' }).click()
   await attach(Buffer.from(PIXEL, 'base64'))
 

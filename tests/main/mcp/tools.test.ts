@@ -168,9 +168,9 @@ describe('the tools that were sent', () => {
 })
 
 test('in plan mode a tool asks although a rule allows it', async () => {
-  const agent = await startWith(await httpDemo().then(({ url }) => ({ type: 'http', url })))
+  const agent = await start()
   await agent.conversations.configure(agent.id, { isPlanning: true })
-  const result = agent.use('echo', { text: 'a' })
+  const result = agent.use('echo', { message: 'a' })
   await agent.answer({ kind: 'decline' })
   expect((await result).text).toContain('declined')
 })

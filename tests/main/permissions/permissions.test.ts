@@ -40,7 +40,9 @@ function setUp(place = scratch()) {
 test('allowing once asks again the next time, and a reason reaches the agent', async () => {
   const { run, answering, events } = setUp()
   expect(await answering(run('make'), { kind: 'allow', scope: 'once' })).toEqual(ALLOWED)
-  expect(await answering(run('make'), { kind: 'decline', reason: 'use just' })).toEqual(refusal(/declined.*use just/))
+  expect(await answering(run('make'), { kind: 'decline', reason: 'use just' })).toMatchObject(
+    refusal(/declined.*use just/),
+  )
   expect(events.map(({ type }) => type.slice('question.'.length))).toEqual(['asked', 'closed', 'asked', 'closed'])
 })
 

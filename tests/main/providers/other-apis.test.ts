@@ -77,7 +77,7 @@ describe.each(OTHER_APIS)('over %s', (api) => {
     await provider.prepare('')
     server.reply({ text: 'Half', end: 'held' })
     const reply = ask({}, stop.signal)
-    await expect.poll(() => progress, { interval: 5 }).toHaveLength(2)
+    await expect.poll(() => progress.map(({ text }) => text).join(''), { interval: 5 }).toBe('Half')
     stop.abort()
     await expect(reply).rejects.toMatchObject({ name: 'AbortError' })
     expect(given).toHaveBeenCalledTimes(server.allHeaders.length)

@@ -68,7 +68,7 @@ test('a sweep in the middle of a command hides none of its changes from its card
 
 test('long output keeps its head and its tail', async () => {
   const { text } = await (await setUp()).call('Bash', { command: 'seq 500000' })
-  expect(text).toMatch(/^1\n2\n[^]*\n\[… [\d,]+ characters left out …\]\n[^]*\n499999\n500000$/)
+  expect(text).toMatch(/^1\n2\n[^]*\n\[… [\d,]+ characters left out …\]\n[^]*\n499999\n500000\n+\[The rest .*\]$/)
   expect(text.length).toBeLessThan(31_000)
 })
 
@@ -123,7 +123,9 @@ describe.skipIf(process.platform === 'win32')('in the background', () => {
     const shell = await startInBackground(command)
     await expect.poll(terminals.list).toMatchObject([{ exitCode: 4 }])
     await terminals.closeTab(shell.shell_id)
-    expect((await call('BashOutput', shell)).text).toMatch(/x\nlast\n\nEnded with exit status 4\.$/)
+    expect((await call('BashOutput', shell)).text).toMatch(
+      /x\nlast\n+\[The rest of the output is in .*\]\n\nEnded with exit status 4\.$/,
+    )
     expect(timeline()).toEqual([{ author: 'command', label: command, paths: ['made'] }])
   })
 

@@ -9,7 +9,7 @@ test.each([
     { verb: 'Read', path: 'src/a.ts', aside: 'lines 10–14' },
   ],
   ['Read', { file_path: '/p2/a.ts' }, { verb: 'Read', path: '/p2/a.ts' }],
-  ['Read', { file_path: { not: 'text' }, offset: '3' }, { verb: 'Read' }],
+  ['Read', { file_path: { not: 'text' }, offset: 'three' }, { verb: 'Read' }],
   ['Grep', { pattern: 'x', path: '/p', glob: '*.ts' }, { verb: 'Search', code: 'x', aside: 'in *.ts' }],
   ['LS', { path: '.' }, { verb: 'List', aside: 'the project folder' }],
   ['Invented', {}, { verb: 'Invented' }],

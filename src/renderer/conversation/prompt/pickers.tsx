@@ -4,6 +4,7 @@ import type { Effort } from '../../../shared/settings-schema'
 import { runAction, useAction } from '../../actions'
 import { ModelPicker, useModelsOf } from '../../providers/model-picker'
 import { Button, Select, Tooltip } from '../../ui'
+import styles from './prompt-box.module.css'
 import { REVIEW_MODES } from './review-modes'
 import type { Choices, Composer } from './use-composer'
 
@@ -84,6 +85,7 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
       />
       <Tooltip content="The agent only reads, until you approve its plan" keys={PLAN_KEYS}>
         <Button
+          className={styles.plan}
           variant="ghost"
           size="sm"
           icon={MapIcon}
