@@ -60,14 +60,6 @@ export interface DraftStatus {
   leftovers: string[]
 }
 
-/** The new errors that what is kept causes in files that it does not change. */
-export interface UntouchedErrors {
-  errors: { path: string; line: number; message: string }[]
-  /** Of the project's other files in the languages of the change. Nothing is known of those that were not checked. */
-  checkedCount: number
-  fileCount: number
-}
-
 const byId = z.object({ id: z.string() })
 
 /** `id` names the draft's review. */
@@ -75,8 +67,6 @@ export const draftCommands = {
   'draft.system': command<{ sandbox: SandboxSupport; sizeBytes: number; limitBytes: number }>()(z.object({})),
   /** It looks at the project's files. Ask again on `draft.changed`, a new revision and a timeline entry. */
   'draft.status': command<DraftStatus>()(byId),
-  /** Answers when the language servers have. Ask again on a new revision and a timeline entry. */
-  'draft.untouchedErrors': command<UntouchedErrors>()(byId),
   /** So far, for one that is running. */
   'draft.output': command<string>()(byId.extend({ run: z.number().int() })),
   /** Answers when it has ended. */

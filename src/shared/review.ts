@@ -121,6 +121,14 @@ export type FileDiagnostics =
   /** No server is known for this kind of file. */
   | { state: 'unsupported' }
 
+/** The new errors that what is kept causes in files that it does not change. */
+export interface UntouchedErrors {
+  errors: { path: string; line: number; message: string }[]
+  /** For a draft, of all other files in the languages of the change. For a card, of those that it may concern. */
+  checkedCount: number
+  fileCount: number
+}
+
 const choiceSchema = z.discriminatedUnion('kind', [
   /** Keeping a reworded hunk puts the proposed text back. A hunk that is no longer shown is refused. */
   z.object({ kind: z.literal('hunk'), hunk: z.string(), keep: z.boolean() }),
@@ -169,8 +177,9 @@ export const reviewCommands = {
   'review.diff': command<ReviewedDiff>()(byFile),
   /** From what was proposed at the person's last look to what is proposed now. */
   'review.diffSinceLook': command<FileDiff>()(byFile),
-  /** Of what is kept. Answers when the server has, or has been given up on. */
+  /** Of what is kept. Both answer when the server has, or has been given up on. Ask again on a timeline entry. */
   'review.diagnostics': command<FileDiagnostics>()(byFile),
+  'review.untouchedErrors': command<UntouchedErrors>()(byId),
   'review.choose': command()(byFile.extend({ choice: choiceSchema })),
   /** `version` is the one that was seen. A tick or a comment on another is refused. */
   'review.tick': command()(byFile.extend({ version: z.string(), isTicked: z.boolean() })),

@@ -11,6 +11,7 @@ test('a card shows the errors that an edit would introduce and fix', async ({ pa
     'a.ts':
       "export const port: number = 'eighty'\nexport const host: string = 'localhost'\n" +
       `${numbered(30)}export const url = host + port\n`,
+    'user.ts': "export { host } from './a'\n",
     'b.py': 'count: int = 1\n',
   }
   await stet.start({ files, env })
@@ -27,9 +28,15 @@ test('a card shows the errors that an edit would introduce and fix', async ({ pa
   await expect(card.locator('[slot="annotation-deletions-1"]')).toContainText("Fixed: Type 'string' is not assignable")
   await button(card, 'Line 33').click()
   await expect(card.getByText("New error: Cannot find name 'host'.")).toBeInViewport()
+  await expect(card).toContainText(/Introduces 1 error in files that it does not change.*user\.ts:1/)
+  await page.screenshot({ path: '/tmp/w/diag/card.png' })
+  stet.write({ 'global.d.ts': 'declare const nowhere: string\n' })
+  await expect(card).toContainText('Introduces 1 error, fixes 1 error.', SERVER_START)
   expect(stet.read('a.ts')).toBe(files['a.ts'])
   await button(card, 'Accept').click()
-  expect((await afterFirst.request).told).toContain("Cannot find name 'nowhere'.")
+  const { told } = await afterFirst.request
+  expect(told).toMatch(/Cannot find name 'host'[^]*user\.ts:1/)
+  expect(told).not.toContain("Cannot find name 'nowhere'")
 
   const python = cardOf(page, 'Edit b.py')
   await expect(python).toContainText('Introduces 1 error.', SERVER_START)

@@ -49,6 +49,7 @@ export function driveReview({ commands }: Reviews, id: string) {
     summary: async () => (await open()).review,
     hunks: async (path: string) => hunksIn(await diff(path)),
     problems: async (path: string) => commands['review.diagnostics']({ id, file: await fileAt(path) }),
+    elsewhere: async () => commands['review.untouchedErrors']({ id }),
     reword: (path: string, text: string, base?: string) => choose(path, { kind: 'reword', text, base }),
     async chooseHunk(path: string, index: number, keep = false) {
       await choose(path, { kind: 'hunk', hunk: hunksIn(await diff(path))[index].id, keep })

@@ -39,6 +39,7 @@ async function untoldNotices(conversation: Conversation, agent: Agent, mode: str
   const facts = untoldFacts(agent.log, standingFactsOf(agent.context.workspace.root, mode))
   const seenBefore = conversation.state.seenEntry ?? 0
   const { notices, entries, seen } = await takeChanges(agent, seenBefore)
+  await conversation.review.confirmErrors()
   const { notes } = conversation.state
   const ofReview = conversation.review.untoldNotices()
   return {

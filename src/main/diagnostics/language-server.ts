@@ -1,15 +1,14 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import pLimit from 'p-limit'
-import type { Problem } from '../../shared/review'
 import { isMissing, UserError } from '../support/errors'
 import { textViewOf } from '../text/encoding'
-import { compareProblems, type Checked } from './compare'
+import { compareProblems, type Checked, type Comparison } from './compare'
 import { languageOf, type ServerSpec } from './known-servers'
 import type { Launch } from './launch'
 import { startServerProcess } from './server-process'
 import { openSession, type Session } from './session'
-import { MOST_CHECKED_BYTES, type Check, type DiskChange, type Tree } from './types'
+import { MOST_CHECKED_BYTES, type Check, type Trees, type DiskChange, type Tree } from './types'
 
 const MOST_OPEN_FILES = 20
 const TIMEOUTS_UNTIL_STUCK = 4
@@ -30,8 +29,12 @@ export interface LanguageServer {
   isAsked(): Session['isAsked']
   /** The problems of the `asked` texts, while it also sees the `shown` ones. All other files are the disk's. */
   inspect(asked: Texts, shown: Texts): Promise<Map<string, Checked>>
-  /** Afterwards, every file that it has open holds the disk's text. */
-  check(check: Check): Promise<{ introduced: Problem[]; fixed: Problem[] }>
+  check(check: Check): Promise<Comparison>
+  /**
+   * What a change introduces in files that it leaves alone, as far as it gets in the time. A server that only pushes
+   * gets nowhere, since nothing tells when it has taken in a change of another file.
+   */
+  checkOthers(trees: Trees, paths: string[], milliseconds: number): Promise<Map<string, Comparison>>
   changedOnDisk(files: DiskChange[]): Promise<void>
   stop(): Promise<void>
 }
@@ -74,18 +77,53 @@ export function startLanguageServer(options: ServerOptions): LanguageServer {
     for (const path of session.openPaths()) await session.show(path, await diskText(path))
   }
 
-  async function checkIn(session: Session, tree: Tree, path: string, encoding?: string): Promise<Checked> {
-    const own = tree.get(path)
-    if (!own || !languageOf(spec, path)) return { text: '', problems: [] }
-    for (const [other, content] of tree) {
-      if (other === path || !languageOf(spec, other) || (content?.bytes.length ?? 0) > MOST_CHECKED_BYTES) continue
+  async function showTree(session: Session, tree: Tree, except?: string): Promise<void> {
+    for (const [path, content] of tree) {
+      if (path === except || !languageOf(spec, path) || (content?.bytes.length ?? 0) > MOST_CHECKED_BYTES) continue
       // The protocol cannot hide a file. An empty one breaks its importers nearly as a deleted one would.
-      await session.show(other, content ? textViewOf(content.bytes) : (await diskText(other)) && '')
+      await session.show(path, content ? textViewOf(content.bytes) : (await diskText(path)) && '')
     }
-    const text = textViewOf(own.bytes, encoding)
+  }
+
+  async function checkText(session: Session, path: string, text: string): Promise<Checked> {
     await session.show(path, text)
     return { text, problems: await session.problemsOf(path) }
   }
+
+  async function checkIn(session: Session, tree: Tree, path: string, encoding?: string): Promise<Checked> {
+    const own = tree.get(path)
+    if (!own || !languageOf(spec, path)) return { text: '', problems: [] }
+    await showTree(session, tree, path)
+    return checkText(session, path, textViewOf(own.bytes, encoding))
+  }
+
+  async function checkOthers(
+    session: Session,
+    { before, after }: Trees,
+    paths: string[],
+    until: number,
+  ): Promise<Map<string, Comparison>> {
+    const found = new Map<string, Checked>()
+    await showTree(session, after)
+    for (const path of paths) {
+      const text = Date.now() < until ? await diskText(path) : null
+      if (text !== null) found.set(path, await checkText(session, path, text))
+    }
+    const compared = new Map<string, Comparison>()
+    if ([...found.values()].some(({ problems }) => problems.length > 0)) await showTree(session, before)
+    for (const [path, checked] of found) {
+      const earlier = checked.problems.length > 0 ? await checkText(session, path, checked.text) : checked
+      compared.set(path, { ...compareProblems(earlier, checked), fixed: [] })
+    }
+    return compared
+  }
+
+  /** Before and after the work, every open file holds the disk's text. */
+  const overDisk = <Value>(work: (session: Session) => Promise<Value>): Promise<Value> =>
+    withSession(async (session) => {
+      await showDisk(session)
+      return work(session).finally(() => showDisk(session))
+    })
 
   return {
     hasEnded: server.hasEnded,
@@ -103,15 +141,14 @@ export function startLanguageServer(options: ServerOptions): LanguageServer {
         return new Map(await Promise.all(answers))
       }),
     check: (check) =>
-      withSession(async (session) => {
-        await showDisk(session)
-        try {
-          const before = await checkIn(session, check.before, check.movedFrom ?? check.path, check.encoding)
-          return compareProblems(before, await checkIn(session, check.after, check.path, check.encoding))
-        } finally {
-          await showDisk(session)
-        }
+      overDisk(async (session) => {
+        const before = await checkIn(session, check.before, check.movedFrom ?? check.path, check.encoding)
+        return compareProblems(before, await checkIn(session, check.after, check.path, check.encoding))
       }),
+    checkOthers: (trees, paths, milliseconds) =>
+      overDisk(async (session) =>
+        session.isAsked ? checkOthers(session, trees, paths, Date.now() + milliseconds) : new Map(),
+      ),
     changedOnDisk: (files) =>
       withSession(async (session) => {
         await session.didChangeOnDisk(files)

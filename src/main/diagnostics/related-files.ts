@@ -15,7 +15,7 @@ function moduleNameOf(path: string): string {
   return FOLDER_MODULES.includes(name) && dir ? posix.basename(dir) : name
 }
 
-async function listFiles(root: string, flags: string[], signal: AbortSignal): Promise<string[]> {
+async function listFiles(root: string, flags: string[], signal?: AbortSignal): Promise<string[]> {
   const { rgPath } = await import('@vscode/ripgrep')
   const options = { cwd: root, signal, maxBuffer: Infinity, windowsHide: true }
   const { stdout } = await promisify(execFile)(onDisk(rgPath), [...WALK, ...flags, '.'], options).catch(
@@ -31,13 +31,14 @@ async function listFiles(root: string, flags: string[], signal: AbortSignal): Pr
 
 /**
  * The files of a server's languages that a change of others may break, the likeliest first: those that name a changed
- * file, those that name one of these, and, if there are at most `most` in all, the rest. `total` counts them all.
+ * file, those that name one of these, and, if there are at most `most` in all, the rest. `total` counts them all,
+ * and `namingCount` the first kind.
  */
 export async function relatedFiles(
   root: string,
   spec: ServerSpec,
-  { changed, most, signal }: { changed: string[]; most: number; signal: AbortSignal },
-): Promise<{ paths: string[]; total: number }> {
+  { changed, most, signal }: { changed: string[]; most: number; signal?: AbortSignal },
+): Promise<{ paths: string[]; total: number; namingCount: number }> {
   const kinds = [...Object.keys(spec.languages).map((ending) => `--type-add=own:*${ending}`), '--type=own']
   const isChanged = new Set(changed)
   const list = async (flags: string[]): Promise<string[]> =>
@@ -51,5 +52,5 @@ export async function relatedFiles(
   const all = await list(['--files'])
   const near = all.length > 0 ? await naming(changed) : []
   const further = all.length <= most ? all : near.length < most ? await naming(near) : []
-  return { paths: [...new Set([...near, ...further])].slice(0, most), total: all.length }
+  return { paths: [...new Set([...near, ...further])].slice(0, most), total: all.length, namingCount: near.length }
 }

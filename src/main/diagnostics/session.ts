@@ -2,7 +2,7 @@ import { basename, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { ConfigurationParams, InitializeParams, InitializeResult } from 'vscode-languageserver-protocol'
 import type { ChangeKind } from '../../shared/diff'
-import type { Problem } from '../../shared/review'
+import type { FoundProblem } from './compare'
 import { languageOf, type ServerSpec } from './known-servers'
 import type { Launch } from './launch'
 import type { ServerProcess } from './server-process'
@@ -18,7 +18,7 @@ export interface Session {
   openPaths(): string[]
   /** Makes the server see this text in place of the disk's. Null hands the file back to the disk. */
   show(path: string, text: string | null): Promise<void>
-  problemsOf(path: string): Promise<Problem[]>
+  problemsOf(path: string): Promise<FoundProblem[]>
   didSave(path: string): Promise<void>
   didChangeOnDisk(files: { path: string; change: ChangeKind }[]): Promise<void>
 }
@@ -83,9 +83,11 @@ export async function openSession({ connection }: ServerProcess, spec: ServerSpe
         textDocument: { uri: uriOf(path) },
         text: texts.get(path),
       }),
-    didChangeOnDisk: (files) =>
-      connection.sendNotification('workspace/didChangeWatchedFiles', {
+    didChangeOnDisk(files) {
+      if (files.some(({ path, change }) => change !== 'modified' || path.endsWith('.json'))) source.forgetImports?.()
+      return connection.sendNotification('workspace/didChangeWatchedFiles', {
         changes: files.map(({ path, change }) => ({ uri: uriOf(path), type: FILE_EVENTS[change] })),
-      }),
+      })
+    },
   }
 }

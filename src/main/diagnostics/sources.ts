@@ -2,23 +2,25 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import type { MessageConnection } from 'vscode-jsonrpc'
 import type { Diagnostic, DocumentDiagnosticReport, PublishDiagnosticsParams } from 'vscode-languageserver-protocol'
-import type { Problem } from '../../shared/review'
 import { Listeners } from '../support/listeners'
+import type { FoundProblem } from './compare'
 
 /** How a server is asked what is wrong with the text that it has. */
 export interface ProblemSource {
-  problemsOf(uri: string): Promise<Problem[]>
+  problemsOf(uri: string): Promise<FoundProblem[]>
   /** Called before the server is sent a new text. */
   willChange?(uri: string, version: number): Promise<void>
+  /** Called when the files that an import can lead to may have changed. */
+  forgetImports?(): void
 }
 
-const SEVERITIES: Record<number, Problem['severity']> = { 1: 'error', 2: 'warning' }
+const SEVERITIES: Record<number, FoundProblem['severity']> = { 1: 'error', 2: 'warning' }
 
-function problemsIn(diagnostics: Diagnostic[]): Problem[] {
+function problemsIn(diagnostics: Diagnostic[]): FoundProblem[] {
   return diagnostics.flatMap(({ range, message, severity: level = 1 }) => {
     const severity = SEVERITIES[level]
     const text = typeof message === 'string' ? message : message.value
-    return severity ? [{ line: range.start.line + 1, message: text, severity }] : []
+    return severity ? [{ line: range.start.line + 1, column: range.start.character, message: text, severity }] : []
   })
 }
 
@@ -32,32 +34,47 @@ export const pullSource = (connection: MessageConnection): ProblemSource => ({
 })
 
 interface TsserverAnswer {
-  body?: { start: { line: number }; text: string; category: string }[]
+  body?: { start: { line: number; offset: number }; text: string; category: string }[]
 }
 
 /** What this server pushes names no version and comes in parts, so tsserver is asked through it instead. */
-export const tsserverSource = (connection: MessageConnection): ProblemSource => ({
-  async problemsOf(uri) {
-    const problems: Problem[] = []
-    for (const request of ['syntacticDiagnosticsSync', 'semanticDiagnosticsSync']) {
-      const params = { command: 'typescript.tsserverRequest', arguments: [request, { file: uri }] }
-      const answer = await connection.sendRequest<TsserverAnswer | null>('workspace/executeCommand', params)
-      if (!answer?.body) throw new Error('tsserver gave no list of problems')
-      for (const { start, text, category } of answer.body) {
-        if (category !== 'error' && category !== 'warning') continue
-        problems.push({ line: start.line, message: text, severity: category })
+export function tsserverSource(connection: MessageConnection): ProblemSource {
+  const ask = (request: string, input: object, options = {}): Promise<TsserverAnswer | null> =>
+    connection.sendRequest('workspace/executeCommand', {
+      command: 'typescript.tsserverRequest',
+      arguments: [request, input, options],
+    })
+  let isOutdated = false
+
+  return {
+    // It goes by its own watchers, which can be seconds late.
+    forgetImports: () => void (isOutdated = true),
+    async problemsOf(uri) {
+      if (isOutdated) {
+        isOutdated = false
+        // An older tsserver does it without an answer. If it fails, the next check tries again.
+        ask('reloadProjects', {}, { isAsync: true }).catch(() => (isOutdated = true))
       }
-    }
-    return problems
-  },
-})
+      const problems: FoundProblem[] = []
+      for (const request of ['syntacticDiagnosticsSync', 'semanticDiagnosticsSync']) {
+        const answer = await ask(request, { file: uri })
+        if (!answer?.body) throw new Error('tsserver gave no list of problems')
+        for (const { start, text, category } of answer.body) {
+          if (category !== 'error' && category !== 'warning') continue
+          problems.push({ line: start.line, column: start.offset - 1, message: text, severity: category })
+        }
+      }
+      return problems
+    },
+  }
+}
 
 const QUIET_MILLISECONDS = 300
 const LATE_ANSWER_MILLISECONDS = 2000
 
 interface AwaitedAnswer {
   version: number
-  problems?: Problem[]
+  problems?: FoundProblem[]
   quiet?: NodeJS.Timeout
 }
 
@@ -81,7 +98,7 @@ export function pushSource(connection: MessageConnection): ProblemSource {
     }, QUIET_MILLISECONDS).unref()
   })
 
-  const problemsOf = (uri: string): Promise<Problem[]> =>
+  const problemsOf = (uri: string): Promise<FoundProblem[]> =>
     new Promise((resolve) => {
       const look = (): void => {
         const problems = documents.get(keyOf(uri))?.problems

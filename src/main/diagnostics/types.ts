@@ -16,14 +16,26 @@ export interface CopyPlace {
 /** Files that differ from the disk, by path. Null: no file. */
 export type Tree = ReadonlyMap<string, { bytes: Buffer } | null>
 
-/** One file is compared, in the project as it is without and with a change. */
-export interface Check {
+/** The project as it is without and with a change. */
+export interface Trees {
+  before: Tree
+  after: Tree
+}
+
+/** One file of the change is compared. */
+export interface Check extends Trees {
   path: string
   /** Where the file is in `before`. */
   movedFrom?: string
   encoding?: string
-  before: Tree
-  after: Tree
+}
+
+/** What a change introduces in files that it leaves alone. */
+export interface OtherFiles {
+  /** Of those that were checked, by path. */
+  results: Map<string, FileDiagnostics>
+  /** How many should have been. */
+  count: number
 }
 
 export interface DiskChange {
@@ -37,6 +49,8 @@ export interface Diagnostics {
   isRunningFor(path: string): boolean
   /** Starts the server if need be. Never rejects. */
   check(check: Check): Promise<FileDiagnostics>
+  /** Starts the servers if need be. One that fails checks no file. */
+  checkOthers(trees: Trees): Promise<OtherFiles>
   /** Tells the servers that are running, and starts none. */
   changedOnDisk(files: DiskChange[]): void
   close(): Promise<void>

@@ -101,7 +101,7 @@ export class Decisions {
   async #reject(review: Review, files: FileUnderReview[]): Promise<void> {
     const { state, newErrors } = this
     const verdict = await this.#verdictOf(review, files, state.store.cards('review', review.id), false)
-    const errors = newErrors.takeShown(review.conversation, keptChanges(files)).reports
+    const errors = newErrors.rejected(review.conversation, keptChanges(files))
     const decision = { ...verdict, isAltered: true, report: paragraphs(verdict.report, ...errors) }
     state.store.setTold(review.id, false)
     state.save({ ...review, status: 'rejected', decision })
@@ -127,10 +127,9 @@ export class Decisions {
     }
 
     const hookFailure = await writer.runAfterHooks({ ...review, cause }, changes, hookStop.signal)
-    const { reports, unchecked } = newErrors.takeShown(review.conversation, changes)
     // The errors of a draft were looked for as it was made.
-    if (review.kind === 'card') newErrors.watch(review.conversation, unchecked, files[0]?.encoding)
-    const report = paragraphs(decision.report, hookFailure, ...(review.kind === 'card' ? reports : []))
+    if (review.kind === 'card') newErrors.watch(review.conversation, changes, files[0]?.encoding)
+    const report = paragraphs(decision.report, hookFailure)
     state.save({ ...review, status: 'applied', decision: { ...decision, report } })
   }
 

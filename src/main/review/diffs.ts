@@ -1,6 +1,6 @@
 // The diffs that the window draws, each made when it is asked for.
 import { hunksIn, type FileDiff, type Hunk } from '../../shared/diff'
-import type { FileDiagnostics, ReviewedDiff } from '../../shared/review'
+import type { FileDiagnostics, ReviewedDiff, UntouchedErrors } from '../../shared/review'
 import { UserError } from '../support/errors'
 import type { Side } from '../text/diff/sides'
 import { describeWithoutLines } from '../workspace/views'
@@ -19,7 +19,7 @@ import {
 import { hasLines, keptInputOf, type ReviewTexts } from './file/texts'
 import { fileOf, type FileName } from './marking'
 import type { NewErrors } from './new-errors'
-import type { FindProblems } from './problems'
+import { errorsIn, type ProblemFinder } from './problems'
 import type { ReviewState } from './review-state'
 import type { SecretScan } from './secret-scan'
 
@@ -107,23 +107,44 @@ function shownLineOf(hunks: Hunk[], keptLine: number): number {
   return line
 }
 
+interface ProblemSources {
+  finder: ProblemFinder
+  newErrors: NewErrors
+  drafts: DraftProblems
+}
+
+export async function untouchedErrorsOf(
+  state: ReviewState,
+  id: string,
+  { finder, newErrors, drafts }: ProblemSources,
+): Promise<UntouchedErrors> {
+  const review = state.store.review(id)
+  const changes = keptChanges(state.store.files(review))
+  if (review.kind !== 'card' || finder.needsCopy(changes)) return drafts.inUntouched(id)
+  const card = { conversation: review.conversation, changes }
+  const { results, count } = await newErrors.showing(card, finder.inOtherFiles(changes))
+  const errors = [...results].flatMap(([path, result]) => errorsIn(path, result))
+  return { errors, checkedCount: results.size, fileCount: count }
+}
+
 export async function problemsOf(
   state: ReviewState,
   name: FileName,
-  { findProblems, newErrors, drafts }: { findProblems: FindProblems; newErrors: NewErrors; drafts: DraftProblems },
+  { finder, newErrors, drafts }: ProblemSources,
 ): Promise<FileDiagnostics> {
   const review = state.store.review(name.id)
   const files = state.store.files(review)
   const file = fileOf(files, name.file)
   if (!isWritten(file) || !hasLines(file)) return { state: 'unsupported' }
   const { base, kept, encoding } = file
-  async function onCard(): Promise<FileDiagnostics> {
+  function onCard(): Promise<FileDiagnostics> {
     const changes = keptChanges(files)
     const movedFrom = base.path === kept.path ? undefined : base.path
-    const found = await findProblems(changes, { path: kept.path, movedFrom, encoding })
-    const change = changes.find(({ path }) => path === kept.path)
-    if (change && state.store.find(review.id)?.status === 'open') newErrors.shown(review.conversation, change, found)
-    return found
+    const card = { conversation: review.conversation, changes, path: kept.path }
+    const finding = finder.needsCopy(changes)
+      ? drafts.inFile(review.id, kept.path)
+      : finder.inFile(changes, { path: kept.path, movedFrom, encoding })
+    return newErrors.showing(card, finding)
   }
   const result = await (review.kind === 'card' ? onCard() : drafts.inFile(review.id, kept.path))
   if (result.state !== 'checked' || !file.regions) return result

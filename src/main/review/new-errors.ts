@@ -1,123 +1,187 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import type { FileDiagnostics } from '../../shared/review'
-import type { Diagnostics } from '../diagnostics/types'
+import type { Diagnostics, OtherFiles } from '../diagnostics/types'
 import { signatureOf, type Change, type FileState } from '../history/file-state'
 import type { Report } from '../support/errors'
-import { isSmallEnough, type FindProblems } from './problems'
-import { errorsInWords } from './wording'
+import { isSmallEnough, type ProblemFinder } from './problems'
+import { errorsInWords, firstReports } from './wording'
 
 /** A server is started only once the agent has paused, so a short run never pays for one. */
 const PAUSE_BEFORE_STARTING = 2000
 const PAUSE_WHEN_RUNNING = 100
+const PATIENCE_MILLISECONDS = 10_000
 
-/** Finds the errors that an agent's edits bring to the project itself, in the background, and keeps them until the agent is told. */
-export interface NewErrors {
-  watch(conversation: string, changes: Change[], encoding?: string): void
-  drop(conversation: string): void
-  untold(conversation: string): { texts: string[]; markTold(): void }
-  /** Keeps what a waiting card showed, for the answer to its call. */
-  shown(conversation: string, change: Change, result: FileDiagnostics): void
-  /** `unchecked` are the changes whose very bytes no card showed a result for. */
-  takeShown(conversation: string, changes: Change[]): { reports: string[]; unchecked: Change[] }
-  close(): void
+export interface NewErrorsOptions {
+  diagnostics: Pick<Diagnostics, 'covers' | 'isRunningFor'>
+  finder: ProblemFinder
+  /** What is at the paths of the changes now. */
+  presentStates(changes: Change[]): Promise<Map<string, FileState>>
+  /** Differs after any change to the project. */
+  projectVersion(): number
+  /** The agent may not read this file, and so hears nothing of it. */
+  isHidden(path: string): boolean
+  report: Report
 }
 
-/** From the file as it was before the first edit that the agent has had no word on. */
-interface Watched {
-  change: Change
-  encoding?: string
-  report?: string
+/** What a waiting card showed of some changes, on the project as it was. */
+interface Shown {
+  key: string
+  project: number
+  reports: string[]
+}
+
+/** A check of the watched edits. It counts only for as long as it is its watch's. */
+interface Look {
+  timer: NodeJS.Timeout
+  done?: Promise<void>
+  reports?: string[]
 }
 
 interface Watch {
-  files: Map<string, Watched>
-  shown: Map<string, { key: string; report?: string }>
-  timer?: NodeJS.Timeout
+  /** From each file as it was before the first edit that the agent has had no word on. */
+  edits: Map<string, { change: Change; encoding?: string }>
+  /** By path, or under `ELSEWHERE`. */
+  shown: Map<string, Shown>
+  look?: Look
+  /** Errors were seen in these edits, though perhaps before the project last changed. */
+  isSuspect: boolean
 }
 
-export function createNewErrors(options: {
-  diagnostics: Pick<Diagnostics, 'covers' | 'isRunningFor'>
-  findProblems: FindProblems
-  /** What is at the paths of the changes now. */
-  presentStates(changes: Change[]): Promise<Map<string, FileState>>
-  report: Report
-}): NewErrors {
-  const { diagnostics, findProblems } = options
-  const watches = new Map<string, Watch>()
-  const keyOf = ({ before, after }: Change): string => `${signatureOf(before)} ${signatureOf(after)}`
-  const inWords = (path: string, result: FileDiagnostics): string | undefined =>
-    result.state === 'checked' ? errorsInWords(path, result.server, result.introduced) : undefined
+const ELSEWHERE = ''
 
-  function watchOf(conversation: string): Watch {
-    const watch = watches.get(conversation) ?? { files: new Map(), shown: new Map() }
-    watches.set(conversation, watch)
-    return watch
+const keyOf = (changes: Change[]): string =>
+  JSON.stringify(changes.map(({ path, before, after }) => [path, signatureOf(before), signatureOf(after)]))
+
+const reportsOf = (path: string, result: FileDiagnostics, isChanged: boolean): string[] =>
+  result.state === 'checked' ? [errorsInWords(path, result.server, result.introduced, { isChanged }) ?? []].flat() : []
+
+/**
+ * Finds the errors that an agent's edits bring to the project itself, in the background, and keeps them until the agent
+ * is told. It is told only what was found on the project as it is by then, since the next edit may have mended it.
+ */
+export class NewErrors {
+  readonly #watches = new Map<string, Watch>()
+
+  constructor(private readonly options: NewErrorsOptions) {}
+
+  /** The changes have been written. */
+  watch(conversation: string, changes: Change[], encoding?: string): void {
+    const watch = this.#watchOf(conversation)
+    watch.isSuspect ||= this.#takeShown(watch, changes).some(({ reports }) => reports.length > 0)
+    const covered = changes.filter((change) => this.options.diagnostics.covers(change.path) && isSmallEnough(change))
+    for (const change of covered) {
+      const first = watch.edits.get(change.path)?.change ?? change
+      watch.edits.set(change.path, { change: { ...first, after: change.after }, encoding })
+    }
+    if (covered.length > 0) this.#lookAgain(watch)
   }
 
-  async function checkAll({ files }: Watch): Promise<void> {
-    const due = [...files.values()].filter(({ report }) => report === undefined)
-    const earlier = new Map(due.map(({ change }) => [change.path, change]))
-    // A hook may have formatted the files since.
-    const present = await options.presentStates([...earlier.values()])
-    const changes = [...present].map(([path, after]) => ({
-      path,
-      before: (earlier.get(path) ?? { before: after }).before,
-      after,
-    }))
+  projectChanged(): void {
+    for (const watch of this.#watches.values()) if (watch.edits.size > 0) this.#lookAgain(watch)
+  }
 
-    for (const watched of due) {
-      const { path, movedFrom } = watched.change
-      if (files.get(path) !== watched) continue
-      watched.report = inWords(path, await findProblems(changes, { path, movedFrom, encoding: watched.encoding }))
-      if (files.get(path) === watched && watched.report === undefined) files.delete(path)
+  /** Waits a while for the check, if errors are expected of it. */
+  async confirm(conversation: string): Promise<void> {
+    const watch = this.#watches.get(conversation)
+    if (!watch?.isSuspect || !watch.look) return
+    await Promise.race([this.#start(watch, watch.look), delay(PATIENCE_MILLISECONDS, undefined, { ref: false })])
+  }
+
+  untold(conversation: string): { texts: string[]; markTold(): void } {
+    const watch = this.#watches.get(conversation)
+    const look = watch?.look
+    const reports = look?.reports
+    return {
+      texts: firstReports(reports ?? []),
+      markTold: () => void (reports && watch && watch.look === look && this.#clear(watch)),
     }
   }
 
-  function drop(conversation: string): void {
-    const watch = watches.get(conversation)
-    watch?.files.clear()
-    clearTimeout(watch?.timer)
-    watches.delete(conversation)
+  /** Keeps what a waiting card comes to show: of the file at `path`, or of the files that it does not change. */
+  async showing<Result extends FileDiagnostics | OtherFiles>(
+    { conversation, changes, path = ELSEWHERE }: { conversation: string; changes: Change[]; path?: string },
+    finding: Promise<Result>,
+  ): Promise<Result> {
+    const [{ shown }, project] = [this.#watchOf(conversation), this.options.projectVersion()]
+    const found: FileDiagnostics | OtherFiles = await finding
+    const reports = 'state' in found ? reportsOf(path, found, true) : this.#reportsElsewhere(found)
+    shown.set(path, { key: keyOf(changes), project, reports })
+    return finding
   }
 
-  return {
-    watch(conversation, changes, encoding) {
-      const covered = changes.filter((change) => diagnostics.covers(change.path) && isSmallEnough(change))
-      if (covered.length === 0) return
-      const watch = watchOf(conversation)
-      for (const change of covered) {
-        const first = watch.files.get(change.path)?.change ?? change
-        watch.files.set(change.path, { change: { ...first, after: change.after }, encoding })
-      }
-      const isRunning = covered.every(({ path }) => diagnostics.isRunningFor(path))
-      const start = (): void =>
-        void checkAll(watch).catch((error: unknown) => options.report('check an edit for errors', error))
-      clearTimeout(watch.timer)
-      watch.timer = setTimeout(start, isRunning ? PAUSE_WHEN_RUNNING : PAUSE_BEFORE_STARTING).unref()
-    },
-    drop,
-    untold(conversation) {
-      const files = watches.get(conversation)?.files
-      const found = [...(files ?? [])].filter(([, { report }]) => report)
-      return {
-        texts: found.flatMap(([, { report }]) => report ?? []),
-        markTold() {
-          for (const [path, watched] of found) if (files?.get(path) === watched) files.delete(path)
-        },
-      }
-    },
-    shown(conversation, change, result) {
-      if (result.state !== 'checked') return
-      watchOf(conversation).shown.set(change.path, { key: keyOf(change), report: inWords(change.path, result) })
-    },
-    takeShown(conversation, changes) {
-      const { shown } = watchOf(conversation)
-      const checked = new Set(changes.filter((change) => shown.get(change.path)?.key === keyOf(change)))
-      const reports = [...checked].flatMap(({ path }) => shown.get(path)?.report ?? [])
-      for (const { path } of changes) shown.delete(path)
-      return { reports, unchecked: changes.filter((change) => !checked.has(change)) }
-    },
-    close() {
-      for (const conversation of [...watches.keys()]) drop(conversation)
-    },
+  /** The errors that the card of rejected changes showed, unless the project has changed since. */
+  rejected(conversation: string, changes: Change[]): string[] {
+    const shown = this.#takeShown(this.#watchOf(conversation), changes)
+    return firstReports(
+      shown.flatMap(({ project, reports }) => (project === this.options.projectVersion() ? reports : [])),
+    )
+  }
+
+  drop(conversation: string): void {
+    const watch = this.#watches.get(conversation)
+    if (watch) this.#clear(watch)
+    this.#watches.delete(conversation)
+  }
+
+  close(): void {
+    for (const conversation of [...this.#watches.keys()]) this.drop(conversation)
+  }
+
+  #watchOf(conversation: string): Watch {
+    const watch = this.#watches.get(conversation) ?? { edits: new Map(), shown: new Map(), isSuspect: false }
+    this.#watches.set(conversation, watch)
+    return watch
+  }
+
+  #takeShown({ shown }: Watch, changes: Change[]): Shown[] {
+    const key = keyOf(changes)
+    return [...changes.map(({ path }) => path), ELSEWHERE].flatMap((name) => {
+      const found = shown.get(name)
+      shown.delete(name)
+      return found?.key === key ? [found] : []
+    })
+  }
+
+  #clear(watch: Watch): void {
+    clearTimeout(watch.look?.timer)
+    watch.edits.clear()
+    Object.assign(watch, { look: undefined, isSuspect: false })
+  }
+
+  #lookAgain(watch: Watch): void {
+    const isRunning = [...watch.edits.keys()].every((path) => this.options.diagnostics.isRunningFor(path))
+    const pause = isRunning ? PAUSE_WHEN_RUNNING : PAUSE_BEFORE_STARTING
+    const look: Look = { timer: setTimeout(() => void this.#start(watch, look), pause).unref() }
+    clearTimeout(watch.look?.timer)
+    watch.look = look
+  }
+
+  #start(watch: Watch, look: Look): Promise<void> {
+    return (look.done ??= this.#check(watch, look).catch((error: unknown) =>
+      this.options.report('check an edit for errors', error),
+    ))
+  }
+
+  async #check(watch: Watch, look: Look): Promise<void> {
+    const { finder } = this.options
+    const edits = [...watch.edits.values()]
+    // A hook may have formatted the files since.
+    const present = await this.options.presentStates(edits.map(({ change }) => change))
+    const changes = edits.map(({ change }) => ({ ...change, after: present.get(change.path) ?? null }))
+    const reports: string[] = []
+    for (const { change, encoding } of edits) {
+      if (watch.look !== look) return
+      const { path, movedFrom } = change
+      reports.push(...reportsOf(path, await finder.inFile(changes, { path, movedFrom, encoding }), true))
+    }
+    if (watch.look === look) reports.push(...this.#reportsElsewhere(await finder.inOtherFiles(changes)))
+    if (watch.look !== look) return
+    if (reports.length === 0) return this.#clear(watch)
+    look.reports = reports
+    watch.isSuspect = true
+  }
+
+  #reportsElsewhere({ results }: OtherFiles): string[] {
+    return [...results].flatMap(([path, result]) => (this.options.isHidden(path) ? [] : reportsOf(path, result, false)))
   }
 }

@@ -6,18 +6,19 @@ import type { EntrySummary } from '../../shared/timeline'
 import type { Diagnostics } from '../diagnostics/types'
 import type { Change, FileState } from '../history/file-state'
 import { byPath } from '../history/project-path'
+import { denyMatcher } from '../permissions/path-rules'
 import type { Unsubscribe } from '../support/listeners'
 import { createDiffer } from '../text/diff/differ'
 import { moveCards } from './branch'
 import { createConversationReview } from './conversation-review'
 import { Decisions } from './decisions'
-import { cardDiffOf, diffSinceLookOf, problemsOf, reviewedDiffOf } from './diffs'
+import { cardDiffOf, diffSinceLookOf, problemsOf, reviewedDiffOf, untouchedErrorsOf } from './diffs'
 import { createDrafting, type Drafting, type DraftingOptions } from './draft/drafting'
 import { putDraftBack, type DraftGoingBack } from './draft/going-back'
 import { listedFiles, statesOf } from './file-list'
 import { rowOf } from './file/file-under-review'
 import { addComment, chooseIn, editComment, tick } from './marking'
-import { createNewErrors } from './new-errors'
+import { NewErrors } from './new-errors'
 import { outcomeOf } from './outcomes'
 import { problemFinderOf } from './problems'
 import { Proposals } from './proposals'
@@ -60,10 +61,18 @@ export function createReviews(options: DraftingOptions & { diagnostics: Diagnost
   const state = new ReviewState(store, workspace, options.store, differ, publish)
   const writer = createReviewWriter(workspace, settings, hooks)
   const proposals = new Proposals(state, writer, workspace)
-  const findProblems = problemFinderOf(diagnostics, contents)
-  const newErrors = createNewErrors({ diagnostics, findProblems, presentStates, report })
+  const finder = problemFinderOf(diagnostics, contents)
+  const newErrors = new NewErrors({
+    diagnostics,
+    finder,
+    presentStates,
+    report,
+    projectVersion: () => workspace.latestEntryId(),
+    isHidden: (path) => denyMatcher(settings.current(), 'read')(path) !== undefined,
+  })
   const decisions = new Decisions(state, writer, newErrors)
   const drafting = createDrafting(state, decisions, options)
+  const problemSources = { finder, newErrors, drafts: drafting.problems }
   const scanForSecrets = createSecretScan(report)
 
   async function presentStates(changes: Change[]): Promise<Map<string, FileState>> {
@@ -74,6 +83,7 @@ export function createReviews(options: DraftingOptions & { diagnostics: Diagnost
 
   function follow({ author, files }: EntrySummary): void {
     diagnostics.changedOnDisk(files)
+    if (files.length > 0) newErrors.projectChanged()
     // Whether a card says Applied or Reverted is read from the timeline.
     if (author === 'rewind') for (const conversation of store.conversations()) state.announceOutdated(conversation)
     const paths = new Set(files.map(({ path }) => path))
@@ -110,7 +120,8 @@ export function createReviews(options: DraftingOptions & { diagnostics: Diagnost
     },
     'review.diff': (name) => reviewedDiffOf(state, name, scanForSecrets),
     'review.diffSinceLook': (name) => diffSinceLookOf(state, name),
-    'review.diagnostics': (name) => problemsOf(state, name, { findProblems, newErrors, drafts: drafting.problems }),
+    'review.diagnostics': (name) => problemsOf(state, name, problemSources),
+    'review.untouchedErrors': ({ id }) => untouchedErrorsOf(state, id, problemSources),
     'review.choose': (request) => chooseIn(state, request),
     'review.tick': (request) => tick(state, request),
     'review.addComment': (request) => addComment(state, request),

@@ -23,7 +23,7 @@ export interface Proposal {
 }
 
 export type ProposalOutcome =
-  /** `changes` are as written, to the project or, when staged, to the draft. `report` is for the agent: what the person dropped, changed or said, and new errors. */
+  /** `changes` are as written, to the project or, when staged, to the draft. `report` is for the agent: what the person dropped, changed or said. */
   | { kind: 'applied' | 'staged'; changes: Change[]; altered: boolean; report: string }
   | { kind: 'rejected'; report: string }
   /** The turn was stopped. The card stays. */
@@ -37,7 +37,9 @@ export type ProposalOutcome =
 export interface ConversationReview {
   /** Without a signal it does not wait for a decision. */
   propose(proposal: Proposal, signal?: AbortSignal): Promise<ProposalOutcome>
-  /** Decisions that no call waited for, and late diagnostics. `markTold` belongs in the transaction that logs them. */
+  /** Gives a server a moment to say whether errors that were seen in the agent's edits are still there. */
+  confirmErrors(): Promise<void>
+  /** Decisions that no call waited for, and new errors. `markTold` belongs in the transaction that logs them. */
   untoldNotices(): { texts: string[]; markTold(): void }
   /** Interrupts the hooks of an Accept that is under way. */
   stopHooks(): void

@@ -3,6 +3,7 @@ import { counted } from '../text/words'
 
 const MOST_NAMED_FILES = 10
 const MOST_LISTED_ERRORS = 10
+const MOST_REPORTED_FILES = 20
 const MOST_QUOTED_CHARACTERS = 8000
 
 export function listOf(paths: string[], most = MOST_NAMED_FILES): string {
@@ -28,4 +29,11 @@ export function errorsInWords(
     .map(({ line, message }) => `${path}:${line}: ${message.slice(0, 500).toWellFormed()}`)
   const where = isChanged ? `with your change to ${path}` : `that your changes cause in ${path}`
   return [`${server} finds ${counted(errors.length, 'new error')} ${where}:`, ...lines].join('\n')
+}
+
+/** Each report is of one file's errors. */
+export function firstReports(reports: string[]): string[] {
+  const rest = reports.length - MOST_REPORTED_FILES
+  const more = rest > 0 ? [`There are new errors in ${counted(rest, 'more file')}.`] : []
+  return [...reports.slice(0, MOST_REPORTED_FILES), ...more]
 }

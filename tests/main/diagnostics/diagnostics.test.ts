@@ -92,7 +92,7 @@ describe.skipIf(isWindows)('real servers, in a project that is not trusted', () 
 
   test('pyright does the same, and runs no Python of the project', async () => {
     const files = { 'lib.py': 'one = 1\n', 'a.py': 'from lib import one\nprint(gone, one)\n', '.venv/pyvenv.cfg': '' }
-    const { root, check, plant } = open(files, {}, { trusted: false })
+    const { root, check, plant, diagnostics } = open(files, {}, { trusted: false })
     const ran = plant('.venv/bin/python', '.venv/bin/python3')
     const hostile = `open(${JSON.stringify(join(root, 'imported'))}, 'w')\n`
     writeFiles(root, { 'sitecustomize.py': hostile, 'json.py': hostile })
@@ -107,6 +107,9 @@ describe.skipIf(isWindows)('real servers, in a project that is not trusted', () 
       fixed: [{ line: 2, severity: 'error', message: '"gone" is not defined' }],
     })
     expect(await check({ 'a.py': proposed, 'lib.py': 'one = two = 1\n' })).toMatchObject({ introduced: [] })
+    const tree = (text: string) => new Map([['lib.py', { bytes: Buffer.from(text) }]])
+    const { results } = await diagnostics.checkOthers({ before: tree('one = 1\n'), after: tree('two = 1\n') })
+    expect(results.get('a.py')).toMatchObject({ introduced: [{ line: 1, message: expect.stringContaining('"one"') }] })
     expect(await check({ 'new.py': 'x: int = "a"\n' })).toMatchObject({ introduced: [{ line: 1 }], fixed: [] })
     expect([ran(), existsSync(join(root, 'imported'))]).toEqual(['', false])
   })
@@ -168,16 +171,25 @@ test('a server that does not answer, and a file that is too large, are not "no p
   expect(await check({ 'a.toy': 'x'.repeat(3e6) })).toMatchObject({ reason: expect.stringContaining('too large') })
 })
 
-test('of several problems with one message, the one on the new line is the introduced one', () => {
-  const at = (...lines: number[]) => lines.map((line) => ({ line, message: 'same', severity: 'error' as const }))
-  expect(compareProblems({ text: 'a\nb', problems: at(1, 2) }, { text: 'new\na\n  b', problems: at(1, 2, 3) })).toEqual(
-    {
-      introduced: at(1),
-      fixed: [],
-    },
-  )
-  expect(compareProblems({ text: 'a', problems: at(1) }, { text: '\nb', problems: at(2) })).toEqual({
-    introduced: [],
-    fixed: [],
+// Each ^ marks the start of a problem. All have the same message.
+test.each([
+  ['one is fixed and the next added', "let ^a: N = 'x'", "let a: N = 1\nlet ^b: N = 'two'", [2], [1]],
+  ['one is added above the fixed one', "let ^a: N = 'x'", "let ^b: N = 'two'\nlet a: N = 1", [1], [1]],
+  ['it goes to an equal line', '^f()\nold\nf()', 'f()\nnew\n^f()', [3], [1]],
+  ['it goes along its line', 'f(^a, b)', 'f(a + 1, ^b)', [1], [1]],
+  ['one is added among others', '^a\n^b', '^new\n^a\n  ^b', [1], []],
+  ['its line is reworded', "let ^a: N = 'x'", "// why\nconst ^a: N = 'y'", [], []],
+  ['its line is wrapped', 'f(a, ^größe)', 'f(\n  a,\n  ^größe,\n)', [], []],
+  ['its line is moved', '^a = 1\nb\nc\nd', 'b\nc\nd\n^a = 1', [], []],
+  ['it stays at the end', '{ a^', '{ b^', [], []],
+])('problems are matched by position: %s', (_, before, after, introduced, fixed) => {
+  const checked = (marked: string) => ({
+    text: marked.replaceAll('^', ''),
+    problems: marked
+      .split('\n')
+      .map((text, index) => ({ line: index + 1, column: text.indexOf('^'), message: '', severity: 'error' as const }))
+      .filter(({ column }) => column >= 0),
   })
+  const at = (lines: number[]) => lines.map((line) => ({ line, message: '', severity: 'error' }))
+  expect(compareProblems(checked(before), checked(after))).toEqual({ introduced: at(introduced), fixed: at(fixed) })
 })

@@ -21,11 +21,16 @@ test('a card shows new errors and the agent hears of them; the server follows th
   const accepted = await bench.propose({ 'a.toy': 'fine\nbad\n' })
   await bench.of(accepted).problems('a.toy')
   await bench.accept(accepted)
-  expect(await accepted.outcome).toMatchObject({ kind: 'applied', report: NEW_ERROR })
-  await expect.poll(latest(2)).toEqual([
-    ['didChange', 'fine\nbad\n'],
-    ['didSave', undefined],
-  ])
+  await bench.agent.confirmErrors()
+  expect([bench.takeNotices(), bench.takeNotices()]).toEqual([[NEW_ERROR], []])
+  expect(events().map(({ method }) => method)).toContain('didSave')
+  expect(latest(1)()).toEqual([['didChange', 'fine\nbad\n']])
+})
+
+test('other files count as not checked by a server that only pushes', async () => {
+  const bench = await openReviews({ 'a.toy': '', 'b.toy': 'a\n' }, { languageServers: toyServer().languageServers })
+  const card = await bench.propose({ 'a.toy': 'fine\n' })
+  expect(await bench.of(card).elsewhere()).toEqual({ errors: [], checkedCount: 0, fileCount: 1 })
 })
 
 test('a silent server does not hold up a decision', async () => {

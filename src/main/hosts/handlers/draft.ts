@@ -6,14 +6,13 @@ import { UserError } from '../../support/errors'
 import type { Terminals } from '../../terminal/terminals'
 
 export function draftHandlers(
-  { drafts, opened, checks, problems, walls, usage, sandboxSupport }: Drafting,
+  { drafts, opened, checks, walls, usage, sandboxSupport }: Drafting,
   conversations: Pick<Conversations, 'sendAfter' | 'summary'>,
   terminals: Pick<Terminals, 'openShell'>,
 ): Handlers<typeof draftCommands> {
   return {
     'draft.system': async () => ({ sandbox: await sandboxSupport(), ...usage() }),
     'draft.status': ({ id }) => drafts.status(id),
-    'draft.untouchedErrors': ({ id }) => problems.inUntouched(id),
     'draft.output': ({ id, run }) => drafts.output(id, run),
     'draft.check': async ({ id, command }) => void (await drafts.check(id, command)),
     'draft.stopChecks': ({ id }) => checks.stop(id),

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit'
-import type { UntouchedErrors } from '../../../shared/draft'
-import type { FileDiagnostics } from '../../../shared/review'
+import type { FileDiagnostics, UntouchedErrors } from '../../../shared/review'
 import { serverFor } from '../../diagnostics/known-servers'
 import type { ServerPoolOptions } from '../../diagnostics/server-pool'
 import type { DraftFolders, OpenOptions } from '../../drafts/types'
 import type { Workspace } from '../../workspace/types'
 import { appliedFiles, keptChanges, proposedStates, statesOf } from '../file-list'
+import { errorsIn } from '../problems'
 import type { ReviewStore } from '../store'
 import type { DraftErrors } from '../work-folder'
 import { Baseline } from './baseline'
@@ -67,13 +67,7 @@ export class DraftProblems {
   async inUntouched(id: string): Promise<UntouchedErrors> {
     const { survey, compared } = await this.#ofKept(id)
     const untouched = survey.files.filter(({ isChanged }) => !isChanged)
-    const errors = untouched.flatMap(({ path }) => {
-      const result = compared.get(path)
-      const introduced = result?.state === 'checked' ? result.introduced : []
-      return introduced.flatMap(({ severity, line, message }) =>
-        severity === 'error' ? [{ path, line, message }] : [],
-      )
-    })
+    const errors = untouched.flatMap(({ path }) => errorsIn(path, compared.get(path)))
     const checked = untouched.filter(
       ({ path, finding }) => 'problems' in finding && compared.get(path)?.state !== 'unavailable',
     )

@@ -2,9 +2,8 @@ import { once } from 'node:events'
 import type { Problem } from '../../../shared/review'
 import type { ServerPoolOptions } from '../../diagnostics/server-pool'
 import { groupedBy } from '../../support/grouped-by'
-import { counted } from '../../text/words'
 import { changesOfFiles } from '../file/file-under-review'
-import { errorsInWords } from '../wording'
+import { errorsInWords, firstReports } from '../wording'
 import type { DraftErrors } from '../work-folder'
 import type { Baseline } from './baseline'
 import { CopyInspector } from './copy-inspector'
@@ -13,7 +12,6 @@ import { keyOfStates } from './runs'
 import { encodingsOf, hasErrors, subjectOf, surveyOf, type Survey } from './survey'
 
 const PATIENCE_MILLISECONDS = 30_000
-const MOST_REPORTED_FILES = 20
 
 interface Report {
   text: string
@@ -55,12 +53,8 @@ export class ErrorWatch implements DraftErrors {
   untold(): { texts: string[]; markTold(): void } {
     const reports = this.#lookIfChanged()?.found?.reports
     const news = reports?.filter(({ keys }) => keys.some((key) => !this.#told.has(key))) ?? []
-    const rest = news.length - MOST_REPORTED_FILES
     return {
-      texts: [
-        ...news.slice(0, MOST_REPORTED_FILES).map(({ text }) => text),
-        ...(rest > 0 ? [`There are new errors in ${counted(rest, 'more file')}.`] : []),
-      ],
+      texts: firstReports(news.map(({ text }) => text)),
       markTold: () => void (this.#told = reports ? new Set(reports.flatMap(({ keys }) => keys)) : this.#told),
     }
   }

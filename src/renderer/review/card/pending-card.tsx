@@ -3,6 +3,7 @@ import { useImperativeHandle, type ReactNode, type Ref } from 'react'
 import type { ProposalSummary } from '../../../shared/review'
 import { Badge, CardHeader, IconButton, Spacer } from '../../ui'
 import { DecisionBar } from '../decision-bar'
+import { ErrorsElsewhere } from '../errors-elsewhere'
 import { FileReview } from '../file/file-review'
 import { FileTools } from '../file/file-tools'
 import { FoldingFile } from '../file/folding-file'
@@ -52,6 +53,7 @@ export function PendingCard({ proposal, opened, keys, refocus }: PendingCardProp
           {(file, isOpenAtFirst) => <FoldingFile key={file.id} {...{ review, file, isOpenAtFirst }} hasLayoutButton />}
         </FileRows>
       )}
+      <ErrorsElsewhere review={summary} />
       <DecisionBar review={review} />
     </>
   )

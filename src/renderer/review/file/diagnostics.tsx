@@ -87,7 +87,7 @@ export function DiagnosticsSummary({ diagnostics, onShow }: SummaryProps): React
   const lines = [...new Set(introduced.map(({ line }) => line))].slice(0, MOST_LINES_LISTED)
   return (
     <Strip icon={icon} tone={tone} role="status" action={<span className={styles.server}>{server}</span>}>
-      {introduced.length > 0 ? `Introduces ${countOf(introduced)}` : 'No new problems'}
+      {introduced.length > 0 ? `Introduces ${countOf(introduced)}` : 'No new problems in this file'}
       {fixed.length > 0 && `, fixes ${countOf(fixed)}`}.
       {lines.map((line) => (
         <button key={line} type="button" className={styles.link} onClick={() => onShow({ side: 'new', line })}>

@@ -9,7 +9,7 @@ import { RunList } from '../../draft/run-list'
 import { Button, showError } from '../../ui'
 import { inOrder } from '../state/commands'
 import { followAgent, type Review } from '../use-review'
-import { ErrorsElsewhere } from './errors-elsewhere'
+import { ErrorsElsewhere } from '../errors-elsewhere'
 
 /** What concerns a draft as a whole: its runs, its conflicts, and what Apply leaves out. */
 export function DraftHead({ review }: { review: Review }): ReactNode {

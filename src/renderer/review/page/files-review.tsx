@@ -18,6 +18,7 @@ import { FoldingFile, resetFold } from '../file/folding-file'
 import { onCurrentFile, reviewKeyHandlers } from '../key-handlers'
 import { KeyLegend } from '../key-legend'
 import type { KeyHandlers } from '../keys'
+import { ErrorsElsewhere } from '../errors-elsewhere'
 import { RebasedNote } from '../rebased-note'
 import { inOrder, sendTick } from '../state/commands'
 import { filesOf, type OpenReview } from '../state/store'
@@ -125,7 +126,7 @@ export function FilesReview({ opened, firstPath, keys }: FilesReviewProps): Reac
           hasList={isSet}
           head={
             <>
-              {summary.kind === 'draft' && <DraftHead review={review} />}
+              {summary.kind === 'draft' ? <DraftHead review={review} /> : <ErrorsElsewhere review={summary} />}
               <RebasedNote review={review} />
             </>
           }

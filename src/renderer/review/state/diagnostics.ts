@@ -8,22 +8,24 @@ const answers = createAnswers<{ fileVersion: string; diagnostics: FileDiagnostic
 /** The rows of the list go one at a time, and never keep an open file waiting. */
 const TURNS = { file: pLimit(4), row: pLimit(1) }
 
-// Trusting the project or naming a server may have made one available.
-export const useSettingsChanges = create(() => 0)
-on('settings.changed', () => useSettingsChanges.setState((count) => count + 1, true))
+/** Counts what can change a verdict from outside a review: any file of the project, its trust, and the servers. */
+export const useProjectChanges = create(() => 0)
+const countChange = (): void => useProjectChanges.setState((count) => count + 1, true)
+on('settings.changed', countChange)
+on('timeline.entry', countChange)
 
 export interface Diagnosis {
   /** Of this very version of the file. */
   diagnostics?: FileDiagnostics
-  /** Nothing else in the review has changed since, either. */
+  /** Nothing else in the review or the project has changed since, either. */
   isCurrent: boolean
 }
 
 export function useDiagnostics(review: ReviewSummary, file: ReviewedFile, askedBy: keyof typeof TURNS): Diagnosis {
-  const settingsChanges = useSettingsChanges()
+  const projectChanges = useProjectChanges()
   const question = {
     name: `${review.id} ${file.id}`,
-    version: `${review.revision} ${file.version} ${settingsChanges}`,
+    version: `${review.revision} ${file.version} ${projectChanges}`,
     ask: async () => ({
       fileVersion: file.version,
       diagnostics: await call('review.diagnostics', { id: review.id, file: file.id }),

@@ -1,27 +1,23 @@
 import { CircleHelp, CircleX } from 'lucide-react'
 import pLimit from 'p-limit'
-import { useState, type ReactNode } from 'react'
-import type { UntouchedErrors } from '../../../shared/draft'
-import type { ReviewSummary } from '../../../shared/review'
-import { ExactText } from '../../commands/exact-text'
-import { call } from '../../core'
-import { Strip } from '../../diff/notes'
-import { createAnswers, useAnswer } from '../state/answers'
-import { useSettingsChanges } from '../state/diagnostics'
-import { plural, useCoreEvent } from '../../ui'
+import type { ReactNode } from 'react'
+import type { ReviewSummary, UntouchedErrors } from '../../shared/review'
+import { ExactText } from '../commands/exact-text'
+import { call } from '../core'
+import { Strip } from '../diff/notes'
+import { createAnswers, useAnswer } from './state/answers'
+import { useProjectChanges } from './state/diagnostics'
+import { plural } from '../ui'
 
 const MOST_LISTED = 20
 
 const answers = createAnswers<UntouchedErrors>(10)
 const inTurn = pLimit(1)
 
-/** What the kept changes break in files that are not on the page. */
+/** What the kept changes break in files that they leave alone. */
 export function ErrorsElsewhere({ review: { id, revision } }: { review: ReviewSummary }): ReactNode {
-  // A time and no count, since the project also changes while the page is closed.
-  const [changedAt, setChangedAt] = useState(Date.now)
-  useCoreEvent('timeline.entry', () => setChangedAt(Date.now()))
-  const version = `${revision} ${changedAt} ${useSettingsChanges()}`
-  const ask = (): Promise<UntouchedErrors> => call('draft.untouchedErrors', { id })
+  const version = `${revision} ${useProjectChanges()}`
+  const ask = (): Promise<UntouchedErrors> => call('review.untouchedErrors', { id })
   const { answer, isCurrent, error } = useAnswer(answers, { name: id, version, ask }, inTurn)
 
   if (error !== undefined) return <Strip icon={CircleHelp}>Other files were not checked for errors. {error}</Strip>
