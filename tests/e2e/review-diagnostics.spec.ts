@@ -29,7 +29,6 @@ test('a card shows the errors that an edit would introduce and fix', async ({ pa
   await button(card, 'Line 33').click()
   await expect(card.getByText("New error: Cannot find name 'host'.")).toBeInViewport()
   await expect(card).toContainText(/Introduces 1 error in files that it does not change.*user\.ts:1/)
-  await page.screenshot({ path: '/tmp/w/diag/card.png' })
   stet.write({ 'global.d.ts': 'declare const nowhere: string\n' })
   await expect(card).toContainText('Introduces 1 error, fixes 1 error.', SERVER_START)
   expect(stet.read('a.ts')).toBe(files['a.ts'])
