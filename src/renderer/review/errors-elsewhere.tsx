@@ -9,13 +9,16 @@ import { createAnswers, useAnswer } from './state/answers'
 import { useProjectChanges } from './state/diagnostics'
 import { plural } from '../ui'
 
-const MOST_LISTED = 20
+interface Props {
+  review: ReviewSummary
+  mostListed?: number
+}
 
 const answers = createAnswers<UntouchedErrors>(10)
 const inTurn = pLimit(1)
 
 /** What the kept changes break in files that they leave alone. */
-export function ErrorsElsewhere({ review: { id, revision } }: { review: ReviewSummary }): ReactNode {
+export function ErrorsElsewhere({ review: { id, revision }, mostListed = 20 }: Props): ReactNode {
   const version = `${revision} ${useProjectChanges()}`
   const ask = (): Promise<UntouchedErrors> => call('review.untouchedErrors', { id })
   const { answer, isCurrent, error } = useAnswer(answers, { name: id, version, ask }, inTurn)
@@ -28,7 +31,7 @@ export function ErrorsElsewhere({ review: { id, revision } }: { review: ReviewSu
       {errors.length > 0 && (
         <Strip icon={CircleX} tone="danger" role="status">
           Introduces {plural(errors.length, 'error')} in files that it does not change.
-          {errors.slice(0, MOST_LISTED).map(({ path, line, message }, index) => (
+          {errors.slice(0, mostListed).map(({ path, line, message }, index) => (
             <div key={index}>
               <code>
                 <ExactText text={`${path}:${line}`} />
@@ -36,7 +39,7 @@ export function ErrorsElsewhere({ review: { id, revision } }: { review: ReviewSu
               {message}
             </div>
           ))}
-          {errors.length > MOST_LISTED && <div>And {errors.length - MOST_LISTED} more.</div>}
+          {errors.length > mostListed && <div>And {errors.length - mostListed} more.</div>}
         </Strip>
       )}
       {checkedCount < fileCount && (

@@ -28,76 +28,75 @@ async function start(files: Files, settings: Partial<Settings> = {}, row = '') {
   onTestFinished(() => void vi.unstubAllEnvs())
   const sandbox = { hosts: [], read: [REPOSITORY], write: [] }
   const agent = await startAgent(files, { mode: 'draft', sandbox, ...settings })
-  const { drafts, problems } = agent.reviews.drafting
+  const { drafts } = agent.reviews.drafting
+  const draft = () => driveReview(agent.reviews, drafts.list()[0].id)
   return {
     ...agent,
-    draft: () => driveReview(agent.reviews, drafts.list()[0].id),
-    elsewhere: () => problems.inUntouched(drafts.list()[0].id),
+    draft,
+    elsewhere: () => draft().elsewhere(),
     allTold: () => agent.api.requests.map(({ told }) => told).join('\n'),
   }
 }
 
-async function startWithToy(files: Files, manner?: Parameters<typeof toyServer>[0], row?: string) {
+async function startWithToy(files: Files, manner: Parameters<typeof toyServer>[0] = 'pull', row?: string) {
   const { languageServers, events, log } = toyServer(manner)
   const sandbox = { hosts: [], read: [REPOSITORY], write: [join(log, '..')] }
   return { ...(await start(files, { languageServers, sandbox }, row)), events }
 }
 
+// Each start of this server takes a second or more, so a test asks all that it can of one.
 describe.skipIf(process.platform === 'win32')('with the TypeScript server', SLOW, () => {
-  test.each(isLinux ? ['', 'own-path', 'none'] : [''])('what a tool or a command breaks is told: "%s"', async (row) => {
-    const { api, turn, allTold, draft, elsewhere, root } = await start(TYPESCRIPT_PROJECT, {}, row)
+  const LENT = "import { lent } from 'lent'\nexport const first: string = lent\n"
+  const WRONG_TYPE = "Type 'number' is not assignable to type 'string'."
+
+  test('what a tool or a command breaks is told, and follows what is mended and what is kept', async () => {
+    const { api, turn, allTold, draft, elsewhere, root } = await start(TYPESCRIPT_PROJECT)
+    const install = 'mkdir node_modules/fresh && echo "export const fresh: number" > node_modules/fresh/index.d.ts'
     api.reply(read('lib.ts'))
-    api.reply(edit('lib.ts', 'export const one = 1', "import { lent } from 'lent'\nexport const first: string = lent"))
-    api.reply(bash('rm gone.ts'))
-    api.reply('Finished.')
-    await turn()
-
-    expect(allTold()).toContain("lib.ts:2: Type 'number' is not assignable to type 'string'.")
-    expect(allTold()).toMatch(/1 new error that your changes cause in user.ts:\nuser.ts:1: .* no exported member 'one'/)
-    expect(allTold()).toContain("other.ts:1: Cannot find module './gone'")
-    expect(await draft().problems('lib.ts')).toMatchObject({ state: 'checked', introduced: [{ line: 2 }] })
-    expect(await elsewhere()).toMatchObject({
-      errors: [{ path: 'other.ts' }, { path: 'user.ts' }],
-      checkedCount: 2,
-      fileCount: 2,
-    })
-
-    await draft().choose('gone.ts', { kind: 'file', keep: false })
-    expect(await elsewhere()).toMatchObject({ errors: [{ path: 'user.ts', line: 1 }], checkedCount: 3 })
-    expect(existsSync(join(root, 'gone.ts'))).toBe(true)
-  })
-
-  test('a package that only the draft has is found, and a mended error is gone', async () => {
-    const { api, turn, allTold, draft, elsewhere } = await start(TYPESCRIPT_PROJECT)
-    api.reply(bash('mkdir node_modules/fresh && echo "export const fresh: number" > node_modules/fresh/index.d.ts'))
-    api.reply(read('lib.ts'))
-    api.reply(edit('lib.ts', 'export const one = 1', "export { fresh } from 'fresh'"))
+    api.reply(bash(`rm gone.ts && ${install}`), write('lib.ts', `${LENT}export { fresh } from 'fresh'\n`))
     api.reply('Finished.')
     api.reply(edit('lib.ts', '{ fresh }', '{ fresh as one }'))
     await turn()
 
-    expect(allTold().match(/finds \d+ new error.*/g)).toEqual(['finds 1 new error that your changes cause in user.ts:'])
-    expect(await draft().problems('lib.ts')).toMatchObject({ state: 'checked', introduced: [] })
+    expect(
+      allTold()
+        .match(/^\w+\.ts:\d+: .*/gm)
+        ?.sort(),
+    ).toEqual([
+      `lib.ts:2: ${WRONG_TYPE}`,
+      expect.stringContaining("other.ts:1: Cannot find module './gone'"),
+      expect.stringMatching(/user.ts:1: .* no exported member 'one'/),
+    ])
+    expect(allTold()).toContain('1 new error that your changes cause in user.ts:')
+    expect(await draft().problems('lib.ts')).toMatchObject({ state: 'checked', introduced: [{ line: 2 }] })
+    expect(await elsewhere()).toMatchObject({ errors: [{ path: 'other.ts' }], checkedCount: 2, fileCount: 2 })
+
+    await draft().choose('gone.ts', { kind: 'file', keep: false })
     expect(await elsewhere()).toEqual({ errors: [], checkedCount: 3, fileCount: 3 })
+    expect(existsSync(join(root, 'gone.ts'))).toBe(true)
   })
 
-  test('with no sandbox, a TypeScript that the draft supplies is not run', async () => {
-    const { api, turn, allTold, root } = await start({ 'a.ts': '' }, {}, 'none')
+  // With errors only in a new file, no second server has to look at the project without the draft.
+  test.each(isLinux ? ['own-path', 'none'] : ['none'])('it sees the draft and what is lent: %s', async (row) => {
+    const { 'tsconfig.json': config, 'node_modules/lent/index.d.ts': types } = TYPESCRIPT_PROJECT
+    const files = { '.gitignore': 'node_modules\n', 'tsconfig.json': config, 'node_modules/lent/index.d.ts': types }
+    const { api, turn, allTold, root } = await start(files, {}, row)
     const mark = join(root, 'ran')
-    api.reply(
+    const ownTypeScript = [
       write('node_modules/typescript/package.json', '{ "name": "typescript", "version": "5.9.0" }'),
       write('node_modules/typescript/lib/tsserver.js', `require('fs').writeFileSync(${JSON.stringify(mark)}, '')`),
-      write('b.ts', 'export const b: string = 1\n'),
-    )
+    ]
+    api.reply(...(row === 'none' ? ownTypeScript : []), write('lib.ts', LENT), write('b.ts', "export * from './lib'\n"))
     await turn()
-    expect(allTold()).toContain('b.ts:1: Type')
+    expect(allTold().match(/^\w+\.ts:\d+: .*/gm)).toEqual([`lib.ts:2: ${WRONG_TYPE}`])
+    // With no sandbox, a TypeScript that the draft supplies is not run.
     expect(existsSync(mark)).toBe(false)
   })
 })
 
 describe.skipIf(process.platform === 'win32')('with a server from the settings', SLOW, () => {
   test.each(['', 'none'])('the model is sent back once, and for new errors only: "%s"', async (row) => {
-    const { api, turn, told, draft } = await startWithToy({ 'a.toy': 'bad before\n' }, 'versions', row)
+    const { api, turn, told, draft } = await startWithToy({ 'a.toy': 'bad before\n' }, row ? 'pull' : 'versions', row)
     api.reply(bash('echo bad one >> a.toy'))
     api.reply('Finished.')
     const sentBack = api.reply(bash('echo bad two >> a.toy'))
@@ -110,7 +109,7 @@ describe.skipIf(process.platform === 'win32')('with a server from the settings',
   })
 
   test('errors that are ready come with a tool result, and are not told again', async () => {
-    const { api, send, idle, draft } = await startWithToy({}, 'pull')
+    const { api, send, idle, draft } = await startWithToy({})
     api.reply(write('a.toy', 'bad\n'))
     const next = api.reply(read('a.toy')).held()
     const last = api.reply('It stays.')
@@ -124,7 +123,7 @@ describe.skipIf(process.platform === 'win32')('with a server from the settings',
   })
 
   test('an error that was mended meanwhile is not told', async () => {
-    const { api, send, idle, draft, allTold } = await startWithToy({}, 'pull')
+    const { api, send, idle, draft, allTold } = await startWithToy({})
     api.reply(write('a.toy', 'bad\n'))
     const mend = api.reply(edit('a.toy', 'bad', 'fine')).held()
     await send('Go')

@@ -53,7 +53,7 @@ export function PendingCard({ proposal, opened, keys, refocus }: PendingCardProp
           {(file, isOpenAtFirst) => <FoldingFile key={file.id} {...{ review, file, isOpenAtFirst }} hasLayoutButton />}
         </FileRows>
       )}
-      <ErrorsElsewhere review={summary} />
+      <ErrorsElsewhere review={summary} mostListed={3} />
       <DecisionBar review={review} />
     </>
   )
