@@ -48,6 +48,7 @@ async function untoldNotices(
   const facts = untoldFacts(agent.log, standing)
   const seenBefore = conversation.state.seenEntry ?? 0
   const { notices, entries, seen } = await takeChanges(agent, seenBefore)
+  await conversation.review.confirmErrors()
   const { notes } = conversation.state
   const ofReview = conversation.review.untoldNotices()
   return {
