@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { Publish } from '../../shared/contract'
-import type { ConversationSummary, Item, Prompt } from '../../shared/conversation'
-import type { GuestChoice } from '../../shared/guest'
+import type { Configuration, ConversationSummary, Item, Prompt, PromptImage } from '../../shared/conversation'
 import type { ProviderModels } from '../../shared/provider'
 import { defaultModelOf } from '../../shared/default-model'
 import type { McpServers } from '../mcp/servers'
+import type { Fetch } from '../network/fetch'
 import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
 import type { Reviews } from '../review/reviews'
@@ -12,6 +12,7 @@ import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
 import { UserError, type Report } from '../support/errors'
 import type { Terminals } from '../terminal/terminals'
+import { SavedOutputs } from '../tools/commands/saved-outputs'
 import { createReads } from '../tools/reads/reads'
 import type { Workspace } from '../workspace/types'
 import { AgentTools } from './agent-tools'
@@ -24,10 +25,11 @@ import {
   conversationExists,
   deleteConversation,
   listConversations,
+  recentPrompts,
   writeConversation,
-  type ConversationState,
 } from './log/state'
 import { createTables } from './log/tables'
+import { readUnsentImages, writeUnsentImages } from './log/unsent-images'
 import { MainAgents } from './main-agent'
 import { changedChoice, firstChoice, providerOf } from './model-choice'
 import { Recovery } from './recovery'
@@ -36,10 +38,6 @@ import { SubAgents } from './sub-agent'
 import { Summaries } from './summaries'
 import { TurnRunner } from './turn'
 import { Turns, type TurnResult } from './turns'
-
-export type Configuration = Partial<Pick<ConversationState, 'title' | 'mode' | 'provider' | 'model' | 'effort'>> & {
-  guest?: GuestChoice | null
-}
 
 export interface Conversations {
   create(): ConversationSummary
@@ -74,6 +72,9 @@ export interface Conversations {
 
   models(provider: string): Promise<ProviderModels>
   findFiles(query: string): Promise<string[]>
+  recentPrompts(): string[]
+  unsentImages(name: string): PromptImage[]
+  setUnsentImages(name: string, images: PromptImage[]): void
   close(): Promise<void>
 }
 
@@ -86,6 +87,7 @@ export interface ConversationsOptions {
   terminals: Terminals
   mcp: McpServers
   providers: Providers
+  fetch: Fetch
   publish: Publish
   report: Report
 }
@@ -103,7 +105,16 @@ export function createConversations(options: ConversationsOptions): Conversation
   const { store, workspace, settings, reviews, permissions, terminals, providers, publish, report } = options
   const { db } = store
   const summaries = new Summaries(db, reviews, permissions, providers, publish)
-  const tools = new AgentTools(store.home, workspace, settings, terminals, options.mcp, report)
+  const tools = new AgentTools(
+    store.home,
+    new SavedOutputs(store.folder),
+    workspace,
+    settings,
+    terminals,
+    options.mcp,
+    options.fetch,
+    report,
+  )
   const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, providers)
   const guests = new GuestTurns(store.home, workspace, settings, options.mcp, permissions, publish, report)
   const runner = new TurnRunner(workspace, reviews.drafting, agents, guests)
@@ -191,6 +202,7 @@ export function createConversations(options: ConversationsOptions): Conversation
       await turns.asOwner(async () => {
         await turns.stop()
         await reviews.forget(id)
+        permissions.forget(id)
         deleteConversation(db, id)
       })
       conversation.release()
@@ -245,6 +257,12 @@ export function createConversations(options: ConversationsOptions): Conversation
       return choices
     },
     findFiles: finder.find,
+    recentPrompts: () => recentPrompts(db),
+    unsentImages: (name) => readUnsentImages(db, name),
+    setUnsentImages(name, images) {
+      writeUnsentImages(db, name, images)
+      publish({ type: 'conversation.unsentImagesChanged', name })
+    },
     async close() {
       for (const unsubscribe of subscriptions.splice(0)) unsubscribe()
       await Promise.all([...loaded.values()].map(({ turns }) => turns.stopForGood()))

@@ -3,18 +3,23 @@ import { addUserMessage } from '../agent/loop/messages'
 import { attachMentions } from '../agent/mentions'
 import type { MessageLog } from '../agent/message-log'
 import { takeChanges } from '../agent/notices/changes'
-import { untoldFacts } from '../agent/notices/standing-facts'
-import { standingFactsOf, systemPrompt } from '../agent/system-prompt'
+import { untoldFacts, type StandingFact } from '../agent/notices/standing-facts'
+import { gitFactOf, standingFactsOf, systemPrompt, type Situation } from '../agent/system-prompt'
 import { cutMiddle, firstLine, imageBlock, textBlock } from '../agent/text'
+import { summariseGit } from '../git/summary'
+import { denyMatcher } from '../permissions/path-rules'
 import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
 import type { WorkFolder } from '../review/work-folder'
 import { agentTool } from '../tools/agent'
+import { askUserQuestionTool } from '../tools/ask-user-question'
+import { exitPlanModeTool } from '../tools/exit-plan-mode'
 import type { AgentContext } from '../tools/types'
 import type { AgentTools } from './agent-tools'
 import type { Conversation } from './conversation'
 import { modeTellerOf } from './mode-teller'
 import type { SubAgents } from './sub-agent'
+import { withReply } from './usage'
 
 const STOPPED_REPLY_CHARACTERS = 4000
 
@@ -35,10 +40,15 @@ async function deliverPrompts(conversation: Conversation, agent: Agent): Promise
   return prompts.map(({ text }) => text).join('\n\n')
 }
 
-async function untoldNotices(conversation: Conversation, agent: Agent, mode: string): Promise<UntoldNotices> {
-  const facts = untoldFacts(agent.log, standingFactsOf(agent.context.workspace.root, mode))
+async function untoldNotices(
+  conversation: Conversation,
+  agent: Agent,
+  standing: StandingFact[],
+): Promise<UntoldNotices> {
+  const facts = untoldFacts(agent.log, standing)
   const seenBefore = conversation.state.seenEntry ?? 0
   const { notices, entries, seen } = await takeChanges(agent, seenBefore)
+  await conversation.review.confirmErrors()
   const { notes } = conversation.state
   const ofReview = conversation.review.untoldNotices()
   return {
@@ -51,6 +61,13 @@ async function untoldNotices(conversation: Conversation, agent: Agent, mode: str
       ofReview.markTold()
     },
   }
+}
+
+async function gitFactsOf({ workspace, settings }: AgentContext): Promise<StandingFact[]> {
+  const denyingRule = denyMatcher(settings.current(), 'read')
+  const isHidden = (path: string): boolean => denyingRule(path) !== undefined
+  const summary = await summariseGit(workspace.root, { isTrusted: settings.isTrusted(), isHidden })
+  return summary ? [gitFactOf(summary)] : []
 }
 
 function viewOf({ transcript, noticeItems }: Conversation): TranscriptWriter {
@@ -77,6 +94,12 @@ async function prepareModel(conversation: Conversation, providers: Providers): P
   if (!conversation.state.model && conversation.state.provider === provider) conversation.update({ model })
 }
 
+/** The work is a turn of its own, so it runs in the mode that is chosen by then, and one can go back to its start. */
+function queueApprovedPlan(conversation: Conversation, plan: string): void {
+  conversation.outbox.add({ text: `Carry out the plan: ${firstLine(plan.replace(/^#+/, ''))}`, images: [] })
+  conversation.update({ isPlanning: false })
+}
+
 export const turnOf = (conversation: Conversation): AgentContext['turn'] => ({
   conversation: conversation.id,
   turn: conversation.state.turn,
@@ -95,21 +118,36 @@ export class MainAgents {
   async forTurn(conversation: Conversation, log: MessageLog, folder: WorkFolder, signal: AbortSignal): Promise<Agent> {
     const { providers } = this
     await prepareModel(conversation, providers)
-    const mode = await modeTellerOf(conversation, folder)
+    const mode = await modeTellerOf(conversation, folder, 'main')
     await this.tools.prepareFor(log, signal)
     let task = openingOf(conversation)
 
     const view = viewOf(conversation)
     const permissions = this.permissions.forConversation(conversation.id)
-    const own = { folder, permissions, reads: conversation.reads, turn: turnOf(conversation), signal }
+    let isPlanApproved = false
+    // The calls that came with the plan were made before it was approved.
+    const isPlanning = (): boolean => isPlanApproved || conversation.state.isPlanning === true
+    const own = { folder, permissions, reads: conversation.reads, turn: turnOf(conversation), signal, isPlanning }
     const agentTools = this.tools.forAgent(own, view, log.given)
     const delegate = agentTool((assignment, context) =>
       this.subAgents.run({ conversation, parent: agent, assignment, context }),
     )
+    const presentPlan = exitPlanModeTool((plan) => {
+      isPlanApproved = true
+      queueApprovedPlan(conversation, plan)
+    })
+
+    const { workspace, settings } = agentTools.context
+    const situation = (): Situation => ({
+      root: workspace.root,
+      mode: mode(),
+      permissions: settings.current().permissions,
+    })
+    const gitFacts = await gitFactsOf(agentTools.context)
 
     const agent: Agent = {
       ...agentTools,
-      tools: [...agentTools.tools, delegate],
+      tools: [...agentTools.tools, delegate, askUserQuestionTool, presentPlan],
       log,
       view,
       choice() {
@@ -117,8 +155,13 @@ export class MainAgents {
         const provider = providers.get(name)
         return { provider, model: provider.traitsOf(model), effort }
       },
-      systemPrompt: () => systemPrompt(agentTools.context.workspace.root, 'main', mode()),
-      untoldNotices: async () => this.tools.withMcpNews(await untoldNotices(conversation, agent, mode()), agent),
+      systemPrompt: () => systemPrompt('main', situation()),
+      untoldNotices: async () =>
+        this.tools.withMcpNews(
+          await untoldNotices(conversation, agent, [...standingFactsOf(situation()), ...gitFacts]),
+          agent,
+        ),
+      isOver: () => isPlanApproved,
       hasPrompts: () => !conversation.outbox.isEmpty(),
       async deliverPrompts() {
         task = await deliverPrompts(conversation, agent)
@@ -126,12 +169,9 @@ export class MainAgents {
       task: () => task,
       setActivity: (activity) => conversation.setActivity(activity),
       silentRequests: conversation.silentRequests,
-      account(spent) {
+      account(reply) {
         const usage = { ...conversation.state.usage, contextTokens: log.tokens }
-        for (const kind of ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const) {
-          usage[kind] += spent?.[kind] ?? 0
-        }
-        conversation.update({ usage }, { isNews: true })
+        conversation.update({ usage: reply ? withReply(usage, reply) : usage }, { isNews: true })
         conversation.publishSummary()
       },
       interrupted(text) {

@@ -1,6 +1,7 @@
 import type { Settings } from '../../shared/settings-schema'
 import { createProjectChanges, type ProjectChanges } from '../changes/project-changes'
 import { createConversations } from '../conversation/conversations'
+import { fileCommands } from '../conversation/file-commands'
 import { mcpPrompts } from '../conversation/mcp-prompts'
 import { createSlashCommands, type SlashCommands } from '../conversation/slash-commands'
 import { McpServers } from '../mcp/servers'
@@ -49,7 +50,7 @@ export async function openProject(
     report,
   })
   const changes = createProjectChanges({ workspace, settings, watch, publish, report })
-  const permissions = createPermissions({ settings, publish })
+  const permissions = createPermissions({ store, settings, publish })
   const mcp = new McpServers({
     ...{ root, settings, publish, report },
     home: profile.home,
@@ -57,7 +58,7 @@ export async function openProject(
     fetch: profile.fetch,
     environment: profile.environment,
   })
-  const slash = createSlashCommands([mcpPrompts(mcp)])
+  const slash = createSlashCommands([fileCommands(root, profile.home, settings), mcpPrompts(mcp)])
   const conversations = createConversations({
     store,
     workspace,
@@ -67,6 +68,7 @@ export async function openProject(
     terminals,
     mcp,
     providers,
+    fetch: profile.fetch,
     publish,
     report,
   })

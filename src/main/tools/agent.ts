@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { SUB_AGENT_KIND } from '../permissions/rules'
 import type { DescribedTool, Tool, ToolContext, ToolResult } from './types'
 
 const input = z.object({
@@ -34,8 +35,6 @@ export const agentTool = (runSubAgent: RunSubAgent): Tool<Assignment> => ({
     'one change, into your draft if you have one. That suits work that runs side by side.',
   // It writes nothing itself, and the calls of its sub-agent take their own turns in the queue.
   kind: 'read',
-  needs: () => ({
-    rule: { name: 'Agent', explainDenial: (rule) => `The rule ${rule} denies sub-agents. Do the task yourself.` },
-  }),
+  needs: () => ({ name: SUB_AGENT_KIND }),
   run: runSubAgent,
 })

@@ -6,11 +6,12 @@ import { GuestSettings } from '../guests/guest-list'
 import { ProviderSettings } from '../providers/provider-settings'
 import { ServersSection } from '../mcp/servers-section'
 import { ListEditor } from './list-editor'
+import { RuleSettings } from './rule-settings'
 import { DraftsDiskUse, OpenedWalls, SandboxStatus } from './sandbox-settings'
 import type { EditedFile } from './settings-store'
 import { ValueRow, type ValueKey } from './value-row'
 
-const { permissions, hooks, languageServers, checks, sandbox } = schema.properties
+const { hooks, languageServers, checks, sandbox } = schema.properties
 
 const GENERAL: ValueKey[] = [
   'theme',
@@ -27,21 +28,6 @@ function values(file: EditedFile, names: ValueKey[]): ReactNode {
   return names
     .filter((name) => file.scope === 'user' || !USER_ONLY_KEYS.some((key) => key === name))
     .map((name) => <ValueRow key={name} name={name} file={file} />)
-}
-
-function rules(file: EditedFile, list: 'allow' | 'deny', title: string, example: string): ReactNode {
-  return (
-    <ListEditor
-      key={list}
-      title={title}
-      description={permissions.properties[list].description}
-      items={file.values.permissions?.[list]}
-      describe={(rule) => ({ text: rule })}
-      fields={[{ name: 'rule', label: `New ${list} rule`, placeholder: example }]}
-      build={({ rule }) => rule.trim()}
-      save={(items) => file.set(['permissions', list], items)}
-    />
-  )
 }
 
 function hookList(file: EditedFile, when: 'beforeWrite' | 'afterWrite', title: string, example: string): ReactNode {
@@ -143,10 +129,7 @@ export const SECTIONS = {
     </>
   ),
   'MCP servers': (file) => <ServersSection file={file} />,
-  Rules: (file) => [
-    rules(file, 'allow', 'Allowed', 'Bash(npm test *)'),
-    rules(file, 'deny', 'Denied', 'Read(secrets/**)'),
-  ],
+  Rules: (file) => <RuleSettings file={file} />,
   Hooks: (file) => [
     hookList(file, 'beforeWrite', 'Before a write', './scripts/check.sh'),
     hookList(file, 'afterWrite', 'After a write', 'npx prettier --write "$STET_FILE"'),

@@ -2,9 +2,10 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { commandTools } from '../../../src/main/tools/command-tools'
+import { SavedOutputs } from '../../../src/main/tools/commands/saved-outputs'
 import { runCalls } from '../../../src/main/tools/run-calls'
 import type { AgentContext, CallProgress } from '../../../src/main/tools/types'
-import { failOnReport } from '../../support/fixtures'
+import { failOnReport, fixedSettings } from '../../support/fixtures'
 import { isRunning, pidsIn } from '../../support/processes'
 import { openTestTerminals } from '../../support/terminals'
 
@@ -17,7 +18,10 @@ async function setUp(verdict: object = { allowed: true, place: 'project' }) {
   async function call(name: string, input: unknown, conversation = 'one') {
     const context = {
       workspace: opened.workspace,
+      settings: fixedSettings(),
+      outputs: new SavedOutputs(opened.home),
       folder: {},
+      isPlanning: () => false,
       permissions: { allowCommand: async () => verdict },
       turn: { conversation },
       signal: stop.signal,
@@ -64,7 +68,7 @@ test('a sweep in the middle of a command hides none of its changes from its card
 
 test('long output keeps its head and its tail', async () => {
   const { text } = await (await setUp()).call('Bash', { command: 'seq 500000' })
-  expect(text).toMatch(/^1\n2\n[^]*\n\[… [\d,]+ characters left out …\]\n[^]*\n499999\n500000$/)
+  expect(text).toMatch(/^1\n2\n[^]*\n\[… [\d,]+ characters left out …\]\n[^]*\n499999\n500000\n+\[The rest .*\]$/)
   expect(text.length).toBeLessThan(31_000)
 })
 
@@ -119,7 +123,9 @@ describe.skipIf(process.platform === 'win32')('in the background', () => {
     const shell = await startInBackground(command)
     await expect.poll(terminals.list).toMatchObject([{ exitCode: 4 }])
     await terminals.closeTab(shell.shell_id)
-    expect((await call('BashOutput', shell)).text).toMatch(/x\nlast\n\nEnded with exit status 4\.$/)
+    expect((await call('BashOutput', shell)).text).toMatch(
+      /x\nlast\n+\[The rest of the output is in .*\]\n\nEnded with exit status 4\.$/,
+    )
     expect(timeline()).toEqual([{ author: 'command', label: command, paths: ['made'] }])
   })
 

@@ -32,9 +32,11 @@ export async function takeChanges(
   for (const { files } of entries) for (const { path } of files) instructions.changed(path)
 
   const denyingRule = denyMatcher(settings.current(), 'read')
+  const others = entries.filter(({ author, conversation }) => author !== 'agent' || conversation !== turn.conversation)
   const notices = wordNotices({
     read: found.filter(({ path }) => !denyingRule(path)),
-    entries: entries.filter(({ author, conversation }) => author !== 'agent' || conversation !== turn.conversation),
+    entries: others,
+    timeline: workspace.timeline,
     conversation: turn.conversation,
     isDenied: (path) => denyingRule(path) !== undefined,
     isKnown: reads.has,

@@ -2,7 +2,8 @@ import { unwatchFile, watchFile } from 'node:fs'
 import { join } from 'node:path'
 import type { Handlers } from '../../../shared/command'
 import type { Publish } from '../../../shared/contract'
-import type { settingsCommands, SettingsView } from '../../../shared/settings'
+import type { settingsCommands, SettingsScope, SettingsView } from '../../../shared/settings'
+import { settingsFileSchema } from '../../../shared/settings-schema'
 import { withoutGuestSecrets } from '../../guests/shown-settings'
 import { bytesByHash, contentOf, stateOf } from '../../history/file-content'
 import type { McpServers } from '../../mcp/servers'
@@ -11,6 +12,7 @@ import { MCP_FILE_PATH } from '../../settings/mcp-file'
 import { PROJECT_SETTINGS_PATH } from '../../settings/parse'
 import type { ManagedSettings } from '../../permissions/project-settings'
 import { withoutProviderSecrets } from '../../providers/shown-settings'
+import { ruleProblemsIn } from '../../permissions/rule-problems'
 import { combineSettings, type UserSettings } from '../../settings/user-settings'
 import { UserError, type Report } from '../../support/errors'
 import type { Unsubscribe } from '../../support/listeners'
@@ -27,7 +29,11 @@ interface Options {
 
 function viewOf({ userSettings, project }: Options): SettingsView {
   const user = userSettings.view()
-  const view = project?.settings.view() ?? { effective: combineSettings(user.values), user }
+  const view = project?.settings.view() ?? {
+    effective: combineSettings(user.values),
+    user,
+    ruleProblems: { user: ruleProblemsIn(user.values) },
+  }
   return withoutGuestSecrets(withoutProviderSecrets(withoutServerSecrets(view)))
 }
 
@@ -39,7 +45,9 @@ export function announceSettings(options: Options): void {
 /** Tells the window now, and whenever a settings file changes on disk. */
 export function followSettings(options: Options, report: Report): Unsubscribe {
   const { userSettings, project } = options
-  const ofProject = project ? [project.settings.projectSource.path, join(project.workspace.root, MCP_FILE_PATH)] : []
+  const ofProject = project
+    ? [project.settings.projectSource.path, project.settings.ownRules.path, join(project.workspace.root, MCP_FILE_PATH)]
+    : []
   const paths = [userSettings.path, ...ofProject]
   const changed = (): void => {
     try {
@@ -72,11 +80,24 @@ export function settingsHandlers(options: Options): Handlers<typeof settingsComm
     await workspace.apply([change], { author: 'user', label: `Change the setting ${key.join('.')}` }, bytesByHash(next))
   }
 
+  /** One that is in the file already may stay, so that others can be added and removed beside it. */
+  function refuseDeadRules(scope: SettingsScope, [section, list = '']: string[], value: unknown): void {
+    const { data: added } = settingsFileSchema.safeParse({ [section ?? '']: { [list]: value } })
+    const known = viewOf(options).ruleProblems[scope] ?? []
+    const dead = ruleProblemsIn(added ?? {}).find(({ rule }) => !known.some((each) => each.rule === rule))
+    if (dead) throw new UserError(`${dead.rule} could never match, so it was not saved. ${dead.problem}`)
+  }
+
   return {
     'settings.view': () => viewOf(options),
     async 'settings.set'({ scope, key, value }) {
+      refuseDeadRules(scope, key, value)
       if (scope === 'user') options.userSettings.set(key, value)
       else await setInProject(key, value)
+      announceSettings(options)
+    },
+    'settings.removeOwnRule'({ rule }) {
+      openProject().settings.ownRules.remove(rule)
       announceSettings(options)
     },
     'settings.trust'({ fingerprint, trusted }) {

@@ -3,9 +3,10 @@ import type { Item } from '../../../shared/conversation'
 import { ErrorBoundary } from '../../app/error-boundary'
 import { TurnFiles } from '../../changes/turn-files'
 import { CommandCard } from '../../commands/command-card'
-import { Plan } from '../../guests/plan'
 import { McpCallCard } from '../../mcp/call-card'
 import { CallProposal } from '../../review/call-proposal'
+import { PlanCard } from '../../steering/plan-card'
+import { TodoList } from '../../steering/todo-list'
 import { NoticeRow } from '../../timeline/notice-row'
 import { Callout, messageOf } from '../../ui'
 import { Markdown } from '../markdown/markdown'
@@ -31,6 +32,7 @@ function Content({ conversation, item, endsIdleTurn }: ItemProps): ReactNode {
     case 'thinking':
       return <Thinking id={item.id} text={item.text} />
     case 'tool':
+      if (item.plan) return <PlanCard item={item} plan={item.plan} />
       if (item.summary.mcp) return <McpCallCard item={item} {...item.summary.mcp} />
       return item.name === 'Bash' ? (
         <CommandCard conversation={conversation} item={item} />
@@ -38,7 +40,7 @@ function Content({ conversation, item, endsIdleTurn }: ItemProps): ReactNode {
         <CallProposal conversation={conversation} callId={item.id} fallback={<ToolLine item={item} />} />
       )
     case 'plan':
-      return <Plan steps={item.steps} />
+      return <TodoList steps={item.steps} />
     case 'notice':
       return <NoticeRow item={item} />
     case 'compaction':
