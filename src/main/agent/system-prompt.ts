@@ -97,6 +97,7 @@ export function standingFactsOf({ root, mode, permissions }: Situation): Standin
 /** It is told anew only on another branch, since the status changes with every edit and the agent can ask for it. */
 export function gitFactOf({ branch, status }: GitSummary): StandingFact {
   const words = `Git's branch: ${branch}\n`
+  if (!status) return { topic: 'branch', words, notice: words }
   const changes =
     status.length > 0
       ? `Its status as this turn began:\n${status.join('\n')}`

@@ -113,7 +113,8 @@ export function createConversations(options: ConversationsOptions): Conversation
     options.fetch,
     report,
   )
-  const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, providers)
+  const subAgents = new SubAgents(tools, reviews.drafting.subDrafts)
+  const agents = new MainAgents(workspace.root, settings, tools, subAgents, permissions, providers)
   const guests = new GuestTurns(store.home, workspace, settings, options.mcp, permissions, publish, report)
   const runner = new TurnRunner(workspace, reviews.drafting, agents, guests)
   const recovery = new Recovery(reviews, store.folder)

@@ -11,6 +11,7 @@ import { denyMatcher } from '../permissions/path-rules'
 import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
 import type { WorkFolder } from '../review/work-folder'
+import type { ProjectSettings } from '../settings/types'
 import { agentTool } from '../tools/agent'
 import { askUserQuestionTool } from '../tools/ask-user-question'
 import { exitPlanModeTool } from '../tools/exit-plan-mode'
@@ -63,10 +64,13 @@ async function untoldNotices(
   }
 }
 
-async function gitFactsOf({ workspace, settings }: AgentContext): Promise<StandingFact[]> {
+async function gitFactsOf(root: string, settings: ProjectSettings, log: MessageLog): Promise<StandingFact[]> {
   const denyingRule = denyMatcher(settings.current(), 'read')
-  const isHidden = (path: string): boolean => denyingRule(path) !== undefined
-  const summary = await summariseGit(workspace.root, { isTrusted: settings.isTrusted(), isHidden })
+  const summary = await summariseGit(root, {
+    isTrusted: settings.isTrusted(),
+    isHidden: (path) => denyingRule(path) !== undefined,
+    isKnown: (branch) => log.hasStarted && untoldFacts(log, [gitFactOf({ branch })]).length === 0,
+  })
   return summary ? [gitFactOf(summary)] : []
 }
 
@@ -108,6 +112,8 @@ export const turnOf = (conversation: Conversation): AgentContext['turn'] => ({
 
 export class MainAgents {
   constructor(
+    private readonly root: string,
+    private readonly settings: ProjectSettings,
     private readonly tools: AgentTools,
     private readonly subAgents: SubAgents,
     private readonly permissions: Pick<Permissions, 'forConversation'>,
@@ -116,10 +122,13 @@ export class MainAgents {
 
   /** The agent that the person talks to, for one turn. */
   async forTurn(conversation: Conversation, log: MessageLog, folder: WorkFolder, signal: AbortSignal): Promise<Agent> {
-    const { providers } = this
-    await prepareModel(conversation, providers)
-    const mode = await modeTellerOf(conversation, folder, 'main')
-    await this.tools.prepareFor(log, signal)
+    const { providers, root, settings } = this
+    const [gitFacts, mode] = await Promise.all([
+      gitFactsOf(root, settings, log),
+      modeTellerOf(conversation, folder, 'main'),
+      prepareModel(conversation, providers),
+      this.tools.prepareFor(log, signal),
+    ])
     let task = openingOf(conversation)
 
     const view = viewOf(conversation)
@@ -137,13 +146,7 @@ export class MainAgents {
       queueApprovedPlan(conversation, plan)
     })
 
-    const { workspace, settings } = agentTools.context
-    const situation = (): Situation => ({
-      root: workspace.root,
-      mode: mode(),
-      permissions: settings.current().permissions,
-    })
-    const gitFacts = await gitFactsOf(agentTools.context)
+    const situation = (): Situation => ({ root, mode: mode(), permissions: settings.current().permissions })
 
     const agent: Agent = {
       ...agentTools,

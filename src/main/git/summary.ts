@@ -1,7 +1,7 @@
 import { shortCommit, type GitHead } from '../../shared/git'
 import { UserError } from '../support/errors'
 import { headOf } from './head'
-import { openRepository } from './repository'
+import { openRepository, type Repository } from './repository'
 import { statusOf } from './status'
 
 const MOST_LISTED = 30
@@ -10,8 +10,8 @@ const PATIENCE_MS = 2000
 export interface GitSummary {
   /** Such as `main`, `main (no commits yet)` or `detached at 1a2b3c4, in the middle of a rebase`. */
   branch: string
-  /** Lines as of `git status --short`, with the project's own paths. Empty when nothing has changed. */
-  status: string[]
+  /** Lines as of `git status --short`, with the project's own paths. Unset when git was too slow. */
+  status?: string[]
 }
 
 function describeHead({ branch, commit, operation }: GitHead): string {
@@ -19,24 +19,33 @@ function describeHead({ branch, commit, operation }: GitHead): string {
   return operation ? `${place}, in the middle of a ${operation}` : place
 }
 
-/** For the model. Undefined where there is no repository, or git refuses or is slow: no turn waits or fails for it. */
-export async function summariseGit(
-  root: string,
-  { isTrusted, isHidden }: { isTrusted: boolean; isHidden?: (path: string) => boolean },
-): Promise<GitSummary | undefined> {
-  try {
-    const repository = await openRepository(root, isTrusted)
-    if (!repository) return undefined
-    const signal = AbortSignal.timeout(PATIENCE_MS)
-    const [head, all] = await Promise.all([headOf(repository), statusOf(repository, { signal })])
-    const shown = all.filter(({ path }) => !isHidden?.(path))
-    const status = shown
-      .slice(0, MOST_LISTED)
-      .map(({ letters, path }) => `${letters} ${/\p{Cc}/u.test(path) ? JSON.stringify(path) : path}`)
-    if (shown.length > MOST_LISTED) status.push(`and ${shown.length - MOST_LISTED} more`)
-    return { branch: describeHead(head), status }
-  } catch (error) {
-    if (error instanceof UserError) return undefined
-    throw error
-  }
+interface Options {
+  isTrusted: boolean
+  isHidden?: (path: string) => boolean
+  /** Then the status, which is slow in a large project, is not looked at. */
+  isKnown?: (branch: string) => boolean
+}
+
+const unlessRefused = (error: unknown): undefined => {
+  if (error instanceof UserError) return undefined
+  throw error
+}
+
+async function shortStatusOf(repository: Repository, isHidden: Options['isHidden']): Promise<string[]> {
+  const all = await statusOf(repository, { signal: AbortSignal.timeout(PATIENCE_MS) })
+  const shown = all.filter(({ path }) => !isHidden?.(path))
+  const lines = shown
+    .slice(0, MOST_LISTED)
+    .map(({ letters, path }) => `${letters} ${/\p{Cc}/u.test(path) ? JSON.stringify(path) : path}`)
+  return shown.length > MOST_LISTED ? [...lines, `and ${shown.length - MOST_LISTED} more`] : lines
+}
+
+/** For the model. Undefined where there is no repository or no news, or git refuses: no turn fails for it. */
+export async function summariseGit(root: string, options: Options): Promise<GitSummary | undefined> {
+  const repository = await openRepository(root, options.isTrusted).catch(unlessRefused)
+  const head = repository && (await headOf(repository).catch(unlessRefused))
+  if (!repository || !head) return undefined
+  const branch = describeHead(head)
+  if (options.isKnown?.(branch)) return undefined
+  return { branch, status: await shortStatusOf(repository, options.isHidden).catch(unlessRefused) }
 }

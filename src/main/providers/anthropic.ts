@@ -31,6 +31,7 @@ export function createAnthropicModel({ access, fetch }: AnthropicOptions): Model
       if (connection) return connection.reply(request, options)
       throw new ModelError('key', 'There is no API key. Add one, or set ANTHROPIC_API_KEY.')
     },
+    load: connect,
     list: async () => (await connect())?.list() ?? [],
   }
 }

@@ -130,6 +130,8 @@ export interface Model {
   reply(request: ModelRequest, options: ReplyOptions): Promise<ModelReply>
   /** Newest first. Empty when the endpoint has no list. */
   list(): Promise<ModelTraits[]>
+  /** Loads its client while a turn waits for other things. */
+  load?(): Promise<unknown>
 }
 
 export type ModelFailure =

@@ -1,4 +1,4 @@
-// Every call passes through here before its tool runs. No tool resolves a path of its input, matches a rule or asks.
+// Every call passes through here before its tool runs. No tool resolves a path of its input, matches a rule or asks leave.
 import { sep } from 'node:path'
 import { ruleOnCommand } from '../permissions/command-rules'
 import type { CommandPlace, ConversationPermissions } from '../permissions/conversation-permissions'
