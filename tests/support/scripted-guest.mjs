@@ -64,7 +64,13 @@ function stepsFor(client, sessionId) {
         if (hangs) await delay(600_000)
         return { rawOutput: { formatted_output: stdout + stderr, exit_code: status } }
       }),
-    call: (facts) => call(facts, true, () => undefined),
+    call: (facts, { asks = true, untilStop }) =>
+      call(facts, asks, async () => {
+        if (!untilStop) return undefined
+        writeFileSync(inFolder('running'), '')
+        await once(cancelling, 'cancel')
+        return untilStop
+      }),
     async form(message, { properties }) {
       const request = { sessionId, mode: 'form', message, requestedSchema: { type: 'object', properties } }
       log('answer', await client.request(methods.client.elicitation.create, request))

@@ -8,7 +8,7 @@ import { serversForGuest } from '../guests/mcp-servers'
 import { isMode } from '../guests/options'
 import type { GuestSession } from '../guests/session'
 import { Visit, type VisitListener } from '../guests/visit'
-import type { McpServers } from '../mcp/servers'
+import type { ServerInForce } from '../mcp/servers-in-force'
 import type { ConversationPermissions } from '../permissions/conversation-permissions'
 import { listOf } from '../review/wording'
 import type { DraftWorkFolder } from '../review/work-folder'
@@ -33,7 +33,7 @@ export interface GuestTurnOptions {
   folder: DraftWorkFolder
   workspace: Workspace
   settings: ProjectSettings
-  mcp: Pick<McpServers, 'inForce'>
+  servers: ServerInForce[]
   permissions: ConversationPermissions
   rememberOptions(options: GuestOption[], how: { areDefaults: boolean }): void
   signal: AbortSignal
@@ -53,16 +53,17 @@ export class GuestTurn {
   #hasUntoldReason = false
 
   constructor(private readonly options: GuestTurnOptions) {
-    const { conversation, workspace } = options
+    const { conversation, workspace, settings } = options
+    const servers = serversForGuest(options.servers, settings.current())
     const place = { projectRoot: workspace.root, turn: turnOf(conversation), view: conversation.transcript }
-    this.#visit = new Visit({ ...options, ...place, listener: this.#listener() })
+    this.#visit = new Visit({ ...options, ...place, servers, listener: this.#listener() })
   }
 
   async run(): Promise<void> {
-    const { conversation, settings, mcp, signal } = this.options
+    const { conversation, signal } = this.options
     try {
       conversation.setActivity({ kind: 'starting' })
-      const session = await this.#visit.start(serversForGuest(await mcp.inForce(), settings.current()))
+      const session = await this.#visit.start()
       await session.open(this.#state.session, signal)
       await this.#settleIn(session)
       do await this.#exchange(session)

@@ -53,9 +53,9 @@ export class GuestTurns {
   async run(conversation: Conversation, name: string, folder: DraftWorkFolder, signal: AbortSignal): Promise<void> {
     const { workspace, settings, mcp, permissions, publish, report } = this
     const guest = guestNamed(name, settings.current())
-    const { GuestTurn } = await import('./guest-turn')
+    const [{ GuestTurn }, servers] = await Promise.all([import('./guest-turn'), mcp.inForce()])
     const turn = new GuestTurn({
-      ...{ conversation, guest, folder, workspace, settings, mcp, signal, report },
+      ...{ conversation, guest, folder, workspace, settings, servers, signal, report },
       permissions: permissions.forConversation(conversation.id),
       rememberOptions: (options, how) => {
         if (this.#known.remember(name, options, how)) publish({ type: 'guest.changed' })

@@ -5,6 +5,7 @@ import type { CallSummary, ToolItem } from '../../shared/conversation'
 import { cutMiddle, firstLine, mapStrings } from '../agent/text'
 import { pathWithin } from '../workspace/paths'
 import { commandLineOf } from '../terminal/programs'
+import { withMcpName, withTerminalOutput } from './dialects'
 
 const INPUT_CHARACTERS = 4000
 const OUTPUT_CHARACTERS = 32_000
@@ -18,10 +19,13 @@ const TOOLS: Partial<Record<string, string>> = { read: 'Read', edit: 'Edit', del
 export type CallFacts = ToolCallUpdate
 
 /** An update names only what has changed. */
-export const updated = (facts: CallFacts, update: ToolCallUpdate): CallFacts => ({
-  ...facts,
-  ...Object.fromEntries(Object.entries(update).filter(([, value]) => value !== null && value !== undefined)),
-})
+export const updated = (facts: CallFacts, update: ToolCallUpdate): CallFacts =>
+  withMcpName({
+    ...facts,
+    ...Object.fromEntries(
+      Object.entries(withTerminalOutput(update, facts)).filter(([, value]) => value !== null && value !== undefined),
+    ),
+  })
 
 export const isFinished = ({ status }: CallFacts): boolean => status === 'completed' || status === 'failed'
 
@@ -55,6 +59,9 @@ const outputSchema = z.union([
   z.string(),
   z.object({ formatted_output: z.string() }).transform((raw) => raw.formatted_output),
   z.object({ output: z.string() }).transform((raw) => raw.output),
+  z
+    .object({ result: z.object({ content: z.array(z.object({ type: z.string(), text: z.string().optional() })) }) })
+    .transform(({ result }) => result.content.map(({ type, text }) => text ?? `[${type}]`).join('\n')),
 ])
 
 /** Guests fence an output for clients that draw it as Markdown. */
@@ -106,10 +113,12 @@ export function itemOf(id: string, facts: CallFacts, root: string): ToolItem {
   const shorten = <Value>(value: Value): Value =>
     mapStrings(value, (text) => cutMiddle(text, INPUT_CHARACTERS)) as Value
   const ending = name === 'Bash' && isFinished(facts) ? exitStatusOf(facts) : undefined
+  // Claude Code shows a command's description until there is output, and leaves it there if none comes.
+  const text = name === 'Bash' && textOf(facts) === summary.aside ? '' : textOf(facts)
   const hasFailed = facts.status === 'failed' || Boolean(ending)
   return {
     ...{ kind: 'tool', id, name, input: shorten(given), summary: shorten(summary), ending },
     status: hasFailed ? 'error' : isFinished(facts) ? 'done' : 'running',
-    text: cutMiddle(textOf(facts), summary.isLookup ? LOOKUP_CHARACTERS : OUTPUT_CHARACTERS),
+    text: cutMiddle(text, summary.isLookup ? LOOKUP_CHARACTERS : OUTPUT_CHARACTERS),
   }
 }

@@ -6,7 +6,7 @@ import { mapStrings } from '../agent/text'
 import type { OriginOf } from '../review/work-folder'
 import type { Cause } from '../workspace/types'
 import { pathWithin } from '../workspace/paths'
-import { isFinished, isLookup, isWrite, itemOf, pathsOf, updated, type CallFacts } from './calls'
+import { exitStatusOf, isFinished, isLookup, isWrite, itemOf, pathsOf, updated, type CallFacts } from './calls'
 
 const UNFINISHED = 'The turn ended before this call did.'
 
@@ -39,8 +39,21 @@ export class GuestCalls {
     return this.#byGuestsId.has(toolCallId)
   }
 
+  /** Guests report a command that Stop cut short as done or as refused, and only an exit status shows that it ended. */
+  isCutShort(update: ToolCallUpdate): boolean {
+    const facts = updated(this.#byGuestsId.get(update.toolCallId)?.facts ?? update, update)
+    return facts.kind === 'execute' && isFinished(facts) && exitStatusOf(facts) === undefined
+  }
+
   get isAnyRunning(): boolean {
     return [...this.#byGuestsId.values()].some(({ facts }) => !isFinished(facts))
+  }
+
+  get isAnyCommandRunning(): boolean {
+    return [...this.#byGuestsId.values()].some(
+      ({ facts, leave }) =>
+        facts.kind === 'execute' && !isFinished(facts) && (leave ? leave === 'given' : facts.status === 'in_progress'),
+    )
   }
 
   /** `hasJustFinished` once for each call. */

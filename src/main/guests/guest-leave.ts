@@ -8,6 +8,7 @@ import type { ProjectSettings } from '../settings/types'
 import { UserError } from '../support/errors'
 import { denialsOf } from '../tools/files/denied'
 import { commandOf, isLookup, isWrite, pathsOf, textOf, titleOf, type CallFacts } from './calls'
+import type { Guest } from './guest'
 import { rulingOnMcpCall } from './mcp-servers'
 
 const DETAIL_CHARACTERS = 100_000
@@ -32,7 +33,9 @@ function detailOf(facts: CallFacts): string {
 
 export class GuestLeave {
   constructor(
-    private readonly guest: string,
+    private readonly guest: Pick<Guest, 'title' | 'titlesAreCommands'>,
+    /** The names of the MCP servers that it was handed. */
+    private readonly servers: string[],
     private readonly place: Pick<GuestPlace, 'pathInDraft' | 'isContained'>,
     private readonly permissions: ConversationPermissions,
     private readonly settings: ProjectSettings,
@@ -49,7 +52,7 @@ export class GuestLeave {
     if (ruled && (allowing || !ruled.allowed)) return { verdict: ruled, option: ruled.allowed ? allowing : refusing }
 
     const answers = options.map((option) => ({ id: option.optionId, label: option.name, allows: allows(option) }))
-    const subject = { guest: this.guest, title: titleOf(facts), detail: detailOf(facts), answers }
+    const subject = { guest: this.guest.title, title: titleOf(facts), detail: detailOf(facts), answers }
     const answer = await this.permissions.askForGuest(callId, { kind: 'guest-call', ...subject }, signal)
     const option = answer?.kind === 'choose' ? options.find(({ optionId }) => optionId === answer.id) : refusing
     if (option && allows(option)) return { verdict: { allowed: true }, option }
@@ -58,19 +61,28 @@ export class GuestLeave {
     return { verdict: { allowed: false, report, reason }, option }
   }
 
-  /** The rule that denies a command of which only the guest's title may be known. */
+  /** The rule that denies an MCP tool, or a command of which only the guest's title may be known. */
   async ruleDenying(facts: CallFacts): Promise<string | undefined> {
-    const command = commandOf(facts)?.command ?? facts.title
-    const ruling = command ? await ruleOnCommand(command, this.settings.current().permissions) : undefined
+    const settings = this.settings.current()
+    const command = facts.kind === 'execute' && (commandOf(facts)?.command ?? facts.title)
+    const ruling = command
+      ? await ruleOnCommand(command, settings.permissions)
+      : rulingOnMcpCall(facts, this.servers, settings)
     return ruling?.kind === 'deny' ? ruling.rule : undefined
+  }
+
+  #commandOf(facts: CallFacts): ReturnType<typeof commandOf> {
+    const { kind, title } = facts
+    const isTitled = this.guest.titlesAreCommands && kind === 'execute' && title
+    return commandOf(facts) ?? (isTitled ? { command: title, description: textOf(facts) || undefined } : undefined)
   }
 
   async #byRules(callId: string, facts: CallFacts, signal: AbortSignal): Promise<Verdict | undefined> {
     const { place, permissions, settings } = this
-    const ruling = rulingOnMcpCall(facts, settings.current())
+    const ruling = rulingOnMcpCall(facts, this.servers, settings.current())
     if (ruling?.kind === 'deny') return refused(`The rule ${ruling.rule} denies this tool.`)
     if (ruling) return ruling.kind === 'allow' ? { allowed: true } : undefined
-    const command = commandOf(facts)
+    const command = this.#commandOf(facts)
     if (command) {
       const where = {
         isInDraft: true,

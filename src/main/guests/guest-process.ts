@@ -2,6 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
+import type { McpServer } from '@agentclientprotocol/sdk'
 import spawn from 'cross-spawn'
 import { messageOf, UserError } from '../support/errors'
 import { endProcessTree } from '../support/process-tree'
@@ -10,6 +11,7 @@ import { endWithStet } from '../terminal/process-guard'
 import { childEnvironment, UNATTENDED_ENVIRONMENT } from '../terminal/programs'
 import { notInstalled } from './failures'
 import { findProgram, passedOnTo, type Guest } from './guest'
+import { secretsOf } from './mcp-servers'
 
 const KEPT_CHARACTERS = 16_000
 const SHOWN_LINES = 8
@@ -31,10 +33,10 @@ export interface GuestProcess {
   end(options: { isWell: boolean }): Promise<void>
 }
 
-export async function startProcess(guest: Guest, place: ProgramPlace, secrets: string[]): Promise<GuestProcess> {
+export async function startProcess(guest: Guest, place: ProgramPlace, servers: McpServer[]): Promise<GuestProcess> {
   const program = await findProgram(guest)
   if (!program) throw notInstalled(guest)
-  const ownEnv = { ...passedOnTo(guest), ...guest.env }
+  const ownEnv = { ...guest.askingEnv?.(servers.map(({ name }) => name)), ...passedOnTo(guest) }
   const { file, args, cwd, env } = await place.launch({
     ...{ file: program, args: guest.args, cwd: place.cwd, ownEnv },
     env: { ...childEnvironment(), ...UNATTENDED_ENVIRONMENT, PWD: place.cwd },
@@ -53,7 +55,7 @@ export async function startProcess(guest: Guest, place: ProgramPlace, secrets: s
   let said = ''
   child.stderr.setEncoding('utf8').on('data', (chunk: string) => (said = (said + chunk).slice(-KEPT_CHARACTERS)))
 
-  const hidden = [...secrets, ...Object.values(ownEnv)].filter(({ length }) => length >= SHORTEST_SECRET)
+  const hidden = [...secretsOf(servers), ...Object.values(ownEnv)].filter(({ length }) => length >= SHORTEST_SECRET)
   const redacted = (text: string): string => hidden.reduce((rest, secret) => rest.replaceAll(secret, '…'), text)
   return {
     child,

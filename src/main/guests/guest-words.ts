@@ -44,7 +44,7 @@ export class GuestWords {
   }
 
   /** Each plan takes the place of the one before it in the turn. */
-  plan(entries: PlanEntry[]): void {
+  plan(entries: Pick<PlanEntry, 'content' | 'status'>[]): void {
     this.keep()
     const steps = entries
       .slice(0, MOST_STEPS)

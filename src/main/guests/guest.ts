@@ -8,7 +8,10 @@ import { UserError } from '../support/errors'
 import { childEnvironment } from '../terminal/programs'
 import { presets, type Preset } from './presets'
 
-export interface Guest extends Pick<Partial<Preset>, 'mode' | 'install' | 'signIn'> {
+export interface Guest extends Pick<
+  Partial<Preset>,
+  'mode' | 'askingEnv' | 'titlesAreCommands' | 'install' | 'signIn'
+> {
   name: string
   title: string
   command: string
@@ -26,7 +29,7 @@ function combined(name: string, preset: Preset | undefined, setting: GuestSettin
     ...{ name, title: name, terminalCommand: name, keyVariables: [], ...preset },
     command: setting?.command ?? preset?.command ?? name,
     args: setting?.args ?? preset?.args ?? [],
-    env: { ...preset?.env, ...setting?.env },
+    env: setting?.env ?? {},
     writable: [...new Set([...(preset?.writable ?? []), ...(setting?.writable ?? [])])],
   }
 }
@@ -57,10 +60,11 @@ export const titleOfGuest = (name: string): string => new Map(Object.entries(pre
 export const findProgram = async ({ command, env }: Guest): Promise<string | undefined> =>
   (await which(command, { nothrow: true, path: env.PATH })) ?? undefined
 
-/** What a guest needs of the variables that a sandbox takes out: its own keys, and a proxy's password. */
-export function passedOnTo({ keyVariables }: Guest): Record<string, string> {
+/** What a guest needs of the variables that a sandbox takes out: its own keys, and a proxy's password. Its `env` goes over those. */
+export function passedOnTo({ keyVariables, env: own }: Guest): Record<string, string> {
   const env = childEnvironment()
-  return Object.fromEntries(
-    [...keyVariables, ...PROXY_VARIABLES].flatMap((name) => (env[name] ? [[name, env[name]]] : [])),
+  const inherited = [...keyVariables, ...PROXY_VARIABLES].flatMap((name) =>
+    env[name] ? [[name, env[name]] as const] : [],
   )
+  return { ...Object.fromEntries(inherited), ...own }
 }

@@ -1,11 +1,11 @@
 // A guest starts the MCP servers itself, inside its own sandbox.
 import type { McpServer } from '@agentclientprotocol/sdk'
 import which from 'which'
-import { z } from 'zod'
 import type { Settings } from '../../shared/settings-schema'
 import type { ServerInForce } from '../mcp/servers-in-force'
-import { ruleOnMcpTool, serverKeyOf } from '../permissions/mcp-rules'
+import { ruleOnMcpTool, serverKeyOf, type McpRuling } from '../permissions/mcp-rules'
 import type { CallFacts } from './calls'
+import { mcpToolsOf } from './dialects'
 
 const pairsOf = (record: Record<string, string>): { name: string; value: string }[] =>
   Object.entries(record).map(([name, value]) => ({ name, value }))
@@ -27,14 +27,8 @@ export const serversForGuest = (servers: ServerInForce[], settings: Settings): M
 export const secretsOf = (servers: McpServer[]): string[] =>
   servers.flatMap((server) => ('type' in server ? server.headers : server.env).map(({ value }) => value))
 
-const namedSchema = z.object({ server: z.string(), tool: z.string() })
-
-/** What the rules say of a call that the guest names as an MCP tool's. */
-export function rulingOnMcpCall(
-  { name, kind, rawInput }: CallFacts,
-  { permissions }: Settings,
-): ReturnType<typeof ruleOnMcpTool> | undefined {
-  const named = kind === 'execute' ? namedSchema.safeParse(rawInput).data : undefined
-  const tool = name?.startsWith('mcp__') ? name : named && `mcp__${named.server}__${named.tool}`
-  return tool === undefined ? undefined : ruleOnMcpTool(tool, permissions)
+/** The strictest that the rules say of the MCP tools that a call may be of. Undefined for any other call. */
+export function rulingOnMcpCall(facts: CallFacts, servers: string[], { permissions }: Settings): McpRuling | undefined {
+  const rulings = mcpToolsOf(facts, servers).map((tool) => ruleOnMcpTool(tool, permissions))
+  return rulings.find(({ kind }) => kind === 'deny') ?? rulings.find(({ kind }) => kind === 'ask') ?? rulings[0]
 }

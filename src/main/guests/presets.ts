@@ -8,7 +8,10 @@ export interface Preset {
   args: string[]
   /** The program that people run in a terminal. */
   terminalCommand: string
-  env?: Record<string, string>
+  /** For one with no mode that asks: the variables that make it ask before a command, or a tool of these MCP servers. */
+  askingEnv?: (servers: string[]) => Record<string, string>
+  /** It gives a command as its call's title, word for word, and in no other way. */
+  titlesAreCommands?: boolean
   /** Its own keys, which it is given where the environment has them. */
   keyVariables: string[]
   writable: string[]
@@ -54,6 +57,7 @@ export function presets(): Record<string, Preset> {
       command: 'gemini',
       args: ['--acp'],
       terminalCommand: 'gemini',
+      titlesAreCommands: true,
       keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
       writable: [join(placeOf('GEMINI_CLI_HOME', ''), '.gemini')],
       install: 'npm install -g @google/gemini-cli',
@@ -64,8 +68,10 @@ export function presets(): Record<string, Preset> {
       command: 'opencode',
       args: ['acp'],
       terminalCommand: 'opencode',
-      // It has no mode that asks.
-      env: { OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask' }) },
+      askingEnv: (servers) => {
+        const tools = ['bash', ...servers.map((server) => `${server}_*`)]
+        return { OPENCODE_PERMISSION: JSON.stringify(Object.fromEntries(tools.map((tool) => [tool, 'ask']))) }
+      },
       keyVariables: ['OPENCODE_API_KEY'],
       writable: [
         placeOf('XDG_DATA_HOME', '.local/share'),

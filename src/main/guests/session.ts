@@ -7,7 +7,6 @@ import type { ProgramPlace } from '../support/program'
 import { GuestConnection, GuestRefusal, type GuestListener } from './connection'
 import type { Guest } from './guest'
 import { startProcess, type GuestProcess } from './guest-process'
-import { secretsOf } from './mcp-servers'
 import { configOptionsSchema, MODES, openedSchema, withListed, withMode } from './options'
 
 const ANSWER_SECONDS = 90
@@ -59,7 +58,7 @@ export class GuestSession {
     servers: McpServer[],
     listener: GuestListener,
   ): Promise<GuestSession> {
-    const running = await startProcess(guest, place, secretsOf(servers))
+    const running = await startProcess(guest, place, servers)
     return new GuestSession(guest, place.cwd, servers, running, new GuestConnection(guest, running, listener))
   }
 

@@ -20,6 +20,7 @@ import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { Cause } from '../workspace/types'
 import { commandOf, isLookup, titleOf } from './calls'
+import { planOf } from './dialects'
 import { readForm } from './forms'
 import type { Guest } from './guest'
 import { GuestCalls, type GuestCall } from './guest-calls'
@@ -46,6 +47,7 @@ export interface VisitListener {
 export interface VisitOptions {
   guest: Guest
   folder: Pick<DraftWorkFolder, 'admitGuest'>
+  servers: McpServer[]
   projectRoot: string
   turn: Omit<Cause, 'author' | 'label'>
   view: TranscriptWriter
@@ -71,17 +73,23 @@ export class Visit {
   #looking: Promise<void> = Promise.resolve()
 
   constructor(private readonly options: VisitOptions) {
-    const { guest, folder, projectRoot, turn, view, permissions, settings, listener } = options
+    const { guest, folder, servers, projectRoot, turn, view, permissions, settings, listener } = options
     const withProjectPaths = (text: string): string => text.replaceAll(this.place.cwd, () => projectRoot)
     this.#calls = new GuestCalls(view, projectRoot, withProjectPaths, turn)
     this.#words = new GuestWords(view, withProjectPaths)
     this.place = folder.admitGuest(this.#calls.originOf)
-    this.#leave = new GuestLeave(guest.title, this.place, permissions, settings)
+    this.#leave = new GuestLeave(
+      guest,
+      servers.map(({ name }) => name),
+      this.place,
+      permissions,
+      settings,
+    )
     this.#silence = new GuestSilence(listener.setActivity)
   }
 
-  async start(servers: McpServer[]): Promise<GuestSession> {
-    this.#session = await GuestSession.start(this.options.guest, this.place, servers, {
+  async start(): Promise<GuestSession> {
+    this.#session = await GuestSession.start(this.options.guest, this.place, this.options.servers, {
       heard: () => this.#listenForSilence(),
       heardNonsense: () => this.#heardNonsense(),
       updated: (notification) => this.#updated(notification),
@@ -168,10 +176,13 @@ export class Visit {
   }
 
   #called(update: ToolCallUpdate): void {
+    if (this.options.signal.aborted && this.#calls.isCutShort(update)) return
     if (!this.#calls.has(update.toolCallId)) this.#words.keep()
     const { call, hasJustFinished } = this.#calls.update(update)
     this.#listenForSilence()
     if (!hasJustFinished) return
+    const plan = planOf(call.facts)
+    if (plan) this.#words.plan(plan)
     this.#looking = this.#looking
       .then(() => this.#lookAfter(call))
       .catch((error: unknown) => this.options.report('follow what changes in a draft', error))
@@ -184,7 +195,13 @@ export class Visit {
     if (isLookup(facts) || typeof leave === 'object') return
     await this.place.collect()
     const { name, status, ending, text: output, summary } = this.#calls.itemOf(call)
-    if (name !== 'Bash' || (status === 'error' && ending === undefined)) return
+    if (status === 'error' && ending === undefined) return
+    const rule = leave ? undefined : await this.#leave.ruleDenying(facts)
+    if (rule !== undefined) {
+      const ran = firstLine(summary.subject ?? '')
+      this.#words.say(`${guest.title} ran “${ran}” without asking, so the rule ${rule} could not stop it.`)
+    }
+    if (name !== 'Bash') return
 
     // A title alone is nothing that Stet could run again as a check.
     const command = commandOf(facts)?.command
@@ -192,22 +209,23 @@ export class Visit {
     const { walls, lentWrites } = await this.place.afterCommand(output, run)
     call.known = { ranIn: this.place.isContained ? 'guest' : 'draft', walls, lentWrites }
     this.#calls.show(call)
-    const rule = leave ? undefined : await this.#leave.ruleDenying(facts)
-    if (rule !== undefined) {
-      const ran = firstLine(summary.code ?? '')
-      this.#words.say(`${guest.title} ran “${ran}” without asking, so the rule ${rule} could not stop it.`)
-    }
   }
 
   async #askedLeave(request: RequestPermissionRequest, withdrawn: AbortSignal): Promise<RequestPermissionResponse> {
     const cancelled = { outcome: { outcome: 'cancelled' } } as const
     const response = await this.#asking(request.toolCall, withdrawn, async (call, signal) => {
       const { verdict, option } = await this.#leave.decide(call.id, call.facts, request.options, signal)
+      const startsCommand = verdict.allowed && call.facts.kind === 'execute'
+      if (startsCommand && !this.#calls.isAnyCommandRunning) await this.#looking.then(() => this.place.beforeCommand())
       if (signal.aborted) return cancelled
       call.leave = verdict.allowed ? 'given' : { refusal: verdict.report }
       if (!verdict.allowed)
         this.options.listener.refused(commandOf(call.facts)?.command ?? titleOf(call.facts), verdict)
-      else if (call.facts.kind === 'execute') call.known.ranIn = this.place.isContained ? 'guest' : 'draft'
+      if (startsCommand) {
+        call.known.ranIn = this.place.isContained ? 'guest' : 'draft'
+        // What it has shown so far is its question, and no output.
+        call.facts.content = []
+      }
       this.#calls.show(call)
       return option ? ({ outcome: { outcome: 'selected', optionId: option.optionId } } as const) : cancelled
     })

@@ -43,6 +43,8 @@ export interface GuestPlace extends ProgramPlace {
   pathInDraft(named: string): string | undefined
   /** Takes what it has changed so far into the draft. */
   collect(): Promise<void>
+  /** What it has written in lent folders so far is not put down to the next command. */
+  beforeCommand(): Promise<void>
   /** For a command that it says has ended. `run` goes on the draft's record. */
   afterCommand(
     output: string,

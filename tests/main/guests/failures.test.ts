@@ -41,6 +41,20 @@ test('Stop cancels the guest and withdraws its question', async () => {
   expect([s.permissions.open(), await s.paths()]).toEqual([[], ['a.txt']])
 })
 
+test.for(['completed', 'failed'])(
+  'a command that Stop cut short is no run, though the guest calls it %s',
+  async (status) => {
+    const s = await startGuest({ settings: allowing(['Bash']) })
+    const test = { title: 'Test', kind: 'execute', rawInput: { command: 'npm test' } }
+    const turn = s.work({ write: 'a.txt', text: 'two\n' }, { call: test, untilStop: { status, rawOutput: 'Aborted' } })
+    await expect.poll(() => s.guest.has('running')).toBe(true)
+    await s.conversations.stop(s.id)
+    await turn
+    expect((await s.itemsOf('tool'))[1]).toMatchObject({ ending: 'stopped', text: '' })
+    expect(await s.runs()).toEqual([])
+  },
+)
+
 test('one that hangs is said to be silent, and Stop ends it and keeps what it wrote', async () => {
   const s = await startGuest({ settings: allowing(['Bash']) })
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true })

@@ -81,12 +81,16 @@ test("it has the network and its own folders, and not STET_HOME, Stet's key or o
     },
     { run: 'echo real > ~/.codex/state; touch ~/elsewhere' },
     { run: 'touch deps/new' },
+    { write: 'deps/own', text: '' },
+    { run: 'true' },
   )
   expect(await s.itemsOf('tool')).toMatchObject([
     { text: 'reached\n' },
     { text: 'own sign-in\n' },
     { ending: 1, walls: [{ kind: 'write', target: join(home, 'elsewhere') }] },
     { lentWrites: ['deps'] },
+    { name: 'Edit' },
+    { lentWrites: [] },
   ])
   expect(readFileSync(join(home, '.codex/state'), 'utf8')).toBe('real\n')
   expect(existsSync(join(s.root, 'deps/new'))).toBe(false)

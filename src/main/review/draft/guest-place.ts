@@ -19,6 +19,9 @@ export function guestPlaceIn(draft: OpenDraft, originOf: OriginOf, onRun: () => 
     // With no sandbox, the project's own path and a lent folder both lead to the real files.
     pathInDraft: (named) => (copy.isContained ? copy.resolve(named) : resolvePath(copy.root, named)).path,
     collect: () => draft.collect(),
+    async beforeCommand() {
+      lentWritesSince = await sandbox.watchLent()
+    },
     async afterCommand(output, run) {
       const { walls } = await contained.outcome(output)
       const lentWrites = ((await lentWritesSince?.()) ?? []).filter((folder) => !isCache(folder))

@@ -46,12 +46,13 @@ test('stet run --agent works in a draft with no key, and --continue goes on with
 test("stet draft run opens a preset's folders for its program alone", async () => {
   const s = await setUp()
   const [home, bin] = [join(s.base, 'person'), join(s.base, 'programs')]
-  const script = '#!/bin/sh -e\ncat ~/.claude/.credentials.json ~/.claude.json; echo new > ~/.claude/history\n'
+  const script = '#!/bin/sh -e\ncat ~/.claude/.credentials.json ~/.claude.json; echo $OWN_TOKEN > ~/.claude/history\n'
   writeFiles(s.base, {
     'person/.claude/.credentials.json': 'signed in ',
     'programs/claude': script,
     'programs/other': script,
   })
+  writeFiles(s.home, { 'settings.json': JSON.stringify({ agents: { 'claude-code': { env: { OWN_TOKEN: 'new' } } } }) })
   s.sh(`chmod +x ${bin}/*`)
   const env = { HOME: home, PATH: `${bin}${delimiter}${process.env.PATH}`, CLAUDE_CONFIG_DIR: '' }
 
