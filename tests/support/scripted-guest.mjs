@@ -37,7 +37,7 @@ function stepsFor(client, sessionId) {
   async function call(facts, asks, work) {
     const toolCallId = `call-${calls++}`
     await update('tool_call', { toolCallId, ...facts })
-    const request = { sessionId, toolCall: { toolCallId }, options: ANSWERS }
+    const request = { sessionId, toolCall: { toolCallId, rawInput: {} }, options: ANSWERS }
     const answer = asks && (await client.request(methods.client.session.requestPermission, request)).outcome
     if (asks) log('answer', answer.optionId ?? answer.outcome)
     const result = asks && !['yes', 'always'].includes(answer.optionId) ? { status: 'failed' } : await work()

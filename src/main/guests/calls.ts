@@ -18,13 +18,16 @@ const TOOLS: Partial<Record<string, string>> = { read: 'Read', edit: 'Edit', del
 /** All that has been said of the call so far. */
 export type CallFacts = ToolCallUpdate
 
-/** An update names only what has changed. */
+const isEmptyInput = (input: unknown): boolean => z.strictObject({}).safeParse(input).success
+
+const tells = ([key, value]: [string, unknown]): boolean =>
+  value !== null && value !== undefined && !(key === 'rawInput' && isEmptyInput(value))
+
+/** An update names only what has changed, though opencode's question comes with an empty input. */
 export const updated = (facts: CallFacts, update: ToolCallUpdate): CallFacts =>
   withMcpName({
     ...facts,
-    ...Object.fromEntries(
-      Object.entries(withTerminalOutput(update, facts)).filter(([, value]) => value !== null && value !== undefined),
-    ),
+    ...Object.fromEntries(Object.entries(withTerminalOutput(update, facts)).filter(tells)),
   })
 
 export const isFinished = ({ status }: CallFacts): boolean => status === 'completed' || status === 'failed'

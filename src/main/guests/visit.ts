@@ -1,5 +1,6 @@
 // One turn of a guest's in a draft: what it sends is shown, what it asks is answered, and what it changes is collected.
 import { randomUUID } from 'node:crypto'
+import { setTimeout as delay } from 'node:timers/promises'
 import type {
   ContentBlock,
   CreateElicitationRequest,
@@ -31,6 +32,8 @@ import { GuestSession } from './session'
 import { GuestSilence } from './silence'
 
 const MOST_CHARACTERS = 4_000_000
+/** opencode's question about a tool can overtake that tool's input. */
+const LATE_INPUT_MS = 200
 
 /** What the conversation hears of a visit, beside its items. */
 export interface VisitListener {
@@ -214,6 +217,7 @@ export class Visit {
   async #askedLeave(request: RequestPermissionRequest, withdrawn: AbortSignal): Promise<RequestPermissionResponse> {
     const cancelled = { outcome: { outcome: 'cancelled' } } as const
     const response = await this.#asking(request.toolCall, withdrawn, async (call, signal) => {
+      if (call.facts.kind === 'other' && call.facts.rawInput === undefined) await delay(LATE_INPUT_MS)
       const { verdict, option } = await this.#leave.decide(call.id, call.facts, request.options, signal)
       const startsCommand = verdict.allowed && call.facts.kind === 'execute'
       if (startsCommand && !this.#calls.isAnyCommandRunning) await this.#looking.then(() => this.place.beforeCommand())
