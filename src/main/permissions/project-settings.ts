@@ -5,7 +5,9 @@ import type { Settings, SettingsFile } from '../../shared/settings-schema'
 import { UserError, type Report } from '../support/errors'
 import { openMcpFile } from '../settings/mcp-file'
 import { PROJECT_SETTINGS_PATH } from '../settings/parse'
+import { openOwnRules, type OwnRules } from './own-rules'
 import { anchorRule } from './path-rules'
+import { ruleProblemsIn } from './rule-problems'
 import { describeProblem, openSettingsSource, type SettingsSource } from '../settings/settings-file'
 import { openTrust, withoutPowers } from './trust'
 import type { ProjectSettings } from '../settings/types'
@@ -13,6 +15,7 @@ import { combineSettings, type UserSettings } from '../settings/user-settings'
 
 export interface ManagedSettings extends ProjectSettings {
   readonly projectSource: SettingsSource
+  readonly ownRules: OwnRules
   view(): Required<SettingsView>
   answerTrust(fingerprint: string, trusted: boolean): void
 }
@@ -34,6 +37,7 @@ const withServers = (values: SettingsFile, { servers }: McpFileView): SettingsFi
 export function openProjectSettings({ home, root, user, overrides = {}, programs, report }: Options): ManagedSettings {
   const projectSource = openSettingsSource(join(root, PROJECT_SETTINGS_PATH), 'project')
   const trust = openTrust({ home, root, programs, report })
+  const ownRules = openOwnRules(home, root, report)
   const mcpFile = openMcpFile(root)
   const asked = (): SettingsFile => withServers(projectSource.view().values, mcpFile())
   const isTrusted = (): boolean => trust.view(asked()).status === 'trusted'
@@ -45,17 +49,23 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
     const needsTrust =
       project.hooks ?? project.languageServers ?? project.checks ?? project.permissions?.allow ?? project.mcpServers
     const isProjectTrusted = Boolean(needsTrust) && trust.view(project).status === 'trusted'
-    const inputs = [own, values, shared, isProjectTrusted]
+    const allowed = ownRules.all()
+    const inputs = [own, values, shared, isProjectTrusted, JSON.stringify(allowed)]
     // It is asked for several times in each tool call, and an unchanged file gives the same object.
     if (!last || inputs.some((input, index) => input !== last?.inputs[index]))
-      last = { inputs, settings: combined(own, project, isProjectTrusted) }
+      last = {
+        inputs,
+        settings: combined(own, isProjectTrusted ? project : withoutPowers(project), {
+          permissions: { allow: allowed },
+        }),
+      }
     return last.settings
   }
 
-  function combined(own: SettingsFile, project: SettingsFile, isProjectTrusted: boolean): Settings {
-    const settings = combineSettings(own, isProjectTrusted ? project : withoutPowers(project), overrides)
+  function combined(...files: SettingsFile[]): Settings {
+    const settings = combineSettings(...files, overrides)
     const anchored = (list: 'allow' | 'deny'): string[] =>
-      settings.permissions[list].map((rule) => anchorRule(rule, root))
+      settings.permissions[list].flatMap((rule) => anchorRule(rule, root))
     return { ...settings, permissions: { allow: anchored('allow'), deny: anchored('deny') } }
   }
 
@@ -66,6 +76,7 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
 
   return {
     projectSource,
+    ownRules,
     current,
     isTrusted,
     view() {
@@ -75,6 +86,11 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
         project: projectSource.view(),
         mcpFile: mcpFile(),
         trust: trust.view(asked()),
+        ownRules: ownRules.all(),
+        ruleProblems: {
+          user: ruleProblemsIn(user.view().values),
+          project: ruleProblemsIn(projectSource.view().values),
+        },
       }
     },
     problem,
@@ -83,8 +99,9 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
       if (found) throw new UserError(found)
     },
     answerTrust: (fingerprint, trusted) => trust.answer(asked(), fingerprint, trusted),
-    saveAllowRule(rule) {
-      user.set(['permissions', 'allow'], [...new Set([...(user.view().values.permissions?.allow ?? []), rule])])
+    saveAllowRule(rule, reach) {
+      if (reach === 'project') ownRules.add(rule)
+      else user.set(['permissions', 'allow'], [...new Set([...(user.view().values.permissions?.allow ?? []), rule])])
       return Promise.resolve()
     },
   }

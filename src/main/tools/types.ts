@@ -6,6 +6,7 @@ import type { ProjectSettings } from '../settings/types'
 import type { Report } from '../support/errors'
 import type { ResolvedPath } from '../workspace/paths'
 import type { Cause, Workspace } from '../workspace/types'
+import type { SavedOutputs } from './commands/saved-outputs'
 import type { Reads } from './reads/reads'
 import type { Reason } from './refusals'
 
@@ -41,14 +42,20 @@ export interface AgentContext {
   folder: WorkFolder
   permissions: ConversationPermissions
   reads: Reads
+  outputs: SavedOutputs
   turn: Omit<Cause, 'author' | 'label'>
   signal: AbortSignal
   report: Report
+  /** Asked at each call, since the person can turn plan mode on and off in mid-turn. */
+  isPlanning(): boolean
   /** Told of each project path that a tool reads or writes, so that nearby instructions and skills can be found. */
   touched(path: string): void
 }
 
-export interface CallProgress extends Pick<ToolItem, 'ranIn' | 'walls' | 'lentWrites' | 'effects' | 'run' | 'images'> {
+export interface CallProgress extends Pick<
+  ToolItem,
+  'ranIn' | 'walls' | 'lentWrites' | 'effects' | 'run' | 'images' | 'plan'
+> {
   /** More live output. */
   output?: string
   /** The timeline entries that a command made: there are several when something else swept while it ran. */
@@ -61,6 +68,8 @@ export interface CallProgress extends Pick<ToolItem, 'ranIn' | 'walls' | 'lentWr
 
 export interface ToolContext extends AgentContext {
   callId: string
+  /** The name of the tool, as rules have it. */
+  tool: string
   /** Where its command has been allowed to run. */
   commandPlace?: CommandPlace
   progress(update: CallProgress): void
@@ -76,8 +85,8 @@ export interface Needs<Key extends string = string> {
   command?: { command: string; description?: string; onProject?: boolean }
   /** A tool of an MCP server, by its whole name. */
   mcp?: { name: string; input: unknown }
-  /** The deny rules `name` and `name(argument)` apply to the call. */
-  rule?: { name: string; argument?: string; explainDenial(rule: string): string }
+  /** What a rule's pattern names where that is no path or command, as `Skill(name)` does. */
+  name?: string
 }
 
 /** A path that a call has been allowed to use. */

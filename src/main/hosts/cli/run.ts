@@ -1,12 +1,16 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import type { CoreEvent } from '../../../shared/contract'
 import type { FileDiff } from '../../../shared/diff'
-import { BUILT_IN_PROVIDER } from '../../../shared/provider-settings'
+import type { Question } from '../../../shared/question'
 import type { ReviewSummary } from '../../../shared/review'
+import { describeRuleProblem } from '../../../shared/settings'
+import { ruleProblemsIn } from '../../permissions/rule-problems'
 import { assertProvider } from '../../conversation/model-choice'
-import { loadAnthropicClient } from '../../providers/anthropic'
 import { guestNamed } from '../../guests/guest'
 import { messageOf, UserError } from '../../support/errors'
 import { Listeners } from '../../support/listeners'
+import { paragraphs } from '../../text/words'
 import { conversationHandlers } from '../handlers/conversation'
 import { untilAskedToEnd } from '../process-events'
 import { openProject, type Project } from '../project'
@@ -17,8 +21,19 @@ import { nobody, personAtTerminal, type DecisionMaker, type Choice } from './dec
 import { describeDraft, noSandboxWarning } from './draft-words'
 import { tell, warn } from './lines'
 import { startMcpServers } from './mcp-start'
+import { readPipedInput } from './piped-input'
 import { tellOfPruning } from './pruning'
 import { jsonOutput, textOutput, type TurnResult } from './run-output'
+
+function warnOfDeadRules({ settings }: Project, { allow }: RunRequest): void {
+  const { user, project, ruleProblems } = settings.view()
+  const found = [
+    [user.path, ruleProblems.user],
+    [project.path, ruleProblems.project],
+    ['--allow', ruleProblemsIn({ permissions: { allow } })],
+  ] as const
+  warn(found.flatMap(([where, problems = []]) => problems.map((problem) => describeRuleProblem(problem, where))))
+}
 
 async function settleTrust({ settings }: Project, decisionMaker: DecisionMaker): Promise<void> {
   const { status, asks, fingerprint } = settings.view().trust
@@ -32,7 +47,7 @@ async function settleTrust({ settings }: Project, decisionMaker: DecisionMaker):
 
 async function chooseConversation(project: Project, request: RunRequest): Promise<string> {
   const handlers = conversationHandlers(project.conversations)
-  const { agent, provider, model, continues } = request
+  const { agent, provider, model, continues, isPlanning } = request
   // Before a conversation is made, so that a mistyped name leaves no empty one.
   assertProvider(project.settings.current(), provider)
   if (agent !== undefined) guestNamed(agent, project.settings.current())
@@ -43,11 +58,13 @@ async function chooseConversation(project: Project, request: RunRequest): Promis
   const guest = agent ?? latest?.guest?.name
   if (guest !== undefined && provider !== undefined)
     throw new UserError(`--provider is for Stet's own agent, and ${guest} has its own sign-in.`)
+  if (guest !== undefined && isPlanning)
+    throw new UserError(`--plan is for Stet's own agent, and ${guest} has its own modes.`)
   const { id } = latest ?? (await handlers['conversation.create']({}))
   // A program that was written before drafts expects its edits to be decided here.
   const mode = request.mode ?? (project.settings.current().mode === 'acceptEdits' ? 'acceptEdits' : 'review')
   const choices: Record<string, string> = model === undefined ? {} : { model }
-  const chosen = guest === undefined ? { provider, model, mode } : { guest: { name: guest, choices } }
+  const chosen = guest === undefined ? { provider, model, mode, isPlanning } : { guest: { name: guest, choices } }
   await handlers['conversation.configure']({ id, ...chosen })
   return id
 }
@@ -61,6 +78,7 @@ function decideWith(
 ): (event: CoreEvent) => Promise<void> {
   const { commands } = project.reviews
   const asked = new Set<string>()
+  const oneQuestionAtATime = pLimit(1)
 
   async function decide(review: ReviewSummary): Promise<void> {
     const { id, revision } = review
@@ -87,9 +105,18 @@ function decideWith(
     await commands['review.decide']({ id, revision, ...decision })
   }
 
+  async function answer({ id, subject }: Question): Promise<void> {
+    const { permissions } = project
+    const isOpen = (): boolean => permissions.open().some((question) => question.id === id)
+    // The answer before this one may settle it.
+    await nextTurn()
+    const given = isOpen() ? await decisionMaker.answer(subject) : undefined
+    if (given && isOpen()) await permissions.answer(id, given)
+  }
+
   return async (event) => {
     if (event.type === 'question.asked') {
-      await project.permissions.answer(event.question.id, await decisionMaker.permission(event.question.subject))
+      await oneQuestionAtATime(() => answer(event.question))
     } else if (event.type === 'review.changed') {
       const { review } = event
       const key = `${review.id} ${review.revision}`
@@ -119,6 +146,7 @@ async function settleDraft({ reviews, conversations }: Project, conversation: st
 
 /** Runs one turn with no window, and gives the exit status. */
 export async function runTurn(request: RunRequest, options: Omit<ProjectOptions, 'publish'>): Promise<number> {
+  const piped = await readPipedInput()
   const events = new Listeners<CoreEvent>()
   events.add(tellOfPruning)
   const overrides = { permissions: { allow: request.allow }, commands: request.commands }
@@ -134,8 +162,10 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
   try {
     warn(project.workspace.status().warnings)
     project.settings.assertValid()
+    warnOfDeadRules(project, request)
     await settleTrust(project, decisionMaker)
-    const prompt = (await project.slash.expand(request.prompt)) ?? { text: request.prompt, images: [] }
+    const typed = (await project.slash.expand(request.prompt)) ?? { text: request.prompt, images: [] }
+    const prompt = { ...typed, text: paragraphs(typed.text, piped) }
     const id = await chooseConversation(project, request)
     const { guest } = project.conversations.summary(id)
     // Another agent starts the servers itself.
@@ -162,12 +192,10 @@ export async function runTurn(request: RunRequest, options: Omit<ProjectOptions,
 
     output.start(id)
     await handlers['conversation.send']({ id, prompt })
-    const isBuiltIn = project.conversations.summary(id).provider === BUILT_IN_PROVIDER
-    // This thread is idle while another makes the draft's copy.
-    const meanwhile = warnOfNoSandbox(project, request, guest?.title).then(
-      request.mode === 'draft' && !guest && isBuiltIn ? loadAnthropicClient : undefined,
-    )
-    const [ended] = await Promise.all([project.conversations.whenIdle(id), meanwhile])
+    const [ended] = await Promise.all([
+      project.conversations.whenIdle(id),
+      warnOfNoSandbox(project, request, guest?.title),
+    ])
     const draft = await settleDraft(project, id)
     result = { conversation: id, ...ended, usage, draft }
     if (draft !== undefined) aboutDraft = await describeDraft(project.reviews.drafting.drafts, draft)
