@@ -3,7 +3,8 @@ import type { McpServer } from '@agentclientprotocol/sdk'
 import which from 'which'
 import type { Settings } from '../../shared/settings-schema'
 import type { ServerInForce } from '../mcp/servers-in-force'
-import { ruleOnMcpTool, serverKeyOf, type McpRuling } from '../permissions/mcp-rules'
+import { ruleOnMcpTool, serverKeyOf } from '../permissions/mcp-rules'
+import type { Ruling } from '../permissions/rules'
 import type { CallFacts } from './calls'
 import { mcpToolsOf } from './dialects'
 
@@ -26,7 +27,7 @@ export const secretsOf = (servers: McpServer[]): string[] =>
   servers.flatMap((server) => ('type' in server ? server.headers : server.env).map(({ value }) => value))
 
 /** The strictest that the rules say of the MCP tools that a call may be of. Undefined for any other call. */
-export function rulingOnMcpCall(facts: CallFacts, servers: string[], { permissions }: Settings): McpRuling | undefined {
+export function rulingOnMcpCall(facts: CallFacts, servers: string[], { permissions }: Settings): Ruling | undefined {
   const rulings = mcpToolsOf(facts, servers).map((tool) => ruleOnMcpTool(tool, permissions))
   return rulings.find(({ kind }) => kind === 'deny') ?? rulings.find(({ kind }) => kind === 'ask') ?? rulings[0]
 }
