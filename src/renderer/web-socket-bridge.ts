@@ -4,6 +4,20 @@ import type { Bridge, CoreEvent, SocketClient, SocketServer } from '../shared/co
 const DISCONNECTED =
   'The connection to Stet is closed. Check that stet serve is running, then open the address it printed.'
 
+const RESTARTED = 'Stet was started again, and has a new address. Open the one that stet serve printed last.'
+const NOT_RUNNING = 'Nothing answers at this address. Start stet serve, then open the address that it prints.'
+
+/** Loads the page again if it would load. Otherwise the page stays, with all that is typed on it, and this says why. */
+export async function reconnect(): Promise<string | undefined> {
+  const status = await fetch(location.href, { method: 'HEAD', cache: 'no-store' }).then(
+    (response) => response.status,
+    () => undefined,
+  )
+  if (status !== 200) return status === 401 ? RESTARTED : NOT_RUNNING
+  location.reload()
+  return undefined
+}
+
 export function connectWebSocket(): Bridge {
   const token = new URLSearchParams(location.search).get('token') ?? ''
   const socket = new WebSocket(`ws://${location.host}/socket?token=${encodeURIComponent(token)}`)

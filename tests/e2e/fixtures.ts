@@ -55,11 +55,12 @@ function createStet(page: Page, api: ScriptedApi) {
   let server: Awaited<ReturnType<typeof serveStet>> | undefined
   let options: StartOptions = {}
 
-  async function serve() {
+  async function listen(...flags: string[]) {
     const args = options.openProject === false ? ['serve', '--no-project'] : ['serve', root]
-    server = await serveStet(args, { home, cwd: base, env: { ...api.env, ...options.env } })
-    await page.goto(server.url)
+    server = await serveStet([...args, ...flags], { home, cwd: base, env: { ...api.env, ...options.env } })
+    return server.url
   }
+  const serve = async () => page.goto(await listen())
 
   return {
     root,
@@ -77,6 +78,8 @@ function createStet(page: Page, api: ScriptedApi) {
       await server?.stop(signal)
       await serve()
     },
+    /** Starts a stopped server where the page last had it, and leaves the page as it is. */
+    serveAgainOnPort: () => listen('--port', new URL(page.url()).port),
     send: (text: string) => sendPrompt(page, text),
     read: (path: string) => readFileSync(join(root, path), 'utf8'),
     /** What the core has stored of the window's preferences so far. */

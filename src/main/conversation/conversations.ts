@@ -16,7 +16,6 @@ import { createReads } from '../tools/reads/reads'
 import type { Workspace } from '../workspace/types'
 import { AgentTools } from './agent-tools'
 import { Conversation } from './conversation'
-import { exportMarkdown } from './export'
 import { createFileFinder } from './file-finder'
 import { GoingBack, type GoBackPreview, type GoBackRequest } from './go-back'
 import { GuestTurns } from './guest-turns'
@@ -48,7 +47,7 @@ export interface Conversations {
   open(id: string): Promise<{ summary: ConversationSummary; items: Item[] }>
   configure(id: string, configuration: Configuration): Promise<void>
   delete(id: string): Promise<void>
-  export(id: string): { fileName: string; markdown: string }
+  export(id: string): Promise<{ fileName: string; markdown: string }>
 
   /** Starts a turn, or queues the prompt while one runs. Resolves once the prompt is stored. */
   send(id: string, prompt: Prompt): Promise<void>
@@ -195,7 +194,8 @@ export function createConversations(options: ConversationsOptions): Conversation
       loaded.delete(id)
       publish({ type: 'conversation.deleted', id })
     },
-    export(id) {
+    async export(id) {
+      const { exportMarkdown } = await import('./export')
       const { conversation } = load(id)
       const { title, guest } = conversation.summary()
       return exportMarkdown(title, conversation.transcript.all(), guest?.title)

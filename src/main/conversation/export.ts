@@ -1,6 +1,7 @@
 import type { Item, ToolItem } from '../../shared/conversation'
 import { counted } from '../text/words'
 import { firstLine } from '../agent/text'
+import { withBlocksClosed } from './open-blocks'
 
 /** Inline code that no backtick in the text can end. */
 function code(text: string): string {
@@ -21,9 +22,9 @@ function paragraphOf(item: Item): string | undefined {
   if (item.parentId) return undefined
   switch (item.kind) {
     case 'user':
-      return ['## You', item.text, ...item.images.map(() => '_(image)_')].filter(Boolean).join('\n\n')
+      return ['## You', withBlocksClosed(item.text), ...item.images.map(() => '_(image)_')].filter(Boolean).join('\n\n')
     case 'reply':
-      return item.text
+      return withBlocksClosed(item.text)
     case 'plan':
       return item.steps.map(({ text, status }) => `- [${status === 'completed' ? 'x' : ' '}] ${text}`).join('\n')
     case 'notice': {

@@ -6,7 +6,7 @@ import { UserError, type Report } from '../support/errors'
 import { openMcpFile } from '../settings/mcp-file'
 import { PROJECT_SETTINGS_PATH } from '../settings/parse'
 import { anchorRule } from './path-rules'
-import { describeProblem, openSettingsSource, type SettingsSource } from '../settings/settings-file'
+import { describeProblem, openSettingsSource, type SettingsEdit, type SettingsSource } from '../settings/settings-file'
 import { openTrust, withoutPowers } from './trust'
 import type { ProjectSettings } from '../settings/types'
 import { combineSettings, type UserSettings } from '../settings/user-settings'
@@ -15,6 +15,8 @@ export interface ManagedSettings extends ProjectSettings {
   readonly projectSource: SettingsSource
   view(): Required<SettingsView>
   answerTrust(fingerprint: string, trusted: boolean): void
+  /** For the person's own edit, which needs no new answer. Call what it gives once that is written. */
+  keepTrust(edit: SettingsEdit): () => void
 }
 
 interface Options {
@@ -68,6 +70,10 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
     projectSource,
     current,
     isTrusted,
+    keepTrust({ values }) {
+      const shared = mcpFile()
+      return trust.carry(withServers(values.before, shared), withServers(values.after, shared))
+    },
     view() {
       return {
         effective: current(),

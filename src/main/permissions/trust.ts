@@ -12,6 +12,8 @@ const answersSchema = z.record(z.string(), z.object({ fingerprint: z.string(), t
 export interface Trust {
   view(project: SettingsFile): TrustView
   answer(project: SettingsFile, fingerprint: string, trusted: boolean): void
+  /** Gives the function that moves the answer on to `edited`, if it was given for `project`. */
+  carry(project: SettingsFile, edited: SettingsFile): () => void
 }
 
 /** What counts of a project's settings before the person trusts it. */
@@ -51,7 +53,7 @@ export function moveTrust(home: string, from: string, to: string, report: Report
     answers.update(({ [from]: answer, ...others }) => (answer ? { ...others, [to]: answer } : others))
 }
 
-/** An answer holds for one folder and for exactly what was shown, so any change asks again. */
+/** An answer holds for one folder and for exactly what was shown, so any change but the person's own asks again. */
 export function openTrust(options: { home: string; root: string; programs: () => string[]; report: Report }): Trust {
   const { home, root, programs, report } = options
   const answers = answersIn(home, report)
@@ -68,6 +70,13 @@ export function openTrust(options: { home: string; root: string; programs: () =>
 
   return {
     view,
+    carry(project, edited) {
+      const [from, to] = [view(project).fingerprint, view(edited).fingerprint]
+      return () => {
+        const given = answers.read()[root]
+        if (given?.fingerprint === from) answers.update((all) => ({ ...all, [root]: { ...given, fingerprint: to } }))
+      }
+    },
     answer(project, fingerprint, trusted) {
       if (fingerprint !== view(project).fingerprint) {
         throw new UserError("The project's settings changed while you were reading. Look at them again.")

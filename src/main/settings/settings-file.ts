@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import { applyEdits, modify } from 'jsonc-parser'
 import type { SettingsFileView, SettingsScope } from '../../shared/settings'
+import type { SettingsFile } from '../../shared/settings-schema'
 import { isMissing, messageOf, UserError } from '../support/errors'
 import { readOptional } from '../support/read-optional'
 import { parseSettings, type ParsedSettings } from './parse'
@@ -10,6 +11,8 @@ const MAX_BYTES = 1024 * 1024
 export interface SettingsEdit {
   before: Buffer | undefined
   after: Buffer
+  /** What those very bytes say. */
+  values: Record<'before' | 'after', SettingsFile>
 }
 
 export interface SettingsSource {
@@ -62,7 +65,8 @@ export function openSettingsSource(path: string, scope: SettingsScope): Settings
     const edited = applyEdits(text, modify(text, key, value ?? undefined, { formattingOptions }))
     const result = parseSettings(edited, scope)
     if (result.problem) throw new UserError(`That setting was not saved: ${result.problem}.`)
-    return { before, after: Buffer.from(bom + edited) }
+    const values = { before: parseSettings(text, scope).values ?? {}, after: result.values ?? {} }
+    return { before, after: Buffer.from(bom + edited), values }
   }
 
   return { path, view, edit }

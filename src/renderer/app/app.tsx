@@ -6,6 +6,7 @@ import { SettingsDialog } from '../settings/settings-dialog'
 import { TrustPrompt } from '../settings/trust-prompt'
 import { Button, Callout, showError, useCoreEvent } from '../ui'
 import { Toasts } from '../ui/toasts'
+import { reconnect } from '../web-socket-bridge'
 import { Welcome } from '../welcome/welcome'
 import { AppDialogs } from './app-dialogs'
 import { useAppState } from './app-state'
@@ -19,13 +20,13 @@ function Disconnected(): ReactNode {
   const [message, setMessage] = useState<string>()
   useCoreEvent('app.disconnected', (event) => setMessage(event.message))
   if (!message) return null
-  const reconnect = (
-    <Button size="sm" onClick={() => location.reload()}>
+  const action = (
+    <Button size="sm" onClick={() => void reconnect().then((obstacle) => obstacle && setMessage(obstacle))}>
       Reconnect
     </Button>
   )
   return (
-    <Callout className={styles.disconnected} tone="error" action={reconnect}>
+    <Callout className={styles.disconnected} tone="error" action={action}>
       {message}
     </Callout>
   )

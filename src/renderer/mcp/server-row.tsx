@@ -1,6 +1,7 @@
 import { ChevronRight, RotateCw, Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { McpServerView } from '../../shared/mcp'
+import { ExactText } from '../commands/exact-text'
 import { call } from '../core'
 import { Badge, Button, IconButton, plural, showError, Spinner, useAttempt } from '../ui'
 import { ServerDetails } from './server-details'
@@ -90,12 +91,14 @@ export function ServerRow({ name, target, file, status, remove }: ListedServer):
         <button className={styles.opener} disabled={!server} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <ChevronRight />
           <span className={styles.name}>
-            <strong className="truncate">{name}</strong>
+            <strong className="truncate">
+              <ExactText text={name} />
+            </strong>
             {typeof status === 'string' ? <Badge>{status}</Badge> : <State server={status} />}
             {file && <span className={styles.file}>{file}</span>}
           </span>
           <code className="truncate" title={target}>
-            {target}
+            <ExactText text={target} />
           </code>
         </button>
         {server && <Controls server={server} />}

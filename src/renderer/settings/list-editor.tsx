@@ -1,7 +1,9 @@
 import { X } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { useRef, useState, type ReactNode } from 'react'
+import { ExactText } from '../commands/exact-text'
 import { Button, IconButton, messageOf, showError, TextField } from '../ui'
 import styles from './settings.module.css'
+import { useLeaving } from './use-leaving'
 
 interface Props<Item, Field extends string> {
   title: string
@@ -20,15 +22,34 @@ export function ListEditor<Item, Field extends string>(props: Props<Item, Field>
   const [typed, setTyped] = useState(blank)
   const [error, setError] = useState<string>()
 
+  const adding = useRef<Promise<void>>(undefined)
+
+  async function append(item: Item): Promise<void> {
+    const { text, detail } = describe(item)
+    if (items.map(describe).some((other) => other.text === text && other.detail === detail)) {
+      throw new Error(`${text} is in this list already.`)
+    }
+    await save([...items, item])
+  }
+
   async function add(): Promise<void> {
     try {
-      await save([...items, build(typed)])
+      await (adding.current ??= append(build(typed)))
       setTyped(blank)
       setError(undefined)
     } catch (failure) {
       setError(messageOf(failure))
+    } finally {
+      adding.current = undefined
     }
   }
+
+  // It is not added unasked, since half a rule or command can allow or run something else.
+  useLeaving(() => {
+    const left = fields.map(({ name }) => typed[name].trim()).find(Boolean)
+    if (adding.current) adding.current.catch(showError)
+    else if (left) showError(`${left} was typed under “${title}”, but not added.`)
+  })
 
   const remove = (index: number): Promise<void> => save(items.length > 1 ? items.toSpliced(index, 1) : null)
 
@@ -40,8 +61,14 @@ export function ListEditor<Item, Field extends string>(props: Props<Item, Field>
         <ul className={styles.items}>
           {items.map(describe).map(({ text, detail }, index) => (
             <li key={`${index} ${text}`}>
-              <code>{text}</code>
-              {detail && <span className={styles.description}>{detail}</span>}
+              <code>
+                <ExactText text={text} />
+              </code>
+              {detail && (
+                <span className={styles.description}>
+                  <ExactText text={detail} />
+                </span>
+              )}
               <IconButton icon={X} label={`Remove ${text}`} onClick={() => void remove(index).catch(showError)} />
             </li>
           ))}

@@ -1,11 +1,12 @@
 import { Undo2 } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { useRef, useState, type ReactNode } from 'react'
 import schema from '../../../resources/settings.schema.json'
 import type { SettingsFile } from '../../shared/settings-schema'
 import { modeNamed, REVIEW_MODES } from '../conversation/prompt/review-modes'
 import { IconButton, isComposing, messageOf, Select, showError, Switch, TextArea, TextField } from '../ui'
 import type { EditedFile } from './settings-store'
 import styles from './settings.module.css'
+import { useLeaving } from './use-leaving'
 
 export type ValueKey = Exclude<
   keyof typeof schema.properties,
@@ -53,26 +54,37 @@ interface Props {
   file: EditedFile
 }
 
-/** Saves when the field is left. What was typed stays, with the reason, when it is refused. */
+/** Saves when the field is left, in whatever way. What is refused stays with the reason, or is told if the field goes. */
 function TypedValue({ name, file }: Props): ReactNode {
   const { type } = schema.properties[name]
   const saved = textOf(file.values[name])
   const [typed, setTyped] = useState<string>()
   const [error, setError] = useState<string>()
 
-  async function save(): Promise<void> {
-    if (typed === undefined) return
-    const text = typed.trim()
+  /** Of what is typed now, so that leaving in two ways at once saves it once. */
+  const saving = useRef<Promise<void>>(undefined)
+
+  async function write(text: string): Promise<void> {
     const number = type === 'number' && Number.isFinite(Number(text)) ? Number(text) : undefined
     const value = type === 'array' ? text.split(/\s*\n\s*/) : (number ?? text)
+    if (text !== saved) await file.set([name], text === '' ? null : value)
+  }
+
+  async function save(): Promise<void> {
+    if (typed === undefined) return
     try {
-      if (text !== saved) await file.set([name], text === '' ? null : value)
-      setTyped(undefined)
+      await (saving.current ??= write(typed.trim()))
+      setTyped((latest) => (latest === typed ? undefined : latest))
       setError(undefined)
     } catch (failure) {
+      saving.current = undefined
       setError(messageOf(failure))
     }
   }
+
+  useLeaving(() => {
+    if (typed !== undefined) (saving.current ?? write(typed.trim())).catch(showError)
+  })
 
   const common = {
     label: TITLES[name],
@@ -80,7 +92,10 @@ function TypedValue({ name, file }: Props): ReactNode {
     error,
     value: typed ?? saved,
     placeholder: textOf(file.inherited[name]) || 'Default',
-    onChange: ({ target }: { target: { value: string } }) => setTyped(target.value),
+    onChange({ target }: { target: { value: string } }) {
+      saving.current = undefined
+      setTyped(target.value)
+    },
     onBlur: () => void save(),
   }
   if (type === 'array') return <TextArea {...common} rows={3} hint="One argument a line." />

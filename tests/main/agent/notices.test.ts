@@ -84,7 +84,7 @@ test('a command line that wrote to a denied file is in no notice and no export',
   await recording.end()
   await s.turn('Go on')
   expect(s.told()).toMatch(/in their terminal[^]*\+two/)
-  expect(s.told() + s.conversations.export(s.id).markdown).not.toContain('hunter2')
+  expect(s.told() + (await s.conversations.export(s.id)).markdown).not.toContain('hunter2')
 })
 
 test('a rewind is told, and what a file says cannot end the notice', async () => {

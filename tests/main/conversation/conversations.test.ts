@@ -144,7 +144,7 @@ test.skipIf(process.platform === 'win32')(
     const s = await startAgent({ '.env': 'TOKEN=hunter2' })
     s.api.reply('Let me look.', bash('cat `echo .env`'), read('.env'))
     await s.turn('What is ../wrong?')
-    expect(s.conversations.export(s.id)).toEqual({
+    expect(await s.conversations.export(s.id)).toEqual({
       fileName: 'stet-what-is-wrong.md',
       markdown: [
         '# What is ../wrong?',

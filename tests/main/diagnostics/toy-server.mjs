@@ -17,6 +17,8 @@ connection.onRequest('textDocument/diagnostic', ({ textDocument }) => ({
   items: found.get(textDocument.uri),
 }))
 connection.onRequest(() => null)
+// The silent one has to be killed.
+if (manner !== 'silent') connection.onNotification('exit', () => process.exit())
 connection.onNotification((method, { textDocument: document, contentChanges } = {}) => {
   const text = contentChanges?.[0].text ?? document?.text
   record({ method: method.split('/').at(-1), text })

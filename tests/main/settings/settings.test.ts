@@ -100,6 +100,24 @@ describe('trust', () => {
     expect(reopen().view()).toMatchObject({ trust: { status: 'declined' }, effective: { permissions: { allow: [] } } })
   })
 
+  test("the person's own edit keeps their answer, and vouches for nothing else", () => {
+    const { root, settings } = open({ project })
+    function allow(rule: string, meanwhile = {}) {
+      const edit = settings.projectSource.edit(['permissions', 'allow'], [rule])
+      const keepTrust = settings.keepTrust(edit)
+      writeFiles(root, { '.stet/settings.json': edit.after, ...meanwhile })
+      keepTrust()
+      return settings.view().trust.status
+    }
+    expect(allow('Bash(a)')).toBe('undecided')
+    settings.answerTrust(settings.view().trust.fingerprint, false)
+    expect(allow('Bash(b)')).toBe('declined')
+    settings.answerTrust(settings.view().trust.fingerprint, true)
+    expect(allow('Bash(c)')).toBe('trusted')
+    expect(allow('Bash(d)', { '.mcp.json': '{ "mcpServers": { "x": { "command": "x" } } }' })).toBe('undecided')
+    expect(allow('Bash(e)')).toBe('undecided')
+  })
+
   test('a change asks again, and an answer to the old question is refused', () => {
     const { root, settings } = open({ project })
     const { fingerprint } = settings.view().trust

@@ -4,7 +4,7 @@ import type { FileDiff, TextDiff } from '../../../shared/diff'
 import type { GuestQuestion } from '../../../shared/guest'
 import type { Answer, QuestionSubject } from '../../../shared/question'
 import { answerGuest } from './guest-questions'
-import { printable } from './printable'
+import { exact, printable } from './printable'
 
 export type Choice = { accepted: true } | { accepted: false; reason?: string }
 
@@ -56,6 +56,10 @@ function drawFile(file: FileDiff): string {
   return [printable(title), ...bodyLines(file).map(printable).map(paint), ...notes.map(printable)].join('\n')
 }
 
+/** One line for each, so that none can pass for several. */
+export const describeAsks = (asks: string[]): string =>
+  ['This project asks to:', ...asks.map((ask) => `  ${exact(ask).replaceAll('\n', '\\n')}`)].join('\n')
+
 function describeQuestion(subject: Exclude<QuestionSubject, GuestQuestion>): string {
   if (subject.kind === 'mcp') {
     const reach = subject.isInDraft
@@ -94,7 +98,7 @@ export function personAtTerminal(signal: AbortSignal, interrupt: () => void): De
 
   return {
     async trust(asks) {
-      show(printable(['This project asks to:', ...asks.map((line) => `  ${line}`)].join('\n')))
+      show(describeAsks(asks))
       return (await choose('Trust it? [y]es, [n]o: ', 'yn')) === 'y'
     },
     edit: (loadFiles) =>
@@ -106,7 +110,7 @@ export function personAtTerminal(signal: AbortSignal, interrupt: () => void): De
     permission: (subject) =>
       oneAtATime(async (): Promise<Answer> => {
         if ('guest' in subject) return answerGuest(subject, { show, ask })
-        show(printable(describeQuestion(subject)))
+        show(exact(describeQuestion(subject)))
         const letter = await choose('Allow it? [y]es once, for this [c]onversation, [n]o: ', 'ycn')
         if (letter === 'n') return { kind: 'decline', reason: await askReason() }
         return { kind: 'allow', scope: letter === 'y' ? 'once' : 'conversation' }

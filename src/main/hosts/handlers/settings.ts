@@ -62,14 +62,17 @@ export function settingsHandlers(options: Options): Handlers<typeof settingsComm
   /** A project's settings are one of its files, so they go through the queue and onto the timeline. */
   async function setInProject(key: string[], value: unknown): Promise<void> {
     const { settings, workspace } = openProject()
-    const { before, after } = settings.projectSource.edit(key, value)
+    const edit = settings.projectSource.edit(key, value)
+    const { before, after } = edit
     if (before?.equals(after)) return
+    const keepTrust = settings.keepTrust(edit)
     const { path } = resolvePath(workspace.root, PROJECT_SETTINGS_PATH)
     if (path === undefined)
       throw new UserError(`${PROJECT_SETTINGS_PATH} leads out of the project. Change it in an editor.`)
     const [old, next] = [before ? await contentOf(before) : null, await contentOf(after)]
     const change = { path, before: stateOf(old), after: stateOf(next) }
     await workspace.apply([change], { author: 'user', label: `Change the setting ${key.join('.')}` }, bytesByHash(next))
+    keepTrust()
   }
 
   return {

@@ -44,8 +44,20 @@ function refusalOf(request: IncomingMessage, token: string): { status: number; r
   if (!upgrade && PUBLIC_ASSET.test(path)) return undefined
   const given = new URLSearchParams(query).get('token') ?? ''
   if (timingSafeEqual(Buffer.from(hashSync(given)), Buffer.from(hashSync(token)))) return undefined
-  return { status: 401, reason: 'Open the whole address that stet serve printed, token included.' }
+  return {
+    status: 401,
+    reason: 'Open the whole address that stet serve printed last, token included. It is new at each start.',
+  }
 }
+
+const refusalPage = (reason: string): string => `<!doctype html>
+<html lang="en" style="color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif">
+<title>Stet</title>
+<main style="max-width: 28em; margin: 30vh auto 0">
+<h1 style="font-size: 20px">This address does not open Stet</h1>
+<p>${reason}</p>
+</main>
+`
 
 export async function startWebServer({ port, pages, connect }: Options): Promise<WebServer> {
   const token = randomBytes(24).toString('base64url')
@@ -55,7 +67,7 @@ export async function startWebServer({ port, pages, connect }: Options): Promise
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value)
     const refusal = refusalOf(request, token)
-    if (refusal) response.writeHead(refusal.status, { 'content-type': 'text/plain' }).end(`${refusal.reason}\n`)
+    if (refusal) response.writeHead(refusal.status, { 'content-type': 'text/html' }).end(refusalPage(refusal.reason))
     else servePage(request, response)
   })
   server.on('upgrade', (request, socket, head) => {

@@ -81,7 +81,8 @@ export function ConversationList(): ReactNode {
   const searchField = useRef<HTMLInputElement>(null)
   const [typed, setTyped] = useState('')
   const query = typed.trim()
-  const found = useCommand('conversation.list', query ? { query } : null, all.length)
+  const version = JSON.stringify(all.map(({ id, title, updatedAt, activity }) => [id, title, updatedAt, activity.kind]))
+  const found = useCommand('conversation.list', query ? { query } : null, version)
   const foundIds = found.data && new Set(found.data.map(({ id }) => id))
   const shown = foundIds ? all.filter(({ id }) => foundIds.has(id)) : all
   const tabStop = shown.find(({ id }) => id === current) ?? shown[0]

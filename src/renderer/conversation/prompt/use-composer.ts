@@ -7,7 +7,7 @@ import { askToNotify } from '../../app/attention'
 import { call } from '../../core'
 import { useChosenGuest } from '../../guests/guests'
 import { useSettingsView } from '../../settings/settings-store'
-import { getPreference, messageOf, showError, usePreference } from '../../ui'
+import { getPreference, messageOf, showError, useCoreEvent, usePreference } from '../../ui'
 import { rememberSummary, selectConversation } from '../conversations'
 import { revealEnd } from '../reveal'
 import { modeNamed } from './review-modes'
@@ -65,6 +65,8 @@ export function useComposer(root: string, summary: ConversationSummary | undefin
   const [storedChoices, setFirstChoices] = usePreference<Partial<Choices>>(choicesName, {})
   const firstChoices = stillOffered(withPresentNames(storedChoices), defaults)
   const [failure, setFailure] = useState<{ unsentName: string; message: string }>()
+  // It may have been refused for settings that have now been mended.
+  useCoreEvent('settings.changed', ({ view }) => !view.user.problem && !view.project?.problem && setFailure(undefined))
   const guest = useChosenGuest(undefined)
   const sending = useRef(Promise.resolve())
 
