@@ -147,10 +147,8 @@ test('panes, theme and shortcuts follow the person, also across a restart', asyn
     await reconnect.click()
     await expect(page.getByText('Stet was started again, and has a new address')).toBeVisible()
     await expect(box).toHaveValue('Half a thought')
-    await page.screenshot({ path: '/tmp/w/diag/reconnect.png' })
     await page.reload()
     await expect(page.getByRole('heading')).toHaveText('This address does not open Stet')
-    await page.screenshot({ path: '/tmp/w/diag/401.png' })
   })
 })
 

@@ -1,6 +1,7 @@
 import type { Publish } from '../../shared/contract'
 import type { SettingsFile } from '../../shared/settings-schema'
 import { projectPrograms } from '../diagnostics/project-programs'
+import { moveOwnRules } from '../permissions/own-rules'
 import { openProjectSettings, type ManagedSettings } from '../permissions/project-settings'
 import { moveTrust } from '../permissions/trust'
 import { openStore, type Store } from '../store/store'
@@ -40,7 +41,7 @@ export async function openProjectFiles(options: ProjectOptions): Promise<Project
   const store = openStore({ home, root })
   try {
     if (store.move) openWindowState(profile.home, report).moveProject(store.move.from, root)
-    if (store.move?.isCertain) moveTrust(home, store.move.from, root, report)
+    if (store.move?.isCertain) for (const move of [moveTrust, moveOwnRules]) move(home, store.move.from, root, report)
     const workspace = await openWorkspace({ root, store, settings, publish, report, watch, defersBaseline })
     return { root, home, store, settings, workspace, close: () => workspace.close().finally(() => store.close()) }
   } catch (error) {

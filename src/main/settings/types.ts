@@ -10,6 +10,6 @@ export interface ProjectSettings {
   assertValid(): void
   /** The person trusts the project, so programs installed in it may run. */
   isTrusted(): boolean
-  /** Adds a rule to the person's own settings. */
-  saveAllowRule(rule: string): Promise<void>
+  /** Adds a rule for this project alone, or to the person's own settings. */
+  saveAllowRule(rule: string, reach: 'project' | 'everywhere'): Promise<void>
 }

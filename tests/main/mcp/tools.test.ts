@@ -29,7 +29,7 @@ describe('permission', () => {
     expect((await agent.use('echo', { message: 'two' })).text).toBe('Echo: two')
 
     const other = agent.make('McpCall', { tool: 'mcp__demo__pick_one', arguments: { a: 1 } })
-    await agent.permissions.answer((await agent.question()).id, { kind: 'allow', scope: 'always' })
+    await agent.permissions.answer((await agent.question()).id, { kind: 'allow', scope: 'project' })
     expect((await other).text).toBe('Picked a')
     expect(agent.settings.values.permissions.allow).toEqual(['mcp__demo__pick_one'])
   })
@@ -165,4 +165,12 @@ describe('the tools that were sent', () => {
     for (const { name } of tools) expect(name).toMatch(/^mcp__[\w-]{1,59}$/)
     expect(tools[1].name).toMatch(/__a_b$/)
   })
+})
+
+test('in plan mode a tool asks although a rule allows it', async () => {
+  const agent = await start()
+  await agent.conversations.configure(agent.id, { isPlanning: true })
+  const result = agent.use('echo', { message: 'a' })
+  await agent.answer({ kind: 'decline' })
+  expect((await result).text).toContain('declined')
 })
