@@ -11,7 +11,7 @@ test('settings are edited in place, a project waits for trust, and an invalid fi
   api,
   stet,
 }) => {
-  const project = '{ "permissions": { "allow": ["Bash(echo *)"] } }'
+  const project = '{ "permissions": { "allow": ["Bash(node *)"] } }'
   await stet.start({
     files: { '.stet/settings.json': project },
     settings: { commands: 'ask', permissions: { allow: ['Bash(ls *)'], deny: ['Bsh(cp *)'] } },
@@ -22,15 +22,15 @@ test('settings are edited in place, a project waits for trust, and an invalid fi
   const trustStrip = page.getByRole('region', { name: 'Settings that need you' })
 
   await test.step("the project's allow rule counts only once it is trusted", async () => {
-    api.reply(call('Bash', { command: 'echo one' }))
+    api.reply(call('Bash', { command: 'node -p 1' }))
     await stet.send('Before')
     await button(page, 'Decline').click()
     await expect(transcriptOf(page)).toContainText('Done.')
     await button(trustStrip, 'Review trust').click()
-    await expect(dialog).toContainText('Allow without asking: Bash(echo *)')
+    await expect(dialog).toContainText('Allow without asking: Bash(node *)')
     await button(dialog, 'Trust this project').click()
     await expect(button(trustStrip, 'Review trust')).toBeHidden()
-    api.reply(call('Bash', { command: 'echo two' }))
+    api.reply(call('Bash', { command: 'node -p 2' }))
     const after = api.reply('It ran.')
     await stet.send('After')
     expect((await after.request).results).toMatchObject([{ isError: false }])
@@ -45,7 +45,6 @@ test('settings are edited in place, a project waits for trust, and an invalid fi
     await field.fill('Read( a/** )')
     await field.press('Enter')
     await expect(dialog.getByRole('alert')).toContainText('Read( a/** ) could never match')
-    await page.screenshot({ path: '/tmp/w/diag/rules.png' })
     await field.fill('Bash(ls *)')
     await field.press('Enter')
     await expect(dialog.getByRole('alert')).toContainText('is in this list already')
@@ -65,7 +64,6 @@ test('settings are edited in place, a project waits for trust, and an invalid fi
       await expect.poll(own).toContain('"historyLimitMb": 400')
     }
     await expect(toasts).toContainText('That setting was not saved: "historyLimitMb"')
-    await page.screenshot({ path: '/tmp/w/diag/toasts.png' })
   })
 
   await test.step('values and rules are saved, and a bad one is refused with its key', async () => {
@@ -112,7 +110,6 @@ test('settings are edited in place, a project waits for trust, and an invalid fi
     await button(trustStrip, 'Review trust').click()
     await expect(dialog.getByRole('listitem')).toHaveText(Array(7).fill(/aU\+202Eb/))
     await expect(dialog).not.toContainText('\u202e')
-    await page.screenshot({ path: '/tmp/w/diag/trust.png' })
     await button(dialog, 'Don’t trust').click()
   })
 
