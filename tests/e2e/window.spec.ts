@@ -138,6 +138,18 @@ test('panes, theme and shortcuts follow the person, also across a restart', asyn
     await expect(page.getByRole('main').getByRole('alert').first()).toContainText('connection')
     await expect(box).toHaveValue('Half a thought')
   })
+
+  await test.step('Reconnect says why it cannot, also after a restart on the same port', async () => {
+    const reconnect = page.getByRole('button', { name: 'Reconnect' })
+    await reconnect.click()
+    await expect(page.getByText('Nothing answers at this address')).toBeVisible()
+    await stet.serveAgainOnPort()
+    await reconnect.click()
+    await expect(page.getByText('Stet was started again, and has a new address')).toBeVisible()
+    await expect(box).toHaveValue('Half a thought')
+    await page.reload()
+    await expect(page.getByRole('heading')).toHaveText('This address does not open Stet')
+  })
 })
 
 test('conversations are listed, marked, searched, renamed, exported and deleted', async ({ page, stet, api }) => {
@@ -186,14 +198,22 @@ test('conversations are listed, marked, searched, renamed, exported and deleted'
     await expect(list.getByRole('listitem')).toHaveText([/Name an animal/])
     await list.getByRole('searchbox').fill('wombat')
     await expect(list.getByText('Nothing found')).toBeVisible()
-    await list.getByRole('searchbox').clear()
+    api.reply('A wombat.')
+    await stet.send('Another')
+    await expect(list.getByRole('listitem')).toHaveText([/Name an animal/])
   })
 
   await test.step('rename, export and delete', async () => {
     await choose('Name an animal', 'Rename…')
     await expect(page.getByRole('textbox', { name: 'Title' })).toBeFocused()
-    await page.keyboard.type('Zoo')
+    await page.keyboard.type('Park')
     await page.keyboard.press('Enter')
+    await list.getByRole('searchbox').fill('park')
+    await choose('Park', 'Rename…')
+    await page.getByRole('textbox', { name: 'Title' }).fill('Zoo')
+    await page.keyboard.press('Enter')
+    await expect(list.getByText('Nothing found')).toBeVisible()
+    await list.getByRole('searchbox').clear()
     const download = page.waitForEvent('download')
     await choose('Zoo', 'Export as Markdown')
     expect(readFileSync(await (await download).path(), 'utf8')).toContain('A quokka.')

@@ -17,7 +17,6 @@ import { createReads } from '../tools/reads/reads'
 import type { Workspace } from '../workspace/types'
 import { AgentTools } from './agent-tools'
 import { Conversation } from './conversation'
-import { exportMarkdown } from './export'
 import { createFileFinder } from './file-finder'
 import { GoingBack, type GoBackPreview, type GoBackRequest } from './go-back'
 import { GuestTurns } from './guest-turns'
@@ -46,7 +45,7 @@ export interface Conversations {
   open(id: string): Promise<{ summary: ConversationSummary; items: Item[] }>
   configure(id: string, configuration: Configuration): Promise<void>
   delete(id: string): Promise<void>
-  export(id: string): { fileName: string; markdown: string }
+  export(id: string): Promise<{ fileName: string; markdown: string }>
 
   /** Starts a turn, or queues the prompt while one runs. Resolves once the prompt is stored. */
   send(id: string, prompt: Prompt): Promise<void>
@@ -113,7 +112,8 @@ export function createConversations(options: ConversationsOptions): Conversation
     options.fetch,
     report,
   )
-  const agents = new MainAgents(tools, new SubAgents(tools, reviews.drafting.subDrafts), permissions, providers)
+  const subAgents = new SubAgents(tools, reviews.drafting.subDrafts)
+  const agents = new MainAgents(workspace.root, settings, tools, subAgents, permissions, providers)
   const guests = new GuestTurns(store.home, workspace, settings, options.mcp, permissions, publish, report)
   const runner = new TurnRunner(workspace, reviews.drafting, agents, guests)
   const recovery = new Recovery(reviews, store.folder)
@@ -207,7 +207,8 @@ export function createConversations(options: ConversationsOptions): Conversation
       loaded.delete(id)
       publish({ type: 'conversation.deleted', id })
     },
-    export(id) {
+    async export(id) {
+      const { exportMarkdown } = await import('./export')
       const { conversation } = load(id)
       const { title, guest } = conversation.summary()
       return exportMarkdown(title, conversation.transcript.all(), guest?.title)
