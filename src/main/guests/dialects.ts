@@ -1,8 +1,7 @@
 // What the protocol has no field for, and each guest says in its own way.
-import type { PlanEntry } from '@agentclientprotocol/sdk'
+import type { PlanEntry, ToolCallUpdate } from '@agentclientprotocol/sdk'
 import { z } from 'zod'
 import { mcpToolName } from '../permissions/mcp-rules'
-import type { CallFacts } from './calls'
 
 const KEPT_CHARACTERS = 32_000
 
@@ -16,7 +15,7 @@ const geminiSchema = z.object({
 })
 
 /** Gives an MCP tool's call the name that rules know it by. Codex sends one as a command. */
-export function withMcpName(facts: CallFacts): CallFacts {
+export function withMcpName(facts: ToolCallUpdate): ToolCallUpdate {
   const codex = codexSchema.safeParse(facts).data?.rawInput
   if (codex) return { ...facts, kind: 'other', name: mcpToolName(codex.server, codex.tool) }
   const gemini = geminiSchema.safeParse(facts._meta).data?.['gemini-cli'].mcp
@@ -24,7 +23,7 @@ export function withMcpName(facts: CallFacts): CallFacts {
 }
 
 /** The MCP tools that a call may be of. opencode gives only the title SERVER_TOOL, which can split in several ways. */
-export function mcpToolsOf({ name, kind, title }: CallFacts, servers: string[]): string[] {
+export function mcpToolsOf({ name, kind, title }: ToolCallUpdate, servers: string[]): string[] {
   if (name?.startsWith('mcp__')) return [name]
   if (kind !== 'other' || !title || !/^[\w-]+$/.test(title)) return []
   return servers
@@ -39,7 +38,7 @@ const terminalSchema = z.object({
 const earlierOutputSchema = z.object({ formatted_output: z.string() })
 
 /** Codex sends a command's output piece by piece, and its status, beside the protocol's fields. */
-export function withTerminalOutput(update: CallFacts, earlier: CallFacts): CallFacts {
+export function withTerminalOutput(update: ToolCallUpdate, earlier: ToolCallUpdate): ToolCallUpdate {
   const { terminal_output_delta: piece, terminal_exit: exit } = terminalSchema.safeParse(update._meta).data ?? {}
   if (!piece && !exit) return update
   const before = earlierOutputSchema.safeParse(earlier.rawOutput).data?.formatted_output ?? ''
@@ -54,7 +53,7 @@ const todosSchema = z.object({
 })
 
 /** opencode sends its plan as a tool's input. */
-export const planOf = ({ rawInput, status }: CallFacts): Pick<PlanEntry, 'content' | 'status'>[] | undefined =>
+export const planOf = ({ rawInput, status }: ToolCallUpdate): Pick<PlanEntry, 'content' | 'status'>[] | undefined =>
   status === 'completed'
     ? todosSchema
         .safeParse(rawInput)

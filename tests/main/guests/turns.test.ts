@@ -56,7 +56,7 @@ test("it takes its session up after a restart, and hears of the person's changes
   s.guest.will({ run: 'cat a.txt' })
   await chat.turn(message)
   expect(s.guest.got('session/new')).toHaveLength(1)
-  expect(s.guest.told()).toMatch(/asks for changes[^]*a\.txt: modified by a program outside Stet[^]*Shorter, please$/)
+  expect(s.guest.told()).toMatch(/asks for changes[^]*outside Stet:\n- a\.txt: modified[^]*Shorter, please$/)
   expect(s.guest.told()).not.toContain('So far')
   expect((await chat.itemsOf('tool')).at(-1)?.text).toBe(lines('TOP', 'END'))
   expect(await chat.itemsOf('reply')).toEqual([])
