@@ -8,7 +8,7 @@ import { PROJECT_SETTINGS_PATH } from '../settings/parse'
 import { openOwnRules, type OwnRules } from './own-rules'
 import { anchorRule } from './path-rules'
 import { ruleProblemsIn } from './rule-problems'
-import { describeProblem, openSettingsSource, type SettingsSource } from '../settings/settings-file'
+import { describeProblem, openSettingsSource, type SettingsEdit, type SettingsSource } from '../settings/settings-file'
 import { openTrust, withoutPowers } from './trust'
 import type { ProjectSettings } from '../settings/types'
 import { combineSettings, type UserSettings } from '../settings/user-settings'
@@ -18,6 +18,8 @@ export interface ManagedSettings extends ProjectSettings {
   readonly ownRules: OwnRules
   view(): Required<SettingsView>
   answerTrust(fingerprint: string, trusted: boolean): void
+  /** For the person's own edit, which needs no new answer. Call what it gives once that is written. */
+  keepTrust(edit: SettingsEdit): () => void
 }
 
 interface Options {
@@ -79,6 +81,10 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
     ownRules,
     current,
     isTrusted,
+    keepTrust({ values }) {
+      const shared = mcpFile()
+      return trust.carry(withServers(values.before, shared), withServers(values.after, shared))
+    },
     view() {
       return {
         effective: current(),

@@ -3,7 +3,7 @@ import pLimit from 'p-limit'
 import type { FileDiff, TextDiff } from '../../../shared/diff'
 import { isPermission, type Answer, type PermissionSubject, type QuestionSubject } from '../../../shared/question'
 import { answerAgent } from './agent-questions'
-import { printable } from './printable'
+import { exact, printable } from './printable'
 
 export type Choice = { accepted: true } | { accepted: false; reason?: string }
 
@@ -55,6 +55,10 @@ function drawFile(file: FileDiff): string {
   return [printable(title), ...bodyLines(file).map(printable).map(paint), ...notes.map(printable)].join('\n')
 }
 
+/** One line for each, so that none can pass for several. */
+export const describeAsks = (asks: string[]): string =>
+  ['This project asks to:', ...asks.map((ask) => `  ${exact(ask).replaceAll('\n', '\\n')}`)].join('\n')
+
 function describeQuestion(subject: PermissionSubject): string {
   if (subject.kind === 'mcp') {
     const reach = subject.isInDraft
@@ -95,7 +99,7 @@ export function personAtTerminal(signal: AbortSignal, interrupt: () => void): De
 
   return {
     async trust(asks) {
-      show(printable(['This project asks to:', ...asks.map((line) => `  ${line}`)].join('\n')))
+      show(describeAsks(asks))
       return (await choose('Trust it? [y]es, [n]o: ', 'yn')) === 'y'
     },
     edit: (loadFiles) =>
@@ -107,7 +111,7 @@ export function personAtTerminal(signal: AbortSignal, interrupt: () => void): De
     answer: (subject) =>
       oneAtATime(async (): Promise<Answer> => {
         if (!isPermission(subject)) return answerAgent(subject, { show, ask })
-        show(printable(describeQuestion(subject)))
+        show(exact(describeQuestion(subject)))
         const letter = await choose('Allow it? [y]es once, for this [c]onversation, [n]o: ', 'ycn')
         if (letter === 'n') return { kind: 'decline', reason: await askReason() }
         return { kind: 'allow', scope: letter === 'y' ? 'once' : 'conversation' }
