@@ -49,7 +49,7 @@ async function untoldNotices(
   const facts = untoldFacts(agent.log, standing)
   const seenBefore = conversation.state.seenEntry ?? 0
   const { notices, entries, seen } = await takeChanges(agent, seenBefore)
-  await conversation.review.confirmErrors()
+  await conversation.review.confirmErrors(agent.context.signal)
   const { notes } = conversation.state
   const ofReview = conversation.review.untoldNotices()
   return {

@@ -67,7 +67,7 @@ export function createConversationReview(
       if ('changes' in placed) newErrors.watch(conversation, placed.changes, proposal.encoding)
       return placed
     },
-    confirmErrors: () => newErrors.confirm(conversation),
+    confirmErrors: (signal) => newErrors.confirm(conversation, signal),
     untoldNotices() {
       const [decided, errors] = [store.untoldReviews(conversation), newErrors.untold(conversation)]
       const draft = state.draftOf(conversation)

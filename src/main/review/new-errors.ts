@@ -80,11 +80,14 @@ export class NewErrors {
     for (const watch of this.#watches.values()) if (watch.edits.size > 0) this.#lookAgain(watch)
   }
 
-  /** Waits a while for the check, if errors are expected of it. */
-  async confirm(conversation: string): Promise<void> {
+  /** Waits a while for the check, if errors are expected of it. A server that is too slow is waited for once. */
+  async confirm(conversation: string, signal: AbortSignal): Promise<void> {
     const watch = this.#watches.get(conversation)
-    if (!watch?.isSuspect || !watch.look) return
-    await Promise.race([this.#start(watch, watch.look), delay(PATIENCE_MILLISECONDS, undefined, { ref: false })])
+    const look = watch?.look
+    if (!watch?.isSuspect || !look) return
+    const patience = Promise.allSettled([delay(PATIENCE_MILLISECONDS, undefined, { ref: false, signal })])
+    await Promise.race([this.#start(watch, look), patience])
+    if (watch.look === look && !look.reports) watch.isSuspect = false
   }
 
   untold(conversation: string): { texts: string[]; markTold(): void } {

@@ -38,7 +38,7 @@ export interface ConversationReview {
   /** Without a signal it does not wait for a decision. */
   propose(proposal: Proposal, signal?: AbortSignal): Promise<ProposalOutcome>
   /** Gives a server a moment to say whether errors that were seen in the agent's edits are still there. */
-  confirmErrors(): Promise<void>
+  confirmErrors(signal: AbortSignal): Promise<void>
   /** Decisions that no call waited for, and new errors. `markTold` belongs in the transaction that logs them. */
   untoldNotices(): { texts: string[]; markTold(): void }
   /** Interrupts the hooks of an Accept that is under way. */

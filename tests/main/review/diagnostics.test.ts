@@ -21,10 +21,20 @@ test('a card shows new errors and the agent hears of them; the server follows th
   const accepted = await bench.propose({ 'a.toy': 'fine\nbad\n' })
   await bench.of(accepted).problems('a.toy')
   await bench.accept(accepted)
-  await bench.agent.confirmErrors()
+  await bench.agent.confirmErrors(new AbortController().signal)
   expect([bench.takeNotices(), bench.takeNotices()]).toEqual([[NEW_ERROR], []])
   expect(events().map(({ method }) => method)).toContain('didSave')
   expect(latest(1)()).toEqual([['didChange', 'fine\nbad\n']])
+})
+
+test('Stop ends the wait for errors to be confirmed, and they are told later', async () => {
+  const bench = await openReviews({ 'a.toy': 'fine\n' }, { languageServers: toyServer().languageServers })
+  const card = await bench.propose({ 'a.toy': 'fine\nbad\n' })
+  await bench.of(card).problems('a.toy')
+  await bench.accept(card)
+  await bench.agent.confirmErrors(AbortSignal.abort())
+  expect(bench.agent.untoldNotices().texts).not.toContain(NEW_ERROR)
+  await expect.poll(bench.takeNotices).toContain(NEW_ERROR)
 })
 
 test('other files count as not checked by a server that only pushes', async () => {
