@@ -91,7 +91,7 @@ describe.skipIf(process.platform === 'win32')('a terminal', () => {
     }
     await expect.poll(() => terminals.list().map(({ id }) => id)).toEqual([server.info.id, ...ids.slice(2)])
     const first = terminals.findBackground(ids[0], 'agent')!
-    expect([first.running, first.info.exitCode, first.output.take()]).toEqual([undefined, 0, '0\n'])
+    expect([first.running, first.info.exitCode, first.output.take().sent]).toEqual([undefined, 0, '0\n'])
   })
 
   test.skipIf(!which.sync('vim', { nothrow: true }))('runs vim, and names it on the timeline', async () => {
