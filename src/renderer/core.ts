@@ -9,6 +9,8 @@ declare global {
   }
 }
 
+const NEEDS_NO_PROJECT = /^(app|guest)\./
+
 const bridge = window.stet ?? connectWebSocket()
 
 /** Runs a command in the core. A refusal is thrown as an Error whose message is fit to show. */
@@ -16,7 +18,7 @@ export async function call<Name extends CommandName>(
   name: Name,
   input: CommandInput<Name>,
 ): Promise<CommandOutput<Name>> {
-  const project = name.startsWith('app.') ? undefined : shownProject()
+  const project = NEEDS_NO_PROJECT.test(name) ? undefined : shownProject()
   const reply = await bridge.call(name, input, project)
   if (reply.ok) return reply.value as CommandOutput<Name>
   throw project && project !== shownProject() ? new ClosedProjectError(reply.message) : new Error(reply.message)

@@ -92,13 +92,13 @@ test('the prompt box takes choices, mentions, images and queued messages', async
   await page.getByRole('combobox', { name: 'Review mode' }).press('a')
 
   await test.step('an unsent message with a mention and an image survives a reload', async () => {
-    await box.pressSequentially('See @mynot')
-    await expect(page.getByRole('option')).toHaveText(['docs/my notes.md'])
-    await box.press('Enter')
     await paste(page, 'notes.pdf', 'application/pdf')
     await expect(page.getByRole('alert')).toContainText('notes.pdf is not a PNG')
     await paste(page, 'shot.png', 'image/png')
     await expect(page.getByRole('img', { name: 'Attached image 1' })).toBeVisible()
+    await box.pressSequentially('See @mynot')
+    await expect(page.getByRole('option')).toHaveText(['docs/my notes.md'])
+    await box.press('Enter')
     await page.reload()
     await expect(box).toHaveValue('See @"docs/my notes.md" ')
     await expect(page.getByRole('img', { name: 'Attached image 1' })).toBeVisible()

@@ -45,10 +45,11 @@ test('the first copy shows its progress, can be stopped, and goes on from there'
   await stet.send('Go')
   expect(await progress).toMatch(/Making a private copy.* of [\d,]+ files/)
   await expect(button(page, 'Stop')).toBeHidden()
-  expect(api.requests).toEqual([])
 
-  api.reply(bash('find . -name "*.txt" | wc -l'))
-  const counted = api.reply('Counted.')
+  // The model was asked while the copy was made, and that request may still be on its way.
+  const isSecondTurn = ({ body }) => JSON.stringify(body.messages).includes('Go on')
+  api.reply(bash('find . -name "*.txt" | wc -l')).when(isSecondTurn)
+  const counted = api.reply('Counted.').when(isSecondTurn)
   await stet.send('Go on')
   expect((await counted.request).results).toMatchObject([{ text: '6000' }])
 })

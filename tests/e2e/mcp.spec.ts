@@ -15,8 +15,7 @@ test("a trusted project's server gives a slash command, and tools that ask and s
     settings: { mode: 'draft', permissions: { allow: ['mcp__demo__send'] } },
   })
   const message = page.getByRole('textbox', { name: 'Message', exact: true })
-  await message.fill('/')
-  await expect(page.getByText('No commands yet.')).toBeVisible()
+  await message.fill('/demo')
   await button(page, 'Review trust').click()
   await expect(page.getByRole('dialog')).toContainText('Run the MCP server demo')
   await button(page, 'Trust this project').click()
@@ -24,7 +23,7 @@ test("a trusted project's server gives a slash command, and tools that ask and s
   await test.step('a prompt is completed from the keyboard, and stays in the box while it lacks an argument', async () => {
     await message.click()
     await expect(page.getByRole('option')).toHaveText([/demo:review <file> \[focus\]Review a file/, /demo:greet/])
-    await page.keyboard.type('rev\n')
+    await page.keyboard.type(':rev\n')
     await expect(message).toHaveValue('/demo:review ')
     await page.keyboard.press('Enter')
     await expect(page.getByRole('alert')).toContainText('needs file')

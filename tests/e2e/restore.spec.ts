@@ -29,6 +29,7 @@ test('a rewind shows all that it will do, follows the ticks, refuses when out of
   git('commit', '--quiet', '--allow-empty', '--no-gpg-sign', '--message=Second')
   stet.write({ 'mine.txt': 'my own work\n' })
   await expect(entries).toHaveCount(2)
+  await expect(timelineOf(page)).toContainText('Second')
 
   await clickOnRow(entries.last(), /^Rewind to before/)
   await expect(dialog).toContainText('2 files will be changed, 1 deleted. 2 left alone.')

@@ -1,4 +1,4 @@
-import { type Locator, type Page } from '@playwright/test'
+import { expect, type Locator, type Page } from '@playwright/test'
 
 export const timelineOf = (page: Page) => page.getByRole('region', { name: 'Timeline' })
 
@@ -13,8 +13,12 @@ export const expectBaseline = (page: Page) =>
 
 export const fileRow = (dialog: Locator, path: string) => dialog.getByRole('row').filter({ hasText: path })
 
-/** Clicks one of the buttons that a row shows under the pointer. */
+/** Clicks one of the buttons that a row shows under the pointer. A row that comes late can move it away from there. */
 export async function clickOnRow(row: Locator, name: string | RegExp) {
-  await row.hover()
-  await row.getByRole('button', { name }).click()
+  const button = row.getByRole('button', { name })
+  await expect(async () => {
+    await row.hover()
+    await button.click({ trial: true, timeout: 2000 })
+  }).toPass({ timeout: 20_000 })
+  await button.click()
 }

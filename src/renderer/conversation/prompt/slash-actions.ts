@@ -5,6 +5,7 @@ import { useRegistry } from '../../actions/registry'
 /** The window's own actions that a message can name, with their ids. */
 export const SLASH_ACTIONS = new Map([
   ['plan', 'prompt.plan'],
+  ['changes', 'changes.open'],
   ['new', 'conversation.new'],
   ['clear', 'conversation.new'],
   ['compact', 'conversation.compact'],
