@@ -38,6 +38,8 @@ export interface DraftRun {
   kind: 'command' | 'check'
   /** It is a check, or looks like tests, a linter or a build. */
   isTest: boolean
+  /** It exited 0, as it could have after a failed test. */
+  isUntold: boolean
   /** ISO 8601. */
   time: string
   status: Ending | 'running'

@@ -8,7 +8,7 @@ const EDITS: Record<ReviewMode, string> = {
   draft: `The mode is draft: you work in a private copy of the project, under the project's own paths. Your edits and \
 your commands all act on that copy, so finish the whole task there, and format, build and test it as you go. The project \
 stays as it is until the person has reviewed the draft and applied it. Their own changes reach you when a turn starts. \
-They see which commands ran on exactly the final files, so run the tests last.`,
+They see which commands ran on exactly the final files, so run the tests last, with no ; or || after them.`,
 }
 
 const CONTAINED = `It can write only in the copy and in $TMPDIR, reaches no network, and cannot read credentials or \

@@ -46,6 +46,8 @@ export function ChangedSection({ view, file, diff, source, comments: all }: Chan
     <HunkBar name={name}>
       {choices && Object.keys(diff.hunks).length > 1 ? (
         <Checkbox
+          // These hunks are about to be replaced, and a choice among them would lose the others' ticks.
+          disabled={diff.version !== file.version}
           checked={tickOfHunk(take, diff, id)}
           onChange={(isTaken) => choices.choose(file, withHunk(take, diff, id, isTaken))}
         >

@@ -84,34 +84,36 @@ function Prompt({ question, subject }: { question: Question; subject: Subject })
     <>
       <div className={styles.choices}>
         <p className={styles.questionTitle}>{title}</p>
-        <Tooltip content={`${GRANTED[subject.kind]}, for as long as this conversation lasts`}>
-          <Button size="sm" onClick={() => allow('conversation')}>
-            Allow for this conversation
-          </Button>
-        </Tooltip>
-        {'suggestedRule' in subject && subject.suggestedRule && (
-          <>
-            <Tooltip content="Saves this rule for you, in this project alone">
-              <Button size="sm" className={styles.always} onClick={() => allow('project')}>
-                Always allow <code className="truncate">{subject.suggestedRule}</code> here
-              </Button>
-            </Tooltip>
-            <Tooltip content="Saves the same rule in your settings">
-              <Button size="sm" onClick={() => allow('everywhere')}>
-                In every project
-              </Button>
-            </Tooltip>
-          </>
+        {subject.kind === 'command' && subject.part !== undefined && (
+          <p className={styles.caution}>
+            It asks because of{' '}
+            <code>
+              <ExactText text={subject.part} />
+            </code>
+          </p>
         )}
+        <div className={styles.choices}>
+          <Tooltip content={`${GRANTED[subject.kind]}, for as long as this conversation lasts`}>
+            <Button size="sm" onClick={() => allow('conversation')}>
+              Allow for this conversation
+            </Button>
+          </Tooltip>
+          {'suggestedRule' in subject && subject.suggestedRule && (
+            <>
+              <Tooltip content="Saves this rule for you, in this project alone">
+                <Button size="sm" className={styles.always} onClick={() => allow('project')}>
+                  Always allow <code className="truncate">{subject.suggestedRule}</code> here
+                </Button>
+              </Tooltip>
+              <Tooltip content="Saves the same rule in your settings">
+                <Button size="sm" onClick={() => allow('everywhere')}>
+                  In every project
+                </Button>
+              </Tooltip>
+            </>
+          )}
+        </div>
       </div>
-      {subject.kind === 'command' && subject.part !== undefined && (
-        <p className={styles.caution}>
-          It asks because of{' '}
-          <code>
-            <ExactText text={subject.part} />
-          </code>
-        </p>
-      )}
       {subject.kind === 'command' && subject.place === 'draft' && (
         <p className={styles.caution}>
           There is no sandbox. What it writes in lent folders, such as node_modules, is written in your project.

@@ -19,10 +19,10 @@ export function sortRuns(runs: DraftRun[]): { latest: DraftRun[]; others: DraftR
 export type RunState = 'running' | 'passed' | 'failed' | 'stopped' | 'stale' | 'unsure'
 
 /** `isCompared`: the files have not changed since the core said which runs are current. */
-export function stateOf({ status, current }: DraftRun, isCompared: boolean): RunState {
+export function stateOf({ status, current, isUntold }: DraftRun, isCompared: boolean): RunState {
   if (status === 'running' || status === 'stopped') return status
   if (!current) return 'stale'
-  if (!isCompared) return 'unsure'
+  if (!isCompared || isUntold) return 'unsure'
   return status === 0 ? 'passed' : 'failed'
 }
 
@@ -30,8 +30,9 @@ export function stateOf({ status, current }: DraftRun, isCompared: boolean): Run
 export function outcomeOf(run: DraftRun, state: RunState): string {
   if (state === 'running') return 'is running'
   if (state === 'stopped') return 'was stopped'
-  const [good, bad] = run.isTest ? ['passed', 'failed'] : ['ran', 'failed']
-  const verb = run.status === 'timed-out' ? 'timed out' : run.status === 0 ? good : bad
+  if (run.isUntold) return state === 'stale' ? 'ran earlier' : 'ran, but hides whether it passed'
+  const good = run.isTest ? 'passed' : 'ran'
+  const verb = run.status === 'timed-out' ? 'timed out' : run.status === 0 ? good : 'failed'
   if (run.reportedBy) return `${verb}, says ${run.reportedBy}`
   if (state === 'unsure') return verb
   return state === 'stale' ? `${verb} earlier` : `${verb} on exactly this`

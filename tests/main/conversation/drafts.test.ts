@@ -11,6 +11,13 @@ const onLinux = describe.runIf(process.platform === 'linux')
 onLinux('a whole task', () => {
   const files = { 'a.txt': 'one\n', '.gitignore': 'deps\n', 'deps/tool.sh': 'tr a-z A-Z < a.txt > made.txt\n' }
 
+  test('tests that fail are not taken to have passed for what follows them', async () => {
+    const s = await startDrafting({ 'test.sh': 'exit 3' })
+    await s.work(write('a.txt', 'a'), bash('sh test.sh 2>&1 | tail -8'), bash('sh test.sh; echo done'))
+    await s.drafts.check(s.draft().id, 'false | cat', {})
+    expect(await s.runs()).toMatchObject([{ status: 3 }, { status: 0, isUntold: true }, { status: 1 }])
+  })
+
   test.each(['', 'bind', 'own-path'])('needs no approval and one review, with STET_SANDBOX=%s', async (sandbox) => {
     const s = await startDrafting(files, {}, sandbox)
     const tested = await s.work(

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { looksLikeATest } from '../../../src/main/review/draft/test-commands'
+import { hidesTestStatus, looksLikeATest } from '../../../src/main/review/draft/test-commands'
 
 test.each([
   'npm test',
@@ -24,3 +24,18 @@ test.each([
   'test -f a.txt',
   'cat tests/a.py | head',
 ])('%s does not', (command) => expect(looksLikeATest(command)).toBe(false))
+
+test.each([
+  ['cd web; npm test 2>&1 | tail -8', false],
+  ['(npm run lint && npm test) &> log;\n', false],
+  ['pytest -k "a; b"', false],
+  ['npm test || true', true],
+  ['npm test; echo $?', true],
+  ['npm run lint\nnpm test', true],
+  ['npm test &', true],
+  ["sh -c 'npm test | tail'", true],
+])('whether %j hides a failure: %s', (command, hides) => {
+  expect(hidesTestStatus(command, { pipesFail: true })).toBe(hides)
+})
+
+test("a guest's pipe hides a failure", () => expect(hidesTestStatus('make | tail', { pipesFail: false })).toBe(true))

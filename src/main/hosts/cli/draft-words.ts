@@ -23,8 +23,9 @@ export const noSandboxWarning = ({ cause, cure }: SandboxSupport, consequence: s
     .filter(Boolean)
     .join(' ')
 
-function describeRun({ command, status, current, whyStale, reportedBy }: DraftRun): string {
+function describeRun({ command, status, current, whyStale, reportedBy, isUntold }: DraftRun): string {
   if (typeof status !== 'number') return `    ${command}: ${status.replace('-', ' ')}`
+  if (isUntold) return `    ${command}: ran, but hides whether it passed`
   const ending = status === 0 ? 'passed' : `failed with status ${status}`
   if (reportedBy) return `    ${command}: ${ending}, says ${reportedBy}`
   return `    ${command}: ${ending}${current ? ' on exactly this' : `, but is stale. ${whyStale}`}`

@@ -5,6 +5,7 @@ import { CappedOutput } from '../../terminal/capped-output'
 import { runCommand } from '../../terminal/run-command'
 import { executeIn } from './copy-commands'
 import { keyOfStates, type Run, type Runs } from './runs'
+import { withFailingPipes } from './test-commands'
 
 const TIMEOUT_MS = 30 * 60_000
 
@@ -90,7 +91,13 @@ export class Checks {
       const fingerprint = (check.run.fingerprint = copy.fingerprint())
       this.onChange(draft)
       const { ending, output } = await executeIn(copy, this.projectRoot, async (place) => {
-        const status = await runCommand({ ...place, command, timeoutMs: TIMEOUT_MS, signal, onOutput })
+        const status = await runCommand({
+          ...place,
+          command: withFailingPipes(command),
+          timeoutMs: TIMEOUT_MS,
+          signal,
+          onOutput,
+        })
         return { ending: status, output: printed.take() }
       })
       this.runs.add(draft, { ...check.run, status: ending }, output)

@@ -3,7 +3,7 @@ import type { DraftStates, Fingerprint } from '../../drafts/types'
 import { signatureOf } from '../../history/file-state'
 import type { Database } from '../../store/store'
 import { hashSync } from '../../support/hash'
-import { looksLikeATest } from './test-commands'
+import { hidesTestStatus, looksLikeATest } from './test-commands'
 
 const MOST_RUNS = 200
 
@@ -47,7 +47,9 @@ function whyStale({ statesKey, changedFiles, reportedBy }: Run, { keptKey, propo
 
 export function viewOfRun(id: number, run: Run, present: Present, checks: string[]): DraftRun {
   const { command, kind, time, status, reportedBy } = run
-  const isTest = kind === 'check' || checks.includes(command) || looksLikeATest(command)
+  const isCheck = kind === 'check' || checks.includes(command)
+  const isTest = isCheck || looksLikeATest(command)
+  const isUntold = status === 0 && !isCheck && hidesTestStatus(command, { pipesFail: !reportedBy })
   const current = !reportedBy && run.fingerprint === present.fingerprint
   return {
     id,
@@ -56,6 +58,7 @@ export function viewOfRun(id: number, run: Run, present: Present, checks: string
     time,
     status,
     isTest,
+    isUntold,
     current,
     reportedBy,
     whyStale: current ? undefined : whyStale(run, present),

@@ -17,6 +17,23 @@ function isTesting(words: string[]): boolean {
   return false
 }
 
+/** Simple commands, with what separates them at the odd places. The `&` of `2>&1` separates nothing. */
+const piecesOf = (command: string): string[] => command.split(/(&&|\|\||\|&?|(?<![<>])&(?!>)|[;\n()])/)
+
+const isTestPiece = (piece: string): boolean => isTesting(piece.trim().split(/\s+/))
+
 /** It runs tests, a linter or a build. What it runs decides, since `tests` is as often a folder that it is given. */
-export const looksLikeATest = (command: string): boolean =>
-  command.split(/[;&|\n()]+/).some((part) => isTesting(part.trim().split(/\s+/)))
+export const looksLikeATest = (command: string): boolean => piecesOf(command).some(isTestPiece)
+
+/** Or `npm test | tail` would pass whenever `tail` does. */
+export const withFailingPipes = (command: string): string => `set -o pipefail; ${command}`
+
+/** It can exit 0 after its tests have failed, as `npm test || true` does. */
+export function hidesTestStatus(command: string, { pipesFail }: { pipesFail: boolean }): boolean {
+  const startsShell = /sh\s+-\w*c\b/.test(command)
+  const line = startsShell ? command : command.replace(/'[^']*'|"[^"]*"|\\\n/g, '')
+  const pieces = piecesOf(line.replace(/[;\s]+$/, ''))
+  const hiding = pipesFail && !startsShell ? /^(\|\||[&;\n])$/ : /^(\|.?|[&;\n])$/
+  const first = pieces.findIndex(isTestPiece)
+  return first >= 0 && pieces.slice(first).some((piece) => hiding.test(piece))
+}

@@ -1,5 +1,6 @@
 // Runs a Bash call to its end, on the project or in a copy of it.
 import type { Ending } from '../../../shared/draft'
+import { looksLikeATest, withFailingPipes } from '../../review/draft/test-commands'
 import type { ProgramPlace } from '../../support/program'
 import { AgentOutput } from '../../terminal/capped-output'
 import { streamLiveOutput } from '../../terminal/live-output'
@@ -84,11 +85,13 @@ export async function runInCopy(
   context: ToolContext,
   terminals: Pick<Terminals, 'adopt'>,
 ): Promise<ToolResult> {
-  const { folder, callId, signal, progress } = context
+  const { folder, callId, signal, progress, settings } = context
+  const isTest = looksLikeATest(input.command) || settings.current().checks.includes(input.command)
+  const command = isTest && folder.draft !== undefined ? withFailingPipes(input.command) : input.command
   const ran = await folder.runInCopy({
     ...{ command: input.command, callId, cause, signal },
     async execute(place) {
-      const executed = await execute(input, place, context, terminals)
+      const executed = await execute({ ...input, command }, place, context, terminals)
       // Its changes may now wait on a card for long.
       progress({ ending: executed.ending })
       return executed
