@@ -6,6 +6,7 @@ import { runCalls } from '../tools/run-calls'
 import type { ToolCall } from '../tools/types'
 import type { Agent } from './loop/agent'
 import { contentOf } from './loop/calls'
+import { say } from './loop/say'
 import type { UserBlock } from '../providers/model'
 import { firstLine, reminder } from './text'
 
@@ -57,8 +58,7 @@ export const mentionedPaths = (folder: WorkFolder, text: string): string[] =>
 function sayNotAttached({ view }: Agent, missed: string[]): void {
   if (missed.length === 0) return
   const more = missed.length > MOST_NAMED ? `, and ${missed.length - MOST_NAMED} more` : ''
-  const text = `Not attached: ${missed.slice(0, MOST_NAMED).join(', ')}${more}.`
-  view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
+  say(view, `Not attached: ${missed.slice(0, MOST_NAMED).join(', ')}${more}.`)
 }
 
 /** Attaches what a prompt mentions through the agent's own tools, so the deny rules hold and the file counts as read. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { createInstructionFinder } from '../agent/guidance/instruction-finder'
 import type { Agent, TranscriptWriter, UntoldNotices } from '../agent/loop/agent'
+import { say } from '../agent/loop/say'
 import type { MessageLog } from '../agent/message-log'
 import { untoldMcpNews } from '../agent/notices/mcp-tools'
 import type { McpServers } from '../mcp/servers'
@@ -21,9 +22,6 @@ import type { Workspace } from '../workspace/types'
 type OwnContext = Omit<AgentContext, 'workspace' | 'settings' | 'outputs' | 'report' | 'touched'>
 
 const MCP_START_MS = 2000
-
-const say = (view: TranscriptWriter, text: string): void =>
-  view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
 
 /** Its one list moves to the end with each change, and so stays beside the work. */
 function todoToolFor(view: TranscriptWriter): Tool {

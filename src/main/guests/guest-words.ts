@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { ContentChunk, PlanEntry } from '@agentclientprotocol/sdk'
 import type { Item } from '../../shared/conversation'
 import type { TranscriptWriter } from '../agent/loop/agent'
+import { say } from '../agent/loop/say'
 import { firstLine } from '../agent/text'
 
 const MOST_STEPS = 100
@@ -55,6 +56,6 @@ export class GuestWords {
 
   say(text: string): void {
     this.keep()
-    this.view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
+    say(this.view, text)
   }
 }

@@ -2,7 +2,7 @@
 import { lstatSync, readdirSync, realpathSync, statSync, type BigIntStats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { codeOf } from '../support/errors'
+import { codeOf, unless } from '../support/errors'
 
 export const identitySchema = z.object({
   root: z.string(),
@@ -19,14 +19,7 @@ export type Identity = z.infer<typeof identitySchema>
 const SAMPLE_SIZE = 32
 
 /** What cannot be looked at identifies nothing. */
-function ifReachable<Value>(look: () => Value): Value | undefined {
-  try {
-    return look()
-  } catch (error) {
-    if (codeOf(error)) return undefined
-    throw error
-  }
-}
+const ifReachable = <Value>(look: () => Value): Value | undefined => unless((error) => Boolean(codeOf(error)), look)
 
 const statsAt = (path: string): BigIntStats | undefined => ifReachable(() => lstatSync(path, { bigint: true }))
 const namesIn = (folder: string): string[] => ifReachable(() => readdirSync(folder)) ?? []

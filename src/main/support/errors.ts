@@ -15,3 +15,13 @@ export function codeOf(error: unknown): string | undefined {
 
 /** Nothing is at the path, or a file stands where a folder of it should be. */
 export const isMissing = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR'
+
+/** Undefined when `look` throws an error that is expected. */
+export function unless<Value>(isExpected: (error: unknown) => boolean, look: () => Value): Value | undefined {
+  try {
+    return look()
+  } catch (error) {
+    if (isExpected(error)) return undefined
+    throw error
+  }
+}

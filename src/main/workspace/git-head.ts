@@ -1,22 +1,13 @@
 import { promises, readFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { codeOf } from '../support/errors'
+import { codeOf, unless } from '../support/errors'
 import { lookUp } from './disk'
 import { isDenied } from './observe'
 import { isUncPath } from './paths'
 
-function unlessDenied<Value>(look: () => Value): Value | undefined {
-  try {
-    return look()
-  } catch (error) {
-    if (isDenied(error)) return undefined
-    throw error
-  }
-}
-
 /** Empty where there is no file that may be read. */
 export const textAt = (path: string): string =>
-  unlessDenied(() => (lookUp(path)?.isFile() ? readFileSync(path, 'utf8') : '')) ?? ''
+  unless(isDenied, () => (lookUp(path)?.isFile() ? readFileSync(path, 'utf8') : '')) ?? ''
 
 /** Follows the path that git keeps in a small file. */
 function pointedAt(folder: string, text: string): string {
@@ -27,7 +18,7 @@ function pointedAt(folder: string, text: string): string {
 /** The folder of the repository that `folder` lies in. For a worktree or a submodule, `.git` is a file that names it. */
 export function gitFolderOf(folder: string): string | undefined {
   const dotGit = join(folder, '.git')
-  const stats = unlessDenied(() => lookUp(dotGit))
+  const stats = unless(isDenied, () => lookUp(dotGit))
   if (stats) return stats.isFile() ? pointedAt(folder, textAt(dotGit).replace(/^gitdir:/, '')) : dotGit
   return dirname(folder) === folder ? undefined : gitFolderOf(dirname(folder))
 }

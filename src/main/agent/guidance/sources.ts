@@ -2,20 +2,11 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { sep } from 'node:path'
 import { denyMatcher, isAllowedByRule } from '../../permissions/path-rules'
 import type { ProjectSettings } from '../../settings/types'
-import { isMissing, UserError } from '../../support/errors'
+import { isMissing, unless, UserError } from '../../support/errors'
 import { isBinary, textViewOf } from '../../text/encoding'
 import { isUncPath, pathWithin, resolvePath } from '../../workspace/paths'
 
 const MOST_BYTES = 256 * 1024
-
-function unlessMissing<Value>(look: () => Value): Value | undefined {
-  try {
-    return look()
-  } catch (error) {
-    if (isMissing(error)) return undefined
-    throw error
-  }
-}
 
 /** The file is there, but the model may not see it. */
 export class WithheldError extends UserError {}
@@ -34,12 +25,12 @@ export class GuidanceFiles {
   }
 
   list(folder: string, { recursive = false } = {}): string[] {
-    return unlessMissing(() => readdirSync(folder, { recursive, encoding: 'utf8' }).sort()) ?? []
+    return unless(isMissing, () => readdirSync(folder, { recursive, encoding: 'utf8' }).sort()) ?? []
   }
 
   /** Undefined when there is no such file. No link or import leads past a deny rule or, unasked, out of `bounds`. */
   read(file: string, bounds: string | undefined): string | undefined {
-    const stats = isUncPath(file) ? undefined : unlessMissing(() => statSync(file, { throwIfNoEntry: false }))
+    const stats = isUncPath(file) ? undefined : unless(isMissing, () => statSync(file, { throwIfNoEntry: false }))
     if (!stats?.isFile()) return undefined
     const { absolute } = resolvePath(this.root, file)
     const denyingRule = denyMatcher(this.settings.current(), 'read')

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { UserError } from '../../support/errors'
 import { paragraphs } from '../../text/words'
 import { firstThatFit, limitPassedBy } from '../media-limits'
@@ -12,6 +11,7 @@ import { addUserMessage, startLog, tell } from './messages'
 import { performCalls, refuseCalls, toolItemOf } from './calls'
 import { compact, isNearlyFull, isTooLong } from './compaction'
 import { ReplyView, type TextItem } from './reply-view'
+import { say } from './say'
 import { sendableOf } from './sendable'
 
 /** After this many replies in a row that get nowhere, the turn fails. */
@@ -30,9 +30,6 @@ type Step =
   | { kind: 'advanced' }
   /** `problem` is what the person is told if it keeps happening. The next reply goes on with `cutOff`. */
   | { kind: 'stalled'; problem: string; cutOff?: TextItem }
-
-const say = ({ view }: Agent, text: string): void =>
-  view.put({ kind: 'status', id: randomUUID(), tone: 'info', text, canRetry: false })
 
 function keep(agent: Agent, reply: ModelReply, view: ReplyView): void {
   const content = sendableOf(reply.content)
@@ -60,7 +57,7 @@ async function makeRoomForMedia(agent: Agent): Promise<void> {
   const unseen = mediaIn(messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1))
   const fitting = firstThatFit(unseen)
   const count = fitting.length < unseen.length ? `only the first ${fitting.length} of the ${unseen.length}` : 'the'
-  say(agent, `${limit} Stet goes on from a summary, with ${count} newest.`)
+  say(agent.view, `${limit} Stet goes on from a summary, with ${count} newest.`)
   await compact(agent)
   await tell(agent, [
     reminder(`${limit} The earlier ones are gone. Here are ${count} ones that came last. ${GO_ON}`),
@@ -104,7 +101,7 @@ async function afterKept(agent: Agent, { stopReason, content }: ModelReply, view
   }
   if (stopReason === 'pause_turn') return { kind: 'stalled', problem: 'The service keeps pausing the reply.' }
   const text = view.keptReplies.map((item) => item.text).join('\n\n')
-  if (!text.trim()) say(agent, 'The model ended its turn without a word.')
+  if (!text.trim()) say(agent.view, 'The model ended its turn without a word.')
   return { kind: 'answered', text }
 }
 
@@ -118,14 +115,14 @@ async function step(agent: Agent, cutOff: TextItem | undefined): Promise<Step> {
   } catch (error) {
     // A lone prompt that is refused has to be changed by the person: a summary would only mangle it.
     if (!isTooLong(error) || agent.log.messages.length < 2) throw error
-    say(agent, `${error.message} Stet goes on from a summary.`)
+    say(agent.view, `${error.message} Stet goes on from a summary.`)
     await compactAndGoOn(agent, error.message)
     return { kind: 'stalled', problem: error.message }
   }
   const isKept = KEPT_STOP_REASONS.includes(reply.stopReason)
   if (isKept) keep(agent, reply, view)
   else view.discard()
-  for (const caveat of reply.caveats ?? []) say(agent, caveat)
+  for (const caveat of reply.caveats ?? []) say(agent.view, caveat)
   agent.account(reply)
   return isKept ? afterKept(agent, reply, view) : afterUnusable(agent, reply)
 }
