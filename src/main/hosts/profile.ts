@@ -36,7 +36,11 @@ export async function anthropicAccessOf(keys: Keys, userSettings: UserSettings):
 }
 
 export function openProfile(home: string, options: ProfileOptions = {}): Profile {
-  const { credentials = () => Promise.resolve<Credentials>({}), storages = [fileKeyStorage(home)], fetch = createFetch() } = options
+  const {
+    credentials = () => Promise.resolve<Credentials>({}),
+    storages = [fileKeyStorage(home)],
+    fetch = createFetch(),
+  } = options
   const keys = createKeys(credentials, storages)
   const providerKeys = createProviderKeys(credentials, storages)
   const userSettings = openUserSettings(home, ({ providers }) => providerKeys.withhold(providers))

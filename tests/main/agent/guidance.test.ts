@@ -62,23 +62,26 @@ test("instructions are found in Claude Code's and Codex's places, and in the fol
   ])
 })
 
-test.each([true, false])('imports are followed, but past no deny rule, and outside only with trust: %s', async (isTrusted) => {
-  const s = await startAgent(
-    {
-      'CLAUDE.md': 'See @docs/a.md, @keys.md and @../outside.md. Not `@docs/code.md`, nor @types/node.',
-      'docs/a.md': 'First rule. @b.md',
-      'docs/b.md': 'Second rule. @a.md',
-      'docs/code.md': 'Code rule.',
-      'keys.md': 'Denied rule.',
-      '../outside.md': 'Outside rule.',
-    },
-    { permissions: { allow: [], deny: ['Read(keys.md)'] } },
-  )
-  s.settings.isTrusted = () => isTrusted
-  await s.turn()
-  expect(s.told().match(/\w+(?= rule\.)/g)).toEqual(['First', 'Second', ...(isTrusted ? ['Outside'] : [])])
-  expect(s.told()).toContain('keys.md was not loaded')
-})
+test.each([true, false])(
+  'imports are followed, but past no deny rule, and outside only with trust: %s',
+  async (isTrusted) => {
+    const s = await startAgent(
+      {
+        'CLAUDE.md': 'See @docs/a.md, @keys.md and @../outside.md. Not `@docs/code.md`, nor @types/node.',
+        'docs/a.md': 'First rule. @b.md',
+        'docs/b.md': 'Second rule. @a.md',
+        'docs/code.md': 'Code rule.',
+        'keys.md': 'Denied rule.',
+        '../outside.md': 'Outside rule.',
+      },
+      { permissions: { allow: [], deny: ['Read(keys.md)'] } },
+    )
+    s.settings.isTrusted = () => isTrusted
+    await s.turn()
+    expect(s.told().match(/\w+(?= rule\.)/g)).toEqual(['First', 'Second', ...(isTrusted ? ['Outside'] : [])])
+    expect(s.told()).toContain('keys.md was not loaded')
+  },
+)
 
 test('skills are listed, loaded by name, and found beside the files that are touched', async () => {
   const s = await startAgent({

@@ -23,7 +23,10 @@ test('a tool that only declares its needs is held to the rules, and is handed re
   expect((await agent.call(copy('.env', 'b'))).refusal).toBe('denied')
   expect((await agent.call(copy('a', 'locked'))).refusal).toBe('denied')
   expect((await agent.call(copy('a', '../b'))).refusal).toBe('outside')
-  expect(await agent.call(copy('a', 'named'))).toMatchObject({ content: expect.stringContaining('Copy(named)'), isError: true })
+  expect(await agent.call(copy('a', 'named'))).toMatchObject({
+    content: expect.stringContaining('Copy(named)'),
+    isError: true,
+  })
 })
 
 test('a malformed call of any tool holds up later writes to the file that it declares', async () => {
