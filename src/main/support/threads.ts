@@ -1,5 +1,6 @@
 import { parentPort, Worker, type WorkerOptions } from 'node:worker_threads'
 import { createBirpc, type BirpcReturn } from 'birpc'
+import { waitAtMost } from './patience'
 import { forSending, receivedFromWorker, receivedInWorker } from './thread-bytes'
 
 type Jobs = Record<string, (...inputs: never[]) => unknown>
@@ -18,6 +19,16 @@ interface Started {
   worker: Worker
   rpc: BirpcReturn<Record<string, (...inputs: unknown[]) => unknown>>
   jobsUnderWay: number
+}
+
+const EXIT = 'exit this thread'
+const EXIT_PATIENCE_MS = 500
+
+/** It is asked to exit first, since Node can abort the whole process when a worker is cut off in an `fs` call. */
+async function endWorker({ worker, rpc }: Started): Promise<void> {
+  // The answer never comes: the call fails when the worker has gone.
+  await waitAtMost(EXIT_PATIENCE_MS, Promise.allSettled([rpc.$call(EXIT)]))
+  await worker.terminate()
 }
 
 /** A worker that starts at its first job, and keeps the process alive only while it has one. */
@@ -56,7 +67,7 @@ export function openThread<Api extends Jobs>(modulePath: string, options?: Worke
     async close() {
       const started = current
       current = undefined
-      await started?.worker.terminate()
+      if (started) await endWorker(started)
     },
   }
 }
@@ -81,8 +92,11 @@ export function serveThread(jobs: Jobs): void {
   const served = Object.entries(jobs).map(
     ([name, job]) => [name, async (...inputs: never[]) => forSending(await job(...receivedInWorker(inputs)))] as const,
   )
-  createBirpc(Object.fromEntries(served), {
-    post: (data) => port.postMessage(data),
-    on: (listener) => void port.on('message', listener),
-  })
+  createBirpc(
+    { ...Object.fromEntries(served), [EXIT]: () => process.exit() },
+    {
+      post: (data) => port.postMessage(data),
+      on: (listener) => void port.on('message', listener),
+    },
+  )
 }

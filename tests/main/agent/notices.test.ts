@@ -139,5 +139,5 @@ test('staged edits that are rejected are told, without blaming another hand', as
   await s.turn()
   await driveReview(s.reviews, s.reviews.cardsOf(s.id)[0].review).decide('reject', { reason: 'Not now' })
   await s.turn()
-  expect(s.told()).toMatch(/Not now[^]*a\.txt now differs[^]*-two\n\+one/)
+  expect(s.told()).toMatch(/Not now[^]*No longer as you last saw it[^]*a\.txt[^]*-two\n\+one/)
 })

@@ -54,7 +54,8 @@ test('a reply that stalls is shown as silent until an answer comes, and can be a
   const second = s.api.reply('The whole answer').held('start')
   await s.send('Go')
   await stalled.request
-  await expect(s.conversations.retry(s.id)).rejects.toThrow('nothing to try again')
+  // Too early, it does nothing.
+  await s.conversations.retry(s.id)
   await expect.poll(() => vi.advanceTimersByTime(20_000) && s.summary().activity.kind).toBe('silent')
 
   await s.conversations.retry(s.id)
