@@ -6,7 +6,8 @@ const MODES: Record<string, TestUserConfig> = {
     include: ['tests/**/*.test.ts'],
     exclude: process.platform === 'linux' ? [] : ['tests/main/sandbox/**'],
     testTimeout: 60_000,
-    maxWorkers: 2,
+    // Many tests wait on processes, so two cores have room for three.
+    maxWorkers: 3,
   },
   install: { include: ['tests/install/*.install.ts'], testTimeout: 900_000 },
   bench: {
