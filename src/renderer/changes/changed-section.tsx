@@ -2,9 +2,10 @@ import { MessageSquarePlus, Undo2 } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import type { ChangedDiff, ChangedFile } from '../../shared/changes'
 import type { Hunk } from '../../shared/diff'
-import { changedSpan, type Place } from '../diff/places'
+import { isAt, type Place } from '../diff/places'
 import { TextDiffView } from '../diff/text-diff-view'
 import type { TextSource } from '../diff/text-source'
+import { useHunkEnds } from '../diff/use-hunk-ends'
 import { HunkBar } from '../review/file/file-parts'
 import { keysFor } from '../review/keys'
 import { Button, Checkbox, IconButton, Spacer } from '../ui'
@@ -30,7 +31,7 @@ export function ChangedSection({ view, file, diff, source, comments: all }: Chan
   const { choices, cursor } = view
   const { path, text } = source
   const cellId = source.cell?.cellId
-  const hunkEnds = useMemo(() => text.hunks.map((hunk) => changedSpan(hunk).last), [text])
+  const { hunkEnds, hunkEndingAt } = useHunkEnds(text)
   const comments = useMemo(() => all.filter((comment) => comment.cellId === cellId), [all, cellId])
   const annotated = useMemo(() => [...comments, ...hunkEnds], [comments, hunkEnds])
   const isEdit = diff.change === 'modified' || diff.movedFrom !== undefined
@@ -69,15 +70,14 @@ export function ChangedSection({ view, file, diff, source, comments: all }: Chan
   )
 
   function renderBelow(place: Place): ReactNode {
-    const isHere = (other: Place): boolean => other.line === place.line && other.side === place.side
-    const index = hunkEnds.findIndex(isHere)
-    const hunk = text.hunks[index]
+    const isHere = isAt(place)
+    const ending = hunkEndingAt(place)
     return (
       <>
         {comments.filter(isHere).map((one) => (
           <Comment key={one.id} view={view} comment={one} />
         ))}
-        {hunk && hunkBar(hunk, `Hunk ${index + 1} of ${text.hunks.length}`, place)}
+        {ending && hunkBar(ending.hunk, ending.name, place)}
       </>
     )
   }

@@ -8,6 +8,11 @@ export interface Place {
 
 export const placeId = ({ side, line }: Place): string => `${side}-${line}`
 
+export const isAt =
+  (place: Place) =>
+  (other: Place): boolean =>
+    other.line === place.line && other.side === place.side
+
 /** Where the lines that a hunk adds and removes begin and end. */
 export function changedSpan(hunk: Hunk): { first: Place; last: Place } {
   const next = { old: hunk.oldStart, new: hunk.newStart }

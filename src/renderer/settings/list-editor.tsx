@@ -1,9 +1,8 @@
 import { X } from 'lucide-react'
 import { useRef, useState, type ReactNode } from 'react'
 import { ExactText } from '../commands/exact-text'
-import { Button, IconButton, messageOf, showError, TextField } from '../ui'
+import { Button, IconButton, messageOf, showError, TextField, useLeaving } from '../ui'
 import styles from './settings.module.css'
-import { useLeaving } from './use-leaving'
 
 interface Props<Item, Field extends string> {
   title: string

@@ -3,10 +3,9 @@ import { useRef, useState, type ReactNode } from 'react'
 import schema from '../../../resources/settings.schema.json'
 import type { SettingsFile } from '../../shared/settings-schema'
 import { modeNamed, REVIEW_MODES } from '../conversation/prompt/review-modes'
-import { IconButton, isComposing, messageOf, Select, showError, Switch, TextArea, TextField } from '../ui'
+import { IconButton, isComposing, messageOf, Select, showError, Switch, TextArea, TextField, useLeaving } from '../ui'
 import type { EditedFile } from './settings-store'
 import styles from './settings.module.css'
-import { useLeaving } from './use-leaving'
 
 export type ValueKey = Exclude<
   keyof typeof schema.properties,

@@ -1,7 +1,7 @@
 import { MessageSquare, Trash2 } from 'lucide-react'
-import { useEffect, useEffectEvent, type KeyboardEvent, type ReactNode } from 'react'
+import type { KeyboardEvent, ReactNode } from 'react'
 import type { LineComment } from '../../../shared/review'
-import { Badge, IconButton, TextArea } from '../../ui'
+import { Badge, IconButton, TextArea, useLeaving } from '../../ui'
 import { isPress } from '../keys'
 import { LONGEST_TEXT } from '../state/use-typed-text'
 import styles from './file.module.css'
@@ -28,8 +28,7 @@ export function CommentBox(props: CommentBoxProps): ReactNode {
   const name = `${comment.side === 'old' ? 'old line' : 'line'} ${comment.line}`
 
   // Scrolled out of the drawn lines, the field goes without a blur.
-  const onUnmount = useEffectEvent(onClose)
-  useEffect(() => () => onUnmount(), [])
+  useLeaving(onClose)
 
   function onKeyDown(event: KeyboardEvent): void {
     if (!['Enter', 'Escape', '$mod+Enter'].some((keys) => isPress(event, keys))) return

@@ -2,9 +2,10 @@ import { MessageSquarePlus, Pencil, Undo2 } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import type { Hunk } from '../../../shared/diff'
 import type { LineComment, ReviewedFile } from '../../../shared/review'
-import { changedSpan, type Place } from '../../diff/places'
+import { isAt, type Place } from '../../diff/places'
 import { TextDiffView } from '../../diff/text-diff-view'
 import type { TextSource } from '../../diff/text-source'
+import { useHunkEnds } from '../../diff/use-hunk-ends'
 import { Badge, Button, IconButton, Spacer } from '../../ui'
 import { keysFor } from '../keys'
 import { inOrder } from '../state/commands'
@@ -33,7 +34,7 @@ export function SectionReview({ review, file, source, comments: all, problems }:
   const section = { cellId, text, cell }
   const { id, cursor } = review
 
-  const hunkEnds = useMemo(() => text.hunks.map((hunk) => changedSpan(hunk).last), [text])
+  const { hunkEnds, hunkEndingAt } = useHunkEnds(text)
   const comments = useMemo(() => all.filter((comment) => comment.cellId === cellId), [all, cellId])
   const annotated = useMemo(() => [...problems, ...comments, ...hunkEnds], [problems, comments, hunkEnds])
   const struck = useMemo(() => text.hunks.filter(({ mark }) => mark === 'rejected'), [text])
@@ -78,9 +79,8 @@ export function SectionReview({ review, file, source, comments: all, problems }:
   }
 
   function renderBelow(place: Place): ReactNode {
-    const isHere = (other: Place): boolean => other.line === place.line && other.side === place.side
-    const index = hunkEnds.findIndex(isHere)
-    const hunk = text.hunks[index]
+    const isHere = isAt(place)
+    const ending = hunkEndingAt(place)
     return (
       <>
         {problems.filter(isHere).map((problem, order) => (
@@ -89,7 +89,7 @@ export function SectionReview({ review, file, source, comments: all, problems }:
         {comments.filter(isHere).map((one) => (
           <Comment key={one.id} review={review} file={file.id} comment={one} />
         ))}
-        {hunk && hunkBar(hunk, `Hunk ${index + 1} of ${text.hunks.length}`, place)}
+        {ending && hunkBar(ending.hunk, ending.name, place)}
       </>
     )
   }

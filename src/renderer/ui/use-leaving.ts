@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from 'react'
 
-/** Runs when a field goes: the dialog is closed, or shows another section or file. React sends no blur then. */
+/** Runs when a field goes from the page, as when its dialog is closed. React sends no blur then. */
 export function useLeaving(onLeave: () => void): void {
   const leave = useEffectEvent(onLeave)
   useEffect(() => () => leave(), [])
