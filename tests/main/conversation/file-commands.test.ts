@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { fileCommands } from '../../../src/main/conversation/file-commands'
 import { createSlashCommands } from '../../../src/main/conversation/slash-commands'
@@ -44,4 +46,15 @@ test.each([
 test('a command whose front matter is broken says so', async () => {
   const slash = slashIn({ '.claude/commands/a.md': '---\nname: [a,\n  b\n---\nText' })
   await expect(slash.expand('/a')).rejects.toThrow(/a\.md cannot be used.*YAML/)
+})
+
+test('a folder of commands that cannot be listed says so, and hides no other', async () => {
+  const { root, home } = scratch({ '.claude/skills/ship/SKILL.md': 'Ship it.' })
+  symlinkSync('commands', join(root, '.claude/commands'))
+  const slash = createSlashCommands([fileCommands(root, home, fixedSettings({}))])
+  expect(await slash.list()).toMatchObject([
+    { name: '.claude/commands', description: expect.stringMatching(/cannot be used.*ELOOP/) },
+    { name: 'ship' },
+  ])
+  expect((await slash.expand('/ship'))?.text).toContain('Ship it.')
 })

@@ -30,6 +30,11 @@ export interface PromptFile {
   problem?: string
 }
 
+function unusable(files: GuidanceFiles, path: string, name: string, error: unknown): PromptFile {
+  const problem = `${files.nameOf(path)} cannot be used. ${messageOf(error)}`
+  return { name, description: problem, usage: '', body: '', problem }
+}
+
 async function readPromptFile(
   files: GuidanceFiles,
   file: string,
@@ -49,31 +54,36 @@ async function readPromptFile(
       directory,
     }
   } catch (error) {
-    if (error instanceof WithheldError) return undefined
-    const problem = `${files.nameOf(file)} cannot be used. ${messageOf(error)}`
-    return { name: ownName, description: problem, usage: '', body: '', problem }
+    return error instanceof WithheldError ? undefined : unusable(files, file, ownName, error)
   }
 }
 
 /** Of two with one name, the later place's counts, and in one place a skill. */
 export async function promptFilesIn(files: GuidanceFiles, places: Place[]): Promise<PromptFile[]> {
+  type Found = Promise<PromptFile | undefined>[]
+  const commandsIn = (parent: string, bounds?: string): Found =>
+    files
+      .list(parent, { recursive: true })
+      .filter((path) => path.endsWith('.md'))
+      .map((path) => {
+        const name = path.slice(0, -'.md'.length).replace(/[\\/]/g, ':')
+        return readPromptFile(files, join(parent, path), { name, bounds })
+      })
+  const skillsIn = (parent: string, bounds?: string): Found =>
+    files.list(parent).map((directory) => readPromptFile(files, join(parent, directory, 'SKILL.md'), { bounds }))
+
+  /** A folder that cannot be listed says so, and hides no other. */
+  function attempt(find: typeof skillsIn, parent: string, bounds?: string): Found {
+    try {
+      return find(parent, bounds)
+    } catch (error) {
+      return [Promise.resolve(unusable(files, parent, files.nameOf(parent), error))]
+    }
+  }
+
   const found = places.flatMap(({ folder, commands, skills, bounds }) => [
-    ...commands.flatMap((parent) =>
-      files
-        .list(join(folder, parent), { recursive: true })
-        .filter((path) => path.endsWith('.md'))
-        .map((path) => {
-          const name = path.slice(0, -'.md'.length).replace(/[\\/]/g, ':')
-          return readPromptFile(files, join(folder, parent, path), { name, bounds })
-        }),
-    ),
-    ...skills
-      .toReversed()
-      .flatMap((parent) =>
-        files
-          .list(join(folder, parent))
-          .map((directory) => readPromptFile(files, join(folder, parent, directory, 'SKILL.md'), { bounds })),
-      ),
+    ...commands.flatMap((parent) => attempt(commandsIn, join(folder, parent), bounds)),
+    ...skills.toReversed().flatMap((parent) => attempt(skillsIn, join(folder, parent), bounds)),
   ])
   const named = (await Promise.all(found)).flatMap((file) =>
     file ? { ...file, name: file.name.replace(/\s+/g, '_') } : [],
