@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import type { Settings } from '../../shared/settings-schema'
 import type { GitSummary } from '../git/summary'
 import { allowRulesFor, isBare } from '../permissions/rules'
+import { repositoryOf } from './guidance/places'
 import type { StandingFact } from './notices/standing-facts'
 import { cappedList } from './text'
 
@@ -62,8 +63,7 @@ export type Role = 'main' | 'sub-agent'
 
 const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' }
 
-const isInRepository = (folder: string): boolean =>
-  existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)))
+const isInRepository = (root: string): boolean => existsSync(join(repositoryOf(root), '.git'))
 
 const folderLine = (root: string): string => `Project folder: ${root}\n`
 

@@ -4,11 +4,11 @@ import { resolve } from 'node:path'
 import { UserError } from '../support/errors'
 import { openRepository, readConfig } from './repository'
 import { fieldsOf, lineOf } from './run-git'
+import { MODES } from './status'
 
 /** A folder that came from elsewhere with its `.git` can name programs with these, which looking would run. */
 const NAMES_A_PROGRAM =
   /^(core\.(fsmonitor|pager|worktree)|pager\.|filter\.|gpg\.|diff\.(external|.*\.(command|textconv))|merge\..*\.driver|extensions\.partialclone|remote\..*\.promisor|log\.(showsignature|diffmerges))/
-const SUBMODULE_MODE = '160000'
 
 /** `isHidden` is given for a command that shows contents, which must then not be those of a denied file. */
 export async function mayRunGitUnasked(
@@ -32,7 +32,7 @@ export async function mayRunGitUnasked(
       config.some(({ scope, key }) => ['local', 'worktree'].includes(scope) && NAMES_A_PROGRAM.test(key)) ||
       existsSync(resolve(root, hook)) ||
       // Each has a configuration of its own.
-      index.some((line) => line.startsWith(SUBMODULE_MODE))
+      index.some((line) => line.startsWith(MODES.submodule))
     return isTrusted || !namesPrograms
   } catch (error) {
     if (error instanceof UserError) return false
