@@ -69,7 +69,10 @@ export async function partsOfChanges(
     return { file, take: merged.equals(sides.present.bytes) ? 'all' : merged }
   }
   const parts: Part[] = []
-  for (const file of files) parts.push(...[await partOf(file)].filter((part) => part !== undefined))
+  for (const file of files) {
+    const part = await partOf(file)
+    if (part) parts.push(part)
+  }
   if (parts.length === 0) throw new UserError('The draft changed nothing that git would commit.')
   return parts
 }

@@ -116,8 +116,9 @@ export function itemOf(id: string, facts: CallFacts, root: string): ToolItem {
   const shorten = <Value>(value: Value): Value =>
     mapStrings(value, (text) => cutMiddle(text, INPUT_CHARACTERS)) as Value
   const ending = name === 'Bash' && isFinished(facts) ? exitStatusOf(facts) : undefined
+  const shown = textOf(facts)
   // Claude Code shows a command's description until there is output, and leaves it there if none comes.
-  const text = name === 'Bash' && textOf(facts) === summary.aside ? '' : textOf(facts)
+  const text = name === 'Bash' && shown === summary.aside ? '' : shown
   const hasFailed = facts.status === 'failed' || Boolean(ending)
   return {
     ...{ kind: 'tool', id, name, input: shorten(given), summary: shorten(summary), ending },

@@ -54,7 +54,7 @@ export async function runCalls(
 
   async function runUnlessSkipped({ id, input: sent }: ToolCall, tool: Tool): Promise<ToolResult> {
     const { parsed: input, usable, unknownFields } = takeInput(tool.input, sent)
-    const needs = await tool.needs(usable, root)
+    const needs = tool.needs(usable, root)
     const skipped = skipper.reasonToSkip(tool.kind, needs)
     if (skipped !== undefined) return failure(skipped)
     const callContext: ToolContext = {

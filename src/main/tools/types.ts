@@ -122,7 +122,7 @@ export interface Tool<Input = unknown, Key extends string = string> extends Desc
   /** What the model is told of in this tool's place when a log starts, given the tool's own declaration. */
   declare?(own: Declaration): Declaration[]
   /** Also asked of an input that is not valid, since a malformed write holds up later writes to its file. */
-  needs(input: Partial<Input>, root: string): Needs<Key> | Promise<Needs<Key>>
+  needs(input: Partial<Input>, root: string): Needs<Key>
   /** Throws for what is wrong with the input alone. It comes before any path is looked at, and before any question. */
   checkInput?(input: Input, context: ToolContext): void | Promise<void>
   run(input: Input, context: ToolContext, paths: Record<Key, AllowedPath>): Promise<ToolResult>
