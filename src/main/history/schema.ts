@@ -1,4 +1,4 @@
-/** History's tables. docs/storage.md explains them. */
+/** History's tables. docs/contributing/storage.md explains them. */
 export const SCHEMA = `
 CREATE TABLE IF NOT EXISTS contents (
   id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB, chunks TEXT
