@@ -1,10 +1,9 @@
-import { closeSync, constants, openSync } from 'node:fs'
-import { chmod, stat } from 'node:fs/promises'
+import { closeSync, constants, openSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import type { IPty } from 'node-pty'
 import type { TerminalSize } from '../../shared/terminal'
-import { isMissing } from '../support/errors'
+import { UserError } from '../support/errors'
 import { onDisk } from '../support/on-disk'
 import { endProcessTree, signalProcess } from '../support/process-tree'
 import { launchPlainly } from '../support/program'
@@ -27,16 +26,14 @@ export interface Pty {
   end(): Promise<void>
 }
 
-/** node-pty publishes its macOS helper without the run bit, and cannot start a program until it has one. */
-async function makeSpawnHelperExecutable(): Promise<void> {
+/** Installing Stet gives node-pty's macOS helper its run bit, unless npm was told to run no scripts. */
+function assertHelperRuns(): void {
   const manifest = createRequire(import.meta.url).resolve('node-pty/package.json')
-  const folder = onDisk(join(manifest, '..'))
-  const helper = join(folder, 'prebuilds', `darwin-${process.arch}`, 'spawn-helper')
-  try {
-    if (((await stat(helper)).mode & 0o100) === 0) await chmod(helper, 0o755)
-  } catch (error) {
-    // A build from source has its own helper, and no prebuilt one.
-    if (!isMissing(error)) throw error
+  const helper = onDisk(join(manifest, '../prebuilds', `darwin-${process.arch}`, 'spawn-helper'))
+  // A build from source has its own helper, and no prebuilt one.
+  const stats = statSync(helper, { throwIfNoEntry: false })
+  if (stats && (stats.mode & 0o111) === 0) {
+    throw new UserError(`No terminal can start, since its helper may not be run. Run: sudo chmod +x "${helper}"`)
   }
 }
 
@@ -95,7 +92,7 @@ function wrap(pty: IPty, names: string[]): Pty {
 export async function openPty(wanted: Launch, cwd: string, size: TerminalSize): Promise<Pty> {
   const { title, file, args, env, ownEnv, opened, launch = launchPlainly } = wanted
   const { spawn } = await import('node-pty')
-  if (process.platform === 'darwin') await makeSpawnHelperExecutable()
+  if (process.platform === 'darwin') assertHelperRuns()
   const program = await launch({ file, args, cwd, env, ownEnv, opened })
   const pty = spawn(program.file, program.args, { name: 'xterm-256color', cwd: program.cwd, env: program.env, ...size })
   pty.onExit(endWithStet(pty.pid))
