@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { command } from './command'
+import type { Diagnostics } from './doctor'
 
 export interface ProjectInfo {
   root: string
@@ -11,6 +12,8 @@ export interface ProjectInfo {
 export interface KeyStatus {
   /** Where the key in use comes from, or null when there is none. */
   source: 'environment' | 'secret-store' | 'file' | null
+  /** The file that holds it, unless it comes from the environment. */
+  path?: string
   /** Where a key that the person enters would be kept. */
   savesTo: 'secret-store' | 'file'
   /** Something to tell the person, such as that the system has no secret store. */
@@ -34,6 +37,7 @@ export const DEMO_PROMPTS = { draft: 'Fix the failing tests.', edit: 'Raise the 
 
 export const appCommands = {
   'app.state': command<AppState>()(z.object({})),
+  /** On the desktop it gets a window of its own, unless this one shows no project, or the demo. */
   'app.openProject': command()(z.object({ path: z.string().min(1) })),
   /** Shows the system's folder picker and opens the choice. Desktop only. */
   'app.chooseProject': command()(z.object({})),
@@ -44,6 +48,10 @@ export const appCommands = {
   'app.forgetProject': command()(z.object({ root: z.string() })),
   'app.saveKey': command()(z.object({ key: z.string().trim().min(1).max(1000) })),
   'app.removeKey': command()(z.object({})),
+  /** Brings the window to the front, which a page in Electron cannot do itself. */
+  'app.raise': command()(z.object({})),
+  /** Tries what Stet needs, which takes a few seconds. */
+  'app.diagnostics': command<Diagnostics>()(z.object({})),
   /** Logs an error that was thrown in the window. */
   'app.logError': command()(z.object({ name: z.string().max(100), stack: z.string().max(100_000) })),
   /** What the window remembers between runs: pane sizes, view choices, unsent prompts. */

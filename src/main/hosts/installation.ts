@@ -1,3 +1,4 @@
+import { release } from 'node:os'
 import { join } from 'node:path'
 import manifest from '../../../package.json'
 import { onDisk } from '../support/on-disk'
@@ -9,7 +10,15 @@ const root = join(__dirname, '../..')
 export const installation = {
   version: manifest.version,
   root,
+  /** It came from an installer, and this process is the app's own program. */
+  isPackaged: root.endsWith('app.asar'),
   resources: onDisk(join(root, 'resources')),
   renderer: join(root, 'out/renderer'),
   preload: join(root, 'out/preload/index.cjs'),
+}
+
+export function describeSystem(): string {
+  const { node, electron } = process.versions
+  const runtime = electron ? `Electron ${electron}` : `Node.js ${node}`
+  return `${process.platform} ${release()} ${process.arch}, with ${runtime}`
 }

@@ -6,11 +6,16 @@ import { messageOf, UserError } from '../support/errors'
 import { readOptional } from '../support/read-optional'
 import type { Credentials } from './credentials'
 
+interface StoredKey {
+  key: string
+  path: string
+}
+
 /** A place where the keys that the person entered are kept, each in a slot of its own. */
 export interface KeyStorage {
   kind: KeyStatus['savesTo']
   warning?: string
-  read(slot: string): Promise<string | undefined> | string | undefined
+  read(slot: string): Promise<StoredKey | undefined> | StoredKey | undefined
   write(slot: string, key: string): Promise<void> | void
   remove(slot: string): void
 }
@@ -18,12 +23,16 @@ export interface KeyStorage {
 export type KeyStorages = [KeyStorage, ...KeyStorage[]]
 
 export interface Keys {
+  slot: string
   /** With a key or with a token, never both. */
   current(): Promise<Credentials>
   status(): Promise<KeyStatus>
   save(key: string): Promise<void>
   remove(): void
 }
+
+/** Where the desktop app keeps a key that the system's secret store protects. */
+export const encryptedKeyPath = (home: string, slot: string): string => join(home, `${slot}.encrypted`)
 
 export function fileKeyStorage(home: string): KeyStorage {
   return {
@@ -35,7 +44,8 @@ export function fileKeyStorage(home: string): KeyStorage {
       if (process.platform !== 'win32' && (statSync(path).mode & 0o077) !== 0) {
         throw new UserError(`Other users can read ${path}, so Stet does not use the key in it. Run chmod 600 on it.`)
       }
-      return bytes.toString().trim() || undefined
+      const key = bytes.toString().trim()
+      return key ? { key, path } : undefined
     },
     write: (slot, key) => writePrivately(join(home, slot), `${key}\n`),
     remove: (slot) => rmSync(join(home, slot), { force: true }),
@@ -55,21 +65,23 @@ export function createKeys(environment: () => Promise<Credentials>, storages: Ke
   const [preferred] = storages
   let isEnvironmentReplaced = false
 
-  async function find(): Promise<Credentials & Pick<KeyStatus, 'source'>> {
+  async function find(): Promise<Credentials & Pick<KeyStatus, 'source' | 'path'>> {
     const { key, token, headers } = await environment()
     if (key && !isEnvironmentReplaced) return { key, headers, source: 'environment' }
     for (const storage of storages) {
       const stored = await storage.read(slot)
-      if (stored) return { key: stored, headers, source: storage.kind }
+      if (stored) return { ...stored, headers, source: storage.kind }
     }
     return { token, headers, source: token ? 'environment' : null }
   }
 
   return {
+    slot,
     current: find,
     async status() {
       try {
-        return { source: (await find()).source, savesTo: preferred.kind, warning: preferred.warning }
+        const { source, path } = await find()
+        return { source, path, savesTo: preferred.kind, warning: preferred.warning }
       } catch (error) {
         return { source: null, savesTo: preferred.kind, warning: messageOf(error) }
       }

@@ -25,6 +25,9 @@ export interface Session extends Bridge {
   /** Like `open`, but a failure is shown on the first screen. */
   openAtStart(folder: string): Promise<void>
   root(): string | undefined
+  isDemo(): boolean
+  /** Tells the window of what other windows have changed, such as a key or the recent projects. */
+  announce(): Promise<void>
   /** The agent is in the middle of a turn. */
   isWorking(): boolean
   report: Report
@@ -35,9 +38,12 @@ interface Options {
   profile: Profile
   host: AppState['host']
   chooseFolder?: () => Promise<string | undefined>
+  raise?: () => void
+  /** Takes the folders that the person opens here, where a host has more windows to show them in. */
+  place?: (folder: string) => Promise<void>
 }
 
-export function createSession({ profile, host, chooseFolder }: Options): Session {
+export function createSession({ profile, host, chooseFolder, raise, place }: Options): Session {
   const events = new Listeners<CoreEvent>()
   const publish = events.emit
   const report: Report = (doing, error) => {
@@ -113,7 +119,9 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
     keys: profile.keys,
     log: profile.log,
     chooseFolder,
-    open,
+    raise,
+    diagnostics: async () => (await import('./doctor/doctor')).examine({ profile, host, root: shown?.project.root }),
+    open: place ?? open,
     openDemo: () => oneAtATime(async () => show({ project: await openDemo(common), isDemo: true })),
     closeProject: () => oneAtATime(() => show(undefined)),
   })
@@ -140,6 +148,8 @@ export function createSession({ profile, host, chooseFolder }: Options): Session
         return announce()
       }),
     root: () => shown?.project.root,
+    isDemo: () => shown?.isDemo ?? false,
+    announce,
     isWorking: () => shown?.project.conversations.list().some(({ activity }) => activity.kind !== 'idle') ?? false,
     report,
     close: () =>

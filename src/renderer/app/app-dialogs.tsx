@@ -3,6 +3,7 @@ import { useAction, type Action } from '../actions'
 import { Palette } from '../actions/palette'
 import { ShortcutSheet } from '../actions/shortcut-sheet'
 import { selectConversation, useSummaries } from '../conversation/conversations'
+import { DoctorDialog } from '../doctor/doctor-dialog'
 import { Dialog } from '../ui'
 import { FolderForm } from '../welcome/folder-form'
 import { useAppState } from './app-state'
@@ -36,7 +37,7 @@ function PaletteWithPlaces({ onClose }: { onClose: () => void }): ReactNode {
 /** The dialogs that work with or without a project, and the actions that open them. */
 export function AppDialogs(): ReactNode {
   const { host } = useAppState()
-  const [open, setOpen] = useState<'palette' | 'shortcuts' | 'folder'>()
+  const [open, setOpen] = useState<'palette' | 'shortcuts' | 'folder' | 'doctor'>()
   const close = (): void => setOpen(undefined)
 
   useAction({
@@ -60,12 +61,20 @@ export function AppDialogs(): ReactNode {
     keys: '$mod+O',
     run: () => (host === 'desktop' ? chooseProject() : setOpen('folder')),
   })
+  useAction({
+    id: 'doctor.open',
+    title: 'Check this machine, and copy diagnostics…',
+    group: 'Help',
+    run: () => setOpen('doctor'),
+  })
 
   switch (open) {
     case 'palette':
       return <PaletteWithPlaces onClose={close} />
     case 'shortcuts':
       return <ShortcutSheet onClose={close} />
+    case 'doctor':
+      return <DoctorDialog onClose={close} />
     case 'folder':
       return (
         <Dialog className={styles.folder} title="Open a folder" onClose={close}>

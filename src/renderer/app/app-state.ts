@@ -17,6 +17,8 @@ export async function loadAppState(): Promise<void> {
 
 export const isDemoOpen = (): boolean => useStore.getState().state?.project?.isDemo ?? false
 
+export const isOnDesktop = (): boolean => useStore.getState().state?.host === 'desktop'
+
 export function useAppState(): AppState {
   const { state } = useStore()
   if (!state) throw new Error('The window was drawn before the state of the app was loaded.')

@@ -2,6 +2,7 @@ import { useEffect } from 'react'
 import type { ProjectInfo } from '../../shared/app'
 import type { ConversationSummary } from '../../shared/conversation'
 import { selectConversation, useConversations, useCurrentSummary, useSummaries } from '../conversation/conversations'
+import { call } from '../core'
 import { showError, useCoreEvent } from '../ui'
 
 const mayNotify = (): boolean => 'Notification' in window && Notification.permission === 'granted'
@@ -26,6 +27,7 @@ function notify(id: string, projectName: string): void {
   const notification = new Notification(`A decision waits in ${projectName}`, { body: summary.title, tag: id })
   notification.addEventListener('click', () => {
     window.focus()
+    call('app.raise', {}).catch(showError)
     selectConversation(id)
   })
   window.addEventListener('focus', () => notification.close(), { once: true })

@@ -5,7 +5,7 @@ import { call } from '../core'
 import { isBusy, useTerminals } from '../terminal/store'
 import { Button, Dialog } from '../ui'
 import styles from './app-dialogs.module.css'
-import { isDemoOpen } from './app-state'
+import { isDemoOpen, isOnDesktop } from './app-state'
 
 interface Question {
   running: string[]
@@ -33,9 +33,13 @@ async function leaveBy(leave: () => Promise<void>): Promise<boolean> {
   return leaves
 }
 
+/** On the desktop another project gets another window, and nothing is left. */
+const openBy = (open: () => Promise<void>): Promise<boolean> =>
+  isOnDesktop() ? open().then(() => true) : leaveBy(open)
+
 /** Each answers false when the person chose to stay. */
-export const openProject = (path: string): Promise<boolean> => leaveBy(() => call('app.openProject', { path }))
-export const chooseProject = (): Promise<boolean> => leaveBy(() => call('app.chooseProject', {}))
+export const openProject = (path: string): Promise<boolean> => openBy(() => call('app.openProject', { path }))
+export const chooseProject = (): Promise<boolean> => openBy(() => call('app.chooseProject', {}))
 export const closeProject = (): Promise<boolean> => leaveBy(() => call('app.closeProject', {}))
 
 export function LeaveProjectDialog(): ReactNode {

@@ -11,6 +11,7 @@ import {
   PanelRight,
   Plus,
   Settings,
+  Stethoscope,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ProjectInfo } from '../../shared/app'
@@ -56,6 +57,9 @@ function ProjectMenu({ project }: { project: ProjectInfo }): ReactNode {
       </MenuItem>
       <MenuItem icon={Keyboard} keys="$mod+Slash" onSelect={() => runAction('shortcuts.open')}>
         Keyboard shortcuts
+      </MenuItem>
+      <MenuItem icon={Stethoscope} onSelect={() => runAction('doctor.open')}>
+        Check this machine…
       </MenuItem>
       <MenuSeparator />
       <MenuItem icon={LogOut} onSelect={() => runAction('project.close')}>

@@ -3,7 +3,10 @@ import type { ReactNode } from 'react'
 import type { KeyStatus } from '../../shared/app'
 import { Button, Callout, TextField } from '../ui'
 
-const PLACES = { 'secret-store': "the system's secret store", file: 'a file that only you can read' }
+const PLACES = {
+  'secret-store': "a file that the system's secret store encrypts",
+  file: 'a file that only you can read',
+}
 
 interface Props {
   value: string
@@ -17,7 +20,7 @@ interface Props {
 }
 
 export function KeyField({ value, status, variable, isOptional, autoFocus, onChange, onRemove }: Props): ReactNode {
-  const { source, savesTo, warning } = status
+  const { source, path, savesTo, warning } = status
   const remove = (
     <Button size="sm" onClick={onRemove}>
       Remove the key
@@ -41,7 +44,11 @@ export function KeyField({ value, status, variable, isOptional, autoFocus, onCha
         hint={source === 'environment' ? fromEnvironment : kept}
         onChange={({ target }) => onChange(target.value)}
       />
-      {source && source !== 'environment' && <Callout action={remove}>A key is saved in {PLACES[source]}.</Callout>}
+      {source && source !== 'environment' && (
+        <Callout action={remove}>
+          A key is saved in {PLACES[source]}: <code>{path}</code>
+        </Callout>
+      )}
       {warning && <Callout tone="warning">{warning}</Callout>}
     </>
   )

@@ -1,4 +1,4 @@
-import { BadgeCheck, Eye, FilePen, FolderOpen, Play, Plus, Settings, X } from 'lucide-react'
+import { BadgeCheck, Eye, FilePen, FolderOpen, Play, Plus, Settings, Stethoscope, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runAction } from '../actions'
 import { useAppState } from '../app/app-state'
@@ -159,6 +159,7 @@ export function Welcome(): ReactNode {
       </div>
       <div className={styles.corner}>
         Stet {version}
+        <IconButton icon={Stethoscope} label="Check this machine" onClick={() => runAction('doctor.open')} />
         <IconButton icon={Settings} label="Settings" keys="$mod+Comma" onClick={() => runAction('settings.open')} />
       </div>
     </main>

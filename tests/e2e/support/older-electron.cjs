@@ -9,3 +9,11 @@ AbortSignal.any ??= (signals) => {
   }
   return controller.signal
 }
+// It has only the earlier form of the secret store.
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- Electron loads this file as CommonJS.
+const { safeStorage } = require('electron')
+safeStorage.encryptStringAsync ??= async (text) => safeStorage.encryptString(text)
+safeStorage.decryptStringAsync ??= async (bytes) => ({
+  result: safeStorage.decryptString(bytes),
+  shouldReEncrypt: false,
+})

@@ -1,12 +1,12 @@
-import { chmodSync, existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { chmodSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { parseInvocation } from '../../../src/main/hosts/cli/arguments'
 import { damageMarkOf } from '../../../src/main/store/database'
 import { openStore } from '../../../src/main/store/store'
 import { writeFiles } from '../../support/scratch'
 import { call } from '../../support/scripted-api'
-import { serveStet, spawnStet } from '../../support/stet-process'
+import { spawnStet } from '../../support/stet-process'
 import { eventsOf, setUp } from './cli/harness'
 
 const isWindows = process.platform === 'win32'
@@ -213,18 +213,4 @@ describe('the key', () => {
     chmodSync(join(home, 'api-key'), 0o600)
     expect(await run()).toMatchObject({ status: 0, stdout: 'Done.\n' })
   })
-})
-
-test.each([
-  ['is missing', {}, 'ENOENT'],
-  ...(isWindows ? [] : [['fails', { electron: '#!/bin/sh\necho "no libgtk" >&2\nexit 127\n' }, 'no libgtk'] as const]),
-])('where Electron %s, stet says why and serves the web host', async (_how, files, reason) => {
-  const { home, options } = await setUp()
-  writeFiles(home, files)
-  if (existsSync(join(home, 'electron'))) chmodSync(join(home, 'electron'), 0o755)
-  const server = await serveStet(['.'], options({ DISPLAY: ':99', ELECTRON_OVERRIDE_DIST_PATH: home }))
-  onTestFinished(() => void server.stop())
-  expect(server.printed.stdout).toContain(reason)
-  expect((await fetch(server.url)).status).toBe(200)
-  await server.stop()
 })

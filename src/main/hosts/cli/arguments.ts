@@ -22,6 +22,7 @@ export const USAGE = `Stet: a coding agent whose every change you can review and
   stet rewind ID [--file PATH]... [--dry-run]  put files back to just before entry ID
       --force                    go on without what was pruned, and discard named files that are not stored
   stet undo ID... [--dry-run]                  reverse just those entries
+  stet doctor [--json]                         say what works on this machine, and how to mend the rest
 
   stet draft run [--draft ID] [--network] -- PROGRAM [ARG]...  run a program in a new or given draft
   stet draft list [--json]                                     list the drafts that hold a change
@@ -73,6 +74,7 @@ export type Invocation =
   | { command: 'help' }
   | { command: 'version' }
   | { command: 'open'; folder?: string }
+  | { command: 'doctor'; folder?: string; json: boolean }
   | { command: 'serve'; folder?: string; port: number }
   | ({ command: 'run'; folder: string } & RunRequest)
   | { command: 'history'; folder: string; file?: string; json: boolean }
@@ -113,6 +115,7 @@ const SUBCOMMANDS = {
   history: { options: ['json'], words: 1 },
   rewind: { options: ['file', 'dry-run', 'force'], words: 1 },
   undo: { options: ['dry-run'], words: Infinity },
+  doctor: { options: ['json'], words: 0 },
   'draft run': { options: ['draft', 'network'], words: Infinity },
   'draft list': { options: ['json'], words: 0 },
   'draft diff': { options: [], words: 1 },
@@ -210,6 +213,8 @@ export function parseInvocation(args: string[]): Invocation {
   switch (command) {
     case 'open':
       return { command, folder: word ?? values.project }
+    case 'doctor':
+      return { command, folder: values.project, json }
     case 'serve':
       return {
         command,

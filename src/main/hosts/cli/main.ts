@@ -1,8 +1,10 @@
 import { ensureHome } from '../../settings/home'
-import { codeOf, messageOf, UserError, type Report } from '../../support/errors'
+import { messageOf, UserError, type Report } from '../../support/errors'
 import { takeCredentials, type Credentials } from '../credentials'
 import { describeFailure, logPathOf } from '../error-log'
 import { installation } from '../installation'
+import { obstacleOn } from '../machine'
+import { outliveReaders } from '../process-events'
 import { openProfile, type Profile } from '../profile'
 import type { ProjectOptions } from '../project-files'
 import { resolveProjectFolder } from '../project-folder'
@@ -16,8 +18,10 @@ async function openApp(profile: Profile, typed: string | undefined, credentials:
   const folder = typed === undefined ? undefined : await resolveProjectFolder(typed, profile.home)
   const { launchDesktop } = await import('./launch-desktop')
   const launch = await launchDesktop(folder, { ...credentials, variables: profile.providerKeys.withheld() })
-  if (launch.started) return launch.status
-  process.stdout.write(`The desktop app cannot start: ${launch.reason}\nStet runs in your browser instead.\n\n`)
+  if ('status' in launch) return launch.status
+  const { cause, cure } = launch.failure
+  const lines = [`The desktop app cannot start. ${cause}`, cure, 'Until then, Stet runs in your browser.']
+  process.stdout.write(`${lines.filter(Boolean).join('\n')}\n\n`)
   const { serve } = await import('../web/serve')
   await serve(profile, { folder, port: 0 })
   return 0
@@ -49,6 +53,9 @@ async function useHistory(
 
 /** Each command loads only its own code, which keeps the start short. */
 async function perform(invocation: ProjectInvocation, profile: Profile, credentials: Credentials): Promise<number> {
+  if (invocation.command === 'doctor') return (await import('./doctor-command')).runDoctor(profile, invocation)
+  const obstacle = obstacleOn(process)
+  if (obstacle) throw new UserError(`${obstacle.cause} ${obstacle.cure}`)
   if (invocation.command === 'open') return openApp(profile, invocation.folder, credentials)
   if (invocation.command === 'serve') {
     await (await import('../web/serve')).serve(profile, invocation)
@@ -104,11 +111,7 @@ async function main(): Promise<number> {
   }
 }
 
-// A reader such as `head` may close the pipe early, and a terminal may go. The work under way still has to finish.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error) => {
-    if (codeOf(error) !== 'EPIPE' && codeOf(error) !== 'EIO') throw error
-  })
-}
-
+// An installer's command runs Electron as Node. An editor that inherited this would not open.
+delete process.env.ELECTRON_RUN_AS_NODE
+outliveReaders()
 void main().then((status) => (process.exitCode = status))

@@ -1,16 +1,13 @@
-import { BrowserWindow, Menu, type ContextMenuParams, type MenuItemConstructorOptions } from 'electron'
+import { app, Menu, type BrowserWindow, type ContextMenuParams, type MenuItemConstructorOptions } from 'electron'
 import type { CoreEvent } from '../../../shared/contract'
 import { EVENT_CHANNEL } from '../../../shared/ipc'
+import type { Report } from '../../support/errors'
+import type { Profile } from '../profile'
+import { copyDiagnostics, installCommand, showLog } from './menu-tasks'
+import type { Windows } from './windows'
 
 const isMac = process.platform === 'darwin'
 const separator = { type: 'separator' } as const
-
-/** The page handles the keys itself, since only it knows when they belong to the terminal. */
-function action(label: string, id: string, accelerator?: string): MenuItemConstructorOptions {
-  const event: CoreEvent = { type: 'app.action', id }
-  const click = (): void => BrowserWindow.getFocusedWindow()?.webContents.send(EVENT_CHANNEL, event)
-  return { id, label, accelerator, registerAccelerator: false, click }
-}
 
 /** Outside macOS these roles' keys, such as Ctrl+W and Ctrl+R, are a shell's. */
 const role = (name: MenuItemConstructorOptions['role']): MenuItemConstructorOptions => ({
@@ -18,7 +15,23 @@ const role = (name: MenuItemConstructorOptions['role']): MenuItemConstructorOpti
   registerAccelerator: isMac,
 })
 
-export function installMenu({ newWindow, showLog }: { newWindow: () => void; showLog: () => void }): void {
+export function installMenu(profile: Profile, windows: Windows, report: Report): void {
+  /** The page handles the keys itself, since only it knows when they belong to the terminal. */
+  function action(label: string, id: string, accelerator?: string): MenuItemConstructorOptions {
+    const event: CoreEvent = { type: 'app.action', id }
+    function click(): void {
+      const front = windows.front()
+      // On macOS the menus outlast the last window.
+      if (front) front.window.webContents.send(EVENT_CHANNEL, event)
+      else windows.add().catch((error) => report('open a window', error))
+    }
+    return { id, label, accelerator, registerAccelerator: false, click }
+  }
+  const task = (label: string, doing: string, work: () => Promise<void>): MenuItemConstructorOptions => ({
+    label,
+    click: () => void work().catch((error) => report(doing, error)),
+  })
+
   const settings = [action('Settings…', 'settings.open', 'CmdOrCtrl+,'), action('API Key…', 'key.open')]
   const macApp: MenuItemConstructorOptions = {
     role: 'appMenu',
@@ -26,6 +39,7 @@ export function installMenu({ newWindow, showLog }: { newWindow: () => void; sho
       role('about'),
       separator,
       ...settings,
+      ...(app.isPackaged ? [task('Install the stet Command…', 'install the command', installCommand)] : []),
       separator,
       role('services'),
       separator,
@@ -41,7 +55,7 @@ export function installMenu({ newWindow, showLog }: { newWindow: () => void; sho
     {
       label: '&File',
       submenu: [
-        { label: 'New Window', accelerator: 'CmdOrCtrl+Shift+N', click: newWindow },
+        { ...task('New Window', 'open a window', windows.add), accelerator: 'CmdOrCtrl+Shift+N' },
         action('Open Project…', 'project.open', 'CmdOrCtrl+O'),
         action('Close Project', 'project.close'),
         separator,
@@ -85,7 +99,12 @@ export function installMenu({ newWindow, showLog }: { newWindow: () => void; sho
       role: 'help',
       submenu: [
         action('Keyboard Shortcuts', 'shortcuts.open', 'CmdOrCtrl+/'),
-        { label: 'Show the Error Log', click: showLog },
+        separator,
+        action('Check This Machine…', 'doctor.open'),
+        task('Copy Diagnostics', 'copy the diagnostics', () =>
+          copyDiagnostics(profile, windows.front()?.session.root()),
+        ),
+        { label: 'Show the Log', click: () => showLog(profile.home) },
         ...(isMac ? [] : [separator, role('about')]),
       ],
     },

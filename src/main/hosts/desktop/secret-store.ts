@@ -1,45 +1,82 @@
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
-import { safeStorage } from 'electron'
+import type { SafeStorage } from 'electron'
 import { writePrivately } from '../../settings/home'
-import { messageOf } from '../../support/errors'
+import { messageOf, UserError } from '../../support/errors'
 import { readOptional } from '../../support/read-optional'
-import { fileKeyStorage, type KeyStorage, type KeyStorages } from '../keys'
+import { encryptedKeyPath, fileKeyStorage, type KeyStorage, type KeyStorages } from '../keys'
 
-const KEPT_IN_A_FILE = 'A key that you enter is kept unencrypted, in a file that only you can read.'
+type Cipher = Pick<SafeStorage, 'encryptStringAsync' | 'decryptStringAsync'>
 
-function secretKeyStorage(home: string): KeyStorage {
-  const pathOf = (slot: string): string => join(home, `${slot}.encrypted`)
+const SAMPLE = 'Does this come back?'
+/** Chromium starts a text with the name of its key. On Linux this one is a constant in Chromium's source. */
+const PUBLIC_KEY_TAG = 'v10'
+
+const cureOn = (platform: string): string =>
+  platform === 'darwin'
+    ? 'To use the Keychain, start Stet again and allow it.'
+    : platform === 'linux'
+      ? 'To have it encrypted, unlock GNOME Keyring or KWallet and start Stet again.'
+      : 'Start Stet again to try once more.'
+
+function secretKeyStorage(home: string, cipher: Cipher): KeyStorage {
+  const pathOf = (slot: string): string => encryptedKeyPath(home, slot)
   const write = async (slot: string, key: string): Promise<void> =>
-    writePrivately(pathOf(slot), await safeStorage.encryptStringAsync(key))
+    writePrivately(pathOf(slot), await cipher.encryptStringAsync(key))
   return {
     kind: 'secret-store',
     write,
     async read(slot) {
-      const encrypted = readOptional(pathOf(slot))
+      const path = pathOf(slot)
+      const encrypted = readOptional(path)
       if (!encrypted) return undefined
-      const { result, shouldReEncrypt } = await safeStorage.decryptStringAsync(encrypted)
-      if (shouldReEncrypt) await write(slot, result)
-      return result
+      try {
+        const { result, shouldReEncrypt } = await cipher.decryptStringAsync(encrypted)
+        if (shouldReEncrypt) await write(slot, result)
+        return { key: result, path }
+      } catch (cause) {
+        throw new UserError(
+          `The system's secret store does not open the key in ${path}. Unlock the store and start Stet again, or enter the key again.`,
+          { cause },
+        )
+      }
     },
     remove: (slot) => rmSync(pathOf(slot), { force: true }),
   }
 }
 
-async function hasSecretStore(): Promise<boolean> {
-  // Without a keyring, Linux "encrypts" with a password that everyone knows.
-  if (process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text') return false
-  return safeStorage.isAsyncEncryptionAvailable()
+/** It has to be tried: Electron calls encryption available even when the Keychain was denied, or there is no keyring. */
+async function whyUnprotected(cipher: Cipher, platform: string): Promise<string | undefined> {
+  try {
+    const encrypted = await cipher.encryptStringAsync(SAMPLE)
+    if (platform === 'linux' && encrypted.toString('latin1').startsWith(PUBLIC_KEY_TAG)) {
+      return 'This system has no secret store that is unlocked.'
+    }
+    const { result } = await cipher.decryptStringAsync(encrypted)
+    return result === SAMPLE ? undefined : "The system's secret store does not give back what it is given."
+  } catch (error) {
+    return `The system's secret store cannot be used (${messageOf(error)}).`
+  }
 }
 
 /** A secret store that is absent or broken must not keep the app from starting. */
-export async function desktopVaults(home: string): Promise<KeyStorages> {
-  const file = fileKeyStorage(home)
-  const inTheClear = (cause: string): [KeyStorage] => [{ ...file, warning: `${cause} ${KEPT_IN_A_FILE}` }]
-  try {
-    if (await hasSecretStore()) return [secretKeyStorage(home), file]
-    return inTheClear('This system has no secret store, such as GNOME Keyring or KWallet.')
-  } catch (error) {
-    return inTheClear(`The system's secret store does not answer (${messageOf(error)}).`)
-  }
+export async function desktopKeyStorages(home: string, cipher: Cipher, platform: string): Promise<KeyStorages> {
+  const [secret, file] = [secretKeyStorage(home, cipher), fileKeyStorage(home)]
+  const cause = await whyUnprotected(cipher, platform)
+  if (!cause) return [secret, file]
+  return [
+    {
+      kind: 'file',
+      warning: `${cause} A key that you enter is kept unencrypted in ${home}. ${cureOn(platform)}`,
+      // A key that was encrypted on a better day is named, and not passed over in silence.
+      read: async (slot) => (await file.read(slot)) ?? secret.read(slot),
+      async write(slot, key) {
+        await file.write(slot, key)
+        // It would come first again once the store is back.
+        secret.remove(slot)
+      },
+      remove(slot) {
+        for (const storage of [file, secret]) storage.remove(slot)
+      },
+    },
+  ]
 }

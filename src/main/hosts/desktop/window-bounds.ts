@@ -5,6 +5,8 @@ import { openStateFile } from '../../settings/state-file'
 import type { Report } from '../../support/errors'
 
 const DEFAULT_SIZE = { width: 1440, height: 900 }
+/** A new window stands this far from the one in front, so that it does not look like the same. */
+const STEP = 28
 
 const placeSchema = z.object({
   bounds: z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }),
@@ -17,10 +19,15 @@ export interface WindowPlace {
   remember(window: BrowserWindow): void
 }
 
-/** Where the last window stood, moved onto a display that is still there. */
-export function lastWindowPlace(home: string, report: Report): WindowPlace {
+function stepFrom(window: BrowserWindow): z.infer<typeof placeSchema> {
+  const { x, y, ...size } = window.getNormalBounds()
+  return { bounds: { x: x + STEP, y: y + STEP, ...size }, isMaximized: window.isMaximized() }
+}
+
+/** Beside the window in front, or else where the last one stood, moved onto a display that is still there. */
+export function placeOfNewWindow(home: string, front: BrowserWindow | undefined, report: Report): WindowPlace {
   const file = openStateFile(join(home, 'window.json'), { schema: placeSchema.nullable(), empty: null, report })
-  const saved = file.read()
+  const saved = front ? stepFrom(front) : file.read()
   const area = (saved ? screen.getDisplayMatching(saved.bounds) : screen.getPrimaryDisplay()).workArea
   const size = saved?.bounds ?? DEFAULT_SIZE
   const width = Math.min(size.width, area.width)

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { BrowserWindow, dialog, nativeTheme, shell } from 'electron'
+import { app, BrowserWindow, dialog, nativeTheme, shell } from 'electron'
 import type { Reply } from '../../../shared/contract'
 import { CALL_CHANNEL, EVENT_CHANNEL } from '../../../shared/ipc'
 import { installation } from '../installation'
@@ -7,7 +7,7 @@ import type { Profile } from '../profile'
 import { createSession, type Session } from '../session'
 import { showEditMenu } from './menu'
 import { PAGE_URL } from './pages'
-import { lastWindowPlace } from './window-bounds'
+import { placeOfNewWindow } from './window-bounds'
 
 const EXTERNAL_LINK = /^(https?:\/\/|mailto:)/i
 const BACKGROUND = { light: '#fcfbf8', dark: '#191816' }
@@ -15,9 +15,17 @@ const BACKGROUND = { light: '#fcfbf8', dark: '#191816' }
 export interface StetWindow {
   window: BrowserWindow
   session: Session
+  raise(): void
   loaded: Promise<void>
   /** Once the window is gone and its project is closed. */
   closed: Promise<void>
+}
+
+interface Options {
+  /** The window that is in front now. */
+  beside: BrowserWindow | undefined
+  /** Finds a window for a folder that the person opens in this one. */
+  open: (folder: string) => Promise<void>
 }
 
 function confirmStop(window: BrowserWindow): boolean {
@@ -31,8 +39,8 @@ function confirmStop(window: BrowserWindow): boolean {
   return choice === 0
 }
 
-export function openWindow(profile: Profile, folder: string | undefined): StetWindow {
-  const place = lastWindowPlace(profile.home, profile.log)
+export function openWindow(profile: Profile, { beside, open }: Options): StetWindow {
+  const place = placeOfNewWindow(profile.home, beside, profile.log)
   nativeTheme.themeSource = profile.userSettings.view().values.theme ?? 'system'
   const window = new BrowserWindow({
     ...place.bounds,
@@ -46,9 +54,18 @@ export function openWindow(profile: Profile, folder: string | undefined): StetWi
   })
   const { webContents } = window
 
+  function raise(): void {
+    if (window.isMinimized()) window.restore()
+    window.show()
+    // macOS leaves the terminal in front otherwise.
+    if (process.platform === 'darwin') app.focus({ steal: true })
+  }
+
   const session = createSession({
     profile,
     host: 'desktop',
+    raise,
+    place: open,
     async chooseFolder() {
       const { filePaths } = await dialog.showOpenDialog(window, {
         title: 'Open a project',
@@ -88,12 +105,15 @@ export function openWindow(profile: Profile, folder: string | undefined): StetWi
     if (place.isMaximized) window.maximize()
     window.show()
   })
+  window.on(
+    'focus',
+    () => void session.announce().catch((error) => session.report('bring the window up to date', error)),
+  )
   window.on('close', (event) => {
     if (session.isWorking() && !confirmStop(window)) event.preventDefault()
     else place.remember(window)
   })
   const closed = new Promise<void>((resolve) => window.once('closed', () => resolve())).then(session.close)
 
-  const opened = folder === undefined ? undefined : session.openAtStart(folder)
-  return { window, session, closed, loaded: Promise.all([window.loadURL(PAGE_URL), opened]).then(() => undefined) }
+  return { window, session, raise, closed, loaded: window.loadURL(PAGE_URL) }
 }

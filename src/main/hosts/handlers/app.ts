@@ -1,6 +1,7 @@
 import type { appCommands, AppState } from '../../../shared/app'
 import type { Handlers } from '../../../shared/command'
 import type { Publish } from '../../../shared/contract'
+import type { Diagnostics } from '../../../shared/doctor'
 import { UserError, type Report } from '../../support/errors'
 import type { Keys } from '../keys'
 import type { WindowState } from '../window-state'
@@ -15,6 +16,8 @@ interface Options {
   keys: Keys
   log: Report
   chooseFolder?: () => Promise<string | undefined>
+  raise?: () => void
+  diagnostics(): Promise<Diagnostics>
   open(folder: string): Promise<void>
   openDemo(): Promise<void>
   closeProject(): Promise<void>
@@ -45,6 +48,8 @@ export function appHandlers(options: Options): Handlers<typeof appCommands> {
       keys.remove()
       await announce()
     },
+    'app.raise': () => options.raise?.(),
+    'app.diagnostics': options.diagnostics,
     'app.logError': (thrown) => options.log('draw the window', Object.assign(new Error(), thrown)),
     'app.preferences': windowState.preferences,
     'app.setPreference': ({ name, value }) => {

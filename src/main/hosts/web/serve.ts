@@ -1,3 +1,4 @@
+import { logStart } from '../error-log'
 import { installation } from '../installation'
 import { untilAskedToEnd } from '../process-events'
 import type { Profile } from '../profile'
@@ -7,6 +8,7 @@ import { serveSocket } from './socket'
 
 /** Serves the window until the process is told to end. Without a folder it starts on the first screen. */
 export async function serve(profile: Profile, { folder, port }: { folder?: string; port: number }): Promise<void> {
+  logStart(profile.home, 'web')
   const session = createSession({ profile, host: 'web' })
   // A fault in one feature must not take the terminals and running turns with it.
   process.on('uncaughtException', (error) => session.report('finish a task', error))
