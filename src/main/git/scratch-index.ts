@@ -1,6 +1,7 @@
 import { cp, mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { whenReleased } from '../support/held-files'
 import { lookUp } from '../workspace/disk'
 import { asFields, type Git } from './run-git'
 import type { GitEntry } from './status'
@@ -16,7 +17,7 @@ export async function withScratchIndex<Result>(
     if (lookUp(real)) await cp(real, index, { preserveTimestamps: true, dereference: true })
     return await work(index)
   } finally {
-    await rm(folder, { recursive: true, force: true })
+    await whenReleased(() => rm(folder, { recursive: true, force: true }))
   }
 }
 

@@ -1,6 +1,7 @@
-import { appendFileSync, renameSync, statSync } from 'node:fs'
+import { appendFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf, messageOf, type Report } from '../support/errors'
+import { renameOwn } from '../support/held-files'
 
 const MAX_BYTES = 1024 * 1024
 const STACK_FRAME = /^ {4}at .*:\d+:\d+\)?$/
@@ -23,7 +24,7 @@ export function openErrorLog(home: string): Report {
   return (doing, error) => {
     const entry = [`${new Date().toISOString()} Could not ${doing}`, ...describe(error), '', ''].join('\n')
     try {
-      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameSync(path, `${path}.old`)
+      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameOwn(path, `${path}.old`)
       appendFileSync(path, entry, { mode: 0o600 })
     } catch (failure) {
       process.stderr.write(`Stet could not write its log: ${messageOf(failure)}\n`)

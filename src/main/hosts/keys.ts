@@ -1,8 +1,9 @@
-import { rmSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { KeyStatus } from '../../shared/app'
 import { writePrivately } from '../settings/home'
 import { messageOf, UserError } from '../support/errors'
+import { removeOwn } from '../support/held-files'
 import { readOptional } from '../support/read-optional'
 import type { Credentials } from './credentials'
 
@@ -38,7 +39,7 @@ export function fileKeyStorage(home: string): KeyStorage {
       return bytes.toString().trim() || undefined
     },
     write: (slot, key) => writePrivately(join(home, slot), `${key}\n`),
-    remove: (slot) => rmSync(join(home, slot), { force: true }),
+    remove: (slot) => removeOwn(join(home, slot)),
   }
 }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type {
   AuthorizationServerMetadata,
@@ -8,6 +8,7 @@ import type {
 import { writePrivately } from '../settings/home'
 import { UserError } from '../support/errors'
 import { hashSync } from '../support/hash'
+import { removeOwn } from '../support/held-files'
 import { readOptional } from '../support/read-optional'
 import type { ServerLog } from './server-log'
 
@@ -59,7 +60,7 @@ export function openSignIn(home: string, url: string, log: ServerLog): StoredSig
       } catch {
         // The error would quote the file.
         log.add('The stored sign-in is damaged, and was removed.')
-        rmSync(path, { force: true })
+        removeOwn(path)
         return undefined
       }
     },
@@ -67,6 +68,6 @@ export function openSignIn(home: string, url: string, log: ServerLog): StoredSig
       mkdirSync(folder, { recursive: true, mode: 0o700 })
       writePrivately(path, JSON.stringify(keptSecret(signIn)))
     },
-    remove: () => rmSync(path, { force: true }),
+    remove: () => removeOwn(path),
   }
 }

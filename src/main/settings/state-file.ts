@@ -1,6 +1,6 @@
-import { renameSync } from 'node:fs'
 import { z } from 'zod'
 import { UserError, type Report } from '../support/errors'
+import { renameOwn } from '../support/held-files'
 import { readOptional } from '../support/read-optional'
 import { writePrivately } from './home'
 
@@ -28,7 +28,7 @@ export function openStateFile<Value>(
     } catch (error) {
       if (error instanceof UserError) throw error
       const aside = `${path}.damaged-${Date.now()}`
-      renameSync(path, aside)
+      renameOwn(path, aside)
       report(`read ${path}`, new UserError(`It is damaged, and was set aside as ${aside}.`, { cause: error }))
       return empty
     }

@@ -1,5 +1,6 @@
-import { existsSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs'
+import { existsSync, mkdtempSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { removeOwn, renameOwn } from '../support/held-files'
 import { connect, damageMarkOf, isDamage } from './database'
 import { salvage } from './salvage'
 
@@ -24,7 +25,7 @@ function isDamaged(file: string): boolean {
 function setAside(file: string): string {
   const aside = mkdtempSync(join(dirname(file), `damaged-${new Date().toISOString().slice(0, 10)}-`))
   for (const part of [`${file}-wal`, `${file}-shm`, file]) {
-    if (existsSync(part)) renameSync(part, join(aside, basename(part)))
+    if (existsSync(part)) renameOwn(part, join(aside, basename(part)))
   }
   return aside
 }
@@ -46,7 +47,7 @@ function lossInWords(incomplete: string[]): string {
 
 function replaceDamaged(file: string): string {
   const salvaged = `${file}-salvaged`
-  const removeSalvaged = (): void => ['', '-journal'].forEach((end) => rmSync(salvaged + end, { force: true }))
+  const removeSalvaged = (): void => ['', '-journal'].forEach((end) => removeOwn(salvaged + end))
   removeSalvaged()
   try {
     const incomplete = salvage(file, salvaged)
@@ -54,7 +55,7 @@ function replaceDamaged(file: string): string {
     if (!incomplete) {
       return `This project's history and conversations were damaged, so Stet began anew. The old data is kept in ${aside}.`
     }
-    renameSync(salvaged, file)
+    renameOwn(salvaged, file)
     return `Stet's data for this project was damaged. It kept all that could be read: ${lossInWords(incomplete)}. The damaged file is kept in ${aside}.`
   } finally {
     removeSalvaged()
@@ -78,6 +79,6 @@ export function recoverDatabase(file: string, wasInUse: boolean, isOpenElsewhere
       : ''
     warning = `This project's history and conversations are gone, as ${file} was ${size === 0 ? 'empty' : 'missing'}. Stet began anew.${rest}`
   }
-  rmSync(damageMarkOf(file), { force: true })
+  removeOwn(damageMarkOf(file))
   return warning
 }

@@ -1,7 +1,8 @@
 // Going back has to write to history first. A file of no other use keeps room for that, should a command fill the disk.
 import { randomBytes } from 'node:crypto'
-import { existsSync, rmSync, statfsSync, writeFileSync } from 'node:fs'
+import { existsSync, statfsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { removeOwn } from '../support/held-files'
 
 const RESERVE_BYTES = 2 * 1024 * 1024
 
@@ -20,5 +21,5 @@ export function keepReserve(home: string): void {
 }
 
 export function useReserveIfFull(home: string): void {
-  if (existsSync(reserveIn(home)) && freeBytesIn(home) < RESERVE_BYTES / 2) rmSync(reserveIn(home), { force: true })
+  if (existsSync(reserveIn(home)) && freeBytesIn(home) < RESERVE_BYTES / 2) removeOwn(reserveIn(home))
 }

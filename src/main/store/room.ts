@@ -1,6 +1,7 @@
-import { existsSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, statfsSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { codeOf } from '../support/errors'
+import { removeOwn } from '../support/held-files'
 
 /** Smaller writes are always tried. */
 const LARGE_BYTES = 64 * 1024
@@ -22,7 +23,7 @@ export function markFull(file: string): void {
 /** Whether a write has run out of room since this was last asked. */
 export function takeFullMark(file: string): boolean {
   if (!existsSync(fullMarkOf(file))) return false
-  rmSync(fullMarkOf(file), { force: true })
+  removeOwn(fullMarkOf(file))
   return true
 }
 

@@ -1,10 +1,30 @@
 // Preloaded into a child process, in each of its threads, to make the file system fail as the environment says.
 const fs = process.getBuiltinModule('node:fs')
-const { KILL_AT, KILL_WITH = 'SIGKILL', KILL_ONCE_THERE, WATCH_ERROR, PROJECT } = process.env
+const { KILL_AT, KILL_WITH = 'SIGKILL', KILL_ONCE_THERE, WATCH_ERROR, HELD, PROJECT } = process.env
 
 if (WATCH_ERROR) {
   fs.watch = () => {
     throw Object.assign(new Error('watch failed'), { code: WATCH_ERROR })
+  }
+}
+
+// As under a virus scanner, each name in the project can be renamed or removed only after that many tries. Someone may
+// save or delete a file meanwhile.
+if (HELD) {
+  const { tries, only = '', saves, deletes } = JSON.parse(HELD)
+  const { unlinkSync } = fs
+  const tried = {}
+  for (const name of ['renameSync', 'unlinkSync', 'rmdirSync']) {
+    const real = fs[name]
+    fs[name] = (...paths) => {
+      const path = String(paths.at(-1))
+      const key = `${name} ${paths}`
+      tried[key] = (tried[key] ?? 0) + 1
+      if (!path.startsWith(PROJECT) || !path.endsWith(only) || tried[key] > tries) return real(...paths)
+      if (saves) fs.writeFileSync(path, saves)
+      if (deletes) unlinkSync(path)
+      throw Object.assign(new Error('resource busy or locked'), { code: 'EBUSY' })
+    }
   }
 }
 

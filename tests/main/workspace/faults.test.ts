@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { edit, isWindows, shell, story, survey, textOf } from './helpers'
+import { command, edit, isWindows, shell, story, survey, textOf } from './helpers'
 import { inChild, isRoot, NOBODY, project, unprivileged, user } from './in-child'
 
 describe.skipIf(isWindows)('a write that fails leaves the old bytes and no temporary file', () => {
@@ -47,6 +47,36 @@ describe.skipIf(isWindows)('a write that fails leaves the old bytes and no tempo
     expect((await inChild(opened, { user, edit: { shared: 'B' } })).error).toBeUndefined()
     expect(['mine', 'shared'].map((name) => statSync(join(opened.root, name)).uid)).toEqual([NOBODY, 1234])
     expect(shell(opened, 'cat mine shared')).toBe('AB')
+  })
+})
+
+describe('a file that another program holds', () => {
+  const held = (how: object) => ({ env: { HELD: JSON.stringify(how) } })
+
+  test('is replaced, removed or swapped with a folder once it is let go', async () => {
+    const opened = await project({ a: 'a', file: 'file', 'folder/b': 'b' })
+    const before = survey(opened)
+    const { id } = await command(opened.workspace, 'echo A > a; rm -r file folder; mkdir file; touch folder new')
+    expect((await inChild(opened, { rewind: id }, held({ tries: 2 }))).error).toBeUndefined()
+    expect(survey(opened)).toEqual(before)
+  })
+
+  test.each([
+    ['saved', { z: 'Z' }, { saves: 'y' }, ['a', 'y']],
+    ['deleted', { z: null }, { deletes: true }, ['a']],
+  ])('stays as it was %s meanwhile', async (_, change, act, texts) => {
+    const opened = await project({ a: 'a', z: 'z' })
+    const { error } = await inChild(opened, { edit: { a: null, ...change } }, held({ tries: 1, only: 'z', ...act }))
+    expect(error).toMatch(/^z was changed, replaced or removed in the meantime/)
+    expect(readdirSync(opened.root).map((name) => textOf(opened, name))).toEqual(texts)
+  })
+
+  test('fails the whole change if it is never let go', async () => {
+    const opened = await project({ a: 'a', z: 'z' })
+    const before = survey(opened)
+    const { error } = await inChild(opened, { edit: { a: 'A', z: 'Z' } }, held({ tries: 99, only: 'z' }))
+    expect(error).toBe('Could not write z: another program holds it open. Nothing was changed.')
+    expect(survey(opened)).toEqual(before)
   })
 })
 

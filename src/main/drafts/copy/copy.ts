@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, rmSync, type Stats } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, type Stats } from 'node:fs'
 import { isFolder } from '../../history/file-state'
 import { UserError } from '../../support/errors'
+import { removeOwn } from '../../support/held-files'
 import { lookUp } from '../../workspace/disk'
 import type { TrackedProject } from '../../workspace/tracked-project'
 import { fingerprintFrom } from '../fingerprint'
@@ -45,7 +46,7 @@ export class Copy {
   constructor(project: TrackedProject, folder: string, holder: string, snapshot: Snapshot) {
     const layout = layoutOf(folder)
     // A folder that was deleted by hand must not read as a draft that deleted everything.
-    if (!existsSync(layout.root)) rmSync(layout.manifest, { force: true })
+    if (!existsSync(layout.root)) removeOwn(layout.manifest)
     mkdirSync(layout.root, { recursive: true })
     this.#folder = folder
     this.#snapshot = snapshot

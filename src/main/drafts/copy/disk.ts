@@ -2,6 +2,7 @@ import { chmodSync, rmdirSync, unlinkSync, type Stats } from 'node:fs'
 import { ancestorsOf, childOf } from '../../history/project-path'
 import { isMissing } from '../../support/errors'
 import { hashSync, type ContentHash } from '../../support/hash'
+import { whenReleased } from '../../support/held-files'
 import { createYielder } from '../../support/yielding'
 import { locate, lookUp, modeOf, namesIn, type NativePath } from '../../workspace/disk'
 import { readPlain } from '../../workspace/observe'
@@ -88,10 +89,10 @@ export class CopyDisk {
   /** With all that is in it. */
   async remove(path: string): Promise<void> {
     const stats = lookUp(this.at(path))
-    if (!stats?.isDirectory()) return stats && unlinkSync(this.at(path))
+    if (!stats?.isDirectory()) return stats && whenReleased(() => unlinkSync(this.at(path)))
     this.enter(path, stats, TO_WRITE)
     for (const name of namesIn(this.at(path))) await this.remove(childOf(path, name))
-    rmdirSync(this.at(path))
+    await whenReleased(() => rmdirSync(this.at(path)))
     this.#listed.delete(path)
     this.#opened.delete(path)
     await this.breathe()

@@ -1,6 +1,7 @@
-import { unlinkSync, type Stats } from 'node:fs'
+import type { Stats } from 'node:fs'
 import { isFolder, type FileState, type StoredFile } from '../../history/file-state'
 import { isMissing } from '../../support/errors'
+import { removeOwn } from '../../support/held-files'
 import { isSettled, linkTargetOf, locate, lookUp, modeOf, stampOf } from '../../workspace/disk'
 import { copiedStateOf, knownStateOf, readProjectFile } from '../project/hashes'
 import type { ProjectFile, Snapshot } from '../project/snapshot'
@@ -153,7 +154,7 @@ export class FileUpdater {
         originals.hold(state.hash)
         return { entry: { state }, stats }
       }
-      unlinkSync(place)
+      removeOwn(place)
     } catch (error) {
       if (!isMissing(error)) throw error
     }

@@ -1,7 +1,8 @@
-import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { isFolder, type FileState } from '../../history/file-state'
 import { parentOf } from '../../history/project-path'
 import { isMissing } from '../../support/errors'
+import { renameOwn } from '../../support/held-files'
 import { fingerprintFrom, sumFrom, termOf } from '../fingerprint'
 import type { Fingerprint, NotCopied } from '../types'
 import { blocksFor } from './disk'
@@ -125,7 +126,7 @@ export class Manifest {
     this.#weight = Infinity
     if (weight > this.#count * 2 + SPARE_WEIGHT) {
       writeFileSync(`${this.#file}.new`, lineOf([...this.#folders.values()].flatMap((entries) => [...entries])))
-      renameSync(`${this.#file}.new`, this.#file)
+      renameOwn(`${this.#file}.new`, this.#file)
       this.#weight = this.#count
     } else {
       appendFileSync(this.#file, lineOf([...this.#unsaved].map((path) => [path, this.get(path) ?? null])))

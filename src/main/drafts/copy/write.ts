@@ -1,9 +1,10 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { isFolder, isLeaf, type Change } from '../../history/file-state'
 import { ancestorsOf, byPath } from '../../history/project-path'
 import { UserError } from '../../support/errors'
 import type { ContentHash } from '../../support/hash'
+import { removeOwn, renameOwn } from '../../support/held-files'
 import { modeOf } from '../../workspace/disk'
 import { withMode } from '../project/overrides'
 import { isInLent, type Snapshot } from '../project/snapshot'
@@ -38,7 +39,7 @@ export async function write(
       const staged = new Map<string, { file: string; entry: Entry }>()
       for (const [index, { path, after }] of changes.entries()) {
         const file = join(staging, String(index))
-        rmSync(file, { force: true })
+        removeOwn(file)
         const state = withMode(snapshot, path, after)
         if (state && isLeaf(state)) staged.set(path, { file, entry: await stage(copy, file, state, request.bytes) })
       }
@@ -51,7 +52,7 @@ export async function write(
         if (after?.kind === 'folder') await makeFolder(copy, path, after.mode)
         else {
           if (found && (!leaf || found.isDirectory())) await disk.remove(path)
-          if (leaf) renameSync(leaf.file, disk.at(path))
+          if (leaf) renameOwn(leaf.file, disk.at(path))
           manifest.set(path, leaf?.entry ?? null)
         }
         if (after) deleted.delete(path)
@@ -59,7 +60,7 @@ export async function write(
       }
     })
   } finally {
-    rmSync(staging, { recursive: true, force: true })
+    removeOwn(staging, { recursive: true })
     manifest.facts.deleted = [...deleted]
     originals.flush()
     manifest.save()

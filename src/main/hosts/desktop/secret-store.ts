@@ -1,8 +1,8 @@
-import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { safeStorage } from 'electron'
 import { writePrivately } from '../../settings/home'
 import { messageOf } from '../../support/errors'
+import { removeOwn } from '../../support/held-files'
 import { readOptional } from '../../support/read-optional'
 import { fileKeyStorage, type KeyStorage, type KeyStorages } from '../keys'
 
@@ -22,7 +22,7 @@ function secretKeyStorage(home: string): KeyStorage {
       if (shouldReEncrypt) await write(slot, result)
       return result
     },
-    remove: (slot) => rmSync(pathOf(slot), { force: true }),
+    remove: (slot) => removeOwn(pathOf(slot)),
   }
 }
 

@@ -3,6 +3,7 @@ import { realpathSync } from 'node:fs'
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '../../support/errors'
+import { whenReleased } from '../../support/held-files'
 import { MAX_LINE_CHARACTERS } from '../../text/lines'
 import { pathWithin } from '../../workspace/paths'
 
@@ -27,7 +28,7 @@ export class SavedOutputs {
     try {
       await mkdir(this.#folder, { recursive: true, mode: 0o700 })
       const stale = (await readdir(this.#folder)).sort().slice(0, 1 - MOST_KEPT)
-      await Promise.all(stale.map((name) => rm(join(this.#folder, name), { force: true })))
+      await Promise.all(stale.map((name) => whenReleased(() => rm(join(this.#folder, name), { force: true }))))
       await writeFile(file, output.replaceAll('\0', '').replace(LONG_LINE, '$&\n'), { mode: 0o600 })
       return `[The rest of the output is in ${file}. Use Read or Grep on it.]`
     } catch (error) {

@@ -1,6 +1,7 @@
 import { closeSync, readFileSync, readSync, type Stats } from 'node:fs'
 import { isFolder, type FileState } from '../../history/file-state'
 import { hashSync } from '../../support/hash'
+import { whenReleased } from '../../support/held-files'
 import { lookIn } from '../access'
 import { modeOf } from '../disk'
 import { isUnstoredFile, linkTargetIn, openIn, readIn, SMALL_BYTES } from '../observe'
@@ -76,7 +77,8 @@ export async function progressOf(
   project: TrackedProject,
   { path, before, after, method }: PlannedWrite,
 ): Promise<Progress> {
-  const isAt = async (state: FileState): Promise<boolean> => Boolean((await checkFor(project, path, state))())
+  const isAt = async (state: FileState): Promise<boolean> =>
+    Boolean(await whenReleased(await checkFor(project, path, state)))
   if (await isAt(after))
     return { is: isFolder(after) && isFolder(before) && (await isAt(before)) ? 'either' : 'done', left: after }
   if (await isAt(before)) return { is: 'undone' }

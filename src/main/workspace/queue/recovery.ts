@@ -115,7 +115,8 @@ export function createRecovery(options: RecoveryOptions): () => Promise<void> {
   /** Gives what was done, in words. */
   async function settle(intent: Intent): Promise<string> {
     const project = accessFor(options.project, intent.origin)
-    const hadTemps = intent.steps.filter((step) => removeTemp(project, step)).length > 0
+    let hadTemps = false
+    for (const step of intent.steps) if (await removeTemp(project, step)) hadTemps = true
     const found: Found[] = []
     for (const step of intent.started ? intent.steps : []) found.push({ step, ...(await progressOf(project, step)) })
     if (hadTemps || !isAllWritten(found)) return settlePart(project, intent, await findingsOf(project, found))

@@ -44,7 +44,7 @@ export async function takeBack(project: TrackedProject, steps: PlannedWrite[]): 
     try {
       await reverse(project, step)
     } catch (error) {
-      removeTemp(project, step)
+      await removeTemp(project, step)
       const progress = await progressOf(project, step)
       const isGone = 'left' in progress && progress.left === null
       if (progress.is !== 'undone') stuck.push({ step: isGone ? { ...step, after: null } : step, error })

@@ -3,8 +3,9 @@ import { promisify } from 'node:util'
 import { isFolder, isLeaf, type StoredFile, type UnstoredFile } from '../../history/file-state'
 import { byPath, parentOf } from '../../history/project-path'
 import { codeOf } from '../../support/errors'
+import { isHeld, whenReleased } from '../../support/held-files'
 import { lookIn, reach } from '../access'
-import { locate, modeOf, nativeOf, nearestRealFolder } from '../disk'
+import { locate, lookUp, modeOf, nativeOf, nearestRealFolder, type NativePath } from '../disk'
 import { StaleFileError, writeFailure } from '../errors'
 import { isUnstoredFile, openIn, SMALL_BYTES } from '../observe'
 import type { TrackedProject } from '../tracked-project'
@@ -67,37 +68,47 @@ async function makeTemp(
   }
 }
 
-/** Checks that the path is as `before` says and changes it, with no `await` between the two. */
+/**
+ * Checks that the path is as `before` says and changes it, with no `await` between the two. While another program holds
+ * a file, both are done again. `onTouched` is called, once or more, when the path may no longer be as it was.
+ */
 export async function perform(
   project: TrackedProject,
   step: PlannedWrite,
   bytesOf: BytesOf,
-  onChanging?: () => void,
+  onTouched?: () => void,
 ): Promise<void> {
   const { path, before, after, method } = step
-  if (method === 'twin') return onChanging?.()
-  if (method === 'vacated') return perform(project, { ...step, before: null, method: 'replace' }, bytesOf, onChanging)
-  if (method === 'remove-first' && isLeaf(after)) return removeThenWrite(project, step, bytesOf, onChanging)
+  if (method === 'twin') return onTouched?.()
+  if (method === 'vacated') return perform(project, { ...step, before: null, method: 'replace' }, bytesOf, onTouched)
+  if (method === 'remove-first' && isLeaf(after)) return removeThenWrite(project, step, bytesOf, onTouched)
+  if (before && after && isFolder(before) !== isFolder(after)) {
+    await perform(project, { ...step, after: null }, bytesOf, onTouched)
+    return perform(project, { ...step, before: null }, bytesOf)
+  }
   const bytes = method === 'in-place' && after?.kind === 'file' ? await bytesOf(after) : undefined
   const check = await checkFor(project, path, before)
 
-  if (!check() || !hasRealFolder(project, path)) throw new StaleFileError(path)
-  if (after?.kind === 'unstored') assertMovable(project, step, after)
-  onChanging?.()
-  if (bytes && after?.kind === 'file') await overwrite(project, path, bytes, after.mode)
-  else if (before?.kind === 'file' && method === 'replace')
-    await holdingOpen(project, path, () => replace(project, step))
-  else replace(project, step)
+  await whenReleased(() => {
+    if (!check() || !hasRealFolder(project, path)) throw new StaleFileError(path)
+    if (after?.kind === 'unstored') assertMovable(project, step, after)
+    if (bytes && after?.kind === 'file') {
+      onTouched?.()
+      return overwrite(project, path, bytes, after.mode)
+    }
+    const work = (): void => replace(project, step, onTouched)
+    return before?.kind === 'file' && method === 'replace' ? holdingOpen(project, path, work) : work()
+  })
 }
 
 async function removeThenWrite(
   project: TrackedProject,
   step: PlannedWrite,
   bytesOf: BytesOf,
-  onChanging?: () => void,
+  onTouched?: () => void,
 ): Promise<void> {
   const old = lookIn(project, step.path)
-  await perform(project, { ...step, after: null }, bytesOf, onChanging)
+  await perform(project, { ...step, after: null }, bytesOf, onTouched)
   await makeTemp(project, step, bytesOf, old)
   await perform(project, { ...step, before: null, method: 'replace' }, bytesOf)
   noteWritingUntil(project.history, lookIn(project, step.path)?.ctimeMs ?? 0)
@@ -123,17 +134,34 @@ async function holdingOpen(project: TrackedProject, path: string, work: () => vo
   }
 }
 
-function replace(project: TrackedProject, { path, temp, before, after, method, movedFrom = temp }: PlannedWrite): void {
+function replace(project: TrackedProject, step: PlannedWrite, onTouched?: () => void): void {
+  const { path, temp, before, after, method, movedFrom = temp } = step
   const at = locate(project.root, path)
-  const change = (call: () => void): void => reach(project, path, call)
-  if (isLeaf(before) && !isLeaf(after)) change(() => fs.unlinkSync(at))
-  if (isFolder(before) && !isFolder(after)) change(() => removeFolder(project.root, path))
+  const change = (call: () => void): void =>
+    reach(project, path, () => {
+      call()
+      onTouched?.()
+    })
+  if (before && !after) change(() => (isFolder(before) ? removeFolder(project.root, path) : fs.unlinkSync(at)))
   const source = method === 'move' ? movedFrom : temp
-  if (isLeaf(after)) change(() => reach(project, source, () => fs.renameSync(locate(project.root, source), at)))
+  if (isLeaf(after)) change(() => reach(project, source, () => renameOver(locate(project.root, source), at)))
   if (after?.kind !== 'folder') return
   const mode = after.mode === undefined ? undefined : after.mode | OWNER_BITS
   if (!isFolder(before)) change(() => fs.mkdirSync(at, mode))
   if (mode !== undefined) change(() => fs.chmodSync(at, mode))
+}
+
+/** Windows replaces no file that is read-only. */
+function renameOver(from: NativePath, to: NativePath): void {
+  const old = process.platform === 'win32' ? lookUp(to) : undefined
+  if (!old?.isFile() || old.mode & 0o200) return fs.renameSync(from, to)
+  fs.chmodSync(to, 0o666)
+  try {
+    fs.renameSync(from, to)
+  } catch (error) {
+    fs.chmodSync(to, modeOf(old))
+    throw error
+  }
 }
 
 function removeFolder(root: string, path: string): void {
@@ -203,9 +231,13 @@ export function sealFolders(project: TrackedProject, steps: PlannedWrite[], side
   }
 }
 
-/** Whether there was one. */
-export function removeTemp(project: TrackedProject, { temp }: PlannedWrite): boolean {
+/** Whether there was one. One that stays held is left, since it must not keep the rest from being put back. */
+export async function removeTemp(project: TrackedProject, { temp }: PlannedWrite): Promise<boolean> {
   if (!lookIn(project, temp)) return false
-  reach(project, temp, () => fs.unlinkSync(locate(project.root, temp)))
+  try {
+    await whenReleased(() => reach(project, temp, () => fs.unlinkSync(locate(project.root, temp))))
+  } catch (error) {
+    if (!isHeld(error)) throw error
+  }
   return true
 }

@@ -74,7 +74,7 @@ export function createWriter(tracked: TrackedProject, inferOrigin: () => Origin)
     const inMemory = new Map(fresh.map(({ packed, bytes }) => [packed.hash, bytes]))
     const bytesOf: BytesOf = async ({ hash }) => inMemory.get(hash) ?? contents.read(hash)
 
-    const touched: PlannedWrite[] = []
+    const touched = new Set<PlannedWrite>()
     try {
       unsealFolders(project, steps)
       await allEnded([stageAll(project, steps, bytesOf, asked), ...(intent.started ? [db.flush()] : [])])
@@ -85,7 +85,7 @@ export function createWriter(tracked: TrackedProject, inferOrigin: () => Origin)
 
       const yieldIfDue = createYielder()
       for (const step of steps) {
-        await perform(project, step, bytesOf, () => touched.push(step)).catch((error: unknown) =>
+        await perform(project, step, bytesOf, () => touched.add(step)).catch((error: unknown) =>
           Promise.reject(writeFailure(step.path, error)),
         )
         await yieldIfDue()
@@ -95,13 +95,13 @@ export function createWriter(tracked: TrackedProject, inferOrigin: () => Origin)
       await yieldIfDue()
       return id
     } catch (error) {
-      await giveUp(project, intent, touched, error)
+      await giveUp(project, intent, [...touched], error)
       throw error
     }
   }
 
   async function giveUp(project: TrackedProject, intent: Intent, done: PlannedWrite[], cause: unknown): Promise<void> {
-    for (const step of intent.steps) removeTemp(project, step)
+    for (const step of intent.steps) await removeTemp(project, step)
     const stuck = await takeBack(project, done)
     sealFolders(project, intent.steps, 'before')
     const [first] = stuck
