@@ -26,7 +26,11 @@ export default defineConfig({
       externalizeDeps: { exclude: ['@vscode/ripgrep'] },
       rolldownOptions: {
         input: { desktop: 'src/main/hosts/desktop/main.ts', cli: 'src/main/hosts/cli/main.ts' },
+        // Most of what is bundled never runs, so it should not be compiled at the start.
+        optimization: { pifeForModuleWrappers: false },
         output: {
+          // Less to read at each start. Names stay, for the log's stack traces.
+          minify: { mangle: false, compress: false, codegen: { asciiOnly: true } },
           format: 'cjs',
           // Loading with require alone spares every start the ES module loader.
           dynamicImportInCjs: false,

@@ -41,6 +41,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   { ignores: ['src/**'], languageOptions: { globals: globals.node } },
+  { files: ['bin/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['src/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -1,11 +1,12 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
+// This is CommonJS, as the build is, since starting the ES module loader would slow every command.
+const { existsSync } = require('node:fs')
+const { join } = require('node:path')
 
-const program = '../out/main/cli.cjs'
+const program = join(__dirname, '../out/main/cli.cjs')
 
-if (existsSync(new URL(program, import.meta.url))) {
-  createRequire(import.meta.url)(program)
+if (existsSync(program)) {
+  require(program)
 } else {
   console.error('Stet is not built yet. Run npm start in its folder.')
   process.exitCode = 1

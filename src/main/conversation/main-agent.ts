@@ -6,7 +6,8 @@ import { takeChanges } from '../agent/notices/changes'
 import { untoldFacts, type StandingFact } from '../agent/notices/standing-facts'
 import { gitFactOf, standingFactsOf, systemPrompt, type Situation } from '../agent/system-prompt'
 import { cutMiddle, firstLine, imageBlock, textBlock } from '../agent/text'
-import { summariseGit } from '../git/summary'
+import type { Repository } from '../git/repository'
+import { repositoryToSummarise, summariseGit } from '../git/summary'
 import { denyMatcher } from '../permissions/path-rules'
 import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
@@ -64,12 +65,12 @@ async function untoldNotices(
   }
 }
 
-async function gitFactsOf(root: string, settings: ProjectSettings, log: MessageLog): Promise<StandingFact[]> {
+async function gitFactsOf(repository: Repository, settings: ProjectSettings, log: MessageLog): Promise<StandingFact[]> {
   const denyingRule = denyMatcher(settings.current(), 'read')
-  const summary = await summariseGit(root, {
-    isTrusted: settings.isTrusted(),
+  const isKnown = (branch: string): boolean => untoldFacts(log, [gitFactOf({ branch })]).length === 0
+  const summary = await summariseGit(repository, {
     isHidden: (path) => denyingRule(path) !== undefined,
-    isKnown: (branch) => log.hasStarted && untoldFacts(log, [gitFactOf({ branch })]).length === 0,
+    isKnown: log.hasStarted ? isKnown : undefined,
   })
   return summary ? [gitFactOf(summary)] : []
 }
@@ -123,8 +124,10 @@ export class MainAgents {
   /** The agent that the person talks to, for one turn. */
   async forTurn(conversation: Conversation, log: MessageLog, folder: WorkFolder, signal: AbortSignal): Promise<Agent> {
     const { providers, root, settings } = this
+    const repository = await repositoryToSummarise(root, settings.isTrusted())
+    // Git goes first, so that it works while this thread loads the model's client.
     const [gitFacts, mode] = await Promise.all([
-      gitFactsOf(root, settings, log),
+      repository ? gitFactsOf(repository, settings, log) : [],
       modeTellerOf(conversation, folder, 'main'),
       prepareModel(conversation, providers),
       this.tools.prepareFor(log, signal),

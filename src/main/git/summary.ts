@@ -20,9 +20,8 @@ function describeHead({ branch, commit, operation }: GitHead): string {
 }
 
 interface Options {
-  isTrusted: boolean
   isHidden?: (path: string) => boolean
-  /** Then the status, which is slow in a large project, is not looked at. */
+  /** Then the status, which is slow in a large project, is not looked at. Without it, both are asked for at once. */
   isKnown?: (branch: string) => boolean
 }
 
@@ -40,12 +39,20 @@ async function shortStatusOf(repository: Repository, isHidden: Options['isHidden
   return shown.length > MOST_LISTED ? [...lines, `and ${shown.length - MOST_LISTED} more`] : lines
 }
 
-/** For the model. Undefined where there is no repository or no news, or git refuses: no turn fails for it. */
-export async function summariseGit(root: string, options: Options): Promise<GitSummary | undefined> {
-  const repository = await openRepository(root, options.isTrusted).catch(unlessRefused)
-  const head = repository && (await headOf(repository).catch(unlessRefused))
-  if (!repository || !head) return undefined
-  const branch = describeHead(head)
-  if (options.isKnown?.(branch)) return undefined
-  return { branch, status: await shortStatusOf(repository, options.isHidden).catch(unlessRefused) }
+/** Undefined also where git refuses: no turn fails for it. */
+export const repositoryToSummarise = (root: string, isTrusted: boolean): Promise<Repository | undefined> =>
+  openRepository(root, isTrusted).catch(unlessRefused)
+
+/** For the model. Undefined where there is no news, or git refuses. */
+export async function summariseGit(
+  repository: Repository,
+  { isHidden, isKnown }: Options,
+): Promise<GitSummary | undefined> {
+  const askStatus = (): Promise<string[] | undefined> => shortStatusOf(repository, isHidden).catch(unlessRefused)
+  const [status, branch] = await Promise.all([
+    isKnown ? undefined : askStatus(),
+    headOf(repository).then(describeHead, unlessRefused),
+  ])
+  if (branch === undefined || isKnown?.(branch)) return undefined
+  return { branch, status: isKnown ? await askStatus() : status }
 }

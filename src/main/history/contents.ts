@@ -71,6 +71,15 @@ export class Contents {
     return packed
   }
 
+  /** As `pack`, for what the store most likely lacks: asking about a small content costs more than compressing it. */
+  async packNew(bytes: Buffer): Promise<Packed> {
+    return bytes.length < CHUNKED_FROM_BYTES ? { hash: hashSync(bytes), data: compressSync(bytes) } : this.pack(bytes)
+  }
+
+  saveAll(all: Packed[]): void {
+    for (const packed of all) this.save(packed)
+  }
+
   save({ hash, data, chunks }: Packed): void {
     if (!data && !chunks) return
     this.#db.run(

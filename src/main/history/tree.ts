@@ -1,5 +1,5 @@
 import type { Database } from '../store/database'
-import { parseState, type FileState } from './file-state'
+import { isFolder, parseState, type FileState } from './file-state'
 import { childOf, nameOf, parentOf } from './project-path'
 
 /** What history last knew of a path. */
@@ -140,9 +140,11 @@ export class Tree {
     return this.#digestsIn('ignored_folders')
   }
 
-  markKnown(folder: string, digest: string | null = null): void {
-    this.#db.run('INSERT OR REPLACE INTO folders VALUES (?, ?)', [folder, digest])
-    this.#db.run('DELETE FROM ignored_folders WHERE path = ?', [folder])
+  markKnown(folders: [folder: string, digest: string | null][]): void {
+    if (folders.length === 0) return
+    const list = JSON.stringify(folders)
+    this.#db.run('INSERT OR REPLACE INTO folders SELECT value->>0, value->>1 FROM json_each(?)', [list])
+    this.#db.run('DELETE FROM ignored_folders WHERE path IN (SELECT value->>0 FROM json_each(?))', [list])
   }
 
   markIgnored(folder: string, digest: string | null = null): void {
@@ -155,6 +157,13 @@ export class Tree {
     this.#db.run(`DELETE FROM tree WHERE NOT pinned AND ${within('folder')}`, [folder])
     this.#db.run(`DELETE FROM folders WHERE ${within('path')}`, [folder])
     this.#db.run(`DELETE FROM ignored_folders WHERE ${within('path')}`, [folder])
+  }
+
+  /** Drops the known folders that have no row, as when one thread of a baseline met a folder that the other did not. */
+  forgetStrayFolders(): void {
+    const folders = [...this.knownFolders().keys()].filter((folder) => folder !== '')
+    const states = this.statesAt(folders)
+    for (const folder of folders) if (!isFolder(states.get(folder))) this.forget(folder)
   }
 
   #digestsIn(table: 'folders' | 'ignored_folders'): Map<string, string | null> {

@@ -79,11 +79,15 @@ export function openNamedConnection(endpoint: Endpoint, fetch: Fetch): Model {
   return { ...connection, list: async () => withLoadedSizes(await connection.list(), endpoint, fetch) }
 }
 
-function connect(options: ClientOptions & { baseURL: string }, provider?: string): Model {
+type ConnectionOptions = ClientOptions & { baseURL: string; defaultHeaders: Record<string, string> }
+
+function connect(options: ConnectionOptions, provider?: string): Model {
   const { origin } = new URL(options.baseURL)
   // Stet does its own retrying, so that the person sees it. The SDK's logs and traces could hold file contents.
   const client = new BaseAnthropic({
     ...options,
+    // The first `Headers` loads Node's fetch, which is slow, and so should happen while the turn still waits for git.
+    defaultHeaders: new Headers(options.defaultHeaders),
     // A redirect would take the conversation to another host.
     fetchOptions: { redirect: 'manual' },
     maxRetries: 0,

@@ -1,11 +1,14 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { summariseGit } from '../../../src/main/git/summary'
+import { repositoryToSummarise, summariseGit } from '../../../src/main/git/summary'
 import { scratch } from '../../support/fixtures'
 import { commitAll, git } from '../../support/git'
 import { writeFiles } from '../../support/scratch'
 
-const summarise = (root: string) => summariseGit(root, { isTrusted: false, isHidden: (path) => path === '.env' })
+async function summarise(root: string) {
+  const repository = await repositoryToSummarise(root, false)
+  return repository && summariseGit(repository, { isHidden: (path) => path === '.env' })
+}
 
 test('gives the branch and a short status, from the first file to a detached HEAD', async () => {
   const { root } = scratch({ 'app/a': 'a', 'app/.env': 'x', b: 'b', 'built/c': 'c', '.gitignore': 'built\n' })

@@ -38,7 +38,7 @@ export function record(project: TrackedProject, intent: Intent, done: Change[], 
     if (unswept.length > 0) timeline.append({ ...inferOrigin(), head: intent.origin.head }, unswept)
 
     for (const { path, before, after } of changes) {
-      if (isFolder(after) && !isFolder(before)) tree.markKnown(path)
+      if (isFolder(after) && !isFolder(before)) tree.markKnown([[path, null]])
     }
     const unknown = new Set([...folders].filter((folder) => !tree.isSwept(folder)))
     tree.put(

@@ -10,6 +10,7 @@ import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { dueIgnoredFolders, type DueFolder } from './ignored-folders'
 import { isSetAside, SetAside } from './set-aside'
+import { takeFolder, type Share } from './shares'
 import type { Listing, Walker } from './walker'
 
 /** Narrows a sweep to the folders of `paths`, and leaves `postponed` paths for a later one. */
@@ -19,6 +20,8 @@ export interface Scope {
   /** Opening what is locked would wake the watcher again, so its own sweeps leave that to the next of another kind. */
   isWatching?: boolean
   isShortOfRoom?: boolean
+  /** The baseline is taken with another thread. */
+  share?: Share
 }
 
 /** How the disk differs from the tree. It is committed under the queue's lock. */
@@ -59,6 +62,7 @@ export class Scan {
   readonly #control: ScanControl
   readonly #postponed: Set<string>
   readonly #scope: Set<string> | undefined
+  readonly #share: Share | undefined
   readonly #known: Map<string, string | null>
   /** Folders that came into being since the last sweep, so that all in them is new. */
   readonly #addedFolders = new Set<string>()
@@ -69,7 +73,7 @@ export class Scan {
 
   constructor(
     project: TrackedProject,
-    { paths, postponed, isWatching, isShortOfRoom = false }: Scope,
+    { paths, postponed, isWatching, isShortOfRoom = false, share }: Scope,
     control: ScanControl,
   ) {
     this.#project = { ...project, opensLocked: !isWatching }
@@ -77,6 +81,7 @@ export class Scan {
     this.#setAside = new SetAside(this.#project, isShortOfRoom)
     this.#postponed = new Set(postponed)
     this.#scope = paths && new Set(paths.flatMap((path) => [path, ...ancestorsOf(path)]))
+    this.#share = share
     this.#known = project.history.tree.knownFolders()
   }
 
@@ -88,8 +93,9 @@ export class Scan {
     const ignored = new Set<string>()
     await this.#examineOwnFolder()
     for (const listing of walker.walk(enters, opens)) {
-      if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
-      else this.#control.onListed?.(listing.children.size)
+      if (listing.digest !== null && listing.digest === this.#known.get(listing.folder))
+        this.#control.onListed?.(listing.children.size)
+      else if (!this.#share || takeFolder(this.#share, listing.folder)) await this.#examine(listing)
       unlisted.delete(listing.folder)
       for (const folder of listing.ignoredFolders) ignored.add(folder)
       await this.#flushAndYieldIfDue()
@@ -196,7 +202,8 @@ export class Scan {
     if (stats && isStorable && (await this.#setAside.takes(path, stats, row?.state ?? null))) {
       return { path, state: unstoredFileOf(stats, 'no-room'), stamp: null, ignored, pinned }
     }
-    const observation = await observe(project, path, stats, sizeLimit)
+    const isLikelyNew = !row && !this.#isFollowed(parentOf(path))
+    const observation = await observe(project, path, stats, sizeLimit, isLikelyNew)
     if (!observation) return undefined
     if (observation.packed) this.#batch.contents.push(observation.packed)
     this.#batch.bytes += observation.packed?.data?.length ?? 0
@@ -264,10 +271,10 @@ export class Scan {
     if (lists.every((list) => list.length === 0)) return
     db.assertRoomFor(batch.bytes)
     db.transaction(() => {
-      for (const packed of batch.contents) contents.save(packed)
+      contents.saveAll(batch.contents)
       tree.adopt(batch.adopted)
       for (const [old, row] of batch.refreshed) tree.refresh(old, row)
-      for (const [folder, digest] of batch.folders) tree.markKnown(folder, digest)
+      tree.markKnown(batch.folders)
       for (const [folder, digest] of batch.ignoredFolders) tree.markIgnored(folder, digest)
     })
   }

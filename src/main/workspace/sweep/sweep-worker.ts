@@ -11,6 +11,7 @@ import { hasOpenIntent, queueMark } from '../queue/intents'
 import { readerOf, secureNamed, secureNextRound } from '../stored-copies'
 import type { ProjectFolders } from './ignore-rules'
 import { Scan, type ScanResult, type Scope } from './scan'
+import type { Share } from './shares'
 import { deletedIgnoredFolders, markFromUncovered } from './uncovered'
 import { Walker } from './walker'
 
@@ -25,9 +26,13 @@ export interface CopyCheck {
 }
 
 export type SweepJobs = {
-  /** Gives `progress` its total. */
-  count(): void
-  progress(): { done: number; total: number }
+  /** Gives the number of paths in the project, and starts `progress` over. */
+  count(): number
+  /** The number of paths that scans have looked at. */
+  progress(): number
+  /** A second thread's part of a baseline. A change that it meets is left to the next sweep. */
+  help(share: Share): Promise<void>
+  endBaseline(): void
   /** Whether there is something to commit. */
   scan(scope: Scope): Promise<boolean>
   /** Needs the queue's lock. Gives the paths of the new entry. */
@@ -47,14 +52,14 @@ function createJobs(setup: SweepSetup): SweepJobs {
   const project = { root: setup.root, history }
   const walker = new Walker(setup)
   const stopping = new AbortController()
-  const progress = { done: 0, total: 0 }
+  let listed = 0
   let pending:
     { result: ScanResult; scope: Scope; mark: string; head: string | undefined; startedAt: number } | undefined
   /** The latest content before the first scan that has not ended well. */
   let beforeFailure: number | undefined
 
   async function find(scope: Scope): Promise<ScanResult> {
-    const onListed = (count: number): void => void (progress.done += count)
+    const onListed = (count: number): void => void (listed += count)
     beforeFailure ??= latestContentOf(db)
     const result = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(walker)
     beforeFailure = undefined
@@ -78,11 +83,18 @@ function createJobs(setup: SweepSetup): SweepJobs {
 
   return {
     count() {
-      Object.assign(progress, { done: 0, total: 0 })
-      for (const { children } of walker.walk()) progress.total += children.size
+      listed = 0
+      let total = 0
+      for (const { children } of walker.walk()) total += children.size
+      return total
     },
-
-    progress: () => ({ ...progress, done: Math.min(progress.done, progress.total) }),
+    progress: () => listed,
+    help: async (share) => void (await find({ share })),
+    endBaseline: () =>
+      db.transaction(() => {
+        tree.forgetStrayFolders()
+        history.setFact('baseline', new Date().toISOString())
+      }),
 
     async scan(scope) {
       const [mark, startedAt] = [queueMark(db), Date.now()]
@@ -102,13 +114,13 @@ function createJobs(setup: SweepSetup): SweepJobs {
       let { result } = pending
       pending = undefined
       // What the scan saw may have been the queue's own work.
-      if (queueMark(db) !== mark) result = await find({ ...scope, paths: [...result.rows.keys()] })
+      if (queueMark(db) !== mark) result = await find({ ...scope, share: undefined, paths: [...result.rows.keys()] })
 
       const changes = changesOf(result, scope)
       db.transaction(() => {
         noteSwept(scope, startedAt)
         tree.put([...result.rows.values()])
-        for (const folder of result.newFolders) tree.markKnown(folder)
+        tree.markKnown(result.newFolders.map((folder) => [folder, null]))
         for (const folder of result.lostFolders) tree.forget(folder)
         if (changes.length > 0) appendOrGrow(history, { ...origin, head }, changes)
       })

@@ -1,16 +1,17 @@
+import { availableParallelism } from 'node:os'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { HistoryStatus } from '../../../shared/timeline'
 import type { History } from '../../history/history'
 import type { Origin } from '../../history/timeline'
 import { isWriteFailure } from '../../store/database'
 import type { Store } from '../../store/store'
-import { messageOf, UserError, type Report } from '../../support/errors'
-import { openThread, type Thread } from '../../support/threads'
-import { ClosedError, createQueue, type Queue } from '../queue/queue'
+import { UserError, type Report } from '../../support/errors'
+import { createQueue, type Queue } from '../queue/queue'
 import type { ProjectFolders } from './ignore-rules'
 import type { Scope } from './scan'
-import sweepWorker from './sweep-worker?modulePath'
-import type { CopyCheck, SweepJobs, SweepSetup } from './sweep-worker'
+import { createShares } from './shares'
+import { openSweepThread } from './sweep-thread'
+import type { CopyCheck, SweepSetup } from './sweep-worker'
 
 export interface Sweeper {
   /** Records how the disk differs from history, and gives the paths of the new entry. */
@@ -42,27 +43,19 @@ const WAITING = 'It is waiting for another Stet process on this project. If that
 const PROGRESS_MS = 250
 /** A small project gets its whole baseline even from the shortest run. A large one resumes at the next start. */
 const BASELINE_GRACE_MS = 1000
+/** From this many paths on, a second thread saves more of the baseline's time than its start costs. */
+const SHARED_FROM_PATHS = 2000
 
 export function createSweeper(options: SweeperOptions): Sweeper {
   const { folders, store, history, queue, inferOrigin, onProgress, report } = options
   // Another process's baseline may rightly take minutes, so the wait has no end. But it must not look like a hang.
   const onLongWait = (): void => report('look at the files yet', new UserError(WAITING))
   const workerData: SweepSetup = { ...folders, databaseFile: store.file }
-  const thread = openThread<SweepJobs>(sweepWorker, { workerData, resourceLimits: { maxYoungGenerationSizeMb: 3 } })
+  const [thread, helper] = [openSweepThread(workerData, 3), openSweepThread(workerData)]
   const sweeps = createQueue({ store, lockName: 'sweep', patienceMs: Infinity, onLongWait })
   let status: HistoryStatus['baseline'] = history.fact('baseline') ? 'ready' : { done: 0, total: 0 }
   let baseline: Promise<void> | undefined
-  let hasStarted = false
-  let isStopped = false
-
-  const run: Thread<SweepJobs>['run'] = (name, ...inputs) => {
-    if (isStopped) return Promise.reject(new ClosedError())
-    hasStarted = true
-    return thread.run(name, ...inputs).catch((error: unknown) => {
-      if (isStopped) throw new ClosedError()
-      throw new UserError(`Stet could not bring history up to date. ${messageOf(error)}`, { cause: error })
-    })
-  }
+  const { run } = thread
 
   async function sweepNow(scope: Scope): Promise<string[]> {
     return (await run('scan', scope)) ? queue.run(() => run('commit', inferOrigin())) : []
@@ -79,15 +72,23 @@ export function createSweeper(options: SweeperOptions): Sweeper {
   }
 
   async function takeBaseline(): Promise<void> {
-    await run('count')
-    const sweeping = sweepNow({})
-    const isOver = sweeping.then(() => true)
-    while (!(await Promise.race([isOver, delay(PROGRESS_MS, false, { ref: false })]))) {
-      const progress = await thread.run('progress')
-      status = progress
-      onProgress()
+    const total = await run('count')
+    const isShared = total >= SHARED_FROM_PATHS && availableParallelism() > 1 && !history.tree.isKnown('')
+    const [share, helpersShare] = isShared ? createShares() : []
+    const parts = [sweepNow({ share }), helpersShare && helper.run('help', helpersShare)]
+    const isOver = Promise.allSettled(parts).then(() => true)
+    try {
+      while (!(await Promise.race([isOver, delay(PROGRESS_MS, false, { ref: false })]))) {
+        const done = (await run('progress')) + (isShared ? await helper.run('progress') : 0)
+        status = { done: Math.min(done, total), total }
+        onProgress()
+      }
+    } finally {
+      await isOver
+      await helper.rest()
     }
-    history.setFact('baseline', new Date().toISOString())
+    await Promise.all(parts)
+    await run('endBaseline')
     status = 'ready'
     onProgress()
   }
@@ -104,13 +105,10 @@ export function createSweeper(options: SweeperOptions): Sweeper {
     checkCopies: (check) => sweeps.run(() => run('checkCopies', check)),
     async close() {
       if (baseline) await Promise.race([Promise.allSettled([baseline]), delay(BASELINE_GRACE_MS, null, { ref: false })])
-      isStopped = true
       const drained = sweeps.close()
-      // A worker that could not start has nothing to stop, and its failure has been told already.
-      if (hasStarted) await Promise.allSettled([thread.run('stop')])
+      await Promise.all([thread.stop(), helper.stop()])
       await drained
-      if (hasStarted) await Promise.allSettled([thread.run('close')])
-      await thread.close()
+      await thread.rest()
     },
   }
 }

@@ -3,7 +3,7 @@ import { statSync, type Stats } from 'node:fs'
 import { childOf } from '../../history/project-path'
 import { codeOf, isMissing, messageOf, UserError } from '../../support/errors'
 import { reachInto } from '../access'
-import { isSettled, locate, lookUp, namesIn, settledStampOf } from '../disk'
+import { isSettled, locate, lookUp, namesIn, settledStampOf, type NativePath } from '../disk'
 import { isDenied } from '../observe'
 import { IgnoreRules, isOffLimits, VERSION_CONTROL, type ProjectFolders } from './ignore-rules'
 
@@ -23,12 +23,14 @@ export interface Listing {
 
 interface CachedFolder {
   stamp: string | null
-  paths: string[]
+  children: { path: string; place: NativePath }[]
   /** The names that bear on ignore rules. */
   markers: string[]
   versionControl: string[]
   outer: IgnoreRules
   rules?: IgnoreRules
+  /** The last digest, and what it was made of. Comparing is far cheaper than hashing. */
+  digested?: { digest: string; rules: IgnoreRules; stamps: number[] }
 }
 
 /** A folder as its parent's listing saw it. */
@@ -36,6 +38,20 @@ interface FolderToList {
   folder: string
   outer: IgnoreRules
   stamp: string | null
+}
+
+type Listed = [listing: Listing, subfolders: FolderToList[]]
+
+/** The folder's own stamp stands for the names in it. */
+function digestOf(cached: CachedFolder, rules: IgnoreRules, stamps: number[]): string {
+  const earlier = cached.digested
+  const isSame = earlier?.rules === rules && earlier.stamps.length === stamps.length
+  if (isSame && stamps.every((stamp, index) => stamp === earlier.stamps[index])) return earlier.digest
+  const padded = new Float64Array(cached.children.length * 4)
+  padded.set(stamps)
+  const digest = createHash('sha1').update(`${cached.stamp} ${rules.key}`).update(padded).digest('base64')
+  cached.digested = { digest, rules, stamps }
+  return digest
 }
 
 const isOutOfReach = (error: unknown): boolean =>
@@ -62,17 +78,15 @@ export class Walker {
   ): Generator<Listing> {
     const pending: FolderToList[] = [{ folder: '', outer: this.#noRules, stamp: null }]
     for (let next = pending.pop(); next; next = pending.pop()) {
-      const listing = this.#tryToList(next, opens(next.folder))
-      if (!listing) continue
+      const listed = this.#tryToList(next, opens(next.folder))
+      if (!listed) continue
+      const [listing, subfolders] = listed
       yield listing
-      for (const [folder, stats] of listing.children) {
-        if (!stats.isDirectory() || listing.ignoredFolders.has(folder) || !enters(folder)) continue
-        pending.push({ folder, outer: listing.rules, stamp: settledStampOf(stats, listing.lookedAt) })
-      }
+      for (const subfolder of subfolders) if (enters(subfolder.folder)) pending.push(subfolder)
     }
   }
 
-  #tryToList(toList: FolderToList, opensLocked: boolean): Listing | undefined {
+  #tryToList(toList: FolderToList, opensLocked: boolean): Listed | undefined {
     const { folder } = toList
     const lookedAt = Date.now()
     try {
@@ -86,49 +100,38 @@ export class Walker {
     }
   }
 
-  #list(toList: FolderToList, lookedAt: number): Listing {
-    const { root } = this.#folders
+  #list(toList: FolderToList, lookedAt: number): Listed {
     const { folder, outer } = toList
     const cached = this.#unchanged(toList) ?? this.#read(toList)
     const rules = (cached.rules = outer.inside(folder, cached.markers, cached.rules))
 
     const children = new Map<string, Stats>()
     const ignoredFolders = new Set<string>()
-    const stamps = new Float64Array(cached.paths.length * 4)
+    const subfolders: FolderToList[] = []
+    const stamps: number[] = []
     let isAllSettled = cached.stamp !== null
-    let at = 0
-    for (const path of cached.paths) {
-      const stats = lookUp(locate(root, path))
+    for (const { path, place } of cached.children) {
+      const stats = lookUp(place)
       if (!stats) {
         isAllSettled = false
         continue
       }
       children.set(path, stats)
-      stamps[at++] = stats.ino
       if (stats.isDirectory()) {
         // What is in a folder is the business of its own listing.
-        stamps[at++] = stats.mode
-        const wasEntered = this.#unchanged({ folder: path, outer: rules, stamp: settledStampOf(stats, lookedAt) })
+        stamps.push(stats.ino, stats.mode)
+        const subfolder = { folder: path, outer: rules, stamp: settledStampOf(stats, lookedAt) }
+        const wasEntered = this.#unchanged(subfolder) !== undefined
         if (!wasEntered && rules.ignoresFolder(path)) ignoredFolders.add(path)
+        else subfolders.push(subfolder)
       } else {
-        stamps[at++] = stats.size
-        stamps[at++] = stats.mtimeMs
-        stamps[at++] = stats.ctimeMs
+        stamps.push(stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs)
         isAllSettled &&= isSettled(stats, lookedAt)
       }
     }
-    // The folder's own stamp stands for the names in it.
-    const digest = isAllSettled ? createHash('sha1').update(`${cached.stamp} ${rules.key}`).update(stamps) : null
     const { versionControl } = cached
-    return {
-      folder,
-      rules,
-      children,
-      ignoredFolders,
-      versionControl,
-      lookedAt,
-      digest: digest?.digest('base64') ?? null,
-    }
+    const digest = isAllSettled ? digestOf(cached, rules, stamps) : null
+    return [{ folder, rules, children, ignoredFolders, versionControl, lookedAt, digest }, subfolders]
   }
 
   /** What is remembered of a folder, if it has the same names and lies under the same rules as then. */
@@ -138,10 +141,12 @@ export class Walker {
   }
 
   #read({ folder, outer, stamp }: FolderToList): CachedFolder {
-    const names = namesIn(locate(this.#folders.root, folder))
+    const { root } = this.#folders
+    const names = namesIn(locate(root, folder))
+    const paths = names.filter((name) => !isOffLimits(this.#folders, folder, name)).map((name) => childOf(folder, name))
     const cached = {
       stamp,
-      paths: names.filter((name) => !isOffLimits(this.#folders, folder, name)).map((name) => childOf(folder, name)),
+      children: paths.map((path) => ({ path, place: locate(root, path) })),
       markers: names.filter((name) => name.startsWith('.git')),
       versionControl: names.filter((name) => VERSION_CONTROL.has(name)),
       outer,
