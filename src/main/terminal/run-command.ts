@@ -6,6 +6,7 @@ import { constants } from 'node:os'
 import { codeOf, UserError } from '../support/errors'
 import { endProcessTree } from '../support/process-tree'
 import { launchPlainly, type Launcher } from '../support/program'
+import { relayCommand, RUN_RELAYED } from './command-relay'
 import { endWithStet } from './process-guard'
 import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
 
@@ -38,7 +39,7 @@ export interface LeftoverProcesses {
  * The mark follows the command's last output down the same pipe, whatever else keeps that pipe open.
  * Both outlive a SIGTERM, which a script that cleans up with `kill 0` sends them too.
  */
-const WRAPPER = `{ trap : TERM; "$0" --norc -c "$1" bash 2>&1; printf '\\0%s %d\\n' "$2" $?; } | { trap '' TERM; exec cat; }`
+const WRAPPER = `{ trap : TERM; ${RUN_RELAYED} 2>&1; printf '\\0%s %d\\n' "$2" $?; } | { trap '' TERM; exec cat; }`
 /** The command starts at the first line of input, which is sent once the guard knows of it. */
 const PREAMBLE = 'exec 2>/dev/null; trap : TERM; read -r || exit;'
 const LONGEST_MARK = 64
@@ -62,13 +63,14 @@ function watchForMark(id: string, onOutput: (text: string) => void): (chunk: str
 export async function runCommand(options: CommandOptions): Promise<Ending> {
   const { command, cwd, timeoutMs, signal, input, launch = launchPlainly } = options
   if (signal?.aborted) return 'stopped'
-  const [bash, id] = [findBash(), randomUUID()]
+  const [relayed, id] = [relayCommand(command), randomUUID()]
+  const script = `${PREAMBLE} ${relayed.receive} ${input ? 'cat |' : 'exec </dev/null;'} ${WRAPPER}`
   const program = await launch({
-    file: bash,
-    args: ['--norc', '-c', `${PREAMBLE} ${input ? 'cat |' : 'exec </dev/null;'} ${WRAPPER}`, bash, command, id],
+    file: findBash(),
+    args: ['--norc', '-c', script, 'bash', id],
     cwd,
     env: { ...childEnvironment(), ...UNATTENDED_ENVIRONMENT, PWD: cwd },
-    ownEnv: options.env,
+    ownEnv: { ...options.env, ...relayed.env },
   })
   if (signal?.aborted) return 'stopped'
   if (!existsSync(program.cwd)) throw new UserError(`The folder ${cwd} no longer exists, so no command can run in it.`)

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path'
 import which from 'which'
 import { UserError } from '../support/errors'
 import type { Launcher, Opening } from '../support/program'
+import { relayCommand, RUN_RELAYED } from './command-relay'
 import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
 
 export interface Launch {
@@ -64,7 +65,10 @@ export function shellLaunch(options: { shell?: string; resources: string; nonce:
   }
 }
 
-export function backgroundLaunch(command: string): Launch {
-  const env = { ...terminalEnvironment(), ...UNATTENDED_ENVIRONMENT }
-  return { title: command, file: findBash(), args: ['--norc', '-c', command, 'bash'], env }
+/** A second bash repeats on the screen whatever the first said as it started, so only Windows relays the command. */
+export function backgroundLaunch(command: string, platform = process.platform): Launch {
+  const launch = { title: command, file: findBash(), env: { ...terminalEnvironment(), ...UNATTENDED_ENVIRONMENT } }
+  if (platform !== 'win32') return { ...launch, args: ['--norc', '-c', command, 'bash'] }
+  const { env, receive } = relayCommand(command)
+  return { ...launch, args: ['--norc', '-c', `${receive} exec ${RUN_RELAYED}`, 'bash'], ownEnv: env }
 }

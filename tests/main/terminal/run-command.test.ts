@@ -1,5 +1,8 @@
+import { spawnSync } from 'node:child_process'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { launchPlainly, type Launcher } from '../../../src/main/support/program'
 import { runCommand, type CommandOptions, type LeftoverProcesses } from '../../../src/main/terminal/run-command'
+import { backgroundLaunch } from '../../../src/main/terminal/shell-launch'
 import { scratch } from '../../support/fixtures'
 import { isRunning, pidsIn } from '../../support/processes'
 
@@ -42,6 +45,31 @@ test('long output in another script, with NULs, arrives whole', async () => {
 
 test('input that the command never reads is no fault', async () => {
   expect(await run('true', { input: Buffer.alloc(5_000_000) })).toEqual({ ending: 0, output: '' })
+})
+
+describe('a command arrives as it was approved', () => {
+  const text = String.raw`\\host\a\\\" "$HOME" * {a,b} %PATH%` + ` \r\n\x01\x7f${'😀'.repeat(20_000)}\n\n`
+  const command = `printf '%s|' '${text}' "$0" $# "\${!STET_COMMAND*}"; exit 3`
+  const printed = `${text}|bash|0||`
+  /** What Git Bash would change in an argument. */
+  const isAtRisk = (argument: string) => argument.length > 8000 || /\\[\\"]/.test(argument)
+
+  test('in the foreground', async () => {
+    let args: string[] = []
+    const launch: Launcher = (program) => (({ args } = program), launchPlainly(program))
+    expect(await run(command, { launch })).toEqual({ ending: 3, output: printed })
+    expect(args.filter(isAtRisk)).toEqual([])
+  })
+
+  test('in the background, as on Windows', () => {
+    const { file, args, env, ownEnv } = backgroundLaunch(command, 'win32')
+    const { status, stdout } = spawnSync(file, args, { env: { ...env, ...ownEnv }, encoding: 'utf8' })
+    expect([status, stdout, args.filter(isAtRisk)]).toEqual([3, printed, []])
+  })
+
+  test('or is empty', async () => {
+    expect(await run('')).toEqual({ ending: 0, output: '' })
+  })
 })
 
 test('a missing folder is an error', async () => {
