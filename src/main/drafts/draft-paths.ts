@@ -3,7 +3,7 @@ import { join, relative, resolve, sep } from 'node:path'
 import { ancestorsOf, childOf, parentOf } from '../history/project-path'
 import { UserError } from '../support/errors'
 import { lookUp } from '../workspace/disk'
-import { isUncPath, pathWithin, resolvePath, type ResolvedPath } from '../workspace/paths'
+import { isForeignUncPath, pathWithin, resolvePath, type ResolvedPath } from '../workspace/paths'
 import type { CopySummary } from './copy/copy'
 
 const MAX_LINKS = 40
@@ -31,7 +31,7 @@ export class DraftPaths {
   }
 
   resolve(input: string): ResolvedPath {
-    if (isUncPath(input) || input.includes('\0')) return resolvePath(this.#projectRoot, input)
+    if (isForeignUncPath(input, this.#projectRoot) || input.includes('\0')) return resolvePath(this.#projectRoot, input)
     const spelled = resolve(this.#projectRoot, input)
     const given = relative(this.#projectRoot, spelled).split(sep).join('/')
     let next: string | undefined = spelled

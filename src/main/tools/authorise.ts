@@ -6,7 +6,7 @@ import type { Access } from '../permissions/path-rules'
 import { ruleDenyingCall } from '../permissions/rules'
 import type { WorkFolder } from '../review/work-folder'
 import type { ProjectSettings } from '../settings/types'
-import { isUncPath } from '../workspace/paths'
+import { isForeignUncPath } from '../workspace/paths'
 import { readingPlaceOf } from './commands/reading-place'
 import type { SavedOutputs } from './commands/saved-outputs'
 import { denialsOf } from './files/denied'
@@ -27,9 +27,9 @@ interface Options {
 
 const NO_RULES = { allow: [], deny: [] }
 
-function checkedPath(spelled: string, access: Access, { tool, folder, settings }: Options): AllowedPath {
+function checkedPath(spelled: string, access: Access, { tool, workspace, folder, settings }: Options): AllowedPath {
   if (!spelled.isWellFormed()) throw new Refusal(spelled, { kind: 'lone-surrogate' })
-  if (isUncPath(spelled)) throw new Refusal(spelled, { kind: 'unc' })
+  if (isForeignUncPath(spelled, workspace.root)) throw new Refusal(spelled, { kind: 'unc' })
   if (/^~[\\/]/.test(spelled)) throw new Refusal(spelled, { kind: 'tilde' })
   const resolved = folder.resolve(spelled)
   if (access === 'write' && resolved.path === undefined) throw new Refusal(spelled, { kind: 'outside' })

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import { isUncPath, pathWithin } from '../workspace/paths'
+import { isForeignUncPath, pathWithin } from '../workspace/paths'
 import { statsAt } from './files/open'
 import { globMatcher } from './search/globs'
 import { nothingFound } from './search/left-out'
@@ -24,7 +24,7 @@ function rooted(sent: string, folder: string | undefined, root: string): [string
   const [pattern, from] = isFromTop ? [`./${shortPath(sent, root)}`, root] : [sent, resolve(root, folder ?? '.')]
   const [start] = FIXED_START.exec(pattern) ?? []
   if (!start) return [pattern, folder]
-  if (isUncPath(start)) return [pattern, start]
+  if (isForeignUncPath(start, root)) return [pattern, start]
   const [below, fromTop] = [resolve(from, start), resolve(root, start)]
   const repeatsFolder = pathWithin(from, fromTop) !== undefined && !existsSync(below)
   return [`./${pattern.slice(start.length)}`, repeatsFolder ? fromTop : below]

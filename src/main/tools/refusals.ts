@@ -75,7 +75,7 @@ function explain(reason: Reason, path: string): string {
     case 'repeat-of-rejected':
       return `This has the same effect on ${path} as an earlier call that the person rejected. Follow what they said there.`
     case 'unc':
-      return `${path} is a UNC network path, which is never opened. Use a path inside the project.`
+      return `${path} is a UNC network path outside the project, which is never opened. Use a path inside the project.`
     case 'tilde':
       return `${path} starts with ~, which only a shell takes for the home folder. Give an absolute path, or start with ./~ for a folder of that name.`
     case 'outside':

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path'
 import { codeOf, unless } from '../support/errors'
 import { lookUp } from './disk'
 import { isDenied } from './observe'
-import { isUncPath } from './paths'
+import { isForeignUncPath } from './paths'
 
 /** Empty where there is no file that may be read. */
 export const textAt = (path: string): string =>
@@ -12,7 +12,7 @@ export const textAt = (path: string): string =>
 /** Follows the path that git keeps in a small file. */
 function pointedAt(folder: string, text: string): string {
   const target = text.trim()
-  return isUncPath(target) ? folder : resolve(folder, target)
+  return isForeignUncPath(target, folder) ? folder : resolve(folder, target)
 }
 
 /** The folder of the repository that `folder` lies in. For a worktree or a submodule, `.git` is a file that names it. */

@@ -14,8 +14,25 @@ export interface ResolvedPath {
 
 const MAX_LINKS = 40
 
-/** Merely looking at such a path makes Windows sign in to the host that it names. */
-export const isUncPath = (input: string): boolean => /^([\\/]{2}|\\\?\?\\)/.test(input)
+const UNC_START = /^([\\/]{2}|\\\?\?\\)/
+/** A host of `?` or `.` begins a device's path, which can name any host further on. */
+const SHARE = /^[\\/]{2}(?![?.][\\/])([^\\/]+)[\\/]([^\\/]+)/
+
+/** Only ASCII is folded, since other letters that fold alike may name different hosts. */
+const shareOf = (path: string): string | undefined =>
+  SHARE.exec(path)
+    ?.slice(1)
+    .join('/')
+    .replace(/[A-Z]/g, (letter) => letter.toLowerCase())
+
+/**
+ * A UNC path, unless it lies on the same share as the folder that is `inUse`. Merely looking at one makes Windows sign
+ * in to the host that it names.
+ */
+export function isForeignUncPath(input: string, inUse: string): boolean {
+  const share = shareOf(input)
+  return UNC_START.test(input) && (share === undefined || share !== shareOf(inUse))
+}
 
 const withSlashes = (path: string): string => path.split(sep).join('/')
 
@@ -25,9 +42,10 @@ export function pathWithin(root: string, absolute: string): string | undefined {
   return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path
 }
 
-/** Throws UserError for a UNC path, a NUL, a loop of links, or a folder that may not be entered. */
+/** Throws UserError for a foreign UNC path, a NUL, a loop of links, or a folder that may not be entered. */
 export function resolvePath(root: string, input: string): ResolvedPath {
-  if (isUncPath(input)) throw new UserError(`${input} is a UNC network path. Use a path inside the project.`)
+  if (isForeignUncPath(input, root))
+    throw new UserError(`${input} is a UNC network path. Use a path inside the project.`)
   if (input.includes('\0')) throw new UserError('A path cannot hold a NUL character.')
   const spelled = resolve(root, input)
   try {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { resolvePath } from '../../../src/main/workspace/paths'
+import { isForeignUncPath, resolvePath } from '../../../src/main/workspace/paths'
 import { scratch } from '../../support/fixtures'
 import { isWindows, shell } from './helpers'
 
@@ -19,6 +19,17 @@ test('refuses UNC paths and NUL', () => {
     expect(() => resolvePath(root, input)).toThrow(/UNC/)
   }
   expect(() => resolvePath(root, 'a\0b')).toThrow(/NUL/)
+})
+
+test('a project on a share may name that share, and no other', () => {
+  const isForeign = (input: string) => isForeignUncPath(input, String.raw`\\wsl.localhost\Kali\home\me\app`)
+  const own = [String.raw`\\wsl.localhost\Kali\home\me\app\a.ts`, '//WSL.localhost/kali/home/me/app', 'C:\\a', 'a']
+  const others = [
+    ...['//wsl.localhost', '//wsl.localhost/Kali2/a', '//wsl.localhost.example/Kali/a', '//wsl.localhost@80/Kali/a'],
+    ...['//wsl.localhost/\u212Aali/a', '///wsl.localhost/Kali/a', String.raw`\\?\UNC\wsl.localhost\Kali\a`],
+  ]
+  expect([...own, ...others].filter(isForeign)).toEqual(others)
+  expect(isForeignUncPath(String.raw`\\?\UNC\other\a`, String.raw`\\?\UNC\host\a`)).toBe(true)
 })
 
 test.skipIf(isWindows)('resolves links, also dangling ones, and names a loop', () => {

@@ -4,7 +4,7 @@ import { denyMatcher, isAllowedByRule } from '../../permissions/path-rules'
 import type { ProjectSettings } from '../../settings/types'
 import { isMissing, unless, UserError } from '../../support/errors'
 import { isBinary, textViewOf } from '../../text/encoding'
-import { isUncPath, pathWithin, resolvePath } from '../../workspace/paths'
+import { isForeignUncPath, pathWithin, resolvePath } from '../../workspace/paths'
 
 const MOST_BYTES = 256 * 1024
 
@@ -30,7 +30,9 @@ export class GuidanceFiles {
 
   /** Undefined when there is no such file. No link or import leads past a deny rule or, unasked, out of `bounds`. */
   read(file: string, bounds: string | undefined): string | undefined {
-    const stats = isUncPath(file) ? undefined : unless(isMissing, () => statSync(file, { throwIfNoEntry: false }))
+    const stats = isForeignUncPath(file, this.root)
+      ? undefined
+      : unless(isMissing, () => statSync(file, { throwIfNoEntry: false }))
     if (!stats?.isFile()) return undefined
     const { absolute } = resolvePath(this.root, file)
     const denyingRule = denyMatcher(this.settings.current(), 'read')

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path'
 import { codeOf, isMissing } from '../../support/errors'
 import { sharedGitFolderOf } from '../git-head'
 import { isDenied } from '../observe'
-import { isUncPath } from '../paths'
+import { isForeignUncPath } from '../paths'
 
 /** What a repository's configuration, and the user's, say about ignoring. */
 export interface IgnoreConfig {
@@ -35,7 +35,7 @@ const home = (): string => process.env.HOME || homedir()
 
 /** A project's configuration must not make Stet call another host. */
 function pathsOf(value: string, from: string): string[] {
-  if (value === '' || value.includes('\0') || isUncPath(value)) return []
+  if (value === '' || value.includes('\0') || isForeignUncPath(value, from)) return []
   return [value.startsWith('~/') ? join(home(), value.slice(2)) : resolve(from, value)]
 }
 
