@@ -35,7 +35,8 @@ export class Contents {
   readonly #sources: ContentSources | undefined
   /** The last large contents, since the next edit most likely starts from one of them. Oldest first. */
   readonly #recent = new Map<ContentHash, Buffer>()
-  readonly #forgetting = setTimeout(() => this.#recent.clear(), RECENT_MS).unref()
+  #oftenRead: { hash: ContentHash; bytes: Buffer } | undefined
+  readonly #forgetting = setTimeout(() => this.forgetRecent(), RECENT_MS).unref()
 
   constructor(db: Database, sources?: ContentSources) {
     this.#db = db
@@ -54,6 +55,7 @@ export class Contents {
 
   forgetRecent(): void {
     this.#recent.clear()
+    this.#oftenRead = undefined
   }
 
   /** Does the slow part of storing, outside any transaction, and mends a damaged copy. `bytes` must not change afterwards. */
@@ -106,6 +108,16 @@ export class Contents {
     )
   }
 
+  /** As `read`, but the last large content stays in memory for a while, as a base that each edit is compared with. */
+  async readOften(hash: ContentHash, path?: string): Promise<Buffer> {
+    const bytes = this.#oftenRead?.hash === hash ? this.#oftenRead.bytes : await this.read(hash, path)
+    if (bytes.length >= CHUNKED_FROM_BYTES) {
+      this.#oftenRead = { hash, bytes }
+      this.#forgetting.refresh()
+    }
+    return bytes
+  }
+
   async isSound(hash: ContentHash): Promise<boolean> {
     const digest = createHash('sha256')
     return (await this.#readParts(hash, (part) => digest.update(part))) && digest.digest('hex') === hash
@@ -120,7 +132,7 @@ export class Contents {
   /** Throws, and holds none, when one of the hashes is neither stored nor among `fresh`. */
   hold(holder: string, hashes: ContentHash[], fresh: Packed[] = []): void {
     this.#db.transaction(() => {
-      for (const packed of fresh) this.save(packed)
+      this.saveAll(fresh)
       const list = JSON.stringify(hashes)
       const lost = this.#db.get('SELECT 1 FROM json_each(?) WHERE unhex(value) NOT IN (SELECT hash FROM contents)', [
         list,

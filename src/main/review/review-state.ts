@@ -18,7 +18,7 @@ import { markOf, rowOf, type FileUnderReview } from './file/file-under-review'
 import { holderOf, textsOf, type ReviewTexts } from './file/texts'
 import { expectedStates, fitFiles } from './fit'
 import type { Card, Review } from './records'
-import type { ReviewStore } from './store'
+import type { ReviewParts, ReviewStore } from './store'
 import { summariesOfCards, summaryOfReview } from './summaries'
 
 const STATUS_WORDS = { applied: 'applied', rejected: 'rejected', failed: 'not written', 'cancelled-out': 'taken back' }
@@ -157,10 +157,16 @@ export class ReviewState {
       await yieldIfDue()
     }
     const revision = review.revision + Number(isRevised || next.length !== old.size)
-    if (next.length > 0) return this.save({ ...review, revision }, { files: next, cards })
-    const all = new Map([...this.store.cards('review', review.id), ...cards].map((card) => [card.id, card]))
-    const spent = [...all.values()].map((card) => ({ ...card, share: card.share ?? ('cancelled-out' as const) }))
-    return this.save({ ...review, revision }, { files: next, cards: spent })
+    const parts = { files: next, cards: next.length > 0 ? cards : this.#spentCards(review, cards) }
+    const saved = this.#store({ ...review, revision }, parts)
+    await yieldIfDue()
+    this.#announce(saved, [...old.values()], parts)
+    return saved
+  }
+
+  #spentCards(review: Review, added: Card[]): Card[] {
+    const all = new Map([...this.store.cards('review', review.id), ...added].map((card) => [card.id, card]))
+    return [...all.values()].map((card) => ({ ...card, share: card.share ?? 'cancelled-out' }))
   }
 
   /** The files as they stand on the project now. With `paths`, only those are looked at. */
@@ -221,13 +227,22 @@ export class ReviewState {
   }
 
   /** Stores it as it is given, and tells of it. Once settled, it holds no contents. */
-  save(review: Review, parts: { files?: FileUnderReview[]; cards?: Card[] } = {}): Review {
-    const { store } = this
-    const oldFiles = store.files(review)
-    const saved = store.save(review, parts)
-    if (saved.status !== 'open') this.workspace.contents.release(holderOf(saved.id))
-    if (saved.kind === 'sub-draft') return saved
+  save(review: Review, parts: ReviewParts = {}): Review {
+    const oldFiles = this.store.files(review)
+    const saved = this.#store(review, parts)
+    this.#announce(saved, oldFiles, parts)
+    return saved
+  }
 
+  #store(review: Review, parts: ReviewParts): Review {
+    const saved = this.store.save(review, parts)
+    if (saved.status !== 'open') this.workspace.contents.release(holderOf(saved.id))
+    return saved
+  }
+
+  #announce(saved: Review, oldFiles: FileUnderReview[], parts: ReviewParts): void {
+    if (saved.kind === 'sub-draft') return
+    const { store } = this
     const files = parts.files ?? oldFiles
     const [before, after] = [new Set(listedFiles(oldFiles)), listedFiles(files)]
     const ids = new Set(after.map(({ id }) => id))
@@ -240,7 +255,6 @@ export class ReviewState {
     this.announceCards(saved, saved.status === 'open' ? (parts.cards ?? []) : store.cards('review', saved.id))
     this.changes.emit(saved.conversation)
     this.#wakeUps.emit(saved.id)
-    return saved
   }
 
   announceCards(review: Review, cards: Card[]): void {

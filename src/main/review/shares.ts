@@ -1,5 +1,6 @@
 // How much of each call's change the kept state holds.
 import type { HunkMark } from '../../shared/diff'
+import { createYielder } from '../support/yielding'
 import { listedFiles } from './file-list'
 import {
   changesMode,
@@ -77,6 +78,7 @@ function shareOf(marks: Set<HunkMark>): Card['share'] {
 }
 
 export async function withShares(cards: Card[], files: FileUnderReview[], texts: ReviewTexts): Promise<Card[]> {
+  const yieldIfDue = createYielder()
   const contributions = new Map<number, Contribution[]>()
   for (const card of cards) {
     filesOfChanges(card.changes).forEach((own, index) => {
@@ -95,6 +97,7 @@ export async function withShares(cards: Card[], files: FileUnderReview[], texts:
       for (const mark of ownMarks) marks.get(card)?.add(mark)
       if (shareOf(new Set(ownMarks)) === 'rejected') rejected.get(card)?.add(own.proposed.path)
     })
+    await yieldIfDue()
   }
   return cards.map((card) => {
     const found = shareOf(marks.get(card) ?? new Set())

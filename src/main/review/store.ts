@@ -27,11 +27,18 @@ const SCHEMA = `
 
 const IS_APPLIED = 'EXISTS (SELECT 1 FROM entry_tags WHERE tag = reviews.id)'
 
+export interface ReviewParts {
+  files?: FileUnderReview[]
+  cards?: Card[]
+}
+
 /** The tables are the only record of a review, since another process may decide it too. */
 export class ReviewStore {
   readonly #db: Database
   /** Of open reviews, so that a choice among thousands of files does not parse them all. */
   readonly #files = new Map<string, { saves: number; files: FileUnderReview[] }>()
+  /** Its files are kept too, since a window still asks about a review that has just been decided. */
+  #lastSettled: string | undefined
 
   constructor(db: Database) {
     this.#db = db
@@ -114,7 +121,7 @@ export class ReviewStore {
   }
 
   /** All or nothing. `files` is the whole list, of which only new objects are written. A new review has no saves. */
-  save(review: Review, { files, cards = [] }: { files?: FileUnderReview[]; cards?: Card[] } = {}): Review {
+  save(review: Review, { files, cards = [] }: ReviewParts = {}): Review {
     const saved = { ...review, saves: review.saves + 1 }
     const { id, conversation, status, saves } = saved
     const known = files ? this.files(review) : this.#files.get(id)?.saves === review.saves && this.files(review)
@@ -130,7 +137,11 @@ export class ReviewStore {
       for (const card of cards) this.saveCard(card)
     })
     const present = files ?? known
-    if (status === 'open' && present) this.#files.set(id, { saves, files: present })
+    if (status !== 'open' && this.#lastSettled !== id) {
+      if (this.#lastSettled !== undefined) this.#files.delete(this.#lastSettled)
+      this.#lastSettled = id
+    }
+    if (present) this.#files.set(id, { saves, files: present })
     else this.#files.delete(id)
     return saved
   }
@@ -159,11 +170,10 @@ export class ReviewStore {
 
   #saveFiles(review: string, old: FileUnderReview[], files: FileUnderReview[]): void {
     const [unchanged, ids] = [new Set(old), new Set(files.map(({ id }) => id))]
-    const rows = files.filter((file) => !unchanged.has(file)).map((file) => [file.id, JSON.stringify(file)])
     const gone = old.flatMap(({ id }) => (ids.has(id) ? [] : [id]))
-    const insert = 'INSERT OR REPLACE INTO review_files SELECT ?, value->>0, value->>1 FROM json_each(?)'
+    const insert = 'INSERT OR REPLACE INTO review_files VALUES (?, ?, ?)'
     const remove = 'DELETE FROM review_files WHERE review = ? AND id IN (SELECT value FROM json_each(?))'
-    if (rows.length > 0) this.#db.run(insert, [review, JSON.stringify(rows)])
+    for (const file of files) if (!unchanged.has(file)) this.#db.run(insert, [review, file.id, JSON.stringify(file)])
     if (gone.length > 0) this.#db.run(remove, [review, JSON.stringify(gone)])
   }
 

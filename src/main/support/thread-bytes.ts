@@ -9,12 +9,17 @@ const isPlainObject = (value: unknown): value is Record<string, unknown> =>
 
 const isShared = (bytes: Buffer): boolean => bytes.buffer instanceof SharedArrayBuffer
 
-/** Reaches through arrays and plain objects. */
+function holdsBytes(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some(holdsBytes)
+  return value instanceof Uint8Array || (isPlainObject(value) && Object.values(value).some(holdsBytes))
+}
+
+/** Reaches through arrays and plain objects, and copies only those that hold bytes. */
 function mapBytes(value: unknown, convert: (bytes: Buffer) => Buffer): unknown {
+  if (!holdsBytes(value)) return value
   if (value instanceof Uint8Array) return convert(Buffer.from(value.buffer, value.byteOffset, value.byteLength))
   if (Array.isArray(value)) return value.map((item) => mapBytes(item, convert))
-  if (!isPlainObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, mapBytes(member, convert)]))
+  return Object.fromEntries(Object.entries(value as object).map(([key, member]) => [key, mapBytes(member, convert)]))
 }
 
 /** Copies each Buffer for which `allocate` gives a new place. */

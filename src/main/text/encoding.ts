@@ -19,7 +19,7 @@ const MARKED: readonly Encoding[] = [
 const UTF32LE_BOM = Buffer.from([0xff, 0xfe, 0, 0])
 const WIDE_ENCODING = /^(utf.?(16|32)|ucs)/i
 const OPEN_BYTE_ORDER = /^(utf.?(16|32)|ucs.?4)$/i
-const SNIFFED_BYTES = 8192
+export const SNIFFED_BYTES = 8192
 
 const startsWith = (bytes: Buffer, prefix: Buffer): boolean => prefix.equals(bytes.subarray(0, prefix.length))
 

@@ -74,6 +74,8 @@ export interface Workspace {
     has(hash: ContentHash): boolean
     /** Throws when the content is not stored. `path` is for the error, when the timeline may not know the content. */
     read(hash: ContentHash, path?: string): Promise<Buffer>
+    /** As `read`, for a content that will likely be wanted again in a moment. */
+    readOften(hash: ContentHash, path?: string): Promise<Buffer>
   }
 
   close(): Promise<void>

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Publish } from '../../shared/contract'
 import type { EntrySummary } from '../../shared/timeline'
 import type { Packed } from '../history/contents'
@@ -58,7 +59,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const differ = createDiffer()
   const recordings = createRecordings(store)
   const { inferOrigin } = recordings
-  const writer = createWriter(project, inferOrigin)
+  const writer = createWriter(project, store.file, inferOrigin)
   const tell = (message: string): void => monitor.warn('recovery', message)
   const recover = createRecovery({ project, writer, inferOrigin, tell, report })
   const queue = createQueue({ store, lockName: 'queue', patienceMs: QUEUE_PATIENCE_MS, prepare: recover })
@@ -96,6 +97,9 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
 
   const thenCatchUp = <Result>(work: Promise<Result>): Promise<Result> => work.finally(catchUpInBackground)
   const whenBaselined = (): Promise<void> => thenCatchUp(sweeper.baseline())
+
+  /** Publishing has just read it, and reading an entry of thousands of files twice in one task would be felt. */
+  const publishedEntry = (id: number): Promise<EntrySummary> => nextTurn().then(() => timeline.entry(id))
 
   async function sweepAfterBaseline(scope?: Scope): Promise<string[]> {
     await sweeper.baseline()
@@ -147,7 +151,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     async apply(changes, origin, bytes = new Map()) {
       const write = async (): Promise<number> =>
         writer.write({ ...(await prepareChanges(accessFor(project, origin), changes, bytes)), origin, pins: true })
-      return timeline.entry(await thenCatchUp(queue.run(write)))
+      return publishedEntry(await thenCatchUp(queue.run(write)))
     },
     changedOnDisk: (expected, holder) => changedOnDisk(project, queue, expected, holder),
     async sweep() {
@@ -167,7 +171,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     async restore(request, restoreOptions = {}) {
       await sweepAfterBaseline({ paths: request.folders ? undefined : request.paths })
       const id = await thenCatchUp(restorer.restore(request, restoreOptions))
-      return id === null ? null : timeline.entry(id)
+      return id === null ? null : publishedEntry(id)
     },
     latestEntryId: () => timeline.latestId(),
     entriesAfter: (after, filter) => timeline.entries({ ...filter, after }),
@@ -186,6 +190,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       release: (holder) => contents.release(holder),
       has: (hash) => contents.has(hash),
       read: (hash, path) => contents.read(hash, path),
+      readOften: (hash, path) => contents.readOften(hash, path),
     },
     close: () => (closing ??= close()),
   }

@@ -1,11 +1,11 @@
-import { writeFileSync } from 'node:fs'
+import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openStore } from '../../../src/main/store/store'
 import { scratch } from '../../support/fixtures'
 import { writeFiles } from '../../support/scratch'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
-import { edit, rewind, story, textOf } from './helpers'
+import { edit, rewind, story, survey, textOf } from './helpers'
 
 test('an edit does not wait for the baseline, and the first command does', async () => {
   const place = scratch({ 'a/1': '1', 'b/2': '2' })
@@ -40,4 +40,34 @@ test('an interrupted baseline resumes, and a file that it had not reached is nev
   writeFiles(root, { 'half/deep/c': 'changed' })
   await workspace.sweep()
   expect(story(workspace)).toEqual(['outside: added done/new, modified half/a', 'outside: modified half/deep/c'])
+})
+
+test('a large project gets a whole baseline, and a rewind of all of it is one entry', async () => {
+  const paths = Array.from({ length: 2100 }, (_, number) => `d${number % 7}/e${number % 30}/${number}`)
+  const { workspace, root, store } = await openTestWorkspace(Object.fromEntries(paths.map((path) => [path, path])))
+  const start = survey({ root })
+  expect(store.db.get("SELECT count(*) AS files FROM tree WHERE state->>'kind' = 'file'")).toEqual({ files: 2100 })
+
+  const recording = await workspace.startRecording({ author: 'command', label: 'clean' })
+  for (const name of readdirSync(root)) rmSync(join(root, name), { recursive: true })
+  const removal = (await recording.end())!
+  const restored = await rewind(workspace, removal)
+  expect(survey({ root })).toEqual(start)
+  await workspace.sweep()
+  expect(workspace.entriesAfter(0).map(({ id, author, fileCount }) => [id, author, fileCount])).toEqual([
+    [removal.id, 'command', 2100],
+    [restored!.id, 'rewind', 2100],
+  ])
+})
+
+test('a folder that only one thread of a baseline met leaves nothing behind once it has gone', async () => {
+  const first = await openTestWorkspace({ a: 'a', 'brief/old': 'old' })
+  first.store.db.exec("DELETE FROM history_facts; DELETE FROM tree WHERE name = 'brief'")
+  await first.close()
+  rmSync(join(first.root, 'brief'), { recursive: true })
+
+  const { workspace, root } = await reopenWorkspace(first)
+  writeFiles(root, { 'brief/new': 'new' })
+  await workspace.sweep()
+  expect(story(workspace)).toEqual(['outside: added brief/new'])
 })

@@ -20,7 +20,7 @@ async function afterCommand(setup: string, script: string, moves: Record<string,
   const changes: Change[] = [...history.timeline.changes({ entries: [id] })].map(({ path, before, after }) => {
     return { path, before: after, after: before, movedFrom: moves[path] }
   })
-  const writer = createWriter({ root: opened.root, history }, () => AGENT)
+  const writer = createWriter({ root: opened.root, history }, opened.store.file, () => AGENT)
   return { ...opened, start, id, goBack: () => writer.write({ changes, origin: AGENT, pins: false, fresh: [] }) }
 }
 

@@ -104,7 +104,7 @@ export class Originals {
 export function holdAll({ db, contents }: History, holder: string, packed: Packed[]): void {
   if (packed.length === 0) return
   db.transaction(() => {
-    for (const content of packed) contents.save(content)
+    contents.saveAll(packed)
     contents.holdStored(
       holder,
       packed.map(({ hash }) => hash),

@@ -36,6 +36,7 @@ const keysOf = (path: string, errors: Problem[]): string[] =>
 export class ErrorWatch implements DraftErrors {
   readonly #inspector: CopyInspector
   readonly #keyAtStart: string
+  readonly #obstacles = new Map<string, string | undefined>()
   #look?: Look
   #told = new Set<string>()
   #isClosed = false
@@ -114,7 +115,12 @@ export class ErrorWatch implements DraftErrors {
     signal.throwIfAborted()
     const { record, lentWriteCount } = this.draft
     const files = record.files()
-    const subject = await subjectOf(changesOfFiles(files, 'proposed'), encodingsOf(files), this.options)
+    const subject = await subjectOf(
+      changesOfFiles(files, 'proposed'),
+      encodingsOf(files),
+      this.options,
+      this.#obstacles,
+    )
     if (subject.shares.length === 0) return undefined
     const surroundings = JSON.stringify([this.keyOfProject(), lentWriteCount, record.review.leftovers])
     this.#inspector.follow(subject.changes, surroundings)

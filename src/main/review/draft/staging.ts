@@ -1,5 +1,6 @@
 import { hashesIn, isSameState, type Change } from '../../history/file-state'
 import { hashSync } from '../../support/hash'
+import { createYielder } from '../../support/yielding'
 import { proposedStates } from '../file-list'
 import { changesOfFiles, filesOfChanges, type FileUnderReview } from '../file/file-under-review'
 import { expectedStates, fitFiles, layOver } from '../fit'
@@ -32,11 +33,13 @@ export async function stage(
   { leaveConflicts = false } = {},
 ): Promise<Staged> {
   const { callId, tool = '', cause = draft.cause, bytes, encoding } = change
-  const [files, texts] = [state.store.files(draft), state.textsOf(draft)]
+  const [files, texts, yieldIfDue] = [state.store.files(draft), state.textsOf(draft), createYielder()]
   await state.hold(draft, hashesIn(change.changes.flatMap(({ before, after }) => [before, after])), bytes)
+  await yieldIfDue()
   const lastCall = signatureOfCall(change)
   const given = filesOfChanges(change.changes, draft.nextFile, encoding).map((file) => ({ ...file, lastCall }))
   const present = new Map([...expectedStates(given), ...proposedStates(files)])
+  await yieldIfDue()
   const fitted = await fitFiles(given, present, texts)
 
   // What was done in the folder cannot be refused any more, so it stands, and the person is asked to look.
@@ -53,6 +56,7 @@ export async function stage(
   const ids = filesOfChanges(changes).map(({ proposed }) => idOf.get(proposed.path) ?? 0)
   const hasCard = callId !== undefined && changes.length > 0 && draft.kind === 'draft'
   const cards = hasCard ? [cardOf({ callId, tool, cause, changes, encoding }, draft, ids)] : []
+  await yieldIfDue()
   // The timeline names a draft by the task that began it, and not by the last round of comments.
   const [turn, turnTitle] = [cause.turn, draft.cause.turnTitle ?? cause.turnTitle]
   await state.revise(

@@ -41,10 +41,12 @@ export const encodingsOf = (files: FileUnderReview[]): Subject['encodings'] =>
     files.flatMap(({ base, proposed, encoding }) => [base, proposed].map(({ path }) => [path, encoding] as const)),
   )
 
+/** `known` remembers each server's obstacle, since looking for its program is slow beside an edit. */
 export async function subjectOf(
   changes: Change[],
   encodings: Subject['encodings'],
   { root, settings }: ServerPoolOptions,
+  known = new Map<string, string | undefined>(),
 ): Promise<Subject> {
   const subject: Subject = { shares: [], obstacles: new Map(), changes, encodings }
   const files = changes.filter(({ before, after }) => isLeaf(before) || isLeaf(after))
@@ -52,8 +54,10 @@ export async function subjectOf(
   for (const [spec, share] of groupedBy(files, ({ path }) => serverFor(current, path))) {
     if (!spec) continue
     const { obstacleToLaunch } = await import('../../diagnostics/launch')
-    const obstacle =
-      share.length > MOST_CHANGED_FILES ? TOO_MANY_FILES : obstacleToLaunch(spec, root, settings.isTrusted())
+    const isTrusted = settings.isTrusted()
+    const key = JSON.stringify([spec.command, isTrusted])
+    if (!known.has(key)) known.set(key, obstacleToLaunch(spec, root, isTrusted))
+    const obstacle = share.length > MOST_CHANGED_FILES ? TOO_MANY_FILES : known.get(key)
     if (obstacle) subject.obstacles.set(spec.name, obstacle)
     else subject.shares.push({ spec, changes: share })
   }

@@ -1,5 +1,5 @@
 import { bytesByHash, contentOf } from '../../history/file-content'
-import type { FileState, StoredFile } from '../../history/file-state'
+import { isSameState, type FileState, type StoredFile } from '../../history/file-state'
 import type { Differ } from '../../text/diff/differ'
 import type { KeptContent } from '../../text/diff/kept-edits'
 import type { KeptInput } from '../../text/diff/kept-file'
@@ -12,6 +12,8 @@ export interface ReviewTexts {
   differ: Differ
   /** Null for anything but a stored file. */
   load(state: FileState, path?: string): Promise<Side | null>
+  /** As `load`, for a file's base, which every edit of that file needs again. */
+  loadBase(state: FileState, path: string): Promise<Side | null>
   /** History holds them for as long as the review is open. */
   store(bytes: Buffer, mode?: number): Promise<StoredFile>
 }
@@ -19,10 +21,14 @@ export interface ReviewTexts {
 export const holderOf = (review: string): string => `review:${review}`
 
 export function textsOf(review: string, contents: Workspace['contents'], differ: Differ): ReviewTexts {
+  const loaderOf =
+    (read: typeof contents.read): ReviewTexts['load'] =>
+    async (state, path) =>
+      state?.kind === 'file' ? { bytes: await read(state.hash, path), mode: state.mode } : null
   return {
     differ,
-    load: async (state, path) =>
-      state?.kind === 'file' ? { bytes: await contents.read(state.hash, path), mode: state.mode } : null,
+    load: loaderOf(contents.read),
+    loadBase: loaderOf(contents.readOften),
     async store(bytes, mode) {
       const content = await contentOf(bytes, mode)
       await contents.hold(holderOf(review), [content.hash], bytesByHash(content))
@@ -37,13 +43,11 @@ export function hasLines({ base, proposed, kept }: FileUnderReview): boolean {
   return kinds.includes('file') && !kinds.includes('link') && !kinds.includes('unstored')
 }
 
-export async function keptInputOf(file: FileUnderReview, { load }: ReviewTexts): Promise<KeptInput> {
+export async function keptInputOf(file: FileUnderReview, { load, loadBase }: ReviewTexts): Promise<KeptInput> {
   const { base, proposed, kept, regions, encoding } = file
-  const sides = {
-    base: await load(base.state, base.path),
-    proposed: await load(proposed.state, proposed.path),
-    kept: await load(kept.state, kept.path),
-  }
+  const [baseSide, proposedSide] = [await loadBase(base.state, base.path), await load(proposed.state, proposed.path)]
+  const keptSide = isSameState(kept.state, proposed.state) ? proposedSide : await load(kept.state, kept.path)
+  const sides = { base: baseSide, proposed: proposedSide, kept: keptSide }
   const idPrefix = `${file.id} ${base.state?.kind === 'file' ? base.state.hash : ''}`
   return { path: proposed.path, movedFrom: movedFromOf(file), sides, regions, encoding, idPrefix }
 }

@@ -6,6 +6,7 @@ import type { DiffWorkerJobs } from './diff-worker'
 import workerPath from './diff-worker?modulePath'
 import { budgetOf } from './edits'
 import { JOB_NAMES, runJob, type JobInput, type JobName, type JobOutput } from './jobs'
+import { withoutSharedEnds } from './shared-ends'
 
 const MOST_INLINE_BYTES = 256 * 1024
 const INLINE_MILLISECONDS = 30
@@ -43,6 +44,7 @@ export function createDiffer({ milliseconds = EXACT_DIFF_MILLISECONDS } = {}): D
   const methods = JOB_NAMES.map((name) => [name, (input: JobInput<JobName>) => run(name, input)])
   return {
     ...(Object.fromEntries(methods) as JobMethods),
+    countKeptLines: (input) => run('countKeptLines', withoutSharedEnds(input)),
     count: (before, after) =>
       run('count', { before: sideOf(before)?.bytes ?? null, after: sideOf(after)?.bytes ?? null }),
     unified: (input) => run('unified', { ...input, before: sideOf(input.before), after: sideOf(input.after) }),

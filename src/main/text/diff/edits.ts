@@ -75,7 +75,7 @@ function slidDown(edits: LineEdit[], before: ByteLines, after: ByteLines): LineE
 }
 
 /** Bisects, so that the shared ends of a huge file cost a few memory comparisons. */
-function longestRun(most: number, isSame: (from: number, to: number) => boolean): number {
+export function longestRun(most: number, isSame: (from: number, to: number) => boolean): number {
   let [known, limit] = [0, most]
   while (known < limit) {
     const middle = Math.ceil((known + limit) / 2)

@@ -5,6 +5,7 @@ import { createYielder } from '../../support/yielding'
 import type { Origin } from '../../history/timeline'
 import { messageOf, UserError } from '../../support/errors'
 import { holdingSignals } from '../../support/signals'
+import { withThread } from '../../support/threads'
 import { isOutOfRoom, writeFailure } from '../errors'
 import { readHead } from '../git-head'
 import { SMALL_BYTES } from '../observe'
@@ -12,6 +13,8 @@ import { secureReplaced } from '../stored-copies'
 import { accessFor, type TrackedProject } from '../tracked-project'
 import { addIntent, markStarted, partOf, removeIntent, type Intent } from './intents'
 import { record } from './record'
+import recordWorker from './record-worker?modulePath'
+import type { RecordJobs } from './record-worker'
 import { takeBack } from './take-back'
 import { fitsInTurn, sizeOf } from './write-order'
 import { planWrites, type PlannedWrite } from './write-plan'
@@ -34,6 +37,8 @@ export interface Writer {
 const STAGED_AT_ONCE = 64
 /** A file is in memory whole while it is staged. */
 const LARGE_STAGED_AT_ONCE = 2
+/** An entry is one transaction, which for more paths than this would stall the main thread. */
+const MOST_RECORDED_INLINE = 1000
 
 /** Fails only once all have ended, for only then can their temporary files be removed. */
 async function stageAll(
@@ -57,8 +62,19 @@ async function stageAll(
   if (failures[0]) throw failures[0]
 }
 
-export function createWriter(tracked: TrackedProject, inferOrigin: () => Origin): Writer {
+export function createWriter(tracked: TrackedProject, databaseFile: string, inferOrigin: () => Origin): Writer {
   const { db, contents } = tracked.history
+
+  async function recordWhole(project: TrackedProject, intent: Intent): Promise<number> {
+    if (intent.steps.length <= MOST_RECORDED_INLINE) return record(project, intent, intent.steps, inferOrigin)
+    try {
+      return await withThread<RecordJobs, number>(recordWorker, (thread) =>
+        thread.run('record', { root: project.root, databaseFile }, intent.id, inferOrigin()),
+      )
+    } catch (error) {
+      throw new UserError(`Stet could not record the change. ${messageOf(error)}`, { cause: error })
+    }
+  }
 
   async function writeOnce(writing: Writing, needsRoom: boolean, asked: AbortSignal): Promise<number> {
     const { changes, origin, pins, fresh } = writing
@@ -68,7 +84,7 @@ export function createWriter(tracked: TrackedProject, inferOrigin: () => Origin)
     const head = await readHead(project.root)
     const planned = { origin: { ...origin, head }, steps, pins, started: steps.length === 1 }
     const intent = db.transaction(() => {
-      for (const { packed } of fresh) contents.save(packed)
+      contents.saveAll(fresh.map(({ packed }) => packed))
       return addIntent(db, planned)
     })
     const inMemory = new Map(fresh.map(({ packed, bytes }) => [packed.hash, bytes]))
@@ -91,7 +107,7 @@ export function createWriter(tracked: TrackedProject, inferOrigin: () => Origin)
         await yieldIfDue()
       }
       sealFolders(project, steps, 'after')
-      const id = record(project, intent, steps, inferOrigin)
+      const id = await recordWhole(project, intent)
       await yieldIfDue()
       return id
     } catch (error) {
