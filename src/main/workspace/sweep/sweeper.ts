@@ -75,7 +75,7 @@ export function createSweeper(options: SweeperOptions): Sweeper {
     const total = await run('count')
     const isShared = total >= SHARED_FROM_PATHS && availableParallelism() > 1 && !history.tree.isKnown('')
     const [share, helpersShare] = isShared ? createShares() : []
-    const parts = [sweepNow({ share }), helpersShare && helper.run('help', helpersShare)]
+    const parts = [sweepNow({ share }), ...(helpersShare ? [helper.run('help', helpersShare)] : [])]
     const isOver = Promise.allSettled(parts).then(() => true)
     try {
       while (!(await Promise.race([isOver, delay(PROGRESS_MS, false, { ref: false })]))) {
