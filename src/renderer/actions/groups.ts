@@ -1,6 +1,6 @@
 const FIRST_GROUPS = [
   'Conversation',
-  'Prompt box',
+  'Message box',
   'Review',
   'On a card',
   'Commands',

@@ -20,7 +20,7 @@ const SCOPES = [
 ] as const
 
 const FILES_UNDONE = 'What the agent changed from this message on is undone. Your own edits stay.'
-const MESSAGE_RETURNS = 'The message returns to the prompt box. What followed it is kept as a conversation of its own.'
+const MESSAGE_RETURNS = 'The message returns to the message box. What followed it is kept as a conversation of its own.'
 const MEANINGS: Record<Scope, string> = {
   both: `${FILES_UNDONE} ${MESSAGE_RETURNS}`,
   files: `${FILES_UNDONE} The conversation stays as it is, and the agent is told.`,

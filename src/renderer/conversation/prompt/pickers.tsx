@@ -57,14 +57,14 @@ export function Pickers({ composer: { choices, choose } }: { composer: Composer 
   useAction({
     id: 'prompt.mode',
     title: 'Switch the review mode',
-    group: 'Prompt box',
+    group: 'Message box',
     keys: '$mod+Shift+M',
     run: () => choices && choose({ mode: NEXT_MODE[choices.mode] }),
   })
   useAction({
     id: 'prompt.plan',
     title: choices?.isPlanning ? 'Leave plan mode' : 'Plan first, and only read until then',
-    group: 'Prompt box',
+    group: 'Message box',
     keys: PLAN_KEYS,
     run() {
       choose({ isPlanning: !choices?.isPlanning })

@@ -20,7 +20,7 @@ import { UsageMeter } from './usage-meter'
 import type { Composer } from './use-composer'
 import { useRecall } from './use-recall'
 
-const group = 'Prompt box'
+const group = 'Message box'
 const HINTS = [
   { group, title: 'Send, or queue while the agent works', keys: 'Enter' },
   { group, title: 'New line', keys: 'Shift+Enter' },
@@ -61,7 +61,7 @@ export function PromptBox({ summary, composer }: { summary?: ConversationSummary
   useKeyHints(HINTS)
   useAction({
     id: 'prompt.focus',
-    title: 'Go to the prompt box',
+    title: 'Go to the message box',
     group,
     keys: '$mod+L',
     run() {
