@@ -199,13 +199,17 @@ test('a conflict shows while a terminal is open in the draft, and a merge once i
 
 test('the first screen explains drafts, and the demo does one with no approval', async ({ page, stet }) => {
   const base = join(stet.root, '..')
-  await stet.start({ openProject: false, env: { ANTHROPIC_API_KEY: undefined, ...temporaryFolderAt(base) } })
+  const env = { ANTHROPIC_API_KEY: undefined, ...temporaryFolderAt(base) }
+  await stet.start({ openProject: false, env, settings: { checks: ['npm run lint'] } })
   await expect(page.getByRole('list', { name: 'How a draft works' })).toContainText('private copy')
   await button(page, 'Try the demo').click()
   await button(page, 'Fix the failing tests.').click()
   await expect(transcriptOf(page)).toContainText('Check runs the tests on what you kept.', { timeout: 60_000 })
   await expect(draftBarOf(page)).toContainText(`${TESTS} passed on exactly this`)
   expect(readInDemo(base, 'units.sh')).toContain('+ 23')
-  await button(await openDraft(page), 'Apply').click()
+  const draft = await openDraft(page)
+  await expect(draft).toContainText('passed on exactly this')
+  await expect(draft).not.toContainText('npm run lint')
+  await button(draft, 'Apply').click()
   await expect.poll(() => readInDemo(base, 'units.sh')).toContain('+ 32')
 })

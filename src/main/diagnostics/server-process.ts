@@ -13,6 +13,8 @@ import type { Launch } from './launch'
 
 const GOODBYE_MILLISECONDS = 250
 const KEPT_ERROR_OUTPUT = 2000
+/** The status of a launcher that did not find its program. */
+const NOT_FOUND = 127
 
 export interface ServerProcess {
   connection: MessageConnection
@@ -30,7 +32,7 @@ class QuietWriter extends StreamMessageWriter {
   }
 }
 
-export function startServerProcess(name: string, { program, args, cwd, env }: Launch): ServerProcess {
+export function startServerProcess(name: string, { program, args, cwd, env, processId }: Launch): ServerProcess {
   const child = spawn(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
   const { stdin, stdout, stderr } = child
   if (!stdin || !stdout || !stderr) throw new UserError(`${name} could not be started.`)
@@ -45,6 +47,9 @@ export function startServerProcess(name: string, { program, args, cwd, env }: La
   const ended = once(child, 'exit')
     .then(([status, signal]) => {
       const lastWords = errorOutput.trim().split('\n').at(-1)?.slice(0, 200)
+      if (status === NOT_FOUND && processId === null) {
+        return `The sandbox cannot see ${name} or a program that it needs. Add its folder to sandbox.read in the settings. ${lastWords}`
+      }
       return `${name} stopped unexpectedly (${signal ?? `status ${status}`})${lastWords ? `: ${lastWords}` : '.'}`
     })
     .catch((error: Error) => `${name} could not be started: ${error.message}`)

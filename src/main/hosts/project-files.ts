@@ -1,5 +1,5 @@
 import type { Publish } from '../../shared/contract'
-import type { SettingsFile } from '../../shared/settings-schema'
+import type { Settings, SettingsFile } from '../../shared/settings-schema'
 import { projectPrograms } from '../diagnostics/project-programs'
 import { moveOwnRules } from '../permissions/own-rules'
 import { openProjectSettings, type ManagedSettings } from '../permissions/project-settings'
@@ -18,6 +18,7 @@ export interface ProjectOptions {
   /** Where the project's history is kept, when not in the profile's home. */
   dataHome?: string
   overrides?: SettingsFile
+  fixed?: Partial<Settings>
   watch: boolean
   defersBaseline?: boolean
   publish: Publish
@@ -35,9 +36,19 @@ export interface ProjectFiles {
 }
 
 export async function openProjectFiles(options: ProjectOptions): Promise<ProjectFiles> {
-  const { root, profile, dataHome: home = profile.home, overrides, watch, defersBaseline, publish, report } = options
+  const {
+    root,
+    profile,
+    dataHome: home = profile.home,
+    overrides,
+    fixed,
+    watch,
+    defersBaseline,
+    publish,
+    report,
+  } = options
   const programs = (): string[] => projectPrograms(root)
-  const settings = openProjectSettings({ home, root, user: profile.userSettings, overrides, programs, report })
+  const settings = openProjectSettings({ home, root, user: profile.userSettings, overrides, fixed, programs, report })
   const store = openStore({ home, root })
   try {
     if (store.move) openWindowState(profile.home, report).moveProject(store.move.from, root)

@@ -28,6 +28,8 @@ interface Options {
   user: UserSettings
   /** Laid over both files, such as the rules of `--allow`. */
   overrides?: SettingsFile
+  /** Unlike `overrides`, a list here replaces those of the files. */
+  fixed?: Partial<Settings>
   /** Programs installed in the project that Stet would run once it is trusted. */
   programs: () => string[]
   report: Report
@@ -36,7 +38,8 @@ interface Options {
 const withServers = (values: SettingsFile, { servers }: McpFileView): SettingsFile =>
   Object.keys(servers).length > 0 ? { ...values, mcpServers: { ...servers, ...values.mcpServers } } : values
 
-export function openProjectSettings({ home, root, user, overrides = {}, programs, report }: Options): ManagedSettings {
+export function openProjectSettings(options: Options): ManagedSettings {
+  const { home, root, user, overrides = {}, fixed, programs, report } = options
   const projectSource = openSettingsSource(join(root, PROJECT_SETTINGS_PATH), 'project')
   const trust = openTrust({ home, root, programs, report })
   const ownRules = openOwnRules(home, root, report)
@@ -65,7 +68,7 @@ export function openProjectSettings({ home, root, user, overrides = {}, programs
   }
 
   function combined(...files: SettingsFile[]): Settings {
-    const settings = combineSettings(...files, overrides)
+    const settings = { ...combineSettings(...files, overrides), ...fixed }
     const anchored = (list: 'allow' | 'deny'): string[] =>
       settings.permissions[list].flatMap((rule) => anchorRule(rule, root))
     return { ...settings, permissions: { allow: anchored('allow'), deny: anchored('deny') } }

@@ -19,7 +19,6 @@ const GENERAL: ValueKey[] = [
   'staleEdits',
   'trimTrailingWhitespace',
   'historyLimitMb',
-  'draftsLimitMb',
   'shell',
   'editorCommand',
 ]

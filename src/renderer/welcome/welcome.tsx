@@ -130,7 +130,7 @@ function ModelSection(): ReactNode {
             Add a provider
           </Button>
           <Button variant="ghost" size="sm" icon={Play} onClick={() => void call('app.openDemo', {}).catch(showError)}>
-            Scripted demo
+            Try the demo
           </Button>
         </div>
         <ProviderList providers={providers} />

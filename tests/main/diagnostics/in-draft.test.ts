@@ -1,8 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import type { Settings } from '../../../src/shared/settings-schema'
 import { bash, edit, read, startAgent, write } from '../../support/conversations'
+import { scratch } from '../../support/fixtures'
 import { driveReview } from '../../support/review-driver'
 import type { Files } from '../../support/scratch'
 import { call } from '../../support/scripted-api'
@@ -181,5 +182,18 @@ describe.skipIf(process.platform === 'win32')('with a server from the settings',
     const { told } = await sentBack.request
     expect(told).toContain('child.toy:1: bad of the child')
     expect(told).not.toContain('parent.toy')
+  })
+})
+
+test.runIf(isLinux)('a server that the sandbox cannot see is named with the cure', SLOW, async () => {
+  const program = join(scratch().base, 'unseen')
+  writeFileSync(program, '#!/bin/sh\n', { mode: 0o755 })
+  const languageServers = [{ name: 'unseen', command: [program], languages: { '.toy': 'toy' } }]
+  const { api, turn, draft } = await start({}, { languageServers })
+  api.reply(write('a.toy', 'new\n'))
+  await turn()
+  expect(await draft().problems('a.toy')).toEqual({
+    state: 'unavailable',
+    reason: expect.stringMatching(/^The sandbox cannot see unseen .* sandbox\.read/),
   })
 })

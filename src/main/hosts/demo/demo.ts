@@ -22,6 +22,8 @@ export async function openDemo(options: Omit<ProjectOptions, 'root'>): Promise<P
     root,
     dataHome: join(base, 'data'),
     overrides: { mode: 'review', provider: BUILT_IN_PROVIDER, model: DEMO_MODEL.id },
+    // The person's own are meant for their projects, and would fail on this one.
+    fixed: { checks: [], hooks: { beforeWrite: [], afterWrite: [] } },
     providers: { get: () => provider },
   })
   const remove = (): Promise<void> => rm(base, { recursive: true, force: true, maxRetries: 3 })
