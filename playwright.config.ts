@@ -1,5 +1,8 @@
 import { defineConfig } from '@playwright/test'
 import { browserOptions } from './tests/e2e/support/browser'
+import { prepareWindows } from './tests/support/system'
+
+prepareWindows()
 
 export default defineConfig({
   testDir: 'tests/e2e',

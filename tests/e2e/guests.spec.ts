@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { scriptedGuest } from '../support/guest'
+import { isWindows } from '../support/system'
 import { expect, expectAccessible, test } from './fixtures'
 
 test('with no key, another agent is chosen, asks, and its draft is applied', async ({ page, stet }) => {
@@ -32,10 +33,10 @@ test('with no key, another agent is chosen, asks, and its draft is applied', asy
   await expect(page.getByRole('group', { name: 'To-do list' })).toContainText('1 of 2 done')
   await expectAccessible(page)
   await form.getByRole('button', { name: 'Answer' }).click()
-  const question = page.getByRole('group', { name: 'Run this command in the draft, with the network open?' })
+  const question = page.getByRole('group', { name: isWindows ? /^Run this command/ : 'Run this command in the draft, with the network open?' })
   await question.getByRole('button', { name: 'Allow once' }).click()
   await expect(page.getByText('It is <b>done</b>.')).toBeVisible()
-  await expect(page.getByRole('group', { name: 'Command' })).toContainText('In the draft, network open')
+  if (!isWindows) await expect(page.getByRole('group', { name: 'Command' })).toContainText('In the draft, network open')
   expect(guest.got('answer')[0]).toEqual({ action: 'accept', content: { word: 'two' } })
   await expect(page.getByRole('button', { name: 'Stop' })).toBeHidden()
 

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { call, expect, expectAccessible, runInTerminal, test } from './fixtures'
 import { clickOnRow, entriesOf, expectBaseline, fileRow, timelineOf } from './support/timeline'
 
-const settings = { mode: 'acceptEdits' as const, permissions: { allow: ['Bash'] } }
+const settings = { shell: 'bash', mode: 'acceptEdits' as const, permissions: { allow: ['Bash'] } }
 const lines = (first: string, last: string) => `${first}\n2\n3\n4\n5\n6\n7\n${last}\n`
 
 test('a rewind shows all that it will do, follows the ticks, refuses when out of date and can be undone', async ({
@@ -103,7 +103,6 @@ test('a notice shows its cause and diff, and going back to a message spares the 
   api,
   stet,
 }) => {
-  test.skip(process.platform === 'win32', 'It types a POSIX command.')
   await stet.start({ files: { 'a.txt': lines('top', 'bottom') }, settings })
   const dialog = page.getByRole('dialog')
   const message = (text: string) => page.getByRole('article', { name: 'You' }).filter({ hasText: text })
@@ -181,7 +180,6 @@ test('Revert moves a renamed .env back, and says that a deleted ignored folder c
 })
 
 test('going back leaves what the person saved or typed while a command ran', async ({ page, api, stet }) => {
-  test.skip(process.platform === 'win32', 'It types a POSIX command.')
   await stet.start({ files: { 'mine.txt': 'old\n' }, settings })
   const [entries, dialog] = [entriesOf(page), page.getByRole('dialog')]
   await expectBaseline(page)

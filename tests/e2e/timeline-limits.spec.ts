@@ -43,8 +43,7 @@ test('marks unclear causes and pruned entries, and reports the baseline and a da
   api,
   stet,
 }) => {
-  test.skip(process.platform === 'win32', 'It types a POSIX command.')
-  await stet.start({ settings: { historyLimitMb: 1, permissions: { allow: ['Bash'] } } })
+  await stet.start({ settings: { shell: 'bash', historyLimitMb: 1, permissions: { allow: ['Bash'] } } })
   const [timeline, entries, dialog] = [timelineOf(page), entriesOf(page), page.getByRole('dialog')]
   await expect(timeline).toContainText('of 1 MB')
 

@@ -68,7 +68,7 @@ test('the first screen opens a folder, takes a key, and offers the demo', async 
 })
 
 test('panes, theme and shortcuts follow the person, also across a restart', async ({ page, stet }) => {
-  await stet.start({ files: { 'a.txt': 'a\n' } })
+  await stet.start({ files: { 'a.txt': 'a\n' }, settings: { shell: 'bash' } })
   const pane = (name: string) => page.getByRole('region', { name, exact: true })
   const box = page.getByRole('textbox', { name: 'Message' })
   await expect(box).toBeFocused()

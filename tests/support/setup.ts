@@ -1,5 +1,8 @@
 import fc from 'fast-check'
 import { PROXY_VARIABLES } from '../../src/main/network/proxies'
+import { prepareWindows } from './system'
+
+prepareWindows()
 
 // Every server here is on loopback, which a proxy of the developer's could not reach.
 for (const name of PROXY_VARIABLES) delete process.env[name]

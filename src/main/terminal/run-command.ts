@@ -7,6 +7,7 @@ import { codeOf, UserError } from '../support/errors'
 import { endProcessTree } from '../support/process-tree'
 import { launchPlainly, type Launcher } from '../support/program'
 import { relayCommand, RUN_RELAYED } from './command-relay'
+import { killMarkedRun, markOfRun } from './git-bash-tree'
 import { endWithStet } from './process-guard'
 import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
 
@@ -44,6 +45,8 @@ const WRAPPER = `{ trap : TERM; ${RUN_RELAYED} 2>&1; printf '\\0%s %d\\n' "$2" $
 const PREAMBLE = 'exec 2>/dev/null; trap : TERM; read -r || exit;'
 const LONGEST_MARK = 64
 
+const isWindows = process.platform === 'win32'
+
 /** Passes output on until the mark, and then gives the exit status that follows it. */
 function watchForMark(id: string, onOutput: (text: string) => void): (chunk: string) => number | undefined {
   const mark = new RegExp(`\\x00${id} (\\d+)\\n`)
@@ -70,7 +73,7 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
     args: ['--norc', '-c', script, 'bash', id],
     cwd,
     env: { ...childEnvironment(), ...UNATTENDED_ENVIRONMENT, PWD: cwd },
-    ownEnv: { ...options.env, ...relayed.env },
+    ownEnv: { ...options.env, ...relayed.env, ...(isWindows && markOfRun(id)) },
   })
   if (signal?.aborted) return 'stopped'
   if (!existsSync(program.cwd)) throw new UserError(`The folder ${cwd} no longer exists, so no command can run in it.`)
@@ -79,7 +82,7 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
     env: program.env,
     stdio: 'pipe',
     // Its own session: no terminal to prompt on, and one id for all that it starts.
-    detached: process.platform !== 'win32',
+    detached: !isWindows,
     windowsHide: true,
   })
   if (child.pid !== undefined) child.on('exit', endWithStet(child.pid))
@@ -88,7 +91,11 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
   const startErrors = (child.stderr as Socket).setEncoding('utf8').on('data', options.onOutput)
   const isRunning = (): boolean => child.exitCode === null && child.signalCode === null
   const end = async (): Promise<void> => {
-    if (child.pid !== undefined) await endProcessTree(child.pid, 'SIGTERM')
+    try {
+      if (isWindows) await killMarkedRun(id)
+    } finally {
+      if (child.pid !== undefined) await endProcessTree(child.pid, 'SIGTERM')
+    }
   }
 
   let timer: NodeJS.Timeout | undefined

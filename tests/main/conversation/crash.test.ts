@@ -6,6 +6,7 @@ import { scratch } from '../../support/fixtures'
 import { driveReview } from '../../support/review-driver'
 import { call, startScriptedApi, type ScriptedApi } from '../../support/scripted-api'
 import { runStet, spawnStet } from '../../support/stet-process'
+import { isWindows, wasKilled } from '../../support/system'
 
 /** Runs a turn in a process of its own, kills that at the request which `script` gives, and opens what is left. */
 async function afterCrash(
@@ -58,32 +59,27 @@ test("a sub-agent's draft is put on a card after a crash", async () => {
   expect(readFileSync(join(s.root, 'half.txt'), 'utf8')).toBe('half')
 })
 
-test.runIf(process.platform === 'linux')(
-  'a draft outlives kill -9, with what a running command had written',
-  async () => {
-    const s = await afterCrash((api, _root, home) => {
-      api.reply(write('b.txt', 'b\n'), bash('echo two >> a.txt; touch marker; sleep 600'))
-      const hasMarker = () => readdirSync(home, { recursive: true }).some((path) => String(path).endsWith('marker'))
-      return vi.waitUntil(hasMarker, { timeout: 30_000 })
-    }, 'draft')
-    const { drafts, recovered } = s.reviews.drafting
-    await recovered
-    expect(readdirSync(s.root)).toEqual(['a.txt'])
-    const draft = driveReview(s.reviews, drafts.list()[0].id)
-    expect((await draft.rows()).map(({ path }) => path)).toEqual(['a.txt', 'b.txt', 'marker'])
+// On Windows a command outlives Stet.
+test.skipIf(isWindows)('a draft outlives kill -9, with what a running command had written', async () => {
+  const s = await afterCrash((api, _root, home) => {
+    api.reply(write('b.txt', 'b\n'), bash('echo two >> a.txt; touch marker; sleep 600'))
+    const hasMarker = () => readdirSync(home, { recursive: true }).some((path) => String(path).endsWith('marker'))
+    return vi.waitUntil(hasMarker, { timeout: 30_000 })
+  }, 'draft')
+  const { drafts, recovered } = s.reviews.drafting
+  await recovered
+  expect(readdirSync(s.root)).toEqual(['a.txt'])
+  const draft = driveReview(s.reviews, drafts.list()[0].id)
+  expect((await draft.rows()).map(({ path }) => path)).toEqual(['a.txt', 'b.txt', 'marker'])
 
-    s.api.reply(bash('cat a.txt b.txt; rm marker'))
-    await s.turn('Go on')
-    expect(s.api.requests.at(-1)!.results[0].text).toMatch(/^one\ntwo\nb\n/)
-    await draft.decide('accept')
-    expect([readdirSync(s.root), readFileSync(join(s.root, 'a.txt'), 'utf8')]).toEqual([
-      ['a.txt', 'b.txt'],
-      'one\ntwo\n',
-    ])
-  },
-)
+  s.api.reply(bash('cat a.txt b.txt; rm marker'))
+  await s.turn('Go on')
+  expect(s.api.requests.at(-1)!.results[0].text).toMatch(/^one\ntwo\nb\n/)
+  await draft.decide('accept')
+  expect([readdirSync(s.root), readFileSync(join(s.root, 'a.txt'), 'utf8')]).toEqual([['a.txt', 'b.txt'], 'one\ntwo\n'])
+})
 
-test.skipIf(process.platform === 'win32').each([
+test.each([
   { last: '30.txt', written: 0, status: 'staged' },
   { last: '69.txt', written: 60, status: 'applied' },
 ])('kill -9 in an Apply of 60 files, just after $last, leaves them all $status', async ({ last, written, status }) => {
@@ -95,7 +91,7 @@ test.skipIf(process.platform === 'win32').each([
 
   const faults = JSON.stringify(join(import.meta.dirname, '../workspace/faults.cjs'))
   const env = { NODE_OPTIONS: `-r ${faults}`, KILL_ONCE_THERE: join(s.root, last) }
-  expect((await runStet(['draft', 'apply', id, '--project', s.root], { home: s.home, env })).status).toBeNull()
+  expect(await runStet(['draft', 'apply', id, '--project', s.root], { home: s.home, env })).toSatisfy(wasKilled)
   const { reviews, chat } = await s.openAnother()
   expect(readdirSync(s.root)).toHaveLength(written)
   expect(reviews.cardsOf(s.id).map((card) => card.status)).toEqual(Array(60).fill(status))

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { scratch } from '../../support/fixtures'
 import { writeFiles } from '../../support/scratch'
+import { isLinux, wasKilled } from '../../support/system'
 import child from './child?modulePath'
 import { NONE, openFolders, reopenFolders, runIn } from './helpers'
 
@@ -11,7 +12,7 @@ const FILES = { 'a.txt': 'a', '.env': 'walrus', 'node_modules/dep/index.js': 'de
 
 afterEach(() => void vi.unstubAllEnvs())
 
-describe.each(['overlay', 'own-path', 'none'])('in a sandbox of the kind %s', (kind) => {
+describe.each(isLinux ? ['overlay', 'own-path', 'none'] : ['none'])('in a sandbox of the kind %s', (kind) => {
   test("commands see lent folders, the draft's versions in them, and the project's installs", async () => {
     vi.stubEnv('STET_SANDBOX', kind)
     const { root, folders, held } = await openFolders(FILES)
@@ -39,7 +40,7 @@ describe.each(['overlay', 'own-path', 'none'])('in a sandbox of the kind %s', (k
   })
 })
 
-test('a layer lasts as long as its draft', async () => {
+test.runIf(isLinux)('a layer lasts as long as its draft', async () => {
   const { folders } = await openFolders(FILES)
   const first = await folders.open('one', { states: NONE })
   await runIn(first, 'printf warm > node_modules/cache')
@@ -52,7 +53,7 @@ test('a layer lasts as long as its draft', async () => {
 
 test("a killed process's draft offers what it had not collected, with the right before", async () => {
   const place = scratch({ 'a.txt': 'first' })
-  expect(spawnSync(process.execPath, [child, place.root, place.home]).signal).toBe('SIGKILL')
+  expect(spawnSync(process.execPath, [child, place.root, place.home], { encoding: 'utf8' })).toSatisfy(wasKilled)
   writeFiles(place.root, { 'a.txt': 'the person' })
   const { folders, textOf } = await reopenFolders(place)
   expect(folders.interrupted()).toEqual(['killed'])

@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import type { Collected } from '../../../src/main/drafts/types'
 import { hashSync } from '../../../src/main/support/hash'
+import { danglingLink, isLinux, isWindows } from '../../support/system'
 import { NONE, openFolders, reopenFolders, sh, statesIn } from './helpers'
 
 const pathsOf = ({ changes }: Collected) => changes.map(({ path }) => path)
@@ -15,8 +16,8 @@ const INSTALLED = {
 }
 
 test('copies files, links, modes, times, empty folders and odd names', async () => {
-  const { root, folders } = await openFolders({ 'a b/é\n.txt': 'odd', 'run.sh': 'echo' })
-  sh(root, `mkdir empty; chmod 750 run.sh empty; ln -s nowhere link; touch -d 2020-01-01 run.sh`)
+  const { root, folders } = await openFolders({ [isWindows ? 'a b/é.txt' : 'a b/é\n.txt']: 'odd', 'run.sh': 'echo' })
+  sh(root, `mkdir empty; chmod 750 run.sh empty; ${danglingLink('nowhere', 'link')}; touch -t 202001010000 run.sh`)
   const progress: unknown[] = []
   const copy = await folders.open('one', { states: NONE, onProgress: (step) => progress.push(step) })
   expect(statesIn(copy.root)).toEqual(statesIn(root))
@@ -24,9 +25,11 @@ test('copies files, links, modes, times, empty folders and odd names', async () 
   expect(progress.at(-1)).toEqual({ done: 2, total: 2 })
 
   const { ino, ctimeMs } = statSync(join(copy.root, 'run.sh'))
-  sh(root, `echo bytes > "$(printf 'n\\377')"`)
+  // Only Linux takes a name that is not UTF-8.
+  const name = isLinux ? `"$(printf 'n\\377')"` : 'n'
+  sh(root, `echo bytes > ${name}`)
   await copy.update(NONE)
-  expect(sh(copy.root, `cat "$(printf 'n\\377')"`)).toBe('bytes\n')
+  expect(sh(copy.root, `cat ${name}`)).toBe('bytes\n')
   expect(statSync(join(copy.root, 'run.sh'))).toMatchObject({ ino, ctimeMs })
 })
 
@@ -124,7 +127,7 @@ test("a file tool's version in a lent folder is seen beside the project's other 
 
 test('a write follows no link, and a link to the project resolves into the draft', async () => {
   const { root, folders } = await openFolders({ 'src/a.txt': 'a' })
-  sh(root, `ln -s ${root}/src link`)
+  sh(root, `ln -s '${join(root, 'src')}' link`)
   const copy = await folders.open('one', { states: NONE })
   const bytes = Buffer.from('new')
   const after = { kind: 'file', hash: hashSync(bytes), size: 3 } as const
@@ -167,7 +170,8 @@ test('what was not committed is offered at the next open, also after half a line
   expect(read(remade.root, 'a.txt')).toBe('a')
 })
 
-test('closed files and folders are collected, and a file too large to store is named', async () => {
+// Windows has no such modes.
+test.skipIf(isWindows)('closed files and folders are collected, and a file too large to store is named', async () => {
   const { folders, textOf } = await openFolders({ 'a.txt': 'a' })
   const copy = await folders.open('one', { states: NONE })
   sh(copy.root, 'mkdir shut; printf in > shut/f; chmod 000 shut/f shut; truncate -s 300M huge')
@@ -196,14 +200,18 @@ test('drafts are apart, and only idle folders are deleted under the cap', async 
   expect(read((await folders.open('one', { states })).root, 'a.txt')).toBe('mine')
 })
 
-test('a project too large for the disk is refused, and a stopped copy can be opened again', async () => {
-  const { root, folders } = await openFolders({ 'a.txt': 'a' })
-  await expect(folders.open('one', { states: NONE, signal: AbortSignal.abort() })).rejects.toThrow('aborted')
-  sh(root, 'truncate -s 15T sparse')
-  await expect(folders.open('one', { states: NONE })).rejects.toThrow(/takes 16.5 TB, but .* free/)
-  rmSync(join(root, 'sparse'))
-  expect(read((await folders.open('one', { states: NONE })).root, 'a.txt')).toBe('a')
-})
+// Windows makes no sparse file unasked.
+test.skipIf(isWindows)(
+  'a project too large for the disk is refused, and a stopped copy can be opened again',
+  async () => {
+    const { root, folders } = await openFolders({ 'a.txt': 'a' })
+    await expect(folders.open('one', { states: NONE, signal: AbortSignal.abort() })).rejects.toThrow('aborted')
+    sh(root, 'truncate -s 15T sparse')
+    await expect(folders.open('one', { states: NONE })).rejects.toThrow(/takes 16.5 TB, but .* free/)
+    rmSync(join(root, 'sparse'))
+    expect(read((await folders.open('one', { states: NONE })).root, 'a.txt')).toBe('a')
+  },
+)
 
 test('the before of a change outlasts pruning', async () => {
   const { root, folders, workspace, settings, textOf } = await openFolders({ 'a.txt': 'first' })
@@ -220,8 +228,8 @@ test('the before of a change outlasts pruning', async () => {
 test('a file that arrives in a running draft is newer than what was built there', async () => {
   const { root, folders } = await openFolders({ '.gitignore': 'built', 'a.c': 'one' })
   const copy = await folders.open('one', { states: NONE })
-  sh(root, 'printf two > a.c; touch -d 2020-01-01 a.c')
-  sh(copy.root, 'touch -d 2021-01-01 built')
+  sh(root, 'printf two > a.c; touch -t 202001010000 a.c')
+  sh(copy.root, 'touch -t 202101010000 built')
   await copy.update(NONE)
   expect(sh(copy.root, 'ls -t')).toBe('a.c\nbuilt\n')
 })

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process'
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
@@ -10,6 +9,7 @@ import { hashSync } from '../../../src/main/support/hash'
 import { runCommand } from '../../../src/main/terminal/run-command'
 import { failOnReport, scratch } from '../../support/fixtures'
 import type { Files } from '../../support/scratch'
+import { isWindows } from '../../support/system'
 import { reopenWorkspace } from '../../support/workspace'
 
 type Options = Parameters<typeof reopenWorkspace>[1]
@@ -18,14 +18,14 @@ export const NONE = new Map<string, FileState>()
 
 export const access = () => ({ hidden: [], allowed: { hosts: [], read: [], write: [] } })
 
-export const sh = (cwd: string, command: string) => execFileSync('sh', ['-ec', command], { cwd, encoding: 'utf8' })
+export { sh } from '../../support/system'
 
 export async function reopenFolders(place: { root: string; home: string }, options?: Options) {
   const opened = await reopenWorkspace(place, options)
   const matcher = () => denyMatcher(opened.settings.current(), 'read')
   const folders = createDraftFolders({ ...opened, report: failOnReport, denyMatcher: matcher, access })
   onTestFinished(folders.close)
-  async function held(text: string, mode = 0o644): Promise<FileState> {
+  async function held(text: string, mode = isWindows ? 0o666 : 0o644): Promise<FileState> {
     const bytes = Buffer.from(text)
     const hash = hashSync(bytes)
     await opened.workspace.contents.hold('test', [hash], new Map([[hash, bytes]]))

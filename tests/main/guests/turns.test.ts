@@ -1,4 +1,7 @@
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
+import { isWindows } from '../../support/system'
 import { lines } from '../conversation/draft-helpers'
 import { allowing, startGuest } from './helpers'
 
@@ -26,7 +29,7 @@ test("a guest's turn shows like Stet's own, and its changes wait in the draft wi
     { kind: 'plan', steps: [{ text: 'Edit', status: 'completed' }, { status: 'completed' }] },
     { kind: 'reply', text: 'I will edit it.' },
     { name: 'Edit', status: 'done', summary: { path: 'a.txt' } },
-    { name: 'Bash', status: 'done', text: 'made\n', ending: 0, ranIn: 'guest' },
+    { name: 'Bash', status: 'done', text: 'made\n', ending: 0, ranIn: isWindows ? 'draft' : 'guest' },
     { name: 'Bash', status: 'error', ending: 4 },
     { kind: 'reply', text: 'All done.' },
   ])
@@ -119,7 +122,7 @@ test('it gets images, mentions, MCP servers, choices and a queued message', asyn
   expect(first.prompt.slice(1)).toEqual([
     { type: 'text', text: 'See @a.txt' },
     { type: 'image', mimeType: 'image/png', data: PIXEL },
-    { type: 'resource_link', name: 'a.txt', uri: `file://${s.root}/a.txt` },
+    { type: 'resource_link', name: 'a.txt', uri: pathToFileURL(join(s.guest.got('session/new')[0].cwd, 'a.txt')).href },
   ])
   expect(second.prompt).toEqual([{ type: 'text', text: 'And then' }])
   expect(s.summary().guest?.choices).toEqual({ mode: 'ask', model: 'large' })

@@ -5,7 +5,7 @@ import type { Database } from '../../../src/main/store/store'
 import { hashSync } from '../../../src/main/support/hash'
 import { writeFiles } from '../../support/scratch'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
-import { command, edit, isWindows, rewind, undo } from '../workspace/helpers'
+import { command, edit, rewind, undo } from '../workspace/helpers'
 import { KB, MB, noise } from './noise'
 
 type Opened = Awaited<ReturnType<typeof openTestWorkspace>>
@@ -88,7 +88,7 @@ test('a rewind mends the copy of what it overwrites, so that it can be undone', 
   expect(hashAt(opened, 'a')).toBe(hashSync(content))
 })
 
-describe.skipIf(isWindows)('before a command', () => {
+describe('before a command', () => {
   const content = noise(KB)
   const crowd = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`crowd/${index}`, `${index}`]))
 

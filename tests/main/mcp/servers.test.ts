@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { signalProcess } from '../../../src/main/support/process-tree'
 import { stdioDemo } from '../../support/mcp'
 import { isRunning, pidsIn } from '../../support/processes'
 import { httpDemo, startWith } from './helpers'
@@ -34,7 +35,7 @@ describe('over stdio', () => {
     expect(await agent.use('crash')).toMatchObject({ isError: true, text: expect.stringContaining('status 3') })
     expect(agent.server().state).toEqual({ kind: 'failed', problem: 'It ended with status 3.' })
     if (process.platform === 'linux') expect(first.filter(isRunning)).toEqual([])
-    else process.kill(first[1])
+    else signalProcess(first[1], 'SIGKILL')
 
     expect((await agent.use('flood', { size: 33 << 20 })).text).toContain('a message of over 32 MB')
     const second = pidsIn((await agent.use('spawn')).text)

@@ -89,24 +89,20 @@ test('files whose rows were lost are not taken for new ones', async () => {
   expect(story(workspace)).toEqual([])
 })
 
-test.skipIf(process.platform === 'win32')(
-  'whichever page is damaged, the project opens on a sound database',
-  { timeout: 240_000 },
-  async () => {
-    const agent = await startAgent({ 'a.txt': 'mine\n' })
-    for (const reply of [read('a.txt'), write('a.txt', 'agent\n'), bash('seq 9000 > b.txt'), 'Done.'])
-      agent.api.reply(reply)
-    await agent.turn()
-    await agent.close()
-    for (let chosen = 1; chosen < readFileSync(agent.store.file).length / PAGE; chosen++) {
-      const store = openStore(damaged(agent.store, agent.root, (_, index) => index === chosen))
-      const found = [
-        store.warnings.length,
-        store.db.all('PRAGMA integrity_check'),
-        store.db.all('PRAGMA foreign_key_check'),
-      ]
-      store.close()
-      expect(found, `page ${chosen}`).toEqual([1, [{ integrity_check: 'ok' }], []])
-    }
-  },
-)
+test('whichever page is damaged, the project opens on a sound database', { timeout: 240_000 }, async () => {
+  const agent = await startAgent({ 'a.txt': 'mine\n' })
+  for (const reply of [read('a.txt'), write('a.txt', 'agent\n'), bash('seq 9000 > b.txt'), 'Done.'])
+    agent.api.reply(reply)
+  await agent.turn()
+  await agent.close()
+  for (let chosen = 1; chosen < readFileSync(agent.store.file).length / PAGE; chosen++) {
+    const store = openStore(damaged(agent.store, agent.root, (_, index) => index === chosen))
+    const found = [
+      store.warnings.length,
+      store.db.all('PRAGMA integrity_check'),
+      store.db.all('PRAGMA foreign_key_check'),
+    ]
+    store.close()
+    expect(found, `page ${chosen}`).toEqual([1, [{ integrity_check: 'ok' }], []])
+  }
+})

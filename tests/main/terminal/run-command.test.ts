@@ -1,10 +1,13 @@
 import { spawnSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { launchPlainly, type Launcher } from '../../../src/main/support/program'
+import { killMarkedRun, markOfRun } from '../../../src/main/terminal/git-bash-tree'
 import { runCommand, type CommandOptions, type LeftoverProcesses } from '../../../src/main/terminal/run-command'
 import { backgroundLaunch } from '../../../src/main/terminal/shell-launch'
 import { scratch } from '../../support/fixtures'
 import { isRunning, pidsIn } from '../../support/processes'
+import { isLinux } from '../../support/system'
 
 function start(command: string, options: Partial<CommandOptions> = {}) {
   const { root } = scratch()
@@ -75,6 +78,22 @@ describe('a command arrives as it was approved', () => {
 test('a missing folder is an error', async () => {
   await expect(run('true', { cwd: `${scratch().root}/gone` })).rejects.toThrow(/gone no longer exists/)
 })
+
+test.runIf(isLinux)(
+  'the way that Windows stops a command finds its orphans, and children without its mark',
+  async () => {
+    const id = randomUUID()
+    const command = '(sleep 600 & echo pid=$!); env -i sleep 600 & echo pid=$!; wait'
+    const [marked, other] = [id, randomUUID()].map((each) => {
+      onTestFinished(() => killMarkedRun(each))
+      return start(command, { env: markOfRun(each) })
+    })
+    await expect.poll(() => pidsIn(marked.output() + other.output())).toHaveLength(4)
+    await killMarkedRun(id)
+    await expect.poll(() => pidsIn(marked.output()).filter(isRunning)).toEqual([])
+    expect(pidsIn(other.output()).filter(isRunning)).toHaveLength(2)
+  },
+)
 
 describe.skipIf(process.platform === 'win32')('on POSIX', () => {
   /** A child, an orphan, a job in its own group, one in its own session, and one that ignores SIGTERM. */

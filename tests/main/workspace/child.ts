@@ -1,5 +1,4 @@
 // A second Stet process, for tests that kill it, limit it or take its privileges away. It prints one line of JSON.
-import { execSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
@@ -7,7 +6,7 @@ import { openStore } from '../../../src/main/store/store'
 import { messageOf } from '../../../src/main/support/errors'
 import { StaleFileError } from '../../../src/main/workspace/errors'
 import { openWorkspace } from '../../../src/main/workspace/workspace'
-import { apply, changeOf, edit, rewind, story, undo } from './helpers'
+import { apply, changeOf, edit, rewind, shell, story, undo } from './helpers'
 
 export interface Errand {
   root: string
@@ -46,7 +45,7 @@ async function run(errand: Errand) {
     })
     await edit(workspace, Object.fromEntries(contents))
   }
-  if (errand.shell) execSync(errand.shell, { cwd: root })
+  if (errand.shell) shell(errand, errand.shell)
   if (errand.rewind) await rewind(workspace, { id: errand.rewind })
   if (errand.undo) await undo(workspace, { id: errand.undo })
   for (let left = errand.increments ?? 0; left > 0;) {
@@ -63,7 +62,7 @@ async function run(errand: Errand) {
   }
   if (errand.whenWarned) {
     while (workspace.status().warnings.length === 0) await delay(10)
-    execSync(errand.whenWarned, { cwd: root })
+    shell(errand, errand.whenWarned)
     while (workspace.latestEntryId() === 0) await delay(10)
   }
   if (errand.user !== undefined) await workspace.sweep()

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { command, edit, isWindows, shell, story, survey, textOf } from './helpers'
 import { inChild, isRoot, NOBODY, project, unprivileged, user } from './in-child'
 
+// Windows has no limit on a file's size, and no modes that refuse a write in a folder.
 describe.skipIf(isWindows)('a write that fails leaves the old bytes and no temporary file', () => {
   const tooLarge = { text: 'line\n', times: 600_000 }
 
@@ -80,7 +81,7 @@ describe('a file that another program holds', () => {
   })
 })
 
-test.skipIf(isWindows)('two processes that write one file lose no change', async () => {
+test('two processes that write one file lose no change', async () => {
   const opened = await project({ count: '0' })
   await Promise.all([1, 2].map(() => inChild(opened, { increments: 25 })))
   await opened.workspace.sweep()
@@ -88,7 +89,7 @@ test.skipIf(isWindows)('two processes that write one file lose no change', async
   expect(story(opened.workspace)).toEqual(Array(50).fill('agent: modified count'))
 })
 
-test.skipIf(isWindows)('a watcher that runs out of handles says so, and sweeps go on', async () => {
+test('a watcher that runs out of handles says so, and sweeps go on', async () => {
   const outcomes = ['ENOSPC', 'EMFILE'].map(async (code) =>
     inChild(await project({}), { whenWarned: 'echo > late' }, { env: { WATCH_ERROR: code } }),
   )

@@ -1,19 +1,18 @@
-import { execSync } from 'node:child_process'
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { bytesByHash, stateOf } from '../../../src/main/history/file-content'
 import { hashSync } from '../../../src/main/support/hash'
 import type { Cause, Workspace } from '../../../src/main/workspace/types'
 import type { EntryFile } from '../../../src/shared/timeline'
+import { sh } from '../../support/system'
 
-export const isWindows = process.platform === 'win32'
 export const AGENT: Cause = { author: 'agent', label: 'Edit' }
 export const GIT = 'git -c user.name=t -c user.email=t@example.com -c init.defaultBranch=main'
 
 export { numbered } from '../../support/numbered'
+export { isWindows } from '../../support/system'
 
-export const shell = ({ root }: { root: string }, script: string) =>
-  execSync(`set -e; ${script}`, { cwd: root, encoding: 'utf8', stdio: 'pipe' })
+export const shell = ({ root }: { root: string }, script: string) => sh(root, script)
 
 export const textOf = ({ root }: { root: string }, path: string) => readFileSync(join(root, path), 'utf8')
 

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { scratch } from '../../support/fixtures'
 import type { Files } from '../../support/scratch'
+import { wasKilled } from '../../support/system'
 import { reopenWorkspace } from '../../support/workspace'
 import type { Errand } from './child'
 import childPath from './child?modulePath'
@@ -10,12 +11,13 @@ import { shell } from './helpers'
 type Place = { root: string; home: string }
 type Outcome = { killed?: true; error?: string; story?: string[]; warnings?: string[] }
 
-export function inChild({ root, home }: Place, errand: Partial<Errand>, { env = {}, before = ':' } = {}) {
+export function inChild({ root, home }: Place, errand: Partial<Errand>, { env = {}, before = '' } = {}) {
   const node = [process.execPath, '-r', join(import.meta.dirname, 'faults.cjs'), childPath]
-  const inputs = ['-c', `${before}; exec "$@"`, 'bash', ...node, JSON.stringify({ root, home, ...errand })]
+  const shell = before ? ['bash', '-c', `${before}; exec "$@"`, 'bash'] : []
+  const [file, ...inputs] = [...shell, ...node, JSON.stringify({ root, home, ...errand })]
   return new Promise<Outcome>((resolve, reject) => {
-    execFile('bash', inputs, { env: { ...process.env, PROJECT: root, ...env } }, (error, stdout, stderr) => {
-      if (error?.signal) resolve({ killed: true })
+    execFile(file, inputs, { env: { ...process.env, PROJECT: root, ...env } }, (error, stdout, stderr) => {
+      if (wasKilled({ status: error?.code, stdout, stderr })) resolve({ killed: true })
       else if (error || stderr) reject(error ?? new Error(stderr))
       else resolve(JSON.parse(stdout))
     })

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import type { Workspace } from '../../../src/main/workspace/types'
 import { numbered } from '../../support/numbered'
 import { openTestWorkspace } from '../../support/workspace'
-import { command, edit, isWindows, listed, rewind, shell, survey, textOf, undo } from './helpers'
+import { command, edit, listed, rewind, shell, survey, textOf, undo } from './helpers'
 
 const LARGE = 'truncate -s 21M large; printf start | dd of=large conv=notrunc'
 const AGED = 'sleep 0.1'
@@ -18,7 +18,7 @@ function standingOf({ timeline }: Workspace, { id }: { id: number }) {
   return undoneBy ? 'undone' : isPartlyUndone ? 'partly undone' : 'stands'
 }
 
-describe.skipIf(isWindows)('a rename', () => {
+describe('a rename', () => {
   test.each([
     ['of an ignored file', '.env', '.env.bak'],
     ['to an ignored name', 'notes', 'notes.log'],
@@ -64,7 +64,7 @@ describe.skipIf(isWindows)('a rename', () => {
   })
 })
 
-describe.skipIf(isWindows)('going back leaves', () => {
+describe('going back leaves', () => {
   test('a file that came out of an ignored folder, until it is named', async () => {
     const { workspace, root } = await openTestWorkspace({ '.gitignore': 'private/', 'private/t': 'thesis' })
     shell(workspace, AGED)
@@ -110,7 +110,7 @@ describe.skipIf(isWindows)('going back leaves', () => {
   })
 })
 
-test.skipIf(isWindows)('an entry is undone only while all of it is', async () => {
+test('an entry is undone only while all of it is', async () => {
   const { workspace } = await openTestWorkspace({ a: 'a', b: 'b' })
   const entry = await command(workspace, 'echo > a; echo > b')
   const part = await rewind(workspace, entry, ['a'])

@@ -4,7 +4,7 @@ import { UserError } from '../../../src/main/support/errors'
 import { resolvePath } from '../../../src/main/workspace/paths'
 import type { Workspace } from '../../../src/main/workspace/types'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
-import { edit, isWindows, numbered, rewind, survey, undo } from './helpers'
+import { edit, numbered, rewind, survey, undo } from './helpers'
 import { act, content, path, perform, type ValueOf } from './random-acts'
 
 const step = fc.oneof(
@@ -83,24 +83,20 @@ function tolerating(check: () => boolean) {
   }
 }
 
-test.skipIf(isWindows)(
-  'after any mix of work, every recorded state can be reached again byte for byte',
-  async () => {
-    await fc.assert(
-      fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 30 }), async (steps) => {
-        const opened = await openTestWorkspace({ 'a/a': numbered(30), b: numbered(30) })
-        const before = await play(opened.workspace, steps)
-        await opened.close()
+test('after any mix of work, every recorded state can be reached again byte for byte', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 30 }), async (steps) => {
+      const opened = await openTestWorkspace({ 'a/a': numbered(30), b: numbered(30) })
+      const before = await play(opened.workspace, steps)
+      await opened.close()
 
-        const { workspace, close } = await reopenWorkspace(opened)
-        for (const [id, state] of before) {
-          await rewind(workspace, { id })
-          expect(survey(workspace), `before #${id}`).toEqual(state)
-        }
-        await close()
-      }),
-      { numRuns: Number(process.env.STET_MODEL_RUNS ?? 8), endOnFailure: true },
-    )
-  },
-  600_000,
-)
+      const { workspace, close } = await reopenWorkspace(opened)
+      for (const [id, state] of before) {
+        await rewind(workspace, { id })
+        expect(survey(workspace), `before #${id}`).toEqual(state)
+      }
+      await close()
+    }),
+    { numRuns: Number(process.env.STET_MODEL_RUNS ?? 8), endOnFailure: true },
+  )
+}, 600_000)

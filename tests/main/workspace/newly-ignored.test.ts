@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
-import { command, edit, isWindows, listed, rewind, shell, survey, textOf } from './helpers'
+import { command, edit, listed, rewind, shell, survey, textOf } from './helpers'
 
-describe.skipIf(isWindows)('what history holds when a rule starts to ignore it', () => {
+describe('what history holds when a rule starts to ignore it', () => {
   test('stays covered, through restarts and rewinds, while new files are not', async () => {
     const first = await openTestWorkspace({ 'notes.txt': 'n', 'data/a': 'a', 'data/deep/b': 'b' })
     await command(first.workspace, 'chmod 700 data; printf "data/\\n*.txt" > .gitignore')

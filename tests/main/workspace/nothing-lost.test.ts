@@ -98,7 +98,9 @@ async function play(opened: Opened, steps: ValueOf<typeof step>[]) {
     } else if ('moment' in next) {
       const env = { KILL_AT: String(next.moment), KILL_WITH: next.is }
       await byStet(async () => expect((await inChild(opened, { rewind: entry }, { env })).error).toBeUndefined())
-      if (next.is !== 'SIGKILL') expect(filesIn(opened).filter(({ path }) => TEMPORARY.test(path))).toEqual([])
+      // On Windows every signal that a program sends kills.
+      if (next.is !== 'SIGKILL' && !isWindows)
+        expect(filesIn(opened).filter(({ path }) => TEMPORARY.test(path))).toEqual([])
       performAll(next.acts)
       await byStet(async () => (await reopenWorkspace(opened, { settings })).close())
     } else {
@@ -134,17 +136,13 @@ async function expectRestorable({ root, workspace }: Opened, hash: string) {
   ])
 }
 
-test.skipIf(isWindows)(
-  'nothing is lost under ignore rules, modes, hard links, renames, a small limit, signals and kills',
-  async () => {
-    await fc.assert(
-      fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 30 }), async (steps) => {
-        const opened = await reopenWorkspace(scratch({ 'a/a': numbered(30), 'b/b': 'mine' }), { settings })
-        for (const hash of await play(opened, steps)) await expectRestorable(opened, hash)
-        await opened.close()
-      }),
-      { numRuns: Number(process.env.STET_MODEL_RUNS ?? 4), endOnFailure: true },
-    )
-  },
-  600_000,
-)
+test('nothing is lost under ignore rules, modes, hard links, renames, a small limit, signals and kills', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 30 }), async (steps) => {
+      const opened = await reopenWorkspace(scratch({ 'a/a': numbered(30), 'b/b': 'mine' }), { settings })
+      for (const hash of await play(opened, steps)) await expectRestorable(opened, hash)
+      await opened.close()
+    }),
+    { numRuns: Number(process.env.STET_MODEL_RUNS ?? 4), endOnFailure: true },
+  )
+}, 600_000)

@@ -1,8 +1,8 @@
+import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { isForeignUncPath, resolvePath } from '../../../src/main/workspace/paths'
 import { scratch } from '../../support/fixtures'
-import { isWindows, shell } from './helpers'
 
 test('tells inside from outside, whether or not anything is there', () => {
   const { root, base } = scratch({ 'a/b': '' })
@@ -32,10 +32,11 @@ test('a project on a share may name that share, and no other', () => {
   expect(isForeignUncPath(String.raw`\\?\UNC\other\a`, String.raw`\\?\UNC\host\a`)).toBe(true)
 })
 
-test.skipIf(isWindows)('resolves links, also dangling ones, and names a loop', () => {
+test('resolves links, also dangling ones, and names a loop', () => {
   const place = scratch({ 'real/a': '' })
-  shell(place, 'ln -s real dir; ln -s dir/new dangling; ln -s ../away/x out; ln -s loop loop')
   const { root, base } = place
+  for (const [name, target] of Object.entries({ dir: 'real', dangling: 'dir/new', out: '../away/x', loop: 'loop' }))
+    symlinkSync(target, join(root, name))
   expect(resolvePath(root, 'dir/a')).toEqual({ absolute: join(root, 'real/a'), path: 'real/a', given: 'dir/a' })
   expect(resolvePath(root, 'dangling/under').path).toBe('real/new/under')
   expect(resolvePath(root, 'out')).toEqual({ absolute: join(base, 'away/x'), path: undefined, given: 'out' })

@@ -75,8 +75,9 @@ test('refuses paths that leave the project or enter .git, a file as a folder, an
   expect(story(workspace)).toEqual([])
 })
 
-describe.skipIf(isWindows)('on POSIX', () => {
-  test('a file is replaced in one step, and keeps its mode', async () => {
+describe('a write', () => {
+  // Windows has no such modes, and replaces no open file.
+  test.skipIf(isWindows)('a file is replaced in one step, and keeps its mode', async () => {
     const { workspace, root } = await openTestWorkspace({ run: 'old' })
     await command(workspace, 'chmod 4751 run')
     const reader = openSync(join(root, 'run'), 'r')
@@ -95,11 +96,11 @@ describe.skipIf(isWindows)('on POSIX', () => {
       ['printf b > b', 'b', 'rm b'],
       ['printf b > b', 'b', 'rm b; mkdir b'],
       ['printf b > b', 'b', 'ln -sf outside b'],
-      ['printf b > b', 'b', 'rm b; mkfifo b'],
       [':', 'b', 'echo > b'],
       ['mkdir b', 'b/new', 'rmdir b; ln -s .. b'],
       ['mkdir b; printf b > b/outside', 'b/outside', 'rm -r b; ln -s . b'],
     ]
+    if (!isWindows) cases.push(['printf b > b', 'b', 'rm b; mkfifo b'])
     for (const [setup, path, meanwhile] of cases) {
       shell(workspace, `rm -rf b; ${setup}`)
       const changes = [changeTo(workspace, 'a', 'A'), changeTo(workspace, path, 'B')]

@@ -1,46 +1,39 @@
-import { execSync } from 'node:child_process'
 import { linkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { scratch } from '../../support/fixtures'
 import { openTestWorkspace } from '../../support/workspace'
-import { command, edit, isWindows, listed, shell } from './helpers'
+import { command, edit, listed, shell } from './helpers'
 
 const FILES = { 'a/deep/x.txt': 'x\n', 'b/y.txt': 'y\n' }
-const withShell = test.skipIf(isWindows)
+test('commands and the changes between them each get their own entry, whatever happens to the folders', async () => {
+  const { workspace } = await openTestWorkspace(FILES)
+  async function run(command: string) {
+    const recording = await workspace.startRecording({ author: 'command', label: command })
+    shell(workspace, command)
+    await recording.end()
+  }
+  await run('true')
+  shell(workspace, 'echo mine >> b/y.txt')
+  await run('echo theirs > b/y.txt')
+  await run('rm -r a/deep && mkdir a/deep && echo new > a/deep/x.txt')
+  await run('echo again >> a/deep/x.txt')
+  await run('mkdir -p c/d && echo z > c/d/z.txt')
+  await run('echo z >> c/d/z.txt')
+  await run('ln b/y.txt c/twin && echo both >> c/twin')
 
-withShell(
-  'commands and the changes between them each get their own entry, whatever happens to the folders',
-  async () => {
-    const { root, workspace } = await openTestWorkspace(FILES)
-    const sh = (command: string) => execSync(command, { cwd: root })
-    async function run(command: string) {
-      const recording = await workspace.startRecording({ author: 'command', label: command })
-      sh(command)
-      await recording.end()
-    }
-    await run('true')
-    sh('echo mine >> b/y.txt')
-    await run('echo theirs > b/y.txt')
-    await run('rm -r a/deep && mkdir a/deep && echo new > a/deep/x.txt')
-    await run('echo again >> a/deep/x.txt')
-    await run('mkdir -p c/d && echo z > c/d/z.txt')
-    await run('echo z >> c/d/z.txt')
-    await run('ln b/y.txt c/twin && echo both >> c/twin')
+  expect(workspace.entriesAfter(0).map(({ author, files }) => `${author} ${files.map(({ path }) => path)}`)).toEqual([
+    'outside b/y.txt',
+    'command b/y.txt',
+    'command a/deep/x.txt',
+    'command a/deep/x.txt',
+    'command c/d/z.txt',
+    'command c/d/z.txt',
+    'command b/y.txt,c/twin',
+  ])
+})
 
-    expect(workspace.entriesAfter(0).map(({ author, files }) => `${author} ${files.map(({ path }) => path)}`)).toEqual([
-      'outside b/y.txt',
-      'command b/y.txt',
-      'command a/deep/x.txt',
-      'command a/deep/x.txt',
-      'command c/d/z.txt',
-      'command c/d/z.txt',
-      'command b/y.txt,c/twin',
-    ])
-  },
-)
-
-withShell('a command is seen in folders that an edit or another sweep made known', async () => {
+test('a command is seen in folders that an edit or another sweep made known', async () => {
   const { workspace } = await openTestWorkspace(FILES)
   await command(workspace, 'true')
   await edit(workspace, { 'made/deep/er/x': 'x' })
@@ -50,7 +43,7 @@ withShell('a command is seen in folders that an edit or another sweep made known
   expect(listed(entry)).toEqual(['modified made/deep/er/x', 'modified swept/deep/y'])
 })
 
-withShell('a write through a hard link outside the project belongs to the command that made it', async () => {
+test('a write through a hard link outside the project belongs to the command that made it', async () => {
   const { root, workspace } = await openTestWorkspace(FILES)
   const twin = join(scratch().root, 'twin')
   await command(workspace, 'true')
@@ -60,7 +53,7 @@ withShell('a write through a hard link outside the project belongs to the comman
   expect(listed(await recording.end())).toEqual(['modified a/deep/x.txt'])
 })
 
-withShell("an old background command's card lists later changes, which go back only by name", async () => {
+test("an old background command's card lists later changes, which go back only by name", async () => {
   const { workspace } = await openTestWorkspace(FILES)
   const recording = await workspace.startRecording({ author: 'command', label: 'serve' }, { background: true })
   shell(workspace, 'echo > early')

@@ -3,10 +3,10 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { reopenWorkspace } from '../../support/workspace'
 import type { Errand } from './child'
-import { command, edit, isWindows, rewind, shell, story, survey, undo } from './helpers'
+import { command, edit, rewind, shell, story, survey, undo } from './helpers'
 import { inChild, project } from './in-child'
 
-describe.skipIf(isWindows)('kill -9', () => {
+describe('kill -9', () => {
   /** Kills the errand at each moment in turn. A start must then find the change whole or not begun. */
   async function atEachMoment(opened: Awaited<ReturnType<typeof project>>, errand: Partial<Errand>) {
     const { workspace } = opened

@@ -6,7 +6,7 @@ import { scratch } from '../../support/fixtures'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
 import { command, edit, GIT, isWindows, listed, numbered, rewind, shell, story, survey, textOf, undo } from './helpers'
 
-describe.skipIf(isWindows)('a rewind', () => {
+describe('a rewind', () => {
   test('touches only what differs, saves an unrecorded edit first, and can be undone after later work', async () => {
     const { workspace, root } = await openTestWorkspace({ a: 'a\n', back: 'back' })
     const first = await edit(workspace, { a: 'agent\n', back: 'away', 'new/deep/n': 'n' })
@@ -156,7 +156,7 @@ describe.skipIf(isWindows)('a rewind', () => {
   })
 })
 
-describe.skipIf(isWindows)('an undo', () => {
+describe('an undo', () => {
   test("of many entries in one file keeps the person's edits between them, and their mode", async () => {
     const { workspace } = await openTestWorkspace({ a: numbered(40).replaceAll('\n', '\r\n') })
     const swap = (from: string, to: string) => edit(workspace, { a: textOf(workspace, 'a').replace(from, to) })
@@ -166,7 +166,7 @@ describe.skipIf(isWindows)('an undo', () => {
     shell(workspace, 'printf "mine too" >> a')
     await undo(workspace, ...entries.reverse())
     expect(textOf(workspace, 'a')).toBe(`${numbered(40).replaceAll('\n', '\r\n').replace('line 10', 'mine')}mine too`)
-    expect(survey(workspace)).toEqual({ '/a': expect.stringMatching(/^file 755/) })
+    expect(survey(workspace)).toEqual({ '/a': expect.stringMatching(isWindows ? /^file/ : /^file 755/) })
   })
 
   test('that conflicts writes nothing and names the files, which can be left out', async () => {
@@ -210,7 +210,7 @@ describe.skipIf(isWindows)('an undo', () => {
   })
 })
 
-describe.skipIf(isWindows)('an author is inferred from timing', () => {
+describe('an author is inferred from timing', () => {
   const make = { author: 'command', label: 'make', conversation: 'c', turn: 't' } as const
 
   test('so earlier and later changes are not blamed on a command', async () => {

@@ -3,12 +3,13 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { scratch } from '../../support/fixtures'
 import { writeFiles } from '../../support/scratch'
+import { danglingLink } from '../../support/system'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
 import { command, edit, GIT, isWindows, listed, rewind, shell, story, survey, textOf } from './helpers'
 
 const MB = 1024 * 1024
 
-describe.skipIf(isWindows)('the sweep', () => {
+describe('the sweep', () => {
   test('records every kind of change, and a rewind takes each back', async () => {
     const binary = Buffer.from([0, 255, 13, 10, 128])
     const files = { a: 'a', b: 'b', '.dot': 'd', 'd/e/f': 'f', swap: 's', 'dir/x': 'x', bin: binary, run: '', ln: 'l' }
@@ -17,9 +18,9 @@ describe.skipIf(isWindows)('the sweep', () => {
       'echo more >> .dot; printf "\\0" >> bin': ['modified .dot', 'modified bin'],
       'mkdir -p n/m; echo > n/m/new': ['added n/m/new'],
       'rm -r d': ['deleted d/e/f'],
-      'chmod 755 run': ['modified run'],
-      'chmod 700 dir': ['modified dir'],
-      'ln -s nowhere link; ln -sf a ln': ['added link', 'modified ln'],
+      'chmod 444 run': ['modified run'],
+      ...(!isWindows && { 'chmod 755 run': ['modified run'], 'chmod 700 dir': ['modified dir'] }),
+      [`${danglingLink('nowhere', 'link')}; ln -sf a ln`]: ['added link', 'modified ln'],
       'rm swap; mkdir swap; echo > swap/in': ['deleted swap', 'added swap/in'],
       'rm -r dir; echo > dir': ['added dir', 'deleted dir/x'],
       'mkdir empty': ['added empty'],
@@ -40,7 +41,8 @@ describe.skipIf(isWindows)('the sweep', () => {
 
   test('takes touching, the same bytes and a pipe for no change, and sees an edit that keeps size and time', async () => {
     const { workspace, root } = await openTestWorkspace({ a: 'one', b: 'two' })
-    expect(await command(workspace, 'touch a; printf two > b.new; mv b.new b; mkfifo pipe')).toBeUndefined()
+    const pipe = isWindows ? '' : 'mkfifo pipe'
+    expect(await command(workspace, `touch a; printf two > b.new; mv b.new b; ${pipe}`)).toBeUndefined()
     for (const text of ['AAA', 'BBB', 'CCC', 'DDD']) {
       writeFileSync(join(root, 'a'), text)
       utimesSync(join(root, 'a'), 1000, 1000)
@@ -170,9 +172,10 @@ describe.skipIf(isWindows)('the sweep', () => {
 
   test('records nothing while the project folder is gone', async () => {
     const { workspace, root } = await openTestWorkspace({ a: 'a' })
-    shell(workspace, 'mv ../project ../away')
+    const above = { root: join(root, '..') }
+    shell(above, 'mv project away')
     await expect(workspace.sweep()).rejects.toThrow(/cannot read the project's folder/)
-    shell({ root: join(root, '..') }, 'mv away project')
+    shell(above, 'mv away project')
     await workspace.sweep()
     expect(story(workspace)).toEqual([])
   })

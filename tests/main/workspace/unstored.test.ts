@@ -6,7 +6,7 @@ import { openHistory } from '../../../src/main/history/history'
 import { StaleFileError } from '../../../src/main/workspace/errors'
 import { createWriter } from '../../../src/main/workspace/queue/writer'
 import { openTestWorkspace } from '../../support/workspace'
-import { AGENT, command, isWindows, shell, survey } from './helpers'
+import { AGENT, command, shell, survey } from './helpers'
 
 const BIG = 'truncate -s 21M'
 
@@ -24,7 +24,7 @@ async function afterCommand(setup: string, script: string, moves: Record<string,
   return { ...opened, start, id, goBack: () => writer.write({ changes, origin: AGENT, pins: false, fresh: [] }) }
 }
 
-describe.skipIf(isWindows)('a file that history does not store', () => {
+describe('a file that history does not store', () => {
   test.each([
     ['is removed', `mkdir -p d/e; ${BIG} d/e/big; echo > a`],
     ['gives way to a stored file', `${BIG} a`],

@@ -1,4 +1,4 @@
-import { exec } from 'node:child_process'
+import { execFile } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
@@ -6,8 +6,9 @@ import { describe, expect, test } from 'vitest'
 import { SweepSchedule } from '../../../src/main/workspace/watch/sweep-schedule'
 import { scratch } from '../../support/fixtures'
 import { writeFiles, type Files } from '../../support/scratch'
+import { danglingLink } from '../../support/system'
 import { reopenWorkspace } from '../../support/workspace'
-import { edit, GIT, isWindows, listed, shell, story, textOf, undo } from './helpers'
+import { edit, GIT, listed, shell, story, textOf, undo } from './helpers'
 
 /** Returns once a change in `probe/` shows with no sweep asked for, twice, so that it was not the opening sweep. */
 async function watched(place: { root: string; home: string }) {
@@ -29,7 +30,7 @@ async function watched(place: { root: string; home: string }) {
 
 const watchedProject = (files: Files) => watched(scratch(files))
 
-describe.skipIf(isWindows)('the watcher', () => {
+describe('the watcher', () => {
   test("makes one modification of a save by rename, sees modes, links and new folders, and not Stet's own writes", async () => {
     const { workspace, root, news, probe, events } = await watchedProject({ 'src/a': 'one', b: 'b' })
     writeFileSync(join(root, 'src/a.new'), 'two')
@@ -40,8 +41,8 @@ describe.skipIf(isWindows)('the watcher', () => {
     expect(events).toContainEqual({ type: 'timeline.entry', entry: workspace.entriesAfter(0).at(-1) })
 
     for (const [script, expected] of Object.entries({
-      'chmod +x b': 'modified b',
-      'ln -s gone link': 'added link',
+      'chmod 444 b': 'modified b',
+      [danglingLink('gone', 'link')]: 'added link',
       'mkdir -p x/y; echo > x/y/z': 'added x/y/z',
       'echo 2 > x/y/z': 'modified x/y/z',
     })) {
@@ -65,7 +66,7 @@ describe.skipIf(isWindows)('the watcher', () => {
     shell(place, `${GIT} init -q; git fast-import --quiet < ../commits`)
     const { workspace, events, probe } = await watched(place)
     const start = workspace.latestEntryId()
-    await promisify(exec)('git checkout -q other', { cwd: place.root })
+    await promisify(execFile)('git', ['checkout', '-q', 'other'], { cwd: place.root })
     await expect.poll(() => workspace.latestEntryId()).toBeGreaterThan(start)
     await probe()
     expect(workspace.entriesAfter(start).map(({ fileCount }) => fileCount)).toEqual([5000, 1])
@@ -101,7 +102,7 @@ describe.skipIf(isWindows)('the watcher', () => {
 
     const other = await reopenWorkspace({ root, home })
     const recording = await other.workspace.startRecording({ author: 'command', label: 'make' })
-    await promisify(exec)('echo > one; sleep 0.5; echo > two', { cwd: root })
+    await promisify(execFile)('sh', ['-c', 'echo > one; sleep 0.5; echo > two'], { cwd: root })
     const entry = await recording.end()
     expect(listed(entry)).toEqual(['added one', 'added two'])
     await expect.poll(() => events).toContainEqual({ type: 'timeline.entry', entry })
@@ -162,7 +163,7 @@ describe('a file that is rewritten all the time', () => {
     expect([note, log.at(-1)]).toEqual([[60_150], 150_150])
   })
 
-  test.skipIf(isWindows)('does not ride along with its neighbours, but any other sweep records it', async () => {
+  test('does not ride along with its neighbours, but any other sweep records it', async () => {
     const { workspace, root, news } = await watchedProject({ log: '' })
     for (let round = 1; round <= 5; round++) {
       writeFileSync(join(root, 'log'), String(round))

@@ -10,8 +10,16 @@ import type { PlannedWrite } from './write-plan'
 
 const BLOCK_BYTES = 128 * 1024
 
-/** Stet needs these on a folder while it fills it. The exact mode is set last. */
-export const OWNER_BITS = 0o700
+const isWindows = process.platform === 'win32'
+
+/** Stet needs these on a folder while it fills it. The exact mode is set last. Windows has one flag for all of them. */
+export const OWNER_BITS = isWindows ? 0o666 : 0o700
+
+/** No rename can swap a folder and a file. To Windows, a link may be a folder too. */
+export const needsRemovalFirst = (before: FileState, after: FileState): boolean =>
+  before !== null &&
+  after !== null &&
+  (isFolder(before) !== isFolder(after) || (isWindows && (before.kind === 'link' || after.kind === 'link')))
 
 /**
  * Gives a synchronous check that `state` is what is on disk, so that no `await` need come between it and a write.
@@ -83,7 +91,7 @@ export async function progressOf(
     return { is: isFolder(after) && isFolder(before) && (await isAt(before)) ? 'either' : 'done', left: after }
   if (await isAt(before)) return { is: 'undone' }
 
-  const isSwap = before && after && isFolder(before) !== isFolder(after)
+  const isSwap = needsRemovalFirst(before, after)
   const isInPlace = method === 'in-place' || method === 'twin'
   if ((isSwap || (method !== 'replace' && !isInPlace)) && (await isAt(null))) return { is: 'torn', left: null }
   if (isInPlace && before?.kind === 'file' && after?.kind === 'file' && lookIn(project, path)?.isFile()) {

@@ -9,7 +9,7 @@ import { locate, lookUp, modeOf, nativeOf, nearestRealFolder, type NativePath } 
 import { StaleFileError, writeFailure } from '../errors'
 import { isUnstoredFile, openIn, SMALL_BYTES } from '../observe'
 import type { TrackedProject } from '../tracked-project'
-import { checkFor, OWNER_BITS } from './compare'
+import { checkFor, needsRemovalFirst, OWNER_BITS } from './compare'
 import { identityOf, noteWritingUntil } from './own-writes'
 import type { PlannedWrite } from './write-plan'
 
@@ -82,7 +82,7 @@ export async function perform(
   if (method === 'twin') return onTouched?.()
   if (method === 'vacated') return perform(project, { ...step, before: null, method: 'replace' }, bytesOf, onTouched)
   if (method === 'remove-first' && isLeaf(after)) return removeThenWrite(project, step, bytesOf, onTouched)
-  if (before && after && isFolder(before) !== isFolder(after)) {
+  if (needsRemovalFirst(before, after)) {
     await perform(project, { ...step, after: null }, bytesOf, onTouched)
     return perform(project, { ...step, before: null }, bytesOf)
   }

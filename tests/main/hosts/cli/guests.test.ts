@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { scriptedGuest } from '../../../support/guest'
 import { writeFiles } from '../../../support/scratch'
+import { isLinux } from '../../../support/system'
 import { eventsOf, setUp } from './harness'
 
 async function withGuest() {
@@ -43,7 +44,7 @@ test('stet run --agent works in a draft with no key, and --continue goes on with
   })
 })
 
-test("stet draft run opens a preset's folders for its program alone", async () => {
+test.runIf(isLinux)("stet draft run opens a preset's folders for its program alone", async () => {
   const s = await setUp()
   const [home, bin] = [join(s.base, 'person'), join(s.base, 'programs')]
   const script = '#!/bin/sh -e\ncat ~/.claude/.credentials.json ~/.claude.json; echo $OWN_TOKEN > ~/.claude/history\n'

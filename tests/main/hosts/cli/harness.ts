@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { spawn as spawnPty } from 'node-pty'
@@ -7,6 +6,7 @@ import { removeTree } from '../../../../src/main/sandbox/layers'
 import { makeScratch, type Files } from '../../../support/scratch'
 import { startScriptedApi } from '../../../support/scripted-api'
 import { environmentFor, runStet, STET_BIN, type Environment } from '../../../support/stet-process'
+import { isWindows, sh } from '../../../support/system'
 
 export const eventsOf = (stdout: string) =>
   stdout
@@ -16,8 +16,8 @@ export const eventsOf = (stdout: string) =>
 
 /** A project, a scripted model, and the built command line to use them with. */
 export async function setUp(files: Files = { 'a.txt': 'one\n' }, everyEnv: Environment = {}) {
-  const { base, root, home } = makeScratch(files)
-  onTestFinished(() => removeTree(base))
+  const { base, root, home, remove } = makeScratch(files)
+  onTestFinished(() => (isWindows ? remove() : removeTree(base)))
   const api = await startScriptedApi()
   onTestFinished(api.close)
   const options = (env?: Environment) => ({ home, cwd: root, env: { ...api.env, ...everyEnv, ...env } })
@@ -48,6 +48,6 @@ export async function setUp(files: Files = { 'a.txt': 'one\n' }, everyEnv: Envir
   return {
     ...{ base, root, home, api, options, stet, drafts, inDraft, makeDraft, onTerminal },
     read: (path: string) => readFileSync(join(root, path), 'utf8'),
-    sh: (script: string) => execFileSync('sh', ['-ec', script], { cwd: root, encoding: 'utf8' }),
+    sh: (script: string) => sh(root, script),
   }
 }

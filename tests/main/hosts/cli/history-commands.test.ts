@@ -1,8 +1,9 @@
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { printHistory, rewindFiles, undoEntries } from '../../../../src/main/hosts/cli/history-commands'
+import { danglingLink } from '../../../support/system'
 import { openTestWorkspace } from '../../../support/workspace'
-import { command, isWindows, shell, survey, textOf } from '../../workspace/helpers'
+import { command, shell, survey, textOf } from '../../workspace/helpers'
 
 async function printed(work: () => Promise<void>) {
   const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true)
@@ -14,7 +15,7 @@ async function printed(work: () => Promise<void>) {
   }
 }
 
-describe.skipIf(isWindows)('the command line', () => {
+describe('the command line', () => {
   test('history sweeps, then lists all entries or those of one file or folder', async () => {
     const { workspace, root } = await openTestWorkspace({ 'src/a': 'a' })
     const history = (file?: string, json = true) => printed(() => printHistory(workspace, { file, json }))
@@ -54,7 +55,7 @@ describe.skipIf(isWindows)('the command line', () => {
 
   test('rewind takes a path as history knows it, whatever link stands there now', async () => {
     const { workspace } = await openTestWorkspace({ 'd/a': 'a' })
-    const { id } = await command(workspace, 'mv d e; ln -s e d; ln -s . self; ln -s loop loop')
+    const { id } = await command(workspace, `mv d e; ln -s e d; ln -s . self; ${danglingLink('loop', 'loop')}`)
     const rewind = (...files: string[]) => printed(() => rewindFiles(workspace, { id, files, dryRun: false }))
     await expect(rewind('d/a')).rejects.toThrow('d is no longer a folder')
     await rewind('self', 'loop')

@@ -5,11 +5,15 @@ import { startAgent } from '../../../support/conversations'
 import { failOnReport } from '../../../support/fixtures'
 import { isRunning, pidsIn } from '../../../support/processes'
 import { spawnStet, STET_BIN } from '../../../support/stet-process'
+import { isWindows } from '../../../support/system'
 import { bash, read, write } from '../../../support/tool-calls'
 import { setUp } from './harness'
 
 const RUN = ['run', '--mode', 'acceptEdits', '--allow', 'Bash', 'Go']
-const HANG = 'echo pid=$$ >> pids; exec sleep 600'
+/** Git Bash numbers processes in a way of its own. */
+const HANG = isWindows
+  ? `node -e "fs.appendFileSync('pids', 'pid=' + process.pid + ' '); setTimeout(Object, 600000)"`
+  : 'echo pid=$$ >> pids; exec sleep 600'
 
 async function setUpRun(settings = {}) {
   const project = await setUp({ 'a.txt': 'one\n', '.gitignore': 'pids\n' })
@@ -24,7 +28,8 @@ async function setUpRun(settings = {}) {
   return { ...project, pids, runUntil }
 }
 
-describe.skipIf(process.platform === 'win32')('when Stet is killed', () => {
+// On Windows its commands outlive it.
+describe.skipIf(isWindows)('when Stet is killed', () => {
   test('its commands end: left running, in the background and in the foreground', async () => {
     const { api, pids, runUntil, sh } = await setUpRun()
     const stubborn = `bash -c 'trap "" HUP TERM; ${HANG}'`
@@ -50,7 +55,7 @@ describe.skipIf(process.platform === 'win32')('when Stet is killed', () => {
   })
 })
 
-describe.skipIf(process.platform === 'win32')('a turn in another process', () => {
+describe('a turn in another process', () => {
   test.each(['rewind', 'undo'])('is stopped before %s, but not for a dry run or a wrong ID', async (verb) => {
     const { api, pids, runUntil, stet, read: text } = await setUpRun()
     api.reply(read('a.txt'))

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { spawnStet } from '../../../support/stet-process'
+import { isWindows } from '../../../support/system'
 import { setUp } from './harness'
 
 const COUNT = 100
@@ -24,7 +25,8 @@ async function setUpChanged() {
   return { ...project, signalled }
 }
 
-describe.skipIf(process.platform === 'win32')('a signal in the middle of a change', () => {
+// On Windows no program can send another a signal that it could catch.
+describe.skipIf(isWindows)('a signal in the middle of a change', () => {
   test.each([
     ['SIGINT', 'rewind', 'writing', 'old', 'Done.'],
     ['SIGTERM', 'undo', 'writing', 'old', 'Done.'],
@@ -44,13 +46,13 @@ describe.skipIf(process.platform === 'win32')('a signal in the middle of a chang
     const { found } = await signalled(['draft', 'apply', id], 'SIGINT', MOMENTS.writing)
     expect([found, await drafts()]).toEqual([['new', String(COUNT)], []])
   })
+})
 
-  test('that cannot be caught is told of by the next command, once', async () => {
-    const { sh, stet, signalled } = await setUpChanged()
-    sh('for f in f*; do echo new > $f; done')
-    await stet(['history'])
-    await signalled(['rewind', '1'], 'SIGKILL', MOMENTS.writing)
-    expect((await stet(['draft', 'list'])).stderr).toMatch(/middle of "Rewind to before #1".*took it back, as #3/)
-    expect([sh('cat f* | sort -u'), (await stet(['history'])).stderr]).toEqual(['new\n', ''])
-  })
+test('a kill in the middle of a change is told of by the next command, once', async () => {
+  const { sh, stet, signalled } = await setUpChanged()
+  sh('for f in f*; do echo new > $f; done')
+  await stet(['history'])
+  await signalled(['rewind', '1'], 'SIGKILL', MOMENTS.writing)
+  expect((await stet(['draft', 'list'])).stderr).toMatch(/middle of "Rewind to before #1".*took it back, as #3/)
+  expect([sh('cat f* | sort -u'), (await stet(['history'])).stderr]).toEqual(['new\n', ''])
 })

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { timelineHandlers } from '../../../../src/main/hosts/handlers/timeline'
 import type { Files } from '../../../support/scratch'
 import { openTestWorkspace } from '../../../support/workspace'
-import { command, edit, isWindows, listed, shell, textOf } from '../../workspace/helpers'
+import { command, edit, listed, shell, textOf } from '../../workspace/helpers'
 
 async function open(files: Files) {
   const { workspace } = await openTestWorkspace(files)
@@ -32,7 +32,7 @@ test('lists by page, author and path, with the matching files first', async () =
   expect((await handlers['timeline.entry']({ id: 2 })).files).toHaveLength(11)
 })
 
-test.skipIf(isWindows)('gives counts and diffs: of an entry, up to now, and of a preview', async () => {
+test('gives counts and diffs: of an entry, up to now, and of a preview', async () => {
   const { workspace, handlers, whenStopped } = await open({ a: 'one\n', b: 'b\n', old: 'moved\n' })
   const { id } = await command(workspace, 'echo two >> a; rm b; mv old new; ln -s a link')
   await edit(workspace, { binary: Buffer.of(0, 1) })
