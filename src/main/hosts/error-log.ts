@@ -1,6 +1,7 @@
-import { appendFileSync, renameSync, statSync } from 'node:fs'
+import { appendFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf, messageOf, type Report } from '../support/errors'
+import { renameOwn } from '../support/held-files'
 import { readOptional } from '../support/read-optional'
 import { describeSystem, installation } from './installation'
 
@@ -25,7 +26,7 @@ function append(home: string, heading: string, lines: string[] = []): void {
   const path = logPathOf(home)
   const entry = [`${new Date().toISOString()} ${heading}`, ...lines, '', ''].join('\n')
   try {
-    if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameSync(path, `${path}.old`)
+    if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameOwn(path, `${path}.old`)
     appendFileSync(path, entry, { mode: 0o600 })
   } catch (failure) {
     process.stderr.write(`Stet could not write its log: ${messageOf(failure)}\n`)

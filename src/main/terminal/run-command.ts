@@ -6,6 +6,8 @@ import { constants } from 'node:os'
 import { codeOf, UserError } from '../support/errors'
 import { endProcessTree } from '../support/process-tree'
 import { launchPlainly, type Launcher } from '../support/program'
+import { relayCommand, RUN_RELAYED } from './command-relay'
+import { killMarkedRun, markOfRun } from './git-bash-tree'
 import { endWithStet } from './process-guard'
 import { childEnvironment, findBash, UNATTENDED_ENVIRONMENT } from './programs'
 
@@ -38,10 +40,12 @@ export interface LeftoverProcesses {
  * The mark follows the command's last output down the same pipe, whatever else keeps that pipe open.
  * Both outlive a SIGTERM, which a script that cleans up with `kill 0` sends them too.
  */
-const WRAPPER = `{ trap : TERM; "$0" --norc -c "$1" bash 2>&1; printf '\\0%s %d\\n' "$2" $?; } | { trap '' TERM; exec cat; }`
+const WRAPPER = `{ trap : TERM; ${RUN_RELAYED} 2>&1; printf '\\0%s %d\\n' "$2" $?; } | { trap '' TERM; exec cat; }`
 /** The command starts at the first line of input, which is sent once the guard knows of it. */
 const PREAMBLE = 'exec 2>/dev/null; trap : TERM; read -r || exit;'
 const LONGEST_MARK = 64
+
+const isWindows = process.platform === 'win32'
 
 /** Passes output on until the mark, and then gives the exit status that follows it. */
 function watchForMark(id: string, onOutput: (text: string) => void): (chunk: string) => number | undefined {
@@ -62,13 +66,14 @@ function watchForMark(id: string, onOutput: (text: string) => void): (chunk: str
 export async function runCommand(options: CommandOptions): Promise<Ending> {
   const { command, cwd, timeoutMs, signal, input, launch = launchPlainly } = options
   if (signal?.aborted) return 'stopped'
-  const [bash, id] = [findBash(), randomUUID()]
+  const [relayed, id] = [relayCommand(command), randomUUID()]
+  const script = `${PREAMBLE} ${relayed.receive} ${input ? 'cat |' : 'exec </dev/null;'} ${WRAPPER}`
   const program = await launch({
-    file: bash,
-    args: ['--norc', '-c', `${PREAMBLE} ${input ? 'cat |' : 'exec </dev/null;'} ${WRAPPER}`, bash, command, id],
+    file: findBash(),
+    args: ['--norc', '-c', script, 'bash', id],
     cwd,
     env: { ...childEnvironment(), ...UNATTENDED_ENVIRONMENT, PWD: cwd },
-    ownEnv: options.env,
+    ownEnv: { ...options.env, ...relayed.env, ...(isWindows && markOfRun(id)) },
   })
   if (signal?.aborted) return 'stopped'
   if (!existsSync(program.cwd)) throw new UserError(`The folder ${cwd} no longer exists, so no command can run in it.`)
@@ -77,7 +82,7 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
     env: program.env,
     stdio: 'pipe',
     // Its own session: no terminal to prompt on, and one id for all that it starts.
-    detached: process.platform !== 'win32',
+    detached: !isWindows,
     windowsHide: true,
   })
   if (child.pid !== undefined) child.on('exit', endWithStet(child.pid))
@@ -86,7 +91,11 @@ export async function runCommand(options: CommandOptions): Promise<Ending> {
   const startErrors = (child.stderr as Socket).setEncoding('utf8').on('data', options.onOutput)
   const isRunning = (): boolean => child.exitCode === null && child.signalCode === null
   const end = async (): Promise<void> => {
-    if (child.pid !== undefined) await endProcessTree(child.pid, 'SIGTERM')
+    try {
+      if (isWindows) await killMarkedRun(id)
+    } finally {
+      if (child.pid !== undefined) await endProcessTree(child.pid, 'SIGTERM')
+    }
   }
 
   let timer: NodeJS.Timeout | undefined

@@ -1,7 +1,13 @@
+import { spawnSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { launchPlainly, type Launcher } from '../../../src/main/support/program'
+import { killMarkedRun, markOfRun } from '../../../src/main/terminal/git-bash-tree'
 import { runCommand, type CommandOptions, type LeftoverProcesses } from '../../../src/main/terminal/run-command'
+import { backgroundLaunch } from '../../../src/main/terminal/shell-launch'
 import { scratch } from '../../support/fixtures'
 import { isRunning, pidsIn } from '../../support/processes'
+import { isLinux } from '../../support/system'
 
 function start(command: string, options: Partial<CommandOptions> = {}) {
   const { root } = scratch()
@@ -44,9 +50,50 @@ test('input that the command never reads is no fault', async () => {
   expect(await run('true', { input: Buffer.alloc(5_000_000) })).toEqual({ ending: 0, output: '' })
 })
 
+describe('a command arrives as it was approved', () => {
+  const text = String.raw`\\host\a\\\" "$HOME" * {a,b} %PATH%` + ` \r\n\x01\x7f${'😀'.repeat(20_000)}\n\n`
+  const command = `printf '%s|' '${text}' "$0" $# "\${!STET_COMMAND*}"; exit 3`
+  const printed = `${text}|bash|0||`
+  /** What Git Bash would change in an argument. */
+  const isAtRisk = (argument: string) => argument.length > 8000 || /\\[\\"]/.test(argument)
+
+  test('in the foreground', async () => {
+    let args: string[] = []
+    const launch: Launcher = (program) => (({ args } = program), launchPlainly(program))
+    expect(await run(command, { launch })).toEqual({ ending: 3, output: printed })
+    expect(args.filter(isAtRisk)).toEqual([])
+  })
+
+  test('in the background, as on Windows', () => {
+    const { file, args, env, ownEnv } = backgroundLaunch(command, 'win32')
+    const { status, stdout } = spawnSync(file, args, { env: { ...env, ...ownEnv }, encoding: 'utf8' })
+    expect([status, stdout, args.filter(isAtRisk)]).toEqual([3, printed, []])
+  })
+
+  test('or is empty', async () => {
+    expect(await run('')).toEqual({ ending: 0, output: '' })
+  })
+})
+
 test('a missing folder is an error', async () => {
   await expect(run('true', { cwd: `${scratch().root}/gone` })).rejects.toThrow(/gone no longer exists/)
 })
+
+test.runIf(isLinux)(
+  'the way that Windows stops a command finds its orphans, and children without its mark',
+  async () => {
+    const id = randomUUID()
+    const command = '(sleep 600 & echo pid=$!); env -i sleep 600 & echo pid=$!; wait'
+    const [marked, other] = [id, randomUUID()].map((each) => {
+      onTestFinished(() => killMarkedRun(each))
+      return start(command, { env: markOfRun(each) })
+    })
+    await expect.poll(() => pidsIn(marked.output() + other.output())).toHaveLength(4)
+    await killMarkedRun(id)
+    await expect.poll(() => pidsIn(marked.output()).filter(isRunning)).toEqual([])
+    expect(pidsIn(other.output()).filter(isRunning)).toHaveLength(2)
+  },
+)
 
 describe.skipIf(process.platform === 'win32')('on POSIX', () => {
   /** A child, an orphan, a job in its own group, one in its own session, and one that ignores SIGTERM. */

@@ -1,9 +1,10 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { edit, isWindows, shell, story, survey, textOf } from './helpers'
+import { command, edit, isWindows, shell, story, survey, textOf } from './helpers'
 import { inChild, isRoot, NOBODY, project, unprivileged, user } from './in-child'
 
+// Windows has no limit on a file's size, and no modes that refuse a write in a folder.
 describe.skipIf(isWindows)('a write that fails leaves the old bytes and no temporary file', () => {
   const tooLarge = { text: 'line\n', times: 600_000 }
 
@@ -50,7 +51,37 @@ describe.skipIf(isWindows)('a write that fails leaves the old bytes and no tempo
   })
 })
 
-test.skipIf(isWindows)('two processes that write one file lose no change', async () => {
+describe('a file that another program holds', () => {
+  const held = (how: object) => ({ env: { HELD: JSON.stringify(how) } })
+
+  test('is replaced, removed or swapped with a folder once it is let go', async () => {
+    const opened = await project({ a: 'a', file: 'file', 'folder/b': 'b' })
+    const before = survey(opened)
+    const { id } = await command(opened.workspace, 'echo A > a; rm -r file folder; mkdir file; touch folder new')
+    expect((await inChild(opened, { rewind: id }, held({ tries: 2 }))).error).toBeUndefined()
+    expect(survey(opened)).toEqual(before)
+  })
+
+  test.each([
+    ['saved', { z: 'Z' }, { saves: 'y' }, ['a', 'y']],
+    ['deleted', { z: null }, { deletes: true }, ['a']],
+  ])('stays as it was %s meanwhile', async (_, change, act, texts) => {
+    const opened = await project({ a: 'a', z: 'z' })
+    const { error } = await inChild(opened, { edit: { a: null, ...change } }, held({ tries: 1, only: 'z', ...act }))
+    expect(error).toMatch(/^z was changed, replaced or removed in the meantime/)
+    expect(readdirSync(opened.root).map((name) => textOf(opened, name))).toEqual(texts)
+  })
+
+  test('fails the whole change if it is never let go', async () => {
+    const opened = await project({ a: 'a', z: 'z' })
+    const before = survey(opened)
+    const { error } = await inChild(opened, { edit: { a: 'A', z: 'Z' } }, held({ tries: 99, only: 'z' }))
+    expect(error).toBe('Could not write z: another program holds it open. Nothing was changed.')
+    expect(survey(opened)).toEqual(before)
+  })
+})
+
+test('two processes that write one file lose no change', async () => {
   const opened = await project({ count: '0' })
   await Promise.all([1, 2].map(() => inChild(opened, { increments: 25 })))
   await opened.workspace.sweep()
@@ -58,7 +89,7 @@ test.skipIf(isWindows)('two processes that write one file lose no change', async
   expect(story(opened.workspace)).toEqual(Array(50).fill('agent: modified count'))
 })
 
-test.skipIf(isWindows)('a watcher that runs out of handles says so, and sweeps go on', async () => {
+test('a watcher that runs out of handles says so, and sweeps go on', async () => {
   const outcomes = ['ENOSPC', 'EMFILE'].map(async (code) =>
     inChild(await project({}), { whenWarned: 'echo > late' }, { env: { WATCH_ERROR: code } }),
   )

@@ -6,7 +6,7 @@ import { openHistory } from '../../../src/main/history/history'
 import { StaleFileError } from '../../../src/main/workspace/errors'
 import { createWriter } from '../../../src/main/workspace/queue/writer'
 import { openTestWorkspace } from '../../support/workspace'
-import { AGENT, command, isWindows, shell, survey } from './helpers'
+import { AGENT, command, shell, survey } from './helpers'
 
 const BIG = 'truncate -s 21M'
 
@@ -20,11 +20,11 @@ async function afterCommand(setup: string, script: string, moves: Record<string,
   const changes: Change[] = [...history.timeline.changes({ entries: [id] })].map(({ path, before, after }) => {
     return { path, before: after, after: before, movedFrom: moves[path] }
   })
-  const writer = createWriter({ root: opened.root, history }, () => AGENT)
+  const writer = createWriter({ root: opened.root, history }, opened.store.file, () => AGENT)
   return { ...opened, start, id, goBack: () => writer.write({ changes, origin: AGENT, pins: false, fresh: [] }) }
 }
 
-describe.skipIf(isWindows)('a file that history does not store', () => {
+describe('a file that history does not store', () => {
   test.each([
     ['is removed', `mkdir -p d/e; ${BIG} d/e/big; echo > a`],
     ['gives way to a stored file', `${BIG} a`],

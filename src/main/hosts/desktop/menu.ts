@@ -1,4 +1,4 @@
-import { app, Menu, type BrowserWindow, type ContextMenuParams, type MenuItemConstructorOptions } from 'electron'
+import { app, Menu, type MenuItemConstructorOptions } from 'electron'
 import type { CoreEvent } from '../../../shared/contract'
 import { EVENT_CHANNEL } from '../../../shared/ipc'
 import type { Report } from '../../support/errors'
@@ -110,11 +110,4 @@ export function installMenu(profile: Profile, windows: Windows, report: Report):
     },
   ]
   Menu.setApplicationMenu(Menu.buildFromTemplate(template))
-}
-
-/** Electron gives text no context menu of its own. */
-export function showEditMenu(window: BrowserWindow, { isEditable, selectionText }: ContextMenuParams): void {
-  if (!isEditable && selectionText === '') return
-  const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const)
-  Menu.buildFromTemplate(roles.map(role)).popup({ window })
 }

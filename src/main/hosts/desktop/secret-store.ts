@@ -1,7 +1,7 @@
-import { rmSync } from 'node:fs'
 import type { SafeStorage } from 'electron'
 import { writePrivately } from '../../settings/home'
 import { messageOf, UserError } from '../../support/errors'
+import { removeOwn } from '../../support/held-files'
 import { readOptional } from '../../support/read-optional'
 import { encryptedKeyPath, fileKeyStorage, type KeyStorage, type KeyStorages } from '../keys'
 
@@ -40,7 +40,7 @@ function secretKeyStorage(home: string, cipher: Cipher): KeyStorage {
         )
       }
     },
-    remove: (slot) => rmSync(pathOf(slot), { force: true }),
+    remove: (slot) => removeOwn(pathOf(slot)),
   }
 }
 

@@ -5,7 +5,7 @@ import { CALL_CHANNEL, EVENT_CHANNEL } from '../../../shared/ipc'
 import { installation } from '../installation'
 import type { Profile } from '../profile'
 import { createSession, type Session } from '../session'
-import { showEditMenu } from './menu'
+import { showEditMenu } from './edit-menu'
 import { PAGE_URL } from './pages'
 import { placeOfNewWindow } from './window-bounds'
 

@@ -1,6 +1,7 @@
 import { closeSync, readFileSync, readSync, type Stats } from 'node:fs'
 import { isFolder, type FileState } from '../../history/file-state'
 import { hashSync } from '../../support/hash'
+import { whenReleased } from '../../support/held-files'
 import { lookIn } from '../access'
 import { modeOf } from '../disk'
 import { isUnstoredFile, linkTargetIn, openIn, readIn, SMALL_BYTES } from '../observe'
@@ -9,8 +10,16 @@ import type { PlannedWrite } from './write-plan'
 
 const BLOCK_BYTES = 128 * 1024
 
-/** Stet needs these on a folder while it fills it. The exact mode is set last. */
-export const OWNER_BITS = 0o700
+const isWindows = process.platform === 'win32'
+
+/** Stet needs these on a folder while it fills it. The exact mode is set last. Windows has one flag for all of them. */
+export const OWNER_BITS = isWindows ? 0o666 : 0o700
+
+/** No rename can swap a folder and a file. To Windows, a link may be a folder too. */
+export const needsRemovalFirst = (before: FileState, after: FileState): boolean =>
+  before !== null &&
+  after !== null &&
+  (isFolder(before) !== isFolder(after) || (isWindows && (before.kind === 'link' || after.kind === 'link')))
 
 /**
  * Gives a synchronous check that `state` is what is on disk, so that no `await` need come between it and a write.
@@ -76,12 +85,13 @@ export async function progressOf(
   project: TrackedProject,
   { path, before, after, method }: PlannedWrite,
 ): Promise<Progress> {
-  const isAt = async (state: FileState): Promise<boolean> => Boolean((await checkFor(project, path, state))())
+  const isAt = async (state: FileState): Promise<boolean> =>
+    Boolean(await whenReleased(await checkFor(project, path, state)))
   if (await isAt(after))
     return { is: isFolder(after) && isFolder(before) && (await isAt(before)) ? 'either' : 'done', left: after }
   if (await isAt(before)) return { is: 'undone' }
 
-  const isSwap = before && after && isFolder(before) !== isFolder(after)
+  const isSwap = needsRemovalFirst(before, after)
   const isInPlace = method === 'in-place' || method === 'twin'
   if ((isSwap || (method !== 'replace' && !isInPlace)) && (await isAt(null))) return { is: 'torn', left: null }
   if (isInPlace && before?.kind === 'file' && after?.kind === 'file' && lookIn(project, path)?.isFile()) {
