@@ -10,6 +10,7 @@ const MODES: Record<string, TestUserConfig> = {
     maxWorkers: 3,
   },
   install: { include: ['tests/install/*.install.ts'], testTimeout: 900_000 },
+  live: { include: ['tests/live/*.live.ts'], testTimeout: 600_000, reporters: 'verbose' },
   bench: {
     include: ['tests/bench/*.bench.ts'],
     testTimeout: 900_000,
