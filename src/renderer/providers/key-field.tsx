@@ -46,7 +46,7 @@ export function KeyField({ value, status, variable, isOptional, autoFocus, onCha
       />
       {source && source !== 'environment' && (
         <Callout action={remove}>
-          A key is saved in {PLACES[source]}: <code>{path}</code>
+          A key is saved, {source === 'file' ? 'unencrypted' : 'encrypted'}, in <code>{path}</code>
         </Callout>
       )}
       {warning && <Callout tone="warning">{warning}</Callout>}

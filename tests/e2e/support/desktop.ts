@@ -16,8 +16,8 @@ export const whyNoDesktop =
       ? undefined
       : 'There is no display.'
 
-/** For an Electron that `stet` starts. As root it starts only so, and Playwright does the same for its own. */
-export const ELECTRON_ENV: Environment = process.getuid?.() === 0 ? { ELECTRON_DISABLE_SANDBOX: '1' } : {}
+/** For an Electron that `stet` starts. Root and Ubuntu refuse its sandbox, so Playwright does the same for its own. */
+export const ELECTRON_ENV: Environment = process.platform === 'linux' ? { ELECTRON_DISABLE_SANDBOX: '1' } : {}
 
 export async function launchDesktop(home: string, env: Environment, project?: string) {
   const app = await _electron.launch({

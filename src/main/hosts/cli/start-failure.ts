@@ -22,15 +22,20 @@ function explainSandboxAbort(electron: string): StartFailure {
   const isAppArmor = readOptional('/proc/sys/kernel/apparmor_restrict_unprivileged_userns')?.toString().trim() === '1'
   const refuser = isAppArmor ? 'AppArmor, as on Ubuntu 24.04 and later,' : 'this system'
   const helper = commandLineOf([join(dirname(electron), 'chrome-sandbox')])
+  // Chromium splits the helper's path at spaces.
+  const step = electron.includes(' ')
+    ? 'move Stet to a path with no space in it, and start it again for the next step.'
+    : `run: sudo chown root ${helper} && sudo chmod 4755 ${helper}`
   return {
     cause: `Electron's sandbox needs a user namespace, which ${refuser} refuses it, or else a helper that root owns.`,
-    cure: `Install Stet's .deb, or run: sudo chown root ${helper} && sudo chmod 4755 ${helper}`,
+    cure: `Install Stet's .deb, or ${step}`,
   }
 }
 
 /** `ending` is the status or the signal, and `printed` the standard error. */
 export function explainStartFailure(electron: string, ending: string, printed: string): StartFailure {
-  if (/SUID sandbox helper|No usable sandbox/.test(printed)) return explainSandboxAbort(electron)
+  if (/SUID sandbox helper|No usable sandbox|LaunchProcess: failed to execvp/.test(printed))
+    return explainSandboxAbort(electron)
   if (printed.includes('Running as root without --no-sandbox')) {
     return { cause: "Electron's sandbox does not run as root.", cure: 'Start Stet as an ordinary user.' }
   }

@@ -1,8 +1,9 @@
 import type { SafeStorage } from 'electron'
 import { writePrivately } from '../../settings/home'
-import { messageOf, UserError } from '../../support/errors'
+import { UserError, type Report } from '../../support/errors'
 import { removeOwn } from '../../support/held-files'
 import { readOptional } from '../../support/read-optional'
+import { openErrorLog } from '../error-log'
 import { encryptedKeyPath, fileKeyStorage, type KeyStorage, type KeyStorages } from '../keys'
 
 type Cipher = Pick<SafeStorage, 'encryptStringAsync' | 'decryptStringAsync'>
@@ -45,7 +46,7 @@ function secretKeyStorage(home: string, cipher: Cipher): KeyStorage {
 }
 
 /** It has to be tried: Electron calls encryption available even when the Keychain was denied, or there is no keyring. */
-async function whyUnprotected(cipher: Cipher, platform: string): Promise<string | undefined> {
+async function whyUnprotected(cipher: Cipher, platform: string, log: Report): Promise<string | undefined> {
   try {
     const encrypted = await cipher.encryptStringAsync(SAMPLE)
     if (platform === 'linux' && encrypted.toString('latin1').startsWith(PUBLIC_KEY_TAG)) {
@@ -54,14 +55,15 @@ async function whyUnprotected(cipher: Cipher, platform: string): Promise<string 
     const { result } = await cipher.decryptStringAsync(encrypted)
     return result === SAMPLE ? undefined : "The system's secret store does not give back what it is given."
   } catch (error) {
-    return `The system's secret store cannot be used (${messageOf(error)}).`
+    log('use the secret store', error)
+    return "The system's secret store cannot be used: it is locked, was denied or is not there."
   }
 }
 
 /** A secret store that is absent or broken must not keep the app from starting. */
 export async function desktopKeyStorages(home: string, cipher: Cipher, platform: string): Promise<KeyStorages> {
   const [secret, file] = [secretKeyStorage(home, cipher), fileKeyStorage(home)]
-  const cause = await whyUnprotected(cipher, platform)
+  const cause = await whyUnprotected(cipher, platform, openErrorLog(home))
   if (!cause) return [secret, file]
   return [
     {

@@ -40,9 +40,10 @@ test.each([
   ['electron: error while loading shared libraries: libnss3.so: cannot open shared object file', /needs libnss3\.so,/],
   ['[1:FATAL] Running as root without --no-sandbox is not supported.', /not run as root.*ordinary user/],
   ['[1:ERROR] Missing X server or $DISPLAY', /display does not answer.*stet serve/],
+  [SANDBOX_ABORT, /path with no space/],
   ['Something new', /ended with SIGTRAP\. Something new/],
 ])('%s is put into words', (printed, words) => {
-  expect(Object.values(explainStartFailure('electron', 'SIGTRAP', printed)).join(' ')).toMatch(words)
+  expect(Object.values(explainStartFailure('/my apps/electron', 'SIGTRAP', printed)).join(' ')).toMatch(words)
 })
 
 test('a machine is turned away exactly when libsql has no build for it', () => {

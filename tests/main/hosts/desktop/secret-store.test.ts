@@ -44,7 +44,7 @@ test.each([
     path: join(home, file),
     warning: warning && expect.stringMatching(warning),
   })
-  expect(readdirSync(home)).toEqual([file])
+  expect(readdirSync(home).filter((name) => name !== 'stet.log')).toEqual([file])
   expect(readFileSync(join(home, file), 'latin1').includes('sk-one')).toBe(kind === 'file')
   expect((await keys.current()).key).toBe('sk-one')
 })
