@@ -69,8 +69,8 @@ export default function buildDeb({ outDir, platformToTargets }) {
   chmodSync(join(tree, 'opt/Stet/chrome-sandbox'), 0o4755)
 
   const deb = join(outDir, `${name}_${control.Version}_${architecture}.deb`)
+  console.log(`  • compressing ${deb}, which takes a few minutes`)
   run('dpkg-deb', '--root-owner-group', '--build', tree, deb)
   rmSync(tree, { recursive: true })
-  console.log(`  • built ${deb}`)
   return [deb]
 }

@@ -6,7 +6,7 @@ import { createFetch } from '../../network/fetch'
 import { ensureHome } from '../../settings/home'
 import { messageOf, type Report } from '../../support/errors'
 import { takeCredentials, type Credentials } from '../credentials'
-import { describeFailure, logStart } from '../error-log'
+import { logStart } from '../error-log'
 import { outliveReaders, untilAskedToEnd } from '../process-events'
 import { openProfile } from '../profile'
 import { CREDENTIALS_ON_STDIN_FLAG, TRIAL_FLAG, WINDOW_OPEN_LINE } from './launch-protocol'
@@ -63,10 +63,7 @@ async function start(): Promise<void> {
   process.on('uncaughtException', (error) => report('finish a task', error))
   process.on('unhandledRejection', (error) => report('finish a task', error))
 
-  installMenu(profile, windows, (doing, error) => {
-    profile.log(doing, error)
-    dialog.showErrorBox('Stet', describeFailure(doing, error))
-  })
+  installMenu(profile, windows)
   session.defaultSession.on('will-download', (_event, item) =>
     item.once('done', (_done, state) => {
       if (state === 'interrupted') report('save the file', new Error(`${item.getSavePath()} could not be written.`))

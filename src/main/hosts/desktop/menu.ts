@@ -1,7 +1,8 @@
-import { app, Menu, type MenuItemConstructorOptions } from 'electron'
+import { app, dialog, Menu, type MenuItemConstructorOptions } from 'electron'
 import type { CoreEvent } from '../../../shared/contract'
 import { EVENT_CHANNEL } from '../../../shared/ipc'
 import type { Report } from '../../support/errors'
+import { describeFailure } from '../error-log'
 import type { Profile } from '../profile'
 import { copyDiagnostics, installCommand, showLog } from './menu-tasks'
 import type { Windows } from './windows'
@@ -15,7 +16,14 @@ const role = (name: MenuItemConstructorOptions['role']): MenuItemConstructorOpti
   registerAccelerator: isMac,
 })
 
-export function installMenu(profile: Profile, windows: Windows, report: Report): void {
+export function installMenu(profile: Profile, windows: Windows): void {
+  const report: Report = (doing, error) => {
+    const front = windows.front()
+    if (front) return front.session.report(doing, error)
+    profile.log(doing, error)
+    dialog.showErrorBox('Stet', describeFailure(doing, error))
+  }
+
   /** The page handles the keys itself, since only it knows when they belong to the terminal. */
   function action(label: string, id: string, accelerator?: string): MenuItemConstructorOptions {
     const event: CoreEvent = { type: 'app.action', id }
@@ -39,7 +47,9 @@ export function installMenu(profile: Profile, windows: Windows, report: Report):
       role('about'),
       separator,
       ...settings,
-      ...(app.isPackaged ? [task('Install the stet Command…', 'install the command', installCommand)] : []),
+      ...(app.isPackaged
+        ? [task('Install the stet Command…', 'install the command', () => installCommand(windows.front()))]
+        : []),
       separator,
       role('services'),
       separator,
@@ -101,9 +111,7 @@ export function installMenu(profile: Profile, windows: Windows, report: Report):
         action('Keyboard Shortcuts', 'shortcuts.open', 'CmdOrCtrl+/'),
         separator,
         action('Check This Machine…', 'doctor.open'),
-        task('Copy Diagnostics', 'copy the diagnostics', () =>
-          copyDiagnostics(profile, windows.front()?.session.root()),
-        ),
+        task('Copy Diagnostics', 'copy the diagnostics', () => copyDiagnostics(profile, windows.front())),
         { label: 'Show the Log', click: () => showLog(profile.home) },
         ...(isMac ? [] : [separator, role('about')]),
       ],

@@ -105,10 +105,6 @@ export function openWindow(profile: Profile, { beside, open }: Options): StetWin
     if (place.isMaximized) window.maximize()
     window.show()
   })
-  window.on(
-    'focus',
-    () => void session.announce().catch((error) => session.report('bring the window up to date', error)),
-  )
   window.on('close', (event) => {
     if (session.isWorking() && !confirmStop(window)) event.preventDefault()
     else place.remember(window)

@@ -22,10 +22,18 @@ export function createWindows(profile: Profile): Windows {
   const rootOf = (shown: StetWindow): string | undefined => opening.get(shown) ?? shown.session.root()
   const showing = (root: string | undefined): StetWindow | undefined => living().findLast((w) => rootOf(w) === root)
 
+  function noteFront(focused: StetWindow): void {
+    if (living().at(-1) === focused) return
+    all.delete(focused)
+    all.add(focused)
+    const { session } = focused
+    session.announce().catch((error) => session.report('bring the window up to date', error))
+  }
+
   function create(): StetWindow {
     const made = openWindow(profile, { beside: living().at(-1)?.window, open: (folder) => openFrom(made, folder) })
     all.add(made)
-    made.window.on('focus', () => all.delete(made) && all.add(made))
+    made.window.on('focus', () => noteFront(made))
     void made.closed.finally(() => all.delete(made))
     return made
   }
