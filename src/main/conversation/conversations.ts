@@ -115,7 +115,7 @@ export function createConversations(options: ConversationsOptions): Conversation
     report,
   )
   const subAgents = new SubAgents(tools, reviews.drafting.subDrafts)
-  const agents = new MainAgents(workspace.root, settings, tools, subAgents, permissions, providers)
+  const agents = new MainAgents(workspace.root, settings, tools, subAgents, permissions, providers, report)
   const guests = new GuestTurns(store.home, workspace, settings, options.mcp, permissions, publish, report)
   const runner = new TurnRunner(workspace, reviews.drafting, agents, guests)
   const recovery = new Recovery(reviews, store.folder)

@@ -13,6 +13,7 @@ import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
 import type { WorkFolder } from '../review/work-folder'
 import type { ProjectSettings } from '../settings/types'
+import type { Report } from '../support/errors'
 import { agentTool } from '../tools/agent'
 import { askUserQuestionTool } from '../tools/ask-user-question'
 import { exitPlanModeTool } from '../tools/exit-plan-mode'
@@ -65,16 +66,6 @@ async function untoldNotices(
   }
 }
 
-async function gitFactsOf(repository: Repository, settings: ProjectSettings, log: MessageLog): Promise<StandingFact[]> {
-  const denyingRule = denyMatcher(settings.current(), 'read')
-  const isKnown = (branch: string): boolean => untoldFacts(log, [gitFactOf({ branch })]).length === 0
-  const summary = await summariseGit(repository, {
-    isHidden: (path) => denyingRule(path) !== undefined,
-    isKnown: log.hasStarted ? isKnown : undefined,
-  })
-  return summary ? [gitFactOf(summary)] : []
-}
-
 function viewOf({ transcript, noticeItems }: Conversation): TranscriptWriter {
   return {
     put(item) {
@@ -119,15 +110,16 @@ export class MainAgents {
     private readonly subAgents: SubAgents,
     private readonly permissions: Pick<Permissions, 'forConversation'>,
     private readonly providers: Providers,
+    private readonly report: Report,
   ) {}
 
   /** The agent that the person talks to, for one turn. */
   async forTurn(conversation: Conversation, log: MessageLog, folder: WorkFolder, signal: AbortSignal): Promise<Agent> {
     const { providers, root, settings } = this
     const repository = await repositoryToSummarise(root, settings.isTrusted())
-    // Git goes first, so that it works while this thread loads the model's client.
-    const [gitFacts, mode] = await Promise.all([
-      repository ? gitFactsOf(repository, settings, log) : [],
+    // Git works while this thread prepares the first request, which then waits for it.
+    const gitFacts = repository ? this.#gitFactsOf(repository, log) : []
+    const [mode] = await Promise.all([
       modeTellerOf(conversation, folder, 'main'),
       prepareModel(conversation, providers),
       this.tools.prepareFor(log, signal),
@@ -164,7 +156,7 @@ export class MainAgents {
       systemPrompt: () => systemPrompt('main', situation()),
       untoldNotices: async () =>
         this.tools.withMcpNews(
-          await untoldNotices(conversation, agent, [...standingFactsOf(situation()), ...gitFacts]),
+          await untoldNotices(conversation, agent, [...standingFactsOf(situation()), ...(await gitFacts)]),
           agent,
         ),
       isOver: () => isPlanApproved,
@@ -186,5 +178,15 @@ export class MainAgents {
       },
     }
     return agent
+  }
+
+  async #gitFactsOf(repository: Repository, log: MessageLog): Promise<StandingFact[]> {
+    const denyingRule = denyMatcher(this.settings.current(), 'read')
+    const isKnown = (branch: string): boolean => untoldFacts(log, [gitFactOf({ branch })]).length === 0
+    const summary = await summariseGit(repository, {
+      isHidden: (path) => denyingRule(path) !== undefined,
+      isKnown: log.hasStarted ? isKnown : undefined,
+    }).catch((error: unknown) => this.report('ask git for its branch and status', error))
+    return summary ? [gitFactOf(summary)] : []
   }
 }
