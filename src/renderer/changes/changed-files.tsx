@@ -9,7 +9,7 @@ import { KeyLegend } from '../review/key-legend'
 import type { KeyHandlers } from '../review/keys'
 import { LazyChangesPage } from '../review/page/page-frame'
 import page from '../review/page/page.module.css'
-import { Checkbox, EmptyState, FilePath, LoadingState, plural, Spacer, useCommand } from '../ui'
+import { Checkbox, counted, EmptyState, FilePath, LoadingState, plural, Spacer, useCommand } from '../ui'
 import { ChangedFileBox, FileTick } from './changed-file'
 import styles from './changes.module.css'
 import { SendComments } from './comments/send-comments'
@@ -89,7 +89,7 @@ function ListHead({ count, choices }: { count: number; choices: Choices | undefi
   return (
     <div className={page.progress}>
       <Checkbox checked={isAll || (chosen.length > 0 && 'indeterminate')} onChange={chooseAll}>
-        {chosen.length.toLocaleString('en')} of {plural(count, 'file')} chosen
+        {counted(chosen.length)} of {plural(count, 'file')} chosen
       </Checkbox>
     </div>
   )

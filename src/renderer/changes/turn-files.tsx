@@ -3,7 +3,7 @@ import { useEffect, type ReactNode } from 'react'
 import type { CommandChanges } from '../../shared/timeline'
 import { FileIcon } from '../review/file/file-title'
 import { createProjectStore } from '../shown-project'
-import { Button, plural, useCommand, useCoreEvent } from '../ui'
+import { Button, counted, plural, useCommand, useCoreEvent } from '../ui'
 import styles from './changes.module.css'
 import { openChanges } from './open-changes'
 
@@ -44,7 +44,7 @@ export function TurnFiles({ conversation, item, next }: TurnFilesProps): ReactNo
         </Button>
       ))}
       {changes.fileCount > named.length && (
-        <span>and {(changes.fileCount - named.length).toLocaleString('en')} more</span>
+        <span>and {counted(changes.fileCount - named.length)} more</span>
       )}
     </div>
   )

@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode } from 'react'
 import { ExactText } from '../commands/exact-text'
+import { counted } from '../ui/format'
 
 const MOST_NAMED = 4
 
@@ -18,7 +19,7 @@ export function Names({ names }: { names: string[] }): ReactNode {
         </Fragment>
       ))}
       {rest.length > 0 && (
-        <span title={rest.slice(0, 50).join('\n')}> and {rest.length.toLocaleString('en')} more</span>
+        <span title={rest.slice(0, 50).join('\n')}> and {counted(rest.length)} more</span>
       )}
     </>
   )

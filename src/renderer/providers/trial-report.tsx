@@ -1,7 +1,7 @@
 import { CircleCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ProviderState, TrialResult } from '../../shared/provider'
-import { Callout } from '../ui'
+import { Callout, counted } from '../ui'
 import { contextWarningOf } from './provider-store'
 import styles from './providers.module.css'
 
@@ -16,7 +16,7 @@ export function TrialReport({
   if (result.problem || !model) return <Callout tone="error">{result.problem}</Callout>
   const warning = contextWarningOf(provider, model)
   const size = model.contextLimit
-    ? `Its context is ${model.contextLimit.toLocaleString('en')} tokens.`
+    ? `Its context is ${counted(model.contextLimit)} tokens.`
     : 'The size of its context is not known.'
   return (
     <>

@@ -5,7 +5,7 @@ import type { ReviewSummary } from '../../shared/review'
 import { ApplyAndCommit } from '../changes/commit/apply-and-commit'
 import { call } from '../core'
 import { Strip } from '../diff/notes'
-import { Button, CopyButton, IconButton, Menu, MenuItem, plural, TextField, Tooltip } from '../ui'
+import { Button, CopyButton, counted, IconButton, Menu, MenuItem, plural, TextField, Tooltip } from '../ui'
 import { CursorAnnouncer } from './cursor-announcer'
 import { KeyLegend } from './key-legend'
 import { isPress, keysFor } from './keys'
@@ -191,8 +191,8 @@ function tallyOf({ keptCount, fileCount, commentCount }: ReviewSummary, hunks: H
   const keptHunks = hunks.filter(({ mark }) => mark !== 'rejected').length
   const reworded = hunks.filter(({ mark }) => mark === 'reworded').length
   return [
-    keptCount < fileCount && `${keptCount.toLocaleString('en')} of ${plural(fileCount, 'file')}`,
-    keptHunks < hunks.length && `${keptHunks.toLocaleString('en')} of ${plural(hunks.length, 'hunk')}`,
+    keptCount < fileCount && `${counted(keptCount)} of ${plural(fileCount, 'file')}`,
+    keptHunks < hunks.length && `${counted(keptHunks)} of ${plural(hunks.length, 'hunk')}`,
     reworded > 0 && `${reworded} reworded`,
     commentCount > 0 && plural(commentCount, 'comment'),
   ]

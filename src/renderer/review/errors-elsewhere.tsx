@@ -7,7 +7,7 @@ import { call } from '../core'
 import { Strip } from '../diff/notes'
 import { createAnswers, useAnswer } from './state/answers'
 import { useProjectChanges } from './state/diagnostics'
-import { plural } from '../ui'
+import { counted, plural } from '../ui'
 
 interface Props {
   review: ReviewSummary
@@ -46,7 +46,7 @@ export function ErrorsElsewhere({ review: { id, revision }, mostListed = 20 }: P
         <Strip icon={CircleHelp}>
           {checkedCount === 0
             ? 'Other files were not checked for new errors.'
-            : `Of ${plural(fileCount, 'other source file')}, ${checkedCount.toLocaleString('en')} could be checked for new errors.`}
+            : `Of ${plural(fileCount, 'other source file')}, ${counted(checkedCount)} could be checked for new errors.`}
         </Strip>
       )}
     </>

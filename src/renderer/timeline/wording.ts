@@ -1,5 +1,5 @@
 import type { Author, EntrySummary } from '../../shared/timeline'
-import { plural } from '../ui/format'
+import { counted, plural } from '../ui/format'
 
 export const AUTHOR_NAMES: Record<Author, string> = {
   agent: 'Agent',
@@ -32,7 +32,7 @@ const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 export function summarizeFiles({ files, fileCount }: Pick<EntrySummary, 'files' | 'fileCount'>): string {
   if (!files[0]) return plural(fileCount, 'file')
   const name = nameOf(files[0].path)
-  return fileCount === 1 ? name : `${name} and ${(fileCount - 1).toLocaleString('en')} more`
+  return fileCount === 1 ? name : `${name} and ${counted(fileCount - 1)} more`
 }
 
 export const PRUNED = 'Some contents of this change were dropped to keep history within its size limit.'

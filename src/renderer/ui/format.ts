@@ -1,8 +1,13 @@
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
+const counts = new Intl.NumberFormat('en')
+
+/** "1,200". `toLocaleString` would build its format anew each time, which shows in a list. */
+export const counted = (count: number): string => counts.format(count)
+
 /** "1 file", "1,200 files". */
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`
+  return `${counted(count)} ${count === 1 ? one : many}`
 }
 
 const timeOfDay = new Intl.DateTimeFormat(undefined, { hour: 'numeric', minute: '2-digit' })

@@ -58,6 +58,18 @@ const Section = memo(function Section({ text, isUrgent }: { text: string; isUrge
   )
 })
 
+const SAMPLE = '# A\n\nA **b** `c.ts:1` [d](e).\n\n- f\n- g\n\n```h\ni\n```\n\n| j |\n| - |\n| k |'
+let isPrepared = false
+
+/**
+ * The parser's first run compiles it, which takes as long as drawing a screen of replies. This has it done in a task of
+ * its own, for a caller that is waiting for its texts.
+ */
+export function prepareMarkdown(): void {
+  if (!isPrepared) setTimeout(() => void ReactMarkdown({ children: SAMPLE, remarkPlugins: plugins }))
+  isPrepared = true
+}
+
 /** Untrusted text as Markdown. HTML in it is shown as text, and nothing in it is fetched. */
 export function Markdown({ text, className }: { text: string; className?: string }): ReactNode {
   return (

@@ -3,7 +3,7 @@ import type { ConversationSummary } from '../../../shared/conversation'
 import { useHasQuestion } from '../../commands/questions'
 import { call } from '../../core'
 import { useProposals } from '../../review/state/store'
-import { Button, plural, showError, Spinner } from '../../ui'
+import { Button, counted, plural, showError, Spinner } from '../../ui'
 import styles from './transcript.module.css'
 
 function useNow(): number {
@@ -71,7 +71,7 @@ export function ActivityLine({
             <>
               <progress aria-label="Files copied" value={activity.done} max={activity.total} />
               <span aria-live="off">
-                {activity.done.toLocaleString('en')} of {plural(activity.total, 'file')}
+                {counted(activity.done)} of {plural(activity.total, 'file')}
               </span>
             </>
           )}

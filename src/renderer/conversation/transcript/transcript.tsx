@@ -1,9 +1,10 @@
 import { ArrowDown } from 'lucide-react'
-import { useMemo, useRef, useState, type ReactNode } from 'react'
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import type { ConversationSummary, Item } from '../../../shared/conversation'
 import { useProposals } from '../../review/state/store'
 import { Button, ErrorState, LoadingState } from '../../ui'
+import { prepareMarkdown } from '../markdown/markdown'
 import { revealEnd } from '../reveal'
 import { ActivityLine } from './activity-line'
 import { ItemRow } from './item-row'
@@ -77,6 +78,7 @@ function Rows({ summary, items }: { summary: ConversationSummary; items: Item[] 
 
 export function Transcript({ summary, empty }: { summary: ConversationSummary; empty: ReactNode }): ReactNode {
   const { items, error, reload } = useItems(summary.id)
+  useEffect(prepareMarkdown, [])
   if (error) return <ErrorState title="This conversation could not be opened" message={error} onRetry={reload} />
   if (!items) return <LoadingState />
   if (items.length === 0 && summary.activity.kind === 'idle') return empty

@@ -13,7 +13,7 @@ import {
 } from 'react'
 import { createPortal } from 'react-dom'
 import type { TextDiff } from '../../../shared/diff'
-import { showError } from '../../ui'
+import { showError, useTurn } from '../../ui'
 import styles from '../diff-view.module.css'
 import { useLayout } from '../layout'
 import { hunkHolds, placeId, type Place } from '../places'
@@ -45,11 +45,12 @@ export default function CodeDiff(props: CodeDiffProps): ReactNode {
   const isOnPage = useVirtualizer() !== undefined
   const anchorRef = useRef<Anchor>(undefined)
   const identity = identityOf(text)
+  const isDue = useTurn(!isOnPage || props.cursor !== undefined)
   const group = { role: 'group', 'aria-label': `Changes to ${cell ? `cell ${cell.index + 1} of ${path}` : path}` }
   const lines = (
-    <div>
+    <div style={{ minHeight: isDue ? undefined : props.estimatedHeight }}>
       {/* A reused view would go on showing the old lines until the new ones are coloured. */}
-      <Lines key={identity} {...props} {...{ identity, anchorRef }} />
+      {isDue && <Lines key={identity} {...props} {...{ identity, anchorRef }} />}
     </div>
   )
   return isOnPage ? (

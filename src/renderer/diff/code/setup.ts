@@ -30,7 +30,7 @@ export const CODE_OPTIONS = {
 } satisfies BaseCodeOptions
 
 export const METRICS: VirtualFileMetrics = {
-  hunkLineCount: 10,
+  hunkLineCount: 4,
   lineHeight: LINE_HEIGHT,
   hunkSeparatorHeight: 24,
   diffHeaderHeight: 0,

@@ -11,7 +11,7 @@ import {
   type RefObject,
 } from 'react'
 import { Virtualizer, VList, type VirtualizerHandle, type VListHandle } from 'virtua'
-import { FilePath, isTyping } from '../../ui'
+import { FilePath, isTyping, useTurn } from '../../ui'
 import { Viewport } from '../code/viewport'
 import styles from './changes-page.module.css'
 
@@ -50,6 +50,23 @@ export interface ChangesPageProps<File extends Listed & { path: string }> {
   onScrollTo: (file: File) => void
   /** The scrolling element, which takes the focus when the page opens. */
   viewportRef: RefObject<HTMLDivElement | null>
+}
+
+interface PagedFileProps {
+  isCurrent: boolean
+  /** The room that the page has kept for it. */
+  heightOf: () => number | undefined
+  children: ReactNode
+}
+
+/** After a leap a whole screen of files appears, and they take turns. */
+function PagedFile({ isCurrent, heightOf, children }: PagedFileProps): ReactNode {
+  const isDue = useTurn(isCurrent)
+  return (
+    <div className={styles.file} style={{ height: isDue ? undefined : (heightOf() ?? FILE_HEIGHT) }}>
+      {isDue && children}
+    </div>
+  )
 }
 
 /** Any number of files on one scrolling page, with their list beside it. It knows nothing of what they hold. */
@@ -175,10 +192,10 @@ export default function ChangesPage<File extends Listed & { path: string }>(prop
             keepMounted={currentIndex === undefined ? undefined : [currentIndex]}
             onScroll={onScroll}
           >
-            {(file) => (
-              <div key={file.id} className={styles.file}>
+            {(file, index) => (
+              <PagedFile key={file.id} isCurrent={file === current} heightOf={() => page.current?.getItemSize(index)}>
                 {renderFile(file)}
-              </div>
+              </PagedFile>
             )}
           </Virtualizer>
           {files.length === 0 && props.empty}

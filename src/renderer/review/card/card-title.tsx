@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import type { LineCounts } from '../../../shared/diff'
 import type { ProposalSummary } from '../../../shared/review'
 import { Counts } from '../../diff/line-counts'
-import { plural } from '../../ui'
+import { counted, plural } from '../../ui'
 import { describeFile, FileTitle } from '../file/file-title'
 import styles from './card.module.css'
 
@@ -21,7 +21,7 @@ export function CardTitle({ proposal, counts }: { proposal: ProposalSummary; cou
       ) : (
         <span className={styles.setTitle}>
           <Files />
-          {keptCount < proposal.files.length && `${keptCount.toLocaleString('en')} of `}
+          {keptCount < proposal.files.length && `${counted(keptCount)} of `}
           {plural(proposal.files.length, 'file')}
         </span>
       )}

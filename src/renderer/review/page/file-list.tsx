@@ -1,8 +1,8 @@
 import { Check, CircleX, Dot, GitMerge, History, MessageSquare, Scissors, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { memo, type ReactNode } from 'react'
 import type { ReviewedFile, ReviewSummary } from '../../../shared/review'
 import { Counts } from '../../diff/line-counts'
-import { Checkbox, FilePath, plural, Spacer } from '../../ui'
+import { Checkbox, counted, FilePath, plural, Spacer } from '../../ui'
 import { FileIcon } from '../file/file-title'
 import { useDiagnostics } from '../state/diagnostics'
 import styles from './page.module.css'
@@ -17,7 +17,7 @@ export function ListHead({ summary: { tickedCount, fileCount }, isOnlyNew, setIs
   return (
     <div className={styles.progress}>
       <span>
-        {tickedCount.toLocaleString('en')} of {plural(fileCount, 'file')} reviewed
+        {counted(tickedCount)} of {plural(fileCount, 'file')} reviewed
       </span>
       <progress aria-label="Files reviewed" value={tickedCount} max={fileCount} />
       <Checkbox checked={isOnlyNew} onChange={setIsOnlyNew}>
@@ -27,15 +27,13 @@ export function ListHead({ summary: { tickedCount, fileCount }, isOnlyNew, setIs
   )
 }
 
-export function FileRow({
-  summary,
-  file,
-  name,
-}: {
+interface FileRowProps {
   summary: ReviewSummary
   file: ReviewedFile
   name: string
-}): ReactNode {
+}
+
+export const FileRow = memo(function FileRow({ summary, file, name }: FileRowProps): ReactNode {
   const { diagnostics } = useDiagnostics(summary, file, 'row')
   const hasErrors =
     diagnostics?.state === 'checked' && diagnostics.introduced.some(({ severity }) => severity === 'error')
@@ -55,7 +53,7 @@ export function FileRow({
       <Mark file={file} />
     </>
   )
-}
+})
 
 function Mark({ file }: { file: ReviewedFile }): ReactNode {
   if (file.needsAnotherLook) return <History className={styles.warning} aria-label="needs another look" />

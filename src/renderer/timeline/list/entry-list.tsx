@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactNode } from 'react'
 import type { HeadMove } from '../../../shared/git'
 import type { EntrySummary } from '../../../shared/timeline'
 import { openChanges } from '../../changes/open-changes'
-import { Button, IconButton, Spacer, useCoreEvent } from '../../ui'
+import { Button, counted, IconButton, Spacer, useCoreEvent } from '../../ui'
 import { previewRestore, viewEntry } from '../dialog-store'
 import { RowGrid } from '../row-grid'
 import { DayRow, EntryRow, MoveRow, TurnRow } from './entry-row'
@@ -97,7 +97,7 @@ export function EntryList({ entries, moves, grewAtTop, file, onNearEnd }: EntryL
       </RowGrid>
       {ticked.length > 0 && (
         <div className={styles.selection}>
-          <span role="status">{ticked.length.toLocaleString('en')} selected</span>
+          <span role="status">{counted(ticked.length)} selected</span>
           <Spacer />
           <Button size="sm" icon={Undo2} onClick={() => undo(ticked)}>
             Undo selected…

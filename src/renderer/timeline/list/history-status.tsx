@@ -1,7 +1,7 @@
 import prettyBytes from 'pretty-bytes'
 import { useState, type ReactNode } from 'react'
 import type { HistoryStatus as Status } from '../../../shared/timeline'
-import { Callout, plural, useCommand, useCoreEvent } from '../../ui'
+import { Callout, counted, plural, useCommand, useCoreEvent } from '../../ui'
 import styles from './pane.module.css'
 
 /** The foot of the pane: warnings, and the baseline's progress or the size of history. */
@@ -29,7 +29,7 @@ export function HistoryStatus(): ReactNode {
       ) : (
         <div className={styles.footer} title="Stet keeps a first copy of each file, so that a command can be rewound.">
           {baseline.total > 0
-            ? `Saving a first copy: ${baseline.done.toLocaleString('en')} of ${plural(baseline.total, 'file')}`
+            ? `Saving a first copy: ${counted(baseline.done)} of ${plural(baseline.total, 'file')}`
             : 'Looking for the project’s files…'}
           <progress aria-label="Saving a first copy of the files" value={baseline.done} max={baseline.total || 1} />
         </div>

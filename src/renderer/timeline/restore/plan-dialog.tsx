@@ -1,5 +1,5 @@
 import type { KeyboardEvent, ReactNode } from 'react'
-import { Button, Dialog } from '../../ui'
+import { Button, counted, Dialog } from '../../ui'
 import browser from '../files/file-browser.module.css'
 import styles from './plan.module.css'
 import type { Plan } from './use-plan'
@@ -52,7 +52,7 @@ export function PlanDialog({
             {movesFiles ? plan.preview && plan.outcome : !otherOutcome && 'No file will change.'} {otherOutcome}{' '}
             {movesFiles && plan.canConfirm && (
               <span>
-                {leftAlone > 0 && `${leftAlone.toLocaleString('en')} left alone. `}
+                {leftAlone > 0 && `${counted(leftAlone)} left alone. `}
                 {plan.canBeUndone && 'You can undo this afterwards.'}
               </span>
             )}

@@ -4,7 +4,7 @@ import type { ChangeKind } from '../../../shared/diff'
 import type { RestoreRequest } from '../../../shared/timeline'
 import { LayoutButton } from '../../diff/layout'
 import { Counts } from '../../diff/line-counts'
-import { Badge, Checkbox, EmptyState, FilePath, plural, Spacer, useCommand } from '../../ui'
+import { Badge, Checkbox, counted, EmptyState, FilePath, plural, Spacer, useCommand } from '../../ui'
 import { FileBrowser, FileDetail } from '../files/file-browser'
 import browser from '../files/file-browser.module.css'
 import { LoadedDiff } from '../files/loaded-diff'
@@ -37,7 +37,7 @@ export function PlanFiles({ plan, request }: { plan: Plan; request: RestoreReque
           disabled={usual.length === 0}
           onChange={(checked) => choose(checked ? usual : files, checked)}
         >
-          {chosen.length.toLocaleString('en')} of {plural(files.length, 'file')}
+          {counted(chosen.length)} of {plural(files.length, 'file')}
         </Checkbox>
       </div>
       <RowGrid

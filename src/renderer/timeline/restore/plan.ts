@@ -1,6 +1,6 @@
 import type { ChangeKind } from '../../../shared/diff'
 import type { LeftAlone, RestorePreview } from '../../../shared/timeline'
-import { plural } from '../../ui/format'
+import { counted, plural } from '../../ui/format'
 
 /** A line of a preview. A rename is one line, under the name that comes back. */
 export type PlannedFile =
@@ -60,7 +60,7 @@ export function describeOutcome(chosen: PlannedFile[]): string {
     .map((verb) => ({ verb, count: effects.filter((effect) => effect === verb).length }))
     .filter(({ count }) => count > 0)
     .map(({ verb, count }, index) =>
-      index === 0 ? `${plural(count, 'file')} will be ${verb}` : `${count.toLocaleString('en')} ${verb}`,
+      index === 0 ? `${plural(count, 'file')} will be ${verb}` : `${counted(count)} ${verb}`,
     )
   return parts.length > 0 ? `${parts.join(', ')}.` : 'No file will change.'
 }
