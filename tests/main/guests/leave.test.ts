@@ -22,7 +22,10 @@ test("its commands and edits go by Stet's rules, and never get its own 'always'"
     { run: 'rm locked.txt', asks: false },
     { write: 'after.txt', text: 'safe\n', asks: false },
   )
-  expect(await s.answer({ kind: 'allow', scope: 'once' })).toMatchObject({ command: 'touch asked', place: isWindows ? 'draft' : 'guest' })
+  expect(await s.answer({ kind: 'allow', scope: 'once' })).toMatchObject({
+    command: 'touch asked',
+    place: isWindows ? 'draft' : 'guest',
+  })
   await s.answer({ kind: 'decline', reason: 'Use the other name' })
   await turn
 
