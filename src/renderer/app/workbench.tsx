@@ -13,13 +13,19 @@ import { useAttention } from './attention'
 import { PaneLayout } from './pane-layout'
 import { TitleBar } from './title-bar'
 
+/** A component of its own, so that a conversation's news does not draw every pane again. */
+function Attention({ project }: { project: ProjectInfo }): null {
+  useAttention(project)
+  return null
+}
+
 /** The window while a project is open. */
 export function Workbench({ project }: { project: ProjectInfo }): ReactNode {
   useLayoutEffect(() => followConversations(project.root), [project.root])
-  useAttention(project)
   useFollowGit(project.root)
   return (
     <>
+      <Attention project={project} />
       <TitleBar project={project} />
       <TrustPrompt />
       <PaneLayout conversations={<ConversationList />} timeline={<TimelinePane />} terminal={<TerminalPane />}>

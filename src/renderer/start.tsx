@@ -1,4 +1,3 @@
-import './styles/base.css'
 import { startTransition } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/app'
