@@ -155,6 +155,15 @@ test('a long card stays at its line when the layout or the file changes', async 
   await expect(card).toBeFocused()
   await expect(lastNotice(page)).toContainText('a.txt')
   await expect(line).toBeInViewport()
+
+  await test.step('after a leap, the lines around the view are drawn again', async () => {
+    const view = card.getByRole('group', { name: 'Changes to a.txt' })
+    await view.hover()
+    await page.mouse.wheel(0, -3000)
+    await expect(line).toHaveCount(0)
+    const drawnAbove = async () => (await view.boundingBox())!.y - (await view.locator('pre').boundingBox())!.y
+    await expect.poll(drawnAbove).toBeGreaterThan(150)
+  })
 })
 
 test('what version 0.1 kept for a card is handed over, and its rejections are asked for again', async ({

@@ -18,6 +18,8 @@ import styles from './changes-page.module.css'
 const ROW_HEIGHT = 28
 /** A guess for the files that were never drawn. A fixed one keeps the scrollbar still. */
 const FILE_HEIGHT = 240
+/** In pixels. A file needs some frames to get its turn and its lines, before it is scrolled into view. */
+const DRAWN_AHEAD = 800
 const SCROLLING_KEYS = ['PageUp', 'PageDown', ' ']
 
 interface Listed {
@@ -188,7 +190,7 @@ export default function ChangesPage<File extends Listed & { path: string }>(prop
             ref={page}
             data={files}
             itemSize={FILE_HEIGHT}
-            bufferSize={400}
+            bufferSize={DRAWN_AHEAD}
             keepMounted={currentIndex === undefined ? undefined : [currentIndex]}
             onScroll={onScroll}
           >
