@@ -45,8 +45,11 @@ const components: Components = {
   },
 }
 const plugins = [remarkGfm, linkFilePlaces]
-/** The sections after these start as plain text, so that a long reply is parsed a slice at a time. */
-const URGENT_SECTIONS = 5
+const MOST_SECTIONS_AT_ONCE = 5
+
+/** A long reply comes into view by one of its ends. The rest starts as plain text, and is parsed a slice at a time. */
+const isUrgentAmong = (count: number, index: number): boolean =>
+  count <= MOST_SECTIONS_AT_ONCE || index === 0 || index >= count - 2
 
 const Section = memo(function Section({ text, isUrgent }: { text: string; isUrgent: boolean }): ReactNode {
   const isDue = useDeferredValue(true, isUrgent)
@@ -74,8 +77,8 @@ export function prepareMarkdown(): void {
 export function Markdown({ text, className }: { text: string; className?: string }): ReactNode {
   return (
     <div className={clsx(styles.markdown, className)}>
-      {sectionsOf(useDeferredValue(text)).map((section, index) => (
-        <Section key={index} text={section} isUrgent={index < URGENT_SECTIONS} />
+      {sectionsOf(useDeferredValue(text)).map((section, index, { length }) => (
+        <Section key={index} text={section} isUrgent={isUrgentAmong(length, index)} />
       ))}
     </div>
   )
