@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { useDeferredValue, type ReactNode } from 'react'
 import type { ProjectInfo } from '../../shared/app'
 import { ProjectChanges } from '../changes/project-changes'
 import { LentCommandsOffer } from '../draft/not-applied'
@@ -20,7 +20,9 @@ import { Transcript } from './transcript/transcript'
 import { useConversationActions } from './use-conversation-actions'
 
 export function ConversationPane({ project }: { project: ProjectInfo }): ReactNode {
-  const isLoaded = useConversations(({ summaries }) => summaries !== undefined)
+  const hasList = useConversations(({ summaries }) => summaries !== undefined)
+  // Deferred, the pane's first render is cut into short tasks.
+  const isDue = useDeferredValue(hasList)
   const error = useConversations((state) => state.error)
   const summary = useCurrentSummary()
   const composer = useComposer(project.root, summary)
@@ -29,7 +31,7 @@ export function ConversationPane({ project }: { project: ProjectInfo }): ReactNo
   useConversationActions(summary)
 
   if (error) return <ErrorState message={error} onRetry={() => void loadConversations()} />
-  if (!isLoaded) return <LoadingState />
+  if (!hasList || !isDue) return <LoadingState />
 
   const opening = <Opening project={project} composer={composer} guest={guest?.title} />
   return (
