@@ -45,8 +45,11 @@ const components: Components = {
   },
 }
 const plugins = [remarkGfm, linkFilePlaces]
-/** The sections after these start as plain text, so that a long reply is parsed a slice at a time. */
-const URGENT_SECTIONS = 5
+const MOST_SECTIONS_AT_ONCE = 5
+
+/** A long reply comes into view by one of its ends. The rest starts as plain text, and is parsed a slice at a time. */
+const isUrgentAmong = (count: number, index: number): boolean =>
+  count <= MOST_SECTIONS_AT_ONCE || index === 0 || index >= count - 2
 
 const Section = memo(function Section({ text, isUrgent }: { text: string; isUrgent: boolean }): ReactNode {
   const isDue = useDeferredValue(true, isUrgent)
@@ -58,12 +61,24 @@ const Section = memo(function Section({ text, isUrgent }: { text: string; isUrge
   )
 })
 
+const SAMPLE = '# A\n\nA **b** `c.ts:1` [d](e).\n\n- f\n- g\n\n```h\ni\n```\n\n| j |\n| - |\n| k |'
+let isPrepared = false
+
+/**
+ * The parser's first run compiles it, which takes as long as drawing a screen of replies. This has it done in a task of
+ * its own, for a caller that is waiting for its texts.
+ */
+export function prepareMarkdown(): void {
+  if (!isPrepared) setTimeout(() => void ReactMarkdown({ children: SAMPLE, remarkPlugins: plugins }))
+  isPrepared = true
+}
+
 /** Untrusted text as Markdown. HTML in it is shown as text, and nothing in it is fetched. */
 export function Markdown({ text, className }: { text: string; className?: string }): ReactNode {
   return (
     <div className={clsx(styles.markdown, className)}>
-      {sectionsOf(useDeferredValue(text)).map((section, index) => (
-        <Section key={index} text={section} isUrgent={index < URGENT_SECTIONS} />
+      {sectionsOf(useDeferredValue(text)).map((section, index, { length }) => (
+        <Section key={index} text={section} isUrgent={isUrgentAmong(length, index)} />
       ))}
     </div>
   )

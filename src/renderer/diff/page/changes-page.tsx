@@ -11,13 +11,15 @@ import {
   type RefObject,
 } from 'react'
 import { Virtualizer, VList, type VirtualizerHandle, type VListHandle } from 'virtua'
-import { FilePath, isTyping } from '../../ui'
+import { FilePath, isTyping, useTurn } from '../../ui'
 import { Viewport } from '../code/viewport'
 import styles from './changes-page.module.css'
 
 const ROW_HEIGHT = 28
 /** A guess for the files that were never drawn. A fixed one keeps the scrollbar still. */
 const FILE_HEIGHT = 240
+/** In pixels. A file needs some frames to get its turn and its lines, before it is scrolled into view. */
+const DRAWN_AHEAD = 800
 const SCROLLING_KEYS = ['PageUp', 'PageDown', ' ']
 
 interface Listed {
@@ -50,6 +52,23 @@ export interface ChangesPageProps<File extends Listed & { path: string }> {
   onScrollTo: (file: File) => void
   /** The scrolling element, which takes the focus when the page opens. */
   viewportRef: RefObject<HTMLDivElement | null>
+}
+
+interface PagedFileProps {
+  isCurrent: boolean
+  /** The room that the page has kept for it. */
+  heightOf: () => number | undefined
+  children: ReactNode
+}
+
+/** After a leap a whole screen of files appears, and they take turns. */
+function PagedFile({ isCurrent, heightOf, children }: PagedFileProps): ReactNode {
+  const isDue = useTurn(isCurrent)
+  return (
+    <div className={styles.file} style={{ height: isDue ? undefined : (heightOf() ?? FILE_HEIGHT) }}>
+      {isDue && children}
+    </div>
+  )
 }
 
 /** Any number of files on one scrolling page, with their list beside it. It knows nothing of what they hold. */
@@ -171,14 +190,14 @@ export default function ChangesPage<File extends Listed & { path: string }>(prop
             ref={page}
             data={files}
             itemSize={FILE_HEIGHT}
-            bufferSize={400}
+            bufferSize={DRAWN_AHEAD}
             keepMounted={currentIndex === undefined ? undefined : [currentIndex]}
             onScroll={onScroll}
           >
-            {(file) => (
-              <div key={file.id} className={styles.file}>
+            {(file, index) => (
+              <PagedFile key={file.id} isCurrent={file === current} heightOf={() => page.current?.getItemSize(index)}>
                 {renderFile(file)}
-              </div>
+              </PagedFile>
             )}
           </Virtualizer>
           {files.length === 0 && props.empty}
