@@ -37,13 +37,14 @@ test.skipIf(process.platform !== 'linux')('a draft in which a command changed 5,
   })
   await measure('draft: tick ten, reject one', async () => {
     await press(page, ...Array<string>(10).fill('v'), 'x')
-    await eventually(view).toContainText('4,999 of 5,000 files')
+    // Each poll of an assertion that fails takes a snapshot of the page, which would be the window's longest task.
+    await view.getByText('4,999 of 5,000 files').waitFor()
   })
   await measure('draft: scroll', () => scroll(page, view.getByRole('group', { name: 'All changes' }), 2000, 50))
   await measure('draft: check', async () => {
     await view.getByLabel('Command to check').fill('true')
     await press(page, 'Enter')
-    await eventually(view).toContainText('passed on exactly this')
+    await view.getByText('passed on exactly this').first().waitFor()
   })
   expect(await view.locator('[data-line]').count()).toBeLessThan(200)
   await measure('draft: apply', async () => {
