@@ -126,6 +126,11 @@ export class Tree {
     return this.isKnown(folder) || this.#db.get('SELECT 1 FROM ignored_folders WHERE path = ?', [folder]) !== undefined
   }
 
+  foldersWithRows(among: string[]): Set<string> {
+    const sql = 'SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM tree WHERE folder = value)'
+    return new Set(this.#db.all<{ value: string }>(sql, [JSON.stringify(among)]).map(({ value }) => value))
+  }
+
   hasMoreBeneath(folder: string, count: number): boolean {
     return this.#db.get(`SELECT 1 FROM tree WHERE ${within('folder')} LIMIT 1 OFFSET ?2`, [folder, count]) !== undefined
   }
@@ -159,7 +164,7 @@ export class Tree {
     this.#db.run(`DELETE FROM ignored_folders WHERE ${within('path')}`, [folder])
   }
 
-  /** Drops the known folders that have no row, as when one thread of a baseline met a folder that the other did not. */
+  /** Drops the known folders that have no row, as when one was stored before its parent, and went before that was. */
   forgetStrayFolders(): void {
     const folders = [...this.knownFolders().keys()].filter((folder) => folder !== '')
     const states = this.statesAt(folders)

@@ -79,7 +79,6 @@ export async function observe(
   path: string,
   stats: Stats | undefined,
   sizeLimit: number,
-  isLikelyNew = false,
 ): Promise<Observation | undefined> {
   if (stats?.isDirectory()) return { state: { kind: 'folder', mode: modeOf(stats) } }
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return { state: null }
@@ -87,8 +86,7 @@ export async function observe(
   try {
     if (stats.isSymbolicLink()) return { state: { kind: 'link', target: linkTargetIn(project, path) } }
     const bytes = await readIn(project, path)
-    const { contents } = project.history
-    const packed = bytes && (await (isLikelyNew ? contents.packNew(bytes) : contents.pack(bytes)))
+    const packed = bytes && (await project.history.contents.pack(bytes))
     return bytes && packed && { state: storedFileOf(stats, packed.hash, bytes.length), packed }
   } catch (error) {
     if (isDenied(error)) return { state: unstoredFileOf(stats, 'unreadable') }

@@ -60,7 +60,7 @@ test('a large project gets a whole baseline, and a rewind of all of it is one en
   ])
 })
 
-test('a folder that only one thread of a baseline met leaves nothing behind once it has gone', async () => {
+test('a folder that an interrupted baseline stored before its parent leaves nothing behind once it has gone', async () => {
   const first = await openTestWorkspace({ a: 'a', 'brief/old': 'old' })
   first.store.db.exec("DELETE FROM history_facts; DELETE FROM tree WHERE name = 'brief'")
   await first.close()

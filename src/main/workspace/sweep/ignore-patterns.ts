@@ -19,16 +19,19 @@ export class IgnorePatterns {
   readonly #ignoresCase: boolean
   readonly #lines: Ignore
   readonly #matchersByDepth = new Map<number, Ignore>()
+  readonly #isBlank: boolean
   #remembered = 0
 
   /** `text` is from `charactersOf`. */
   constructor(text: string, ignoresCase: boolean) {
     this.#ignoresCase = ignoresCase
+    this.#isBlank = !/^[^#\n]/m.test(text)
     this.#lines = this.#newMatcher().add(text)
   }
 
   /** Undefined when no pattern matches. `path` starts at the ignore file's folder; the folders on it are not judged. */
   ignores(path: string, isFolder: boolean): boolean | undefined {
+    if (this.#isBlank) return undefined
     const { ignored, unignored } = this.#matcherFor(path).test(subjectOf(path) + (isFolder ? '/' : ''))
     return ignored || unignored ? ignored : undefined
   }

@@ -10,7 +10,6 @@ import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { dueIgnoredFolders, type DueFolder } from './ignored-folders'
 import { isSetAside, SetAside } from './set-aside'
-import { takeFolder, type Share } from './shares'
 import type { Listing, Walker } from './walker'
 
 /** Narrows a sweep to the folders of `paths`, and leaves `postponed` paths for a later one. */
@@ -20,8 +19,6 @@ export interface Scope {
   /** Opening what is locked would wake the watcher again, so its own sweeps leave that to the next of another kind. */
   isWatching?: boolean
   isShortOfRoom?: boolean
-  /** The baseline is taken with another thread. */
-  share?: Share
 }
 
 /** How the disk differs from the tree. It is committed under the queue's lock. */
@@ -55,14 +52,13 @@ const BYTES_PER_BATCH = 2 * 1024 * 1024
 
 /**
  * One comparison of the disk with the tree. What is no change goes into the tree at once, in short transactions:
- * fresh stamps, and the files of folders that were not known. The baseline is just the first scan.
+ * fresh stamps, and the files of folders that were not known. The baseline ends with one.
  */
 export class Scan {
   readonly #project: TrackedProject
   readonly #control: ScanControl
   readonly #postponed: Set<string>
   readonly #scope: Set<string> | undefined
-  readonly #share: Share | undefined
   readonly #known: Map<string, string | null>
   /** Folders that came into being since the last sweep, so that all in them is new. */
   readonly #addedFolders = new Set<string>()
@@ -73,7 +69,7 @@ export class Scan {
 
   constructor(
     project: TrackedProject,
-    { paths, postponed, isWatching, isShortOfRoom = false, share }: Scope,
+    { paths, postponed, isWatching, isShortOfRoom = false }: Scope,
     control: ScanControl,
   ) {
     this.#project = { ...project, opensLocked: !isWatching }
@@ -81,7 +77,6 @@ export class Scan {
     this.#setAside = new SetAside(this.#project, isShortOfRoom)
     this.#postponed = new Set(postponed)
     this.#scope = paths && new Set(paths.flatMap((path) => [path, ...ancestorsOf(path)]))
-    this.#share = share
     this.#known = project.history.tree.knownFolders()
   }
 
@@ -93,9 +88,8 @@ export class Scan {
     const ignored = new Set<string>()
     await this.#examineOwnFolder()
     for (const listing of walker.walk(enters, opens)) {
-      if (listing.digest !== null && listing.digest === this.#known.get(listing.folder))
-        this.#control.onListed?.(listing.children.size)
-      else if (!this.#share || takeFolder(this.#share, listing.folder)) await this.#examine(listing)
+      if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
+      else this.#control.onListed?.(listing.children.size)
       unlisted.delete(listing.folder)
       for (const folder of listing.ignoredFolders) ignored.add(folder)
       await this.#flushAndYieldIfDue()
@@ -202,8 +196,7 @@ export class Scan {
     if (stats && isStorable && (await this.#setAside.takes(path, stats, row?.state ?? null))) {
       return { path, state: unstoredFileOf(stats, 'no-room'), stamp: null, ignored, pinned }
     }
-    const isLikelyNew = !row && !this.#isFollowed(parentOf(path))
-    const observation = await observe(project, path, stats, sizeLimit, isLikelyNew)
+    const observation = await observe(project, path, stats, sizeLimit)
     if (!observation) return undefined
     if (observation.packed) this.#batch.contents.push(observation.packed)
     this.#batch.bytes += observation.packed?.data?.length ?? 0

@@ -9,9 +9,9 @@ import { serveThread } from '../../support/threads'
 import { readHead } from '../git-head'
 import { hasOpenIntent, queueMark } from '../queue/intents'
 import { readerOf, secureNamed, secureNextRound } from '../stored-copies'
+import { planBulk, storeBulk, type BulkPlan } from './bulk-baseline'
 import type { ProjectFolders } from './ignore-rules'
 import { Scan, type ScanResult, type Scope } from './scan'
-import type { Share } from './shares'
 import { deletedIgnoredFolders, markFromUncovered } from './uncovered'
 import { Walker } from './walker'
 
@@ -26,12 +26,11 @@ export interface CopyCheck {
 }
 
 export type SweepJobs = {
-  /** Gives the number of paths in the project, and starts `progress` over. */
-  count(): number
+  /** Starts `progress` over. */
+  planBulk(): Promise<BulkPlan>
+  storeBulk(batch: string): Promise<void>
   /** The number of paths that scans have looked at. */
   progress(): number
-  /** A second thread's part of a baseline. A change that it meets is left to the next sweep. */
-  help(share: Share): Promise<void>
   endBaseline(): void
   /** Whether there is something to commit. */
   scan(scope: Scope): Promise<boolean>
@@ -82,14 +81,12 @@ function createJobs(setup: SweepSetup): SweepJobs {
   }
 
   return {
-    count() {
+    planBulk() {
       listed = 0
-      let total = 0
-      for (const { children } of walker.walk()) total += children.size
-      return total
+      return planBulk(project, walker, stopping.signal)
     },
+    storeBulk: (batch) => storeBulk(project, batch),
     progress: () => listed,
-    help: async (share) => void (await find({ share })),
     endBaseline: () =>
       db.transaction(() => {
         tree.forgetStrayFolders()
@@ -114,7 +111,7 @@ function createJobs(setup: SweepSetup): SweepJobs {
       let { result } = pending
       pending = undefined
       // What the scan saw may have been the queue's own work.
-      if (queueMark(db) !== mark) result = await find({ ...scope, share: undefined, paths: [...result.rows.keys()] })
+      if (queueMark(db) !== mark) result = await find({ ...scope, paths: [...result.rows.keys()] })
 
       const changes = changesOf(result, scope)
       db.transaction(() => {

@@ -7,10 +7,10 @@ import { isWriteFailure } from '../../store/database'
 import type { Store } from '../../store/store'
 import { UserError, type Report } from '../../support/errors'
 import { createQueue, type Queue } from '../queue/queue'
+import type { BulkPlan } from './bulk-baseline'
 import type { ProjectFolders } from './ignore-rules'
 import type { Scope } from './scan'
-import { createShares } from './shares'
-import { openSweepThread } from './sweep-thread'
+import { openSweepThread, type SweepThread } from './sweep-thread'
 import type { CopyCheck, SweepSetup } from './sweep-worker'
 
 export interface Sweeper {
@@ -43,8 +43,8 @@ const WAITING = 'It is waiting for another Stet process on this project. If that
 const PROGRESS_MS = 250
 /** A small project gets its whole baseline even from the shortest run. A large one resumes at the next start. */
 const BASELINE_GRACE_MS = 1000
-/** From this many paths on, a second thread saves more of the baseline's time than its start costs. */
-const SHARED_FROM_PATHS = 2000
+/** From this many batches on, a second thread saves more of the baseline's time than its start costs. */
+const SHARED_FROM_BATCHES = 4
 
 export function createSweeper(options: SweeperOptions): Sweeper {
   const { folders, store, history, queue, inferOrigin, onProgress, report } = options
@@ -71,23 +71,35 @@ export function createSweeper(options: SweeperOptions): Sweeper {
     }
   }
 
+  /** Two threads at most: more would keep the main thread waiting for the database. */
+  async function storeBulk({ batches }: BulkPlan, onStored: (paths: number) => void): Promise<void> {
+    const isShared = batches.length >= SHARED_FROM_BATCHES && availableParallelism() > 1
+    async function work(worker: SweepThread): Promise<void> {
+      for (let batch = batches.shift(); batch; batch = batches.shift()) {
+        await worker.run('storeBulk', batch.json)
+        onStored(batch.paths)
+      }
+    }
+    const working = [work(thread), ...(isShared ? [work(helper).finally(helper.rest)] : [])]
+    await Promise.allSettled(working)
+    await Promise.all(working)
+  }
+
   async function takeBaseline(): Promise<void> {
-    const total = await run('count')
-    const isShared = total >= SHARED_FROM_PATHS && availableParallelism() > 1 && !history.tree.isKnown('')
-    const [share, helpersShare] = isShared ? createShares() : []
-    const parts = [sweepNow({ share }), ...(helpersShare ? [helper.run('help', helpersShare)] : [])]
-    const isOver = Promise.allSettled(parts).then(() => true)
+    const plan = await run('planBulk')
+    const { total } = plan
+    let stored = 0
+    const storing = storeBulk(plan, (paths) => (stored += paths)).then(() => sweepNow({}))
+    const isOver = Promise.allSettled([storing]).then(() => true)
     try {
       while (!(await Promise.race([isOver, delay(PROGRESS_MS, false, { ref: false })]))) {
-        const done = (await run('progress')) + (isShared ? await helper.run('progress') : 0)
-        status = { done: Math.min(done, total), total }
+        status = { done: Math.min(Math.max(stored, await run('progress')), total), total }
         onProgress()
       }
     } finally {
       await isOver
-      await helper.rest()
     }
-    await Promise.all(parts)
+    await storing
     await run('endBaseline')
     status = 'ready'
     onProgress()

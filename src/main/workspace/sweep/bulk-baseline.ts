@@ -1,0 +1,123 @@
+// Most of a baseline is ordinary files in folders that history has never seen. One walk sorts those into batches, which
+// any thread can store with none of a scan's comparing. The scan that follows takes whatever they left.
+import type { Packed } from '../../history/contents'
+import { parentOf } from '../../history/project-path'
+import type { TreeRow } from '../../history/tree'
+import { createYielder } from '../../support/yielding'
+import { isLocked } from '../access'
+import { locate, modeOf, settledStampOf } from '../disk'
+import { isDenied, readPlain, SIZE_LIMITS } from '../observe'
+import type { TrackedProject } from '../tracked-project'
+import type { Listing, Walker } from './walker'
+
+/** A file's stamp is from before it is read. A folder has none. */
+type Child = [path: string, mode: number, ignored: boolean, stamp?: string]
+
+interface BulkFolder {
+  folder: string
+  children: Child[]
+  /** Set only when `children` is all that is in it. */
+  digest: string | null
+}
+
+export interface BulkPlan {
+  /** The number of paths in the project. */
+  total: number
+  /** JSON, since one string crosses between threads many times faster than its objects. */
+  batches: { paths: number; json: string }[]
+}
+
+const PATHS_PER_BATCH = 500
+const BYTES_PER_BATCH = 4 * 1024 * 1024
+
+function* ordinaryIn({ children, rules, ignoredFolders, lookedAt }: Listing): Generator<[child: Child, size: number]> {
+  for (const [path, stats] of children) {
+    if (isLocked(stats)) continue
+    if (stats.isDirectory()) yield [[path, modeOf(stats), ignoredFolders.has(path)], 0]
+    const stamp = stats.isFile() && stats.nlink === 1 ? settledStampOf(stats, lookedAt) : null
+    if (stamp === null) continue
+    const ignored = rules.ignoresFile(path)
+    if (stats.size <= SIZE_LIMITS[ignored ? 'ignored' : 'ordinary'])
+      yield [[path, modeOf(stats), ignored, stamp], stats.size]
+  }
+}
+
+export async function planBulk({ history }: TrackedProject, walker: Walker, signal: AbortSignal): Promise<BulkPlan> {
+  const known = history.tree.knownFolders()
+  const plan: BulkPlan = { total: 0, batches: [] }
+  const yieldIfDue = createYielder()
+  let batch = { folders: [] as BulkFolder[], paths: 0, bytes: 0 }
+
+  function endBatch(): void {
+    if (batch.folders.length > 0) plan.batches.push({ paths: batch.paths, json: JSON.stringify(batch.folders) })
+    batch = { folders: [], paths: 0, bytes: 0 }
+  }
+
+  function add(listing: Listing): void {
+    const { folder } = listing
+    let children: Child[] = []
+    for (const [child, size] of ordinaryIn(listing)) {
+      if (batch.paths >= PATHS_PER_BATCH * 2 || batch.bytes >= BYTES_PER_BATCH * 2) {
+        batch.folders.push({ folder, children, digest: null })
+        children = []
+        endBatch()
+      }
+      children.push(child)
+      batch.paths++
+      batch.bytes += size
+    }
+    batch.folders.push({ folder, children, digest: children.length === listing.children.size ? listing.digest : null })
+    // Where it can, a batch ends with a folder.
+    if (batch.paths >= PATHS_PER_BATCH || batch.bytes >= BYTES_PER_BATCH) endBatch()
+  }
+
+  // A folder that came since an interrupted baseline is a change, and so the scan's business.
+  const isNoChange = (folder: string): boolean => !known.has(parentOf(folder)) || history.tree.at(folder) !== undefined
+  for (const listing of walker.walk(isNoChange)) {
+    plan.total += listing.children.size
+    if (!known.has(listing.folder)) add(listing)
+    await yieldIfDue()
+    signal.throwIfAborted()
+  }
+  endBatch()
+  return plan
+}
+
+export async function storeBulk({ root, history }: TrackedProject, json: string): Promise<void> {
+  const { db, contents, tree } = history
+  const folders = JSON.parse(json) as BulkFolder[]
+  const rows: TreeRow[] = []
+  const packed: Packed[] = []
+
+  for (const listed of folders) {
+    for (const [path, mode, ignored, stamp] of listed.children) {
+      if (stamp === undefined) {
+        rows.push({ path, state: { kind: 'folder', mode }, stamp: null, ignored, pinned: false })
+        continue
+      }
+      const bytes = await readPlain(locate(root, path)).catch((error: unknown) => {
+        if (isDenied(error)) return undefined
+        throw error
+      })
+      if (!bytes) {
+        listed.digest = null
+        continue
+      }
+      const content = await contents.packNew(bytes)
+      packed.push(content)
+      const state = { kind: 'file', hash: content.hash, size: bytes.length, mode } as const
+      rows.push({ path, state, stamp, ignored, pinned: false })
+    }
+  }
+
+  contents.forgetRecent()
+  db.assertRoomFor(packed.reduce((sum, { data }) => sum + (data?.length ?? 0), 0))
+  db.transaction(() => {
+    const whole = folders.filter(({ digest }) => digest !== null)
+    // A row that the queue or an interrupted baseline has put there may not agree with the disk.
+    const doubtful = tree.foldersWithRows(whole.map(({ folder }) => folder))
+    contents.saveAll(packed)
+    tree.adopt(rows)
+    tree.markKnown(whole.flatMap(({ folder, digest }) => (doubtful.has(folder) ? [] : [[folder, digest]])))
+  })
+}
