@@ -29,8 +29,8 @@ export default defineConfig({
         // Most of what is bundled never runs, so it should not be compiled at the start.
         optimization: { pifeForModuleWrappers: false },
         output: {
-          // Less to read at each start. Functions keep their names, for the log's stack traces.
-          minify: { mangle: { keepNames: true }, compress: false, codegen: { asciiOnly: true } },
+          // Less to read at each start. Names stay, for the log's stack traces.
+          minify: { mangle: false, compress: false, codegen: { asciiOnly: true } },
           format: 'cjs',
           // Loading with require alone spares every start the ES module loader.
           dynamicImportInCjs: false,

@@ -3,9 +3,8 @@ import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
 import { ClosedError } from '../workspace/queue/queue'
 import type { Workspace } from '../workspace/types'
-import { ownFoldersIn } from '../workspace/workspace'
 import { openDraftCopy } from './draft-copy'
-import { openDraftsThread } from './drafts-thread'
+import { openDraftsThread, type DraftsThread } from './drafts-thread'
 import { layoutOf } from './layout'
 import { createProjectLooker, type DenyMatcher } from './project-looker'
 import { Registry, type Claim } from './registry'
@@ -19,6 +18,8 @@ export interface DraftFoldersOptions {
   /** Its answers are remembered for as long as `permissions.deny` stays the same. */
   denyMatcher: DenyMatcher
   resources?: string[]
+  /** One that has been started ahead. */
+  thread?: DraftsThread
 }
 
 const MB = 1_000_000
@@ -30,15 +31,11 @@ export function createDraftFolders({
   report,
   denyMatcher,
   resources,
+  thread = openDraftsThread(workspace.root, store.home),
 }: DraftFoldersOptions): DraftFolders {
-  const { root } = workspace
   const registry = new Registry(store)
-  const thread = openDraftsThread(
-    { root, ownFolders: ownFoldersIn(root, store), databaseFile: store.file },
-    registry.place,
-  )
-  const { run } = thread
-  const looker = createProjectLooker(run, settings, denyMatcher)
+  const run = thread.jobsOn({ databaseFile: store.file, place: registry.place })
+  const looker = createProjectLooker(run, thread.takeListing, settings, denyMatcher)
   const services = { workspace, run, looker, report, home: store.home, resources }
   const copies = new Map<string, DraftCopy>()
   const underWay = new Set<Promise<unknown>>()

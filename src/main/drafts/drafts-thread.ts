@@ -1,43 +1,71 @@
 import { UserError } from '../support/errors'
 import { openThread } from '../support/threads'
+import { ownFoldersIn } from '../workspace/own-folders'
 import draftsWorker from './drafts-worker?modulePath'
-import type { DraftJobs, DraftsSetup, Outcome } from './drafts-worker'
+import type { DraftJobs, Outcome } from './drafts-worker'
+import type { ProjectPlace } from './project/snapshot'
 
 export type RunJob = <Name extends keyof DraftJobs>(
   name: Name,
   ...inputs: Parameters<DraftJobs[Name]>
 ) => Promise<Awaited<ReturnType<DraftJobs[Name]>>>
 
+/** The worker that does all of the drafts' work on files. */
 export interface DraftsThread {
-  run: RunJob
+  /** Begins the first listing of the project, which needs no store, so that it runs while the rest of Stet loads. */
+  listAhead(): void
+  /** Gives that listing once, if it has not gone stale. */
+  takeListing(): Promise<string | undefined>
+  /** `place` is named when the disk is full. */
+  jobsOn(store: { databaseFile: string; place: string }): RunJob
   close(): Promise<void>
 }
 
-const FULL_DISK = ['ENOSPC', 'EDQUOT', 'EFBIG']
+type Jobs = { attempt(name: keyof DraftJobs, inputs: unknown[], databaseFile?: string): Outcome<unknown> }
 
-/** The worker that does all of the drafts' work on files. `place` is named when the disk is full. */
-export function openDraftsThread(workerData: DraftsSetup, place: string): DraftsThread {
-  const thread = openThread<{ attempt(name: string, inputs: unknown[]): Outcome<unknown> }>(draftsWorker, {
-    workerData,
-  })
+const FULL_DISK = ['ENOSPC', 'EDQUOT', 'EFBIG']
+/** A start that took longer has waited for something, such as piped input, and the files may have changed. */
+const LISTING_FRESH_MS = 1000
+
+export function openDraftsThread(root: string, home: string): DraftsThread {
+  const workerData: ProjectPlace = { root, ownFolders: ownFoldersIn(root, home) }
+  const thread = openThread<Jobs>(draftsWorker, { workerData })
+  let ahead: { startedAt: number; settled: Promise<[PromiseSettledResult<Outcome<unknown>>]> } | undefined
   let hasStarted = false
 
-  const run: RunJob = async (name, ...inputs) => {
+  function attempt(...inputs: Parameters<Jobs['attempt']>): Promise<Outcome<unknown>> {
     hasStarted = true
-    const outcome = await thread.run('attempt', name, inputs)
-    if ('value' in outcome) return outcome.value as never
-    const { message, code = '', isForUser } = outcome.failure
-    if (isForUser) throw new UserError(message)
-    if (!FULL_DISK.includes(code)) throw new UserError(`Stet could not work in the draft's folder: ${message}`)
-    throw new UserError(
-      `There is no room for the draft's files in ${place}. Make room on that disk, then try again. The project and the draft's changes are safe.`,
-    )
+    return thread.run('attempt', ...inputs)
   }
 
   return {
-    run,
+    listAhead() {
+      ahead = { startedAt: performance.now(), settled: Promise.allSettled([attempt('list', [''])]) }
+    },
+    async takeListing() {
+      if (!ahead) return undefined
+      const { startedAt, settled } = ahead
+      const isFresh = performance.now() - startedAt < LISTING_FRESH_MS
+      ahead = undefined
+      // One that failed is done again, and its failure is told then.
+      const [result] = await settled
+      const outcome = isFresh && result.status === 'fulfilled' ? result.value : undefined
+      return outcome && 'value' in outcome ? (outcome.value as string) : undefined
+    },
+    jobsOn:
+      ({ databaseFile, place }) =>
+      async (name, ...inputs) => {
+        const outcome = await attempt(name, inputs, databaseFile)
+        if ('value' in outcome) return outcome.value as never
+        const { message, code = '', isForUser } = outcome.failure
+        if (isForUser) throw new UserError(message)
+        if (!FULL_DISK.includes(code)) throw new UserError(`Stet could not work in the draft's folder: ${message}`)
+        throw new UserError(
+          `There is no room for the draft's files in ${place}. Make room on that disk, then try again. The project and the draft's changes are safe.`,
+        )
+      },
     async close() {
-      if (hasStarted) await run('end').finally(thread.close)
+      if (hasStarted) await attempt('end', []).finally(thread.close)
     },
   }
 }

@@ -4,6 +4,7 @@ import { openDatabase } from '../store/database'
 import { codeOf, messageOf, UserError } from '../support/errors'
 import { serveThread } from '../support/threads'
 import { readerOf } from '../workspace/stored-copies'
+import type { TrackedProject } from '../workspace/tracked-project'
 import { Copy } from './copy/copy'
 import { CopyDisk } from './copy/disk'
 import type { WriteRequest } from './copy/write'
@@ -12,20 +13,22 @@ import { ProjectFiles } from './project/project-files'
 import { emptySnapshot, type ProjectPlace } from './project/snapshot'
 import type { DraftStates } from './types'
 
-export interface DraftsSetup extends ProjectPlace {
-  databaseFile: string
-}
-
 /** Errors lose their class and code between threads, so they cross as values. */
 export type Outcome<Value> = { value: Value } | { failure: { message: string; code?: string; isForUser: boolean } }
 
 export type DraftJobs = ReturnType<typeof createJobs>
 
+/** The first job that names the database opens it. */
+let opened: TrackedProject | undefined
+
+function tracked(): TrackedProject {
+  if (!opened) throw new Error('No job has named the database.')
+  return opened
+}
+
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The jobs' type is taken from here.
-function createJobs(setup: DraftsSetup) {
-  const history = openHistory(openDatabase(setup.databaseFile), readerOf({ root: setup.root }))
-  const project = { root: setup.root, history }
-  const files = new ProjectFiles(setup)
+function createJobs(place: ProjectPlace) {
+  const files = new ProjectFiles(place)
   const copies = new Map<string, Copy>()
   let snapshot = emptySnapshot()
 
@@ -43,12 +46,12 @@ function createJobs(setup: DraftsSetup) {
   return {
     /** Each path ends in a NUL, since one string crosses between threads many times faster than an array of them. */
     list: async (rulesKey: string) => [...(await files.list(rulesKey)), ''].join('\0'),
-    judge: (denied: string[]) => void (snapshot = files.judge(denied)),
+    judge: (denied: string[], rulesKey: string) => void (snapshot = files.judge(denied, rulesKey)),
     lent: () => snapshot.lent,
-    fingerprintOf: (states: DraftStates) => fingerprintOf(project, snapshot, states),
+    fingerprintOf: (states: DraftStates) => fingerprintOf(tracked(), snapshot, states),
     /** Whether the folder is as `draft` left it. */
     open(folder: string, holder: string, draft: string | null): boolean {
-      const copy = new Copy(project, folder, holder, snapshot)
+      const copy = new Copy(tracked(), folder, holder, snapshot)
       copies.set(folder, copy)
       if (draft === null) copy.disown()
       return draft !== null && copy.isLeftBy(draft)
@@ -69,15 +72,18 @@ function createJobs(setup: DraftsSetup) {
     },
     sizeOfFolder: (folder: string) => inFolder(folder, (disk) => disk.sizeOf('')),
     removeFolder: (folder: string) => inFolder(folder, (disk) => disk.remove('')),
-    end: () => history.db.close(),
+    end: () => opened?.history.db.close(),
   }
 }
 
-const jobs: Record<string, (...inputs: never[]) => unknown> = createJobs(workerData as DraftsSetup)
+const place = workerData as ProjectPlace
+const jobs: Record<string, (...inputs: never[]) => unknown> = createJobs(place)
 
 serveThread({
-  async attempt(name: string, inputs: never[]): Promise<Outcome<unknown>> {
+  async attempt(name: string, inputs: never[], databaseFile?: string): Promise<Outcome<unknown>> {
     try {
+      const { root } = place
+      if (databaseFile) opened ??= { root, history: openHistory(openDatabase(databaseFile), readerOf({ root })) }
       return { value: await jobs[name]?.(...inputs) }
     } catch (error) {
       return { failure: { message: messageOf(error), code: codeOf(error), isForUser: error instanceof UserError } }

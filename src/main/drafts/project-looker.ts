@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
 import type { ProjectSettings } from '../settings/types'
 import { createYielder } from '../support/yielding'
-import type { RunJob } from './drafts-thread'
+import type { DraftsThread, RunJob } from './drafts-thread'
 
 /** Gives the present read rules as a test, whose answer is truthy for a denied project path. */
 export type DenyMatcher = () => (path: string) => unknown
@@ -12,7 +12,12 @@ export interface ProjectLooker {
   deniedAmong(paths: string[]): Promise<string[]>
 }
 
-export function createProjectLooker(run: RunJob, settings: ProjectSettings, denyMatcher: DenyMatcher): ProjectLooker {
+export function createProjectLooker(
+  run: RunJob,
+  takeListing: DraftsThread['takeListing'],
+  settings: ProjectSettings,
+  denyMatcher: DenyMatcher,
+): ProjectLooker {
   const oneAtATime = pLimit(1)
 
   async function deniedAmong(paths: string[]): Promise<string[]> {
@@ -30,8 +35,9 @@ export function createProjectLooker(run: RunJob, settings: ProjectSettings, deny
     deniedAmong,
     look: () =>
       oneAtATime(async () => {
-        const unjudged = await run('list', JSON.stringify(settings.current().permissions.deny))
-        await run('judge', await deniedAmong(unjudged.split('\0').slice(0, -1)))
+        const rulesKey = JSON.stringify(settings.current().permissions.deny)
+        const unjudged = (await takeListing()) ?? (await run('list', rulesKey))
+        await run('judge', await deniedAmong(unjudged.split('\0').slice(0, -1)), rulesKey)
       }),
   }
 }

@@ -1,6 +1,7 @@
 import type { Publish } from '../../shared/contract'
 import type { Settings, SettingsFile } from '../../shared/settings-schema'
 import { projectPrograms } from '../diagnostics/project-programs'
+import type { DraftsThread } from '../drafts/drafts-thread'
 import { moveOwnRules } from '../permissions/own-rules'
 import { openProjectSettings, type ManagedSettings } from '../permissions/project-settings'
 import { moveTrust } from '../permissions/trust'
@@ -20,7 +21,8 @@ export interface ProjectOptions {
   overrides?: SettingsFile
   fixed?: Partial<Settings>
   watch: boolean
-  defersBaseline?: boolean
+  /** Given when a draft is about to be opened. The baseline then waits, so as not to slow the copy. */
+  draftsThread?: DraftsThread
   publish: Publish
   report: Report
 }
@@ -43,7 +45,7 @@ export async function openProjectFiles(options: ProjectOptions): Promise<Project
     overrides,
     fixed,
     watch,
-    defersBaseline,
+    draftsThread,
     publish,
     report,
   } = options
@@ -53,6 +55,7 @@ export async function openProjectFiles(options: ProjectOptions): Promise<Project
   try {
     if (store.move) openWindowState(profile.home, report).moveProject(store.move.from, root)
     if (store.move?.isCertain) for (const move of [moveTrust, moveOwnRules]) move(home, store.move.from, root, report)
+    const defersBaseline = draftsThread !== undefined
     const workspace = await openWorkspace({ root, store, settings, publish, report, watch, defersBaseline })
     return { root, home, store, settings, workspace, close: () => workspace.close().finally(() => store.close()) }
   } catch (error) {

@@ -30,7 +30,7 @@ export interface Project extends ProjectFiles {
 export async function openProject(
   options: ProjectOptions & { providers?: Providers; defaultCommands?: Settings['commands'] },
 ): Promise<Project> {
-  const { profile, providers = profile.providers, watch, publish, report, defaultCommands } = options
+  const { profile, providers = profile.providers, watch, publish, report, defaultCommands, draftsThread } = options
   const { resources } = installation
   const files = await openProjectFiles(options)
   const { root, store, settings, workspace } = files
@@ -46,6 +46,7 @@ export async function openProject(
     diagnostics,
     resources,
     defaultCommands,
+    draftsThread,
     publish,
     report,
   })

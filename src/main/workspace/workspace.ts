@@ -1,5 +1,3 @@
-import { realpathSync } from 'node:fs'
-import { dirname } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Publish } from '../../shared/contract'
 import type { EntrySummary } from '../../shared/timeline'
@@ -12,7 +10,7 @@ import type { Report } from '../support/errors'
 import { createDiffer } from '../text/diff/differ'
 import { changedOnDisk } from './changed-on-disk'
 import { createEntryPublisher } from './entry-publisher'
-import { pathWithin } from './paths'
+import { ownFoldersIn } from './own-folders'
 import { prepareChanges } from './queue/prepare'
 import { hasOpenIntent } from './queue/intents'
 import { ClosedError, createQueue } from './queue/queue'
@@ -46,16 +44,12 @@ const QUEUE_PATIENCE_MS = 60_000
 /** How often a live timeline looks for the entries of another process, and for a lowered limit. */
 const LOOK_UP_MS = 1000
 
-/** Stet's data may lie inside a project, such as a home folder. It is no part of that project's history. */
-export const ownFoldersIn = (root: string, store: Store): string[] =>
-  [store.home, dirname(store.folder)].flatMap((folder) => pathWithin(root, realpathSync.native(folder)) || [])
-
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   const { root, store, settings, publish, report } = options
   const history = openHistory(store.db, readerOf({ root }))
   const { timeline, contents } = history
   const project = { root, history }
-  const folders = { root, ownFolders: ownFoldersIn(root, store) }
+  const folders = { root, ownFolders: ownFoldersIn(root, store.home) }
   const differ = createDiffer()
   const recordings = createRecordings(store)
   const { inferOrigin } = recordings

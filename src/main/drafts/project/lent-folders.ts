@@ -14,6 +14,9 @@ interface Listed {
   hidden: string[]
 }
 
+/** Git keeps no folder in these, and they may hold thousands of files. */
+const LOOSE_OBJECTS = /\/objects\/[0-9a-f]{2}$/
+
 /**
  * Lists the folders inside lent ones, but looks at no file. That finds what a rule denies there, and tells when an
  * install or a commit has changed them.
@@ -79,7 +82,8 @@ export class LentFolders {
 
       const listed: Listed = { stamp, folders: [], hidden: [] }
       const paths: string[] = []
-      for (const child of readdirSync(place, { withFileTypes: true })) {
+      const holdsOnlyObjects = !isJudged && LOOSE_OBJECTS.test(folder)
+      for (const child of holdsOnlyObjects ? [] : readdirSync(place, { withFileTypes: true })) {
         if (isOffLimits(this.#project, folder, child.name)) continue
         const path = childOf(folder, child.name)
         if (child.isDirectory()) listed.folders.push(path)

@@ -22,7 +22,6 @@ export class ProjectFiles {
   #unjudged: ProjectFolder[] = []
   /** The rules that everything in `#folders` was judged by. */
   #judgedBy: string | undefined
-  #listedFor: string | undefined
 
   constructor(project: ProjectPlace) {
     this.#root = project.root
@@ -35,7 +34,6 @@ export class ProjectFiles {
     const isJudged = this.#judgedBy === rulesKey
     if (!isJudged) this.#lent.forget()
     this.#judgedBy = undefined
-    this.#listedFor = rulesKey
     this.#unjudged = []
 
     const breathe = createYielder()
@@ -55,7 +53,7 @@ export class ProjectFiles {
     return [...this.#unjudged.flatMap(spellingsIn), ...inLent]
   }
 
-  judge(deniedPaths: string[]): Snapshot {
+  judge(deniedPaths: string[], rulesKey: string): Snapshot {
     const denied = new Set(deniedPaths)
     for (const folder of denied.size > 0 ? this.#unjudged : []) {
       const hidden = spellingsIn(folder).filter((path) => denied.has(path))
@@ -66,7 +64,7 @@ export class ProjectFiles {
     }
     this.#unjudged = []
     this.#lent.judge(denied)
-    this.#judgedBy = this.#listedFor
+    this.#judgedBy = rulesKey
     return this.#snapshot()
   }
 

@@ -66,9 +66,12 @@ async function perform(invocation: ProjectInvocation, profile: Profile, credenti
     complain(describeFailure(doing, error))
   }
   const root = await resolveProjectFolder(invocation.folder, profile.home)
-  const defersBaseline =
-    invocation.command === 'draft run' || (invocation.command === 'run' && invocation.mode === 'draft')
-  const options = { root, profile, watch: false, defersBaseline, report }
+  const opensDraft = invocation.command === 'draft run' || (invocation.command === 'run' && invocation.mode === 'draft')
+  const draftsThread = opensDraft
+    ? (await import('../../drafts/drafts-thread')).openDraftsThread(root, profile.home)
+    : undefined
+  draftsThread?.listAhead()
+  const options = { root, profile, watch: false, draftsThread, report }
   switch (invocation.command) {
     case 'run':
       return (await import('./run')).runTurn(invocation, options)

@@ -2,6 +2,7 @@
 import type { SandboxSupport } from '../../../shared/draft'
 import type { Settings } from '../../../shared/settings-schema'
 import { createDraftFolders } from '../../drafts/draft-folders'
+import type { DraftsThread } from '../../drafts/drafts-thread'
 import type { DraftFolders } from '../../drafts/types'
 import { OpenedWalls } from '../../permissions/opened-walls'
 import { deniedAbsolutePaths, denyMatcher } from '../../permissions/path-rules'
@@ -55,6 +56,7 @@ export interface DraftingOptions {
   resources?: string
   /** What `commands` is where the settings do not say. */
   defaultCommands?: Settings['commands']
+  draftsThread?: DraftsThread
   report: Report
 }
 
@@ -62,6 +64,7 @@ export function createDrafting(state: ReviewState, decisions: Decisions, options
   const { store, workspace, settings, hooks, resources, defaultCommands, report } = options
   const folders = createDraftFolders({
     ...{ workspace, store, settings, report },
+    thread: options.draftsThread,
     denyMatcher: () => denyMatcher(settings.current(), 'read'),
     resources: resources === undefined ? [] : [resources],
   })
