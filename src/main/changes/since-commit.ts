@@ -38,7 +38,7 @@ export async function filesSinceCommit(
   { views, contents }: Pick<Workspace, 'views' | 'contents'>,
   repository: Repository,
 ): Promise<UncommittedFile[]> {
-  const statuses = (await statusOf(repository)).filter(({ head, isPresent }) => head ?? isPresent)
+  const statuses = (await statusOf(repository)).paths.filter(({ head, isPresent }) => head ?? isPresent)
   const [moves, states] = await Promise.all([
     movesAmong(repository, statuses),
     views.presentStates(statuses.flatMap(({ path, isPresent }) => (isPresent ? [path] : []))),

@@ -13,12 +13,15 @@ const OPERATION_FILES: [string, GitOperation][] = [
   ['REVERT_HEAD', 'revert'],
 ]
 
-export async function headOf({ look, gitFolder }: Repository): Promise<GitHead> {
+export const operationIn = ({ gitFolder }: Repository): GitOperation | undefined =>
+  OPERATION_FILES.find(([name]) => lookUp(join(gitFolder, name)))?.[1]
+
+export async function headOf(repository: Repository): Promise<GitHead> {
+  const { look } = repository
   const ask = async (...args: string[]): Promise<string | null> => lineOf(await look(args, { answers: [1] })) || null
   const [ref, commit] = await Promise.all([
     ask('symbolic-ref', '--quiet', 'HEAD'),
     ask('rev-parse', '--quiet', '--verify', 'HEAD'),
   ])
-  const operation = OPERATION_FILES.find(([name]) => lookUp(join(gitFolder, name)))?.[1]
-  return { branch: ref?.replace(/^refs\/heads\//, '') ?? null, commit, operation }
+  return { branch: ref?.replace(/^refs\/heads\//, '') ?? null, commit, operation: operationIn(repository) }
 }

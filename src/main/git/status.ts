@@ -1,3 +1,5 @@
+import type { GitHead } from '../../shared/git'
+import { operationIn } from './head'
 import type { Repository } from './repository'
 import { fieldsOf } from './run-git'
 
@@ -48,20 +50,33 @@ function parseRecord(record: string, prefix: string): PathStatus | undefined {
   return { ...tracked, head, index, isStaged: !letters.startsWith('.') }
 }
 
+function headIn(records: string[]): Pick<GitHead, 'branch' | 'commit'> {
+  function valueOf(name: string, none: string): string | null {
+    const start = `# branch.${name} `
+    const value = records.find((record) => record.startsWith(start))?.slice(start.length) ?? none
+    return value === none ? null : value
+  }
+  return { branch: valueOf('head', '(detached)'), commit: valueOf('oid', '(initial)') }
+}
+
 /** Submodules are not entered, since each has a configuration of its own. */
 export async function statusOf(
-  { look, prefix }: Repository,
+  repository: Repository,
   { signal }: { signal?: AbortSignal } = {},
-): Promise<PathStatus[]> {
-  const options = ['--porcelain=v2', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=dirty']
-  const output = await look(['status', ...options, '--', `:(literal)${prefix || '.'}`], { signal })
+): Promise<{ head: GitHead; paths: PathStatus[] }> {
+  const { look, prefix } = repository
+  const format = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind']
+  const options = ['--untracked-files=all', '--no-renames', '--ignore-submodules=dirty']
+  const records = fieldsOf(
+    await look(['status', ...format, ...options, '--', `:(literal)${prefix || '.'}`], { signal }),
+  )
   const byPath = new Map<string, PathStatus>()
-  for (const record of fieldsOf(output)) {
+  for (const record of records) {
     const status = parseRecord(record, prefix)
     if (!status) continue
     // After `git rm --cached` a file is both deleted and untracked.
     const tracked = byPath.get(status.path)
     byPath.set(status.path, tracked ? { ...tracked, isPresent: true, presentMode: undefined } : status)
   }
-  return [...byPath.values()]
+  return { head: { ...headIn(records), operation: operationIn(repository) }, paths: [...byPath.values()] }
 }

@@ -2,7 +2,7 @@ import { shortCommit, type GitHead } from '../../shared/git'
 import { UserError } from '../support/errors'
 import { headOf } from './head'
 import { openRepository, type Repository } from './repository'
-import { statusOf } from './status'
+import { statusOf, type PathStatus } from './status'
 
 const MOST_LISTED = 30
 const PATIENCE_MS = 2000
@@ -21,7 +21,7 @@ function describeHead({ branch, commit, operation }: GitHead): string {
 
 interface Options {
   isHidden?: (path: string) => boolean
-  /** Then the status, which is slow in a large project, is not looked at. Without it, both are asked for at once. */
+  /** Then the status, which is slow in a large project, is not looked at. */
   isKnown?: (branch: string) => boolean
 }
 
@@ -30,9 +30,8 @@ const unlessRefused = (error: unknown): undefined => {
   throw error
 }
 
-async function shortStatusOf(repository: Repository, isHidden: Options['isHidden']): Promise<string[]> {
-  const all = await statusOf(repository, { signal: AbortSignal.timeout(PATIENCE_MS) })
-  const shown = all.filter(({ path }) => !isHidden?.(path))
+function shortStatusOf(paths: PathStatus[], isHidden: Options['isHidden']): string[] {
+  const shown = paths.filter(({ path }) => !isHidden?.(path))
   const lines = shown
     .slice(0, MOST_LISTED)
     .map(({ letters, path }) => `${letters} ${/\p{Cc}/u.test(path) ? JSON.stringify(path) : path}`)
@@ -48,11 +47,13 @@ export async function summariseGit(
   repository: Repository,
   { isHidden, isKnown }: Options,
 ): Promise<GitSummary | undefined> {
-  const askStatus = (): Promise<string[] | undefined> => shortStatusOf(repository, isHidden).catch(unlessRefused)
-  const [status, branch] = await Promise.all([
-    isKnown ? undefined : askStatus(),
-    headOf(repository).then(describeHead, unlessRefused),
-  ])
-  if (branch === undefined || isKnown?.(branch)) return undefined
-  return { branch, status: isKnown ? await askStatus() : status }
+  const askBranch = (): Promise<string | undefined> => headOf(repository).then(describeHead, unlessRefused)
+  if (isKnown) {
+    const branch = await askBranch()
+    if (branch === undefined || isKnown(branch)) return undefined
+  }
+  const status = await statusOf(repository, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(unlessRefused)
+  if (status) return { branch: describeHead(status.head), status: shortStatusOf(status.paths, isHidden) }
+  const branch = await askBranch()
+  return branch === undefined ? undefined : { branch }
 }

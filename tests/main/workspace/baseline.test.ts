@@ -1,11 +1,16 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { lstatSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openStore } from '../../../src/main/store/store'
+import { isSettled } from '../../../src/main/workspace/disk'
 import { scratch } from '../../support/fixtures'
 import { writeFiles } from '../../support/scratch'
 import { openTestWorkspace, reopenWorkspace } from '../../support/workspace'
 import { edit, rewind, story, survey, textOf } from './helpers'
+
+/** Only files whose times can be trusted are stored in bulk. */
+const untilSettled = (root: string, paths: string[]) =>
+  expect.poll(() => paths.every((path) => isSettled(lstatSync(join(root, path)), Date.now()))).toBe(true)
 
 test('an edit does not wait for the baseline, and the first command does', async () => {
   const place = scratch({ 'a/1': '1', 'b/2': '2' })
@@ -34,17 +39,23 @@ test('an interrupted baseline resumes, and a file that it had not reached is nev
   first.store.db.exec(`DELETE FROM history_facts; DELETE FROM folders WHERE path LIKE 'half%';
     DELETE FROM tree WHERE folder LIKE 'half%' AND name != 'a'`)
   await first.close()
-  writeFiles(first.root, { 'done/new': '', 'half/a': 'changed' })
+  writeFiles(first.root, { 'done/new': '', 'done/sub/new': '', 'half/a': 'changed' })
+  await untilSettled(first.root, ['half/a'])
 
   const { workspace, root } = await reopenWorkspace(first)
   writeFiles(root, { 'half/deep/c': 'changed' })
   await workspace.sweep()
-  expect(story(workspace)).toEqual(['outside: added done/new, modified half/a', 'outside: modified half/deep/c'])
+  expect(story(workspace)).toEqual([
+    'outside: added done/new, added done/sub/new, modified half/a',
+    'outside: modified half/deep/c',
+  ])
 })
 
 test('a large project gets a whole baseline, and a rewind of all of it is one entry', async () => {
   const paths = Array.from({ length: 2100 }, (_, number) => `d${number % 7}/e${number % 30}/${number}`)
-  const { workspace, root, store } = await openTestWorkspace(Object.fromEntries(paths.map((path) => [path, path])))
+  const place = scratch(Object.fromEntries(paths.map((path) => [path, path])))
+  await untilSettled(place.root, paths)
+  const { workspace, root, store } = await reopenWorkspace(place)
   const start = survey({ root })
   expect(store.db.get("SELECT count(*) AS files FROM tree WHERE state->>'kind' = 'file'")).toEqual({ files: 2100 })
 
@@ -70,4 +81,17 @@ test('a folder that an interrupted baseline stored before its parent leaves noth
   writeFiles(root, { 'brief/new': 'new' })
   await workspace.sweep()
   expect(story(workspace)).toEqual(['outside: added brief/new'])
+})
+
+test('a save after an edit is found, though the baseline is the first to see it', async () => {
+  const place = scratch({ 'a/1': '1' })
+  const elsewhere = openStore(place)
+  elsewhere.tryLock('sweep')
+  const { workspace } = await reopenWorkspace(place, { baselined: false })
+  await edit(workspace, { 'a/1': 'edited' })
+  writeFiles(place.root, { 'a/1': 'saved' })
+  await untilSettled(place.root, ['', 'a', 'a/1'])
+  elsewhere.close()
+  await workspace.whenBaselined()
+  expect(story(workspace)).toEqual(['agent: modified a/1', 'outside: modified a/1'])
 })

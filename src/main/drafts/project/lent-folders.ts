@@ -50,7 +50,7 @@ export class LentFolders {
   }
 
   judge(denied: Set<string>): void {
-    for (const { listed, paths } of this.#unjudged) {
+    for (const { listed, paths } of denied.size > 0 ? this.#unjudged : []) {
       listed.hidden = paths.filter((path) => denied.has(path)).map((path) => path.replace(/\/$/, ''))
     }
     this.#unjudged = []
