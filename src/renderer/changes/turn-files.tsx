@@ -43,9 +43,7 @@ export function TurnFiles({ conversation, item, next }: TurnFilesProps): ReactNo
           <span className="truncate">{file.path.slice(file.path.lastIndexOf('/') + 1)}</span>
         </Button>
       ))}
-      {changes.fileCount > named.length && (
-        <span>and {counted(changes.fileCount - named.length)} more</span>
-      )}
+      {changes.fileCount > named.length && <span>and {counted(changes.fileCount - named.length)} more</span>}
     </div>
   )
 }

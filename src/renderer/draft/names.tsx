@@ -18,9 +18,7 @@ export function Names({ names }: { names: string[] }): ReactNode {
           </code>
         </Fragment>
       ))}
-      {rest.length > 0 && (
-        <span title={rest.slice(0, 50).join('\n')}> and {counted(rest.length)} more</span>
-      )}
+      {rest.length > 0 && <span title={rest.slice(0, 50).join('\n')}> and {counted(rest.length)} more</span>}
     </>
   )
 }

@@ -3,6 +3,7 @@ import type { Packed } from '../../history/contents'
 import type { Change } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
 import type { Origin } from '../../history/timeline'
+import { allEnded } from '../../support/all-ended'
 import { messageOf, UserError } from '../../support/errors'
 import { holdingSignals } from '../../support/signals'
 import { withThread } from '../../support/threads'
@@ -145,8 +146,4 @@ export function createWriter(tracked: TrackedProject, databaseFile: string, infe
         }
       }),
   }
-}
-
-async function allEnded(jobs: Promise<void>[]): Promise<void> {
-  for (const result of await Promise.allSettled(jobs)) if (result.status === 'rejected') throw result.reason
 }

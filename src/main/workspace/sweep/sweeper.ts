@@ -5,6 +5,7 @@ import type { History } from '../../history/history'
 import type { Origin } from '../../history/timeline'
 import { isWriteFailure } from '../../store/database'
 import type { Store } from '../../store/store'
+import { allEnded } from '../../support/all-ended'
 import { UserError, type Report } from '../../support/errors'
 import { createQueue, type Queue } from '../queue/queue'
 import type { BulkPlan } from './bulk-baseline'
@@ -80,9 +81,7 @@ export function createSweeper(options: SweeperOptions): Sweeper {
         onStored(batch.paths)
       }
     }
-    const working = [work(thread), ...(isShared ? [work(helper).finally(helper.rest)] : [])]
-    await Promise.allSettled(working)
-    await Promise.all(working)
+    await allEnded([work(thread), ...(isShared ? [work(helper).finally(helper.rest)] : [])])
   }
 
   async function takeBaseline(): Promise<void> {
