@@ -23,11 +23,12 @@ test('lists changes live by turn, filters them, shows their diffs and restores a
   await expect(page.getByText('Done.', { exact: true })).toBeVisible()
   rmSync(join(stet.root, 'old.txt'))
 
+  // The command's entry takes a new id if the watcher sees it half done.
   await expect(timeline.getByRole('row')).toHaveText([
     'Today',
-    /^old\.txt−1#3 · Outside/,
+    /^old\.txt−1#[34] · Outside/,
     /^Raise the timeout/,
-    /echo second note.*\+2#2 · Command · config\.py and 1 more/,
+    /echo second note.*\+2#[23] · Command · config\.py and 1 more/,
     /config\.py\+1−1#1 · Agent/,
   ])
   await expectAccessible(page)
@@ -69,7 +70,7 @@ test('lists changes live by turn, filters them, shows their diffs and restores a
     await entries.nth(1).click()
     await fileRow(dialog, 'config.py').click()
     await dialog.getByRole('button', { name: 'File history' }).click()
-    await expect(entries).toHaveText([/\+1#2/, /\+1−1#1/])
+    await expect(entries).toHaveText([/\+1#[23]/, /\+1−1#1/])
     await clickOnRow(entries.first(), /^Undo/)
     await dialog.getByRole('button', { name: 'Undo 1 file' }).click()
     await expect(entries).toHaveCount(3)
