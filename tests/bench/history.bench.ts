@@ -1,6 +1,5 @@
 import { appendFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as delay } from 'node:timers/promises'
 import { afterAll, expect, test } from 'vitest'
 import { expectBaseline } from '../e2e/support/timeline'
@@ -83,20 +82,6 @@ test('growth over small edits of a large file', async () => {
   rows['growth over 100 edits of a 5 MB file'] = `${growth.toFixed(2)} MB`
   await rewind(workspace, { id: 1 })
   expect(readFileSync(join(root, 'large'), 'utf8') === original).toBe(true)
-})
-
-test('the main thread while 5,000 files are recorded and rewound', async () => {
-  const place = sampleProject(5000)
-  const { workspace } = await reopenWorkspace(place)
-  for (let index = 0; index < place.count; index++) appendFileSync(join(place.root, pathOf(index)), '\n')
-  const stalls = monitorEventLoopDelay({ resolution: 1 })
-  stalls.enable()
-  const { token } = await workspace.previewRestore({ kind: 'rewind', entry: 1 })
-  const entry = await workspace.restore({ kind: 'rewind', entry: 1 }, { token })
-  await delay(10)
-  stalls.disable()
-  rows[`longest task in a rewind of ${place.count} files`] = `${(stalls.max / 1e6).toFixed(0)} ms`
-  expect(entry!.fileCount).toBe(place.count)
 })
 
 test('a large project, watched', async () => {

@@ -1,8 +1,14 @@
 import { readFileSync } from 'node:fs'
+import { delimiter } from 'node:path'
 import { expect } from 'vitest'
 import type { Block } from '../support/api-rules'
 import { startScriptedApi } from '../support/scripted-api'
 import { spawnStet } from '../support/stet-process'
+
+/** Without the language servers that the tests install, whose work would share the cores. */
+const PATH = process.env.PATH?.split(delimiter)
+  .filter((folder) => !folder.includes('node_modules'))
+  .join(delimiter)
 
 /** Only Linux tells. */
 function peakMbOf(pid?: number) {
@@ -24,7 +30,7 @@ export async function timeRun<Group extends string>(
   const replies = [...calls.map(({ block }) => api.reply(block)), api.reply('Done.').held()]
   const arrivals = Promise.all(replies.map(({ request }) => request.then(() => performance.now())))
   const launchedAt = performance.now()
-  const { child, ended } = spawnStet(['run', ...flags, 'Go'], { home, cwd: root, env: api.env })
+  const { child, ended } = spawnStet(['run', ...flags, 'Go'], { home, cwd: root, env: { ...api.env, PATH } })
   const times = await Promise.race([arrivals, ended.then(({ stderr }) => Promise.reject(new Error(stderr)))])
   const peakMb = peakMbOf(child.pid)
   replies.at(-1)!.release()

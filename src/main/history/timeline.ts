@@ -80,6 +80,10 @@ interface ChangeColumns {
   from_uncovered: number
 }
 
+const FILE_COLUMNS = ['entry', 'path', 'before', 'after', 'moved_from', 'ignored', 'from_uncovered']
+  .map((column) => `'${column}', ${column}`)
+  .join()
+
 const NO_LIMIT = -1
 const CHANGES_PER_PAGE = 500
 
@@ -275,11 +279,14 @@ export class Timeline {
 
   #filesOf(id: number, filter: EntryFilter, limit: number): EntryFile[] {
     const [match, ...paths] = pathMatch(filter) ?? []
-    const rows = this.#db.all<ChangeColumns>(
-      `SELECT * FROM changes WHERE entry = ? AND listed
-       ORDER BY ${match ? `${match} DESC,` : ''} path LIMIT ?`,
-      [id, ...paths, limit],
-    )
+    // Thousands of rows cross from SQLite several times faster as one JSON array.
+    const { json = '[]' } =
+      this.#db.get<{ json: string }>(
+        `SELECT json_group_array(json_object(${FILE_COLUMNS})) AS json FROM (
+           SELECT * FROM changes WHERE entry = ? AND listed ORDER BY ${match ? `${match} DESC,` : ''} path LIMIT ?)`,
+        [id, ...paths, limit],
+      ) ?? {}
+    const rows = JSON.parse(json) as ChangeColumns[]
     return rows.map((row) => entryFileOf(changeOf(row), row.moved_from))
   }
 

@@ -1,28 +1,33 @@
 // Makes one Read and one Edit in a process of its own, so that its peak memory is that of those calls.
+import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as nextTimer } from 'node:timers/promises'
 import { fileTools } from '../../../src/main/tools/file-tools'
 import { createReads } from '../../../src/main/tools/reads/reads'
 import { runCalls } from '../../../src/main/tools/run-calls'
+import { resolvePath } from '../../../src/main/workspace/paths'
 import { DEFAULT_SETTINGS } from '../../../src/shared/settings-defaults'
 
 async function measure({ root, input }) {
   let written
-  const review = {
-    staged: async () => new Map(),
+  const folder = {
+    resolve: (path) => resolvePath(root, path),
+    locate: (path) => join(root, path),
+    latestEntry: () => 0,
     async propose({ changes }) {
       written = changes[0].after.hash
       return { kind: 'applied', changes, altered: false, report: '' }
     },
   }
   const settings = { current: () => ({ ...DEFAULT_SETTINGS, permissions: { allow: [], deny: [] } }) }
-  const parts = { workspace: { root }, settings, review }
+  const parts = { workspace: { root }, settings, folder }
   const context = {
     ...parts,
-    reads: createReads(parts),
+    reads: createReads(settings),
     signal: new AbortController().signal,
     report: console.error,
     touched() {},
+    isPlanning: () => false,
   }
   const call = (name, input) =>
     runCalls([{ id: name, name, input }], fileTools, context, { progress() {}, finished() {} })

@@ -3,6 +3,7 @@ import { isLeaf, signatureOf, type Change } from '../../history/file-state'
 import { listFiles } from '../../history/listing'
 import { UserError } from '../../support/errors'
 import { hashSync } from '../../support/hash'
+import { createYielder } from '../../support/yielding'
 import type { Differ } from '../../text/diff/differ'
 import { readHead } from '../git-head'
 import type { Queue } from '../queue/queue'
@@ -61,14 +62,18 @@ export function createRestorer({ project, differ, queue, writer }: RestorerOptio
   }
 
   async function preview(request: Restoring): Promise<RestorePreview> {
+    const yieldIfDue = createYielder()
     const candidates = await restoreChangesOf(project, differ, request)
+    await yieldIfDue()
     const { changes, conflicts, leftAlone } = await planOf(project, candidates, request)
+    await yieldIfDue()
     const byPath = new Map(candidates.map((change) => [change.path, change]))
     const renamed = new Map(changes.map(({ path, movedFrom }) => [path, movedFrom]))
     const files = listFiles(changes).map((file) => {
       const { authors = [], ambiguous = false } = byPath.get(file.path) ?? {}
       return { ...file, movedFrom: renamed.get(file.path), authors, ambiguous }
     })
+    await yieldIfDue()
     const offered = [...files, ...leftAlone.filter(({ selectable }) => selectable)]
     const token = remember(offered.flatMap(({ path }) => byPath.get(path) ?? []))
     return { token, files, conflicts, leftAlone, warnings: await headWarnings(request) }
