@@ -20,6 +20,8 @@ export interface Move {
   isCertain: boolean
 }
 
+export const projectsFolderOf = (home: string): string => resolve(home, 'projects')
+
 export const identityFileOf = (folder: string): string => join(folder, 'project.json')
 
 /** Format 1 wrote none, and one that does not read is written anew. */
@@ -34,7 +36,7 @@ function storedIdentity(folder: string): Identity | undefined {
 
 /** A data folder is named after the project's first path, and keeps that name when the project moves. */
 export function findDataFolder(home: string, root: string): { folder: string; move?: Move } {
-  const projects = resolve(home, 'projects')
+  const projects = projectsFolderOf(home)
   const readableName = basename(root).replace(/[^\w-]+/g, '_')
   const named = join(projects, `${readableName.slice(0, 40)}-${hashSync(root).slice(0, 16)}`)
   const isInPlace = (identity?: Identity): boolean => identity?.root === root && isAt(identity, root)

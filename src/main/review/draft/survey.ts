@@ -53,11 +53,15 @@ export async function subjectOf(
   const current = settings.current()
   for (const [spec, share] of groupedBy(files, ({ path }) => serverFor(current, path))) {
     if (!spec) continue
+    if (share.length > MOST_CHANGED_FILES) {
+      subject.obstacles.set(spec.name, TOO_MANY_FILES)
+      continue
+    }
     const { obstacleToLaunch } = await import('../../diagnostics/launch')
     const isTrusted = settings.isTrusted()
     const key = JSON.stringify([spec.command, isTrusted])
     if (!known.has(key)) known.set(key, obstacleToLaunch(spec, root, isTrusted))
-    const obstacle = share.length > MOST_CHANGED_FILES ? TOO_MANY_FILES : known.get(key)
+    const obstacle = known.get(key)
     if (obstacle) subject.obstacles.set(spec.name, obstacle)
     else subject.shares.push({ spec, changes: share })
   }
