@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { messageOf, UserError } from '../support/errors'
+import { noteTrial, workedLately } from './last-trial'
 import { removeTree } from './layers'
 import { missingPrograms } from './programs'
 import { openSandbox } from './sandbox'
@@ -59,7 +60,7 @@ export function explainFailure(failure: string): SandboxSupport {
   return { kind: 'none', cause, ...(/unknown option/i.test(failure) && { cure: 'Install bubblewrap 0.11 or later.' }) }
 }
 
-async function detectOnLinux(home: string, forced: SandboxKind | undefined): Promise<SandboxSupport> {
+async function detectOnLinux(home: string, forced: SandboxKind | undefined, isAnew: boolean): Promise<SandboxSupport> {
   const missing = missingPrograms()
   if (missing.length > 0) {
     const packages = [...new Set(missing.map((name) => PACKAGES[name] ?? name))].join(' ')
@@ -70,7 +71,9 @@ async function detectOnLinux(home: string, forced: SandboxKind | undefined): Pro
     const failure = await failureOf(forced, home)
     return failure ? explainFailure(failure) : { kind: forced, cause: `STET_SANDBOX is "${forced}".` }
   }
+  if (!isAnew && workedLately(home)) return { kind: 'overlay' }
   const withOverlays = await failureOf('overlay', home)
+  noteTrial(home, !withOverlays)
   if (!withOverlays) return { kind: 'overlay' }
   const without = await failureOf('bind', home)
   if (without) return explainFailure(without)
@@ -83,12 +86,12 @@ async function detectOnLinux(home: string, forced: SandboxKind | undefined): Pro
       }
 }
 
-async function detect(home: string, setting: string): Promise<SandboxSupport> {
+async function detect(home: string, setting: string, isAnew: boolean): Promise<SandboxSupport> {
   const forced = FORCEABLE.find((kind) => kind === setting)
   if (setting && !forced) throw new UserError(`STET_SANDBOX is "${setting}". It can be ${FORCEABLE.join(', ')}.`)
   if (forced === 'none')
     return { kind: 'none', cause: 'STET_SANDBOX is "none".', cure: 'Start Stet without STET_SANDBOX.' }
-  if (process.platform === 'linux') return detectOnLinux(home, forced)
+  if (process.platform === 'linux') return detectOnLinux(home, forced, isAnew)
   if (process.platform === 'darwin') {
     const failure = await failureOf('seatbelt', home)
     return failure ? { kind: 'none', cause: `Seatbelt does not work here. ${failure}` } : { kind: 'seatbelt' }
@@ -99,11 +102,14 @@ async function detect(home: string, setting: string): Promise<SandboxSupport> {
 
 const found = new Map<string, Promise<SandboxSupport>>()
 
-/** Finds the best kind of sandbox by trying it in `home`, where the layers will be. It tries once in a process. */
-export function detectSandbox(home: string): Promise<SandboxSupport> {
+/**
+ * Finds the best kind of sandbox by trying it in `home`, where the layers will be. It tries once in a process.
+ * With `anew` it does not go by another process's trial.
+ */
+export function detectSandbox(home: string, { anew = false } = {}): Promise<SandboxSupport> {
   const setting = process.env.STET_SANDBOX ?? ''
   const key = `${setting} ${home}`
-  const support = found.get(key) ?? detect(home, setting)
+  const support = found.get(key) ?? detect(home, setting, anew)
   found.set(key, support)
   return support
 }

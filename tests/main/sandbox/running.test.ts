@@ -1,10 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { detectSandbox, explainFailure } from '../../../src/main/sandbox/detect'
+import { noteTrial, workedLately } from '../../../src/main/sandbox/last-trial'
 import { watchedArguments } from '../../../src/main/sandbox/seatbelt'
 import { openPty } from '../../../src/main/terminal/pty'
 import type { Launch } from '../../../src/main/terminal/shell-launch'
@@ -166,14 +167,30 @@ test("the watcher for macOS ends a command with the sandbox's file", async () =>
 })
 
 test.each(['', 'bind', 'own-path', 'none'])(
-  'with STET_SANDBOX=%s the kind is found by trying, and nothing is left',
+  'with STET_SANDBOX=%s the kind is found by trying, and only a note is left',
   async (forced) => {
     const { home } = makeDraft('none')
     vi.stubEnv('STET_SANDBOX', forced)
     expect((await detectSandbox(home)).kind).toBe(forced || 'overlay')
-    expect(readdirSync(home)).toEqual(['stet'])
+    expect(readdirSync(home)).toEqual(forced ? ['stet'] : ['sandbox-tried', 'stet'])
   },
 )
+
+test('a trial stands for an hour, for the same programs, unless a later one fails', () => {
+  const { home } = makeDraft('none')
+  expect(workedLately(home)).toBe(false)
+  noteTrial(home, true)
+  expect(workedLately(home)).toBe(true)
+  utimesSync(join(home, 'sandbox-tried'), 0, new Date(Date.now() - 61 * 60_000))
+  expect(workedLately(home)).toBe(false)
+  noteTrial(home, false)
+  expect(workedLately(home)).toBe(false)
+
+  noteTrial(home, true)
+  writeFileSync(join(home, 'bwrap'), '#!/bin/sh\nexit 1', { mode: 0o755 })
+  vi.stubEnv('PATH', `${home}:${process.env.PATH}`)
+  expect(workedLately(home)).toBe(false)
+})
 
 test('what is wrong is named, with its cure', async () => {
   const { home } = makeDraft('none')

@@ -52,7 +52,7 @@ export async function checkWindow(isOpen: boolean): Promise<Finding> {
 }
 
 export async function checkSandbox(home: string, isLasting: boolean): Promise<Finding> {
-  const { kind, cause, cure } = await detectSandbox(home)
+  const { kind, cause, cure } = await detectSandbox(home, { anew: true })
   const detail = [SANDBOXES[kind], cause].filter(Boolean).join(' ')
   // A process tries the sandbox only once.
   const steps = cure && isLasting && !cure.includes('Start Stet') ? `${cure} Then start Stet again.` : cure
