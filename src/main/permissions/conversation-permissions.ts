@@ -8,7 +8,7 @@ import type { Grants } from './grants'
 import { ruleOnMcpTool, splitMcpName } from './mcp-rules'
 import type { Questions } from './questions'
 import type { ReadingPlace } from './read-only-commands'
-import { ruleOnHost, type Ruling } from './rules'
+import { denyRulesFor, ruleOnHost, type Ruling } from './rules'
 
 export type Verdict = { allowed: true } | Refused
 /** `reason` is the person's own, which `report` holds too. */
@@ -113,8 +113,11 @@ export function createConversationPermissions(options: {
       // A draft promises to leave the project alone, so no rule lets a command out of it.
       const leavesDraft = isInDraft && onProject
       const canBeContained = !onProject && (await call.canBeContained())
-      // Where the sandbox takes every command, there is no need to find out whether one only reads.
-      const readingHere = leavesDraft || (isInDraft && canBeContained) ? undefined : reading
+      const isAlwaysContained = isInDraft && canBeContained
+      // Where the sandbox takes every command, only a denial matters.
+      if (isAlwaysContained && denyRulesFor('Bash', settings.current().permissions).length === 0)
+        return { allowed: true, place: 'sandbox' }
+      const readingHere = leavesDraft || isAlwaysContained ? undefined : reading
       const byRules = (): Promise<CommandRuling> => ruleOnCommand(command, settings.current().permissions, readingHere)
       const first = await byRules()
       if (first.kind === 'deny') return denied(first.rule, what)
