@@ -9,9 +9,6 @@ export type ReviewMode = z.infer<typeof reviewModeSchema>
 export const effortSchema = z.enum(['low', 'medium', 'high', 'xhigh', 'max'])
 export type Effort = z.infer<typeof effortSchema>
 
-/** A tool's name, alone or with a pattern in brackets. The name may be an MCP server's, and may hold stars. */
-export const RULE_SYNTAX = /^([A-Z*][\w*-]*|mcp__[\w*.-]+)(?:\(([\s\S]*)\))?$/
-
 /** Any text, so that one rule which cannot match, and is pointed out, does not make the whole file invalid. */
 const ruleSchema = z.string().describe('Such as Bash, Bash(npm test *) or Edit(src/**).')
 

@@ -1,5 +1,6 @@
 // How a rule is spelled, and which calls it names.
-import { RULE_SYNTAX, type Settings } from '../../shared/settings-schema'
+import { RULE_SYNTAX } from '../../shared/rule-syntax'
+import type { Settings } from '../../shared/settings-schema'
 
 /** What `Tool(pattern)` is matched against. */
 type Subject = 'read' | 'write' | 'command' | 'host' | 'name'

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
+import { projectsFolderOf } from '../settings/home'
 import { codeOf } from '../support/errors'
 import { hashSync } from '../support/hash'
 import { readOptional } from '../support/read-optional'
@@ -19,8 +20,6 @@ export interface Move {
   /** It is the very same folder, and not only one that looks like it. */
   isCertain: boolean
 }
-
-export const projectsFolderOf = (home: string): string => resolve(home, 'projects')
 
 export const identityFileOf = (folder: string): string => join(folder, 'project.json')
 

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs'
-import { projectsFolderOf } from '../store/data-folder'
+import { projectsFolderOf } from '../settings/home'
 import { isMissing, unless } from '../support/errors'
 import { pathWithin } from './paths'
 

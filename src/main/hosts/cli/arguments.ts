@@ -1,5 +1,6 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util'
-import { RULE_SYNTAX, type ReviewMode, type Settings } from '../../../shared/settings-schema'
+import { RULE_SYNTAX } from '../../../shared/rule-syntax'
+import type { ReviewMode, Settings } from '../../../shared/settings-schema'
 import { messageOf } from '../../support/errors'
 
 export const USAGE = `Stet: a coding agent whose every change you can review and rewind.

@@ -1,11 +1,11 @@
 import { ensureHome } from '../../settings/home'
 import { messageOf, UserError, type Report } from '../../support/errors'
 import { takeCredentials, type Credentials } from '../credentials'
-import { describeFailure, logPathOf } from '../error-log'
+import { describeFailure, logPathOf, openErrorLog } from '../error-log'
 import { installation } from '../installation'
 import { obstacleOn } from '../machine'
 import { outliveReaders } from '../process-events'
-import { openProfile, type Profile } from '../profile'
+import type { Profile } from '../profile'
 import type { ProjectOptions } from '../project-files'
 import { resolveProjectFolder } from '../project-folder'
 import { parseInvocation, USAGE, UsageError, type Invocation } from './arguments'
@@ -52,25 +52,29 @@ async function useHistory(
 }
 
 /** Each command loads only its own code, which keeps the start short. */
-async function perform(invocation: ProjectInvocation, profile: Profile, credentials: Credentials): Promise<number> {
-  if (invocation.command === 'doctor') return (await import('./doctor-command')).runDoctor(profile, invocation)
+async function perform(invocation: ProjectInvocation, home: string, credentials: Credentials): Promise<number> {
+  const loadProfile = async (): Promise<Profile> =>
+    (await import('../profile')).openProfile(home, { credentials: () => Promise.resolve(credentials) })
+  if (invocation.command === 'doctor')
+    return (await import('./doctor-command')).runDoctor(await loadProfile(), invocation)
   const obstacle = obstacleOn(process)
   if (obstacle) throw new UserError(`${obstacle.cause} ${obstacle.cure}`)
-  if (invocation.command === 'open') return openApp(profile, invocation.folder, credentials)
+  if (invocation.command === 'open') return openApp(await loadProfile(), invocation.folder, credentials)
   if (invocation.command === 'serve') {
-    await (await import('../web/serve')).serve(profile, invocation)
+    await (await import('../web/serve')).serve(await loadProfile(), invocation)
     return 0
   }
+  const root = await resolveProjectFolder(invocation.folder, home)
+  const opensDraft = invocation.command === 'draft run' || (invocation.command === 'run' && invocation.mode === 'draft')
+  const draftsThread = opensDraft
+    ? (await import('../../drafts/drafts-thread')).openDraftsThread(root, home)
+    : undefined
+  draftsThread?.listAhead()
+  const profile = await loadProfile()
   const report: Report = (doing, error) => {
     profile.log(doing, error)
     complain(describeFailure(doing, error))
   }
-  const root = await resolveProjectFolder(invocation.folder, profile.home)
-  const opensDraft = invocation.command === 'draft run' || (invocation.command === 'run' && invocation.mode === 'draft')
-  const draftsThread = opensDraft
-    ? (await import('../../drafts/drafts-thread')).openDraftsThread(root, profile.home)
-    : undefined
-  draftsThread?.listAhead()
   const options = { root, profile, watch: false, draftsThread, report }
   switch (invocation.command) {
     case 'run':
@@ -88,15 +92,15 @@ async function perform(invocation: ProjectInvocation, profile: Profile, credenti
 async function main(): Promise<number> {
   const credentials = takeCredentials()
   let invocation: Invocation | undefined
-  let profile: Profile | undefined
+  let home: string | undefined
   try {
     invocation = parseInvocation(process.argv.slice(2))
     if (invocation.command === 'help' || invocation.command === 'version') {
       process.stdout.write(invocation.command === 'help' ? USAGE : `${installation.version}\n`)
       return 0
     }
-    profile = openProfile(ensureHome(), { credentials: () => Promise.resolve(credentials) })
-    return await perform(invocation, profile, credentials)
+    home = ensureHome()
+    return await perform(invocation, home, credentials)
   } catch (error) {
     if (error instanceof UsageError) {
       complain(`${error.message}\nSee stet --help.`)
@@ -106,9 +110,9 @@ async function main(): Promise<number> {
       process.stdout.write(`${JSON.stringify({ type: 'result', outcome: 'failed', error: messageOf(error) })}\n`)
     }
     complain(messageOf(error))
-    if (profile && !(error instanceof UserError)) {
-      profile.log(`finish stet ${invocation?.command}`, error)
-      complain(`The details are in ${logPathOf(profile.home)}.`)
+    if (home && !(error instanceof UserError)) {
+      openErrorLog(home)(`finish stet ${invocation?.command}`, error)
+      complain(`The details are in ${logPathOf(home)}.`)
     }
     return 1
   }
