@@ -1,4 +1,5 @@
 // What the tests need to know of the system that they run on.
+import { availableParallelism } from 'node:os'
 import { execFileSync } from 'node:child_process'
 import { delimiter, dirname } from 'node:path'
 import { relayCommand } from '../../src/main/terminal/command-relay'
@@ -6,6 +7,7 @@ import { findBash } from '../../src/main/terminal/programs'
 
 export const isWindows = process.platform === 'win32'
 export const isLinux = process.platform === 'linux'
+export const hasOneCore = availableParallelism() < 2
 
 /** Makes `sh` and `bash` Git's, has their `ln -s` make a link and not a copy, and keeps git from writing CRLF. */
 export function prepareWindows() {

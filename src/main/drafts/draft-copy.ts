@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { detectSandbox } from '../sandbox/detect'
 import type { Access, Sandbox } from '../sandbox/types'
+import { allEnded } from '../support/all-ended'
 import { UserError, type Report } from '../support/errors'
 import { ClosedError } from '../workspace/queue/queue'
 import type { Workspace } from '../workspace/types'
@@ -118,8 +119,9 @@ export async function openDraftCopy(
   }
 
   async function prepareFolder(): Promise<CopySummary> {
-    await looker.look()
-    const wasLeft = await run('open', folder, holder, wasOwn ? draftId : null)
+    const opening = run('open', folder, holder, wasOwn ? draftId : null)
+    await allEnded([opening, looker.look()])
+    const wasLeft = await opening
     const collectLeft = (held: string): Promise<Collected> => inTurn(() => collect(held, () => undefined))
     const recovered = wasLeft ? await options.recover?.({ collect: collectLeft }) : undefined
     return updateFolder(recovered ?? options.states, options)

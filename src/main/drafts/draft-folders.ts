@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace/types'
 import { openDraftCopy } from './draft-copy'
 import { openDraftsThread, type DraftsThread } from './drafts-thread'
 import { layoutOf } from './layout'
-import { createProjectLooker, type DenyMatcher } from './project-looker'
+import { createProjectLooker, type ReadRules } from './project-looker'
 import { Registry, type Claim } from './registry'
 import type { DraftCopy, DraftFolders, OpenOptions } from './types'
 
@@ -15,8 +15,7 @@ export interface DraftFoldersOptions {
   store: Store
   settings: ProjectSettings
   report: Report
-  /** Its answers are remembered for as long as `permissions.deny` stays the same. */
-  denyMatcher: DenyMatcher
+  readRules: ReadRules
   resources?: string[]
   /** One that has been started ahead. */
   thread?: DraftsThread
@@ -29,13 +28,13 @@ export function createDraftFolders({
   store,
   settings,
   report,
-  denyMatcher,
+  readRules,
   resources,
   thread = openDraftsThread(workspace.root, store.home),
 }: DraftFoldersOptions): DraftFolders {
   const registry = new Registry(store)
   const run = thread.jobsOn({ databaseFile: store.file, place: registry.place })
-  const looker = createProjectLooker(run, thread.takeListing, settings, denyMatcher)
+  const looker = createProjectLooker(run, thread.takeHeadStart, readRules)
   const services = { workspace, run, looker, report, home: store.home, resources }
   const copies = new Map<string, DraftCopy>()
   const underWay = new Set<Promise<unknown>>()

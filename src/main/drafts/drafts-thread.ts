@@ -1,9 +1,9 @@
 import { UserError } from '../support/errors'
 import { openThread } from '../support/threads'
 import { ownFoldersIn } from '../workspace/own-folders'
+import stampCheckWorker from '../workspace/stamp-check/stamp-check-worker?modulePath'
 import draftsWorker from './drafts-worker?modulePath'
-import type { DraftJobs, Outcome } from './drafts-worker'
-import type { ProjectPlace } from './project/snapshot'
+import type { DraftJobs, DraftsWorkerData, Outcome } from './drafts-worker'
 
 export type RunJob = <Name extends keyof DraftJobs>(
   name: Name,
@@ -14,8 +14,8 @@ export type RunJob = <Name extends keyof DraftJobs>(
 export interface DraftsThread {
   /** Begins the first listing of the project, which needs no store, so that it runs while the rest of Stet loads. */
   listAhead(): void
-  /** Gives that listing once, if it has not gone stale. */
-  takeListing(): Promise<string | undefined>
+  /** Whether that listing may serve: only once, and not when it has gone stale. */
+  takeHeadStart(): boolean
   /** `place` is named when the disk is full. */
   jobsOn(store: { databaseFile: string; place: string }): RunJob
   close(): Promise<void>
@@ -28,9 +28,9 @@ const FULL_DISK = ['ENOSPC', 'EDQUOT', 'EFBIG']
 const LISTING_FRESH_MS = 1000
 
 export function openDraftsThread(root: string, home: string): DraftsThread {
-  const workerData: ProjectPlace = { root, ownFolders: ownFoldersIn(root, home) }
+  const workerData: DraftsWorkerData = { root, ownFolders: ownFoldersIn(root, home), stampCheckWorker }
   const thread = openThread<Jobs>(draftsWorker, { workerData })
-  let ahead: { startedAt: number; settled: Promise<[PromiseSettledResult<Outcome<unknown>>]> } | undefined
+  let listedAheadAt = -Infinity
   let hasStarted = false
 
   function attempt(...inputs: Parameters<Jobs['attempt']>): Promise<Outcome<unknown>> {
@@ -40,17 +40,14 @@ export function openDraftsThread(root: string, home: string): DraftsThread {
 
   return {
     listAhead() {
-      ahead = { startedAt: performance.now(), settled: Promise.allSettled([attempt('list', [''])]) }
+      listedAheadAt = performance.now()
+      // One that fails is done again, and its failure is told then.
+      void Promise.allSettled([attempt('listAhead', [])])
     },
-    async takeListing() {
-      if (!ahead) return undefined
-      const { startedAt, settled } = ahead
-      const isFresh = performance.now() - startedAt < LISTING_FRESH_MS
-      ahead = undefined
-      // One that failed is done again, and its failure is told then.
-      const [result] = await settled
-      const outcome = isFresh && result.status === 'fulfilled' ? result.value : undefined
-      return outcome && 'value' in outcome ? (outcome.value as string) : undefined
+    takeHeadStart() {
+      const isFresh = performance.now() - listedAheadAt < LISTING_FRESH_MS
+      listedAheadAt = -Infinity
+      return isFresh
     },
     jobsOn:
       ({ databaseFile, place }) =>

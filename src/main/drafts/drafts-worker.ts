@@ -3,6 +3,7 @@ import { openHistory } from '../history/history'
 import { openDatabase } from '../store/database'
 import { codeOf, messageOf, UserError } from '../support/errors'
 import { serveThread } from '../support/threads'
+import { joinPaths, StampChecker } from '../workspace/stamp-check/stamp-checker'
 import { readerOf } from '../workspace/stored-copies'
 import type { TrackedProject } from '../workspace/tracked-project'
 import { Copy } from './copy/copy'
@@ -10,11 +11,13 @@ import { CopyDisk } from './copy/disk'
 import type { WriteRequest } from './copy/write'
 import { fingerprintOf } from './project/hashes'
 import { ProjectFiles } from './project/project-files'
-import { emptySnapshot, type ProjectPlace } from './project/snapshot'
+import { emptySnapshot, type ProjectPlace, type RulesOutline } from './project/snapshot'
 import type { DraftStates } from './types'
 
 /** Errors lose their class and code between threads, so they cross as values. */
 export type Outcome<Value> = { value: Value } | { failure: { message: string; code?: string; isForUser: boolean } }
+
+export type DraftsWorkerData = ProjectPlace & { stampCheckWorker: string }
 
 export type DraftJobs = ReturnType<typeof createJobs>
 
@@ -27,8 +30,9 @@ function tracked(): TrackedProject {
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The jobs' type is taken from here.
-function createJobs(place: ProjectPlace) {
-  const files = new ProjectFiles(place)
+function createJobs(place: DraftsWorkerData) {
+  const checker = new StampChecker(place.stampCheckWorker)
+  const files = new ProjectFiles(place, checker)
   const copies = new Map<string, Copy>()
   let snapshot = emptySnapshot()
 
@@ -44,14 +48,15 @@ function createJobs(place: ProjectPlace) {
   }
 
   return {
+    listAhead: () => files.listAhead(),
     /** Each path ends in a NUL, since one string crosses between threads many times faster than an array of them. */
-    list: async (rulesKey: string) => [...(await files.list(rulesKey)), ''].join('\0'),
+    list: async (rules: RulesOutline, hasHeadStart: boolean) => joinPaths(await files.list(rules, hasHeadStart)),
     judge: (denied: string[], rulesKey: string) => void (snapshot = files.judge(denied, rulesKey)),
     lent: () => snapshot.lent,
     fingerprintOf: (states: DraftStates) => fingerprintOf(tracked(), snapshot, states),
     /** Whether the folder is as `draft` left it. */
     open(folder: string, holder: string, draft: string | null): boolean {
-      const copy = new Copy(tracked(), folder, holder, snapshot)
+      const copy = new Copy({ project: tracked(), checker }, folder, holder, () => snapshot)
       copies.set(folder, copy)
       if (draft === null) copy.disown()
       return draft !== null && copy.isLeftBy(draft)
@@ -72,11 +77,11 @@ function createJobs(place: ProjectPlace) {
     },
     sizeOfFolder: (folder: string) => inFolder(folder, (disk) => disk.sizeOf('')),
     removeFolder: (folder: string) => inFolder(folder, (disk) => disk.remove('')),
-    end: () => opened?.history.db.close(),
+    end: () => checker.rest().finally(opened?.history.db.close),
   }
 }
 
-const place = workerData as ProjectPlace
+const place = workerData as DraftsWorkerData
 const jobs: Record<string, (...inputs: never[]) => unknown> = createJobs(place)
 
 serveThread({

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit'
-import type { ProjectSettings } from '../settings/types'
 import { createYielder } from '../support/yielding'
 import type { DraftsThread, RunJob } from './drafts-thread'
+import type { RulesOutline } from './project/snapshot'
 
-/** Gives the present read rules as a test, whose answer is truthy for a denied project path. */
-export type DenyMatcher = () => (path: string) => unknown
+/** Gives the present rules on reading. `denies` is truthy for a denied project path. */
+export type ReadRules = () => RulesOutline & { denies: (path: string) => unknown }
 
 export interface ProjectLooker {
   /** Has the worker look at every file of the project. */
@@ -14,18 +14,16 @@ export interface ProjectLooker {
 
 export function createProjectLooker(
   run: RunJob,
-  takeListing: DraftsThread['takeListing'],
-  settings: ProjectSettings,
-  denyMatcher: DenyMatcher,
+  takeHeadStart: DraftsThread['takeHeadStart'],
+  readRules: ReadRules,
 ): ProjectLooker {
   const oneAtATime = pLimit(1)
 
-  async function deniedAmong(paths: string[]): Promise<string[]> {
-    const isDenied = denyMatcher()
+  async function deniedAmong(paths: string[], { denies } = readRules()): Promise<string[]> {
     const yieldIfDue = createYielder()
     const denied: string[] = []
     for (const [index, path] of paths.entries()) {
-      if (isDenied(path)) denied.push(path)
+      if (denies(path)) denied.push(path)
       if (index % 256 === 0) await yieldIfDue()
     }
     return denied
@@ -35,9 +33,10 @@ export function createProjectLooker(
     deniedAmong,
     look: () =>
       oneAtATime(async () => {
-        const rulesKey = JSON.stringify(settings.current().permissions.deny)
-        const unjudged = (await takeListing()) ?? (await run('list', rulesKey))
-        await run('judge', await deniedAmong(unjudged.split('\0').slice(0, -1)), rulesKey)
+        const rules = readRules()
+        const { key, names } = rules
+        const unjudged = await run('list', { key, names }, takeHeadStart())
+        await run('judge', await deniedAmong(unjudged.split('\0').slice(0, -1), rules), key)
       }),
   }
 }

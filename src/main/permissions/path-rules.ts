@@ -89,6 +89,13 @@ export function isAllowedByRule(settings: Settings, tool: string, path: string):
 export const hasReadDenials = ({ permissions }: Settings): boolean =>
   permissions.deny.some((rule) => parseRule(rule).tool === 'Read')
 
+/** The rules on reading, for many paths at once. What they deny has one of `names`, or lies in a folder that has. */
+export const readRulesOf = (settings: Settings): { key: string; names: RegExp; denies: (path: string) => unknown } => ({
+  key: JSON.stringify(settings.permissions.deny),
+  names: hasReadDenials(settings) ? /^/ : /^\.(git|env)/i,
+  denies: denyMatcher(settings, 'read'),
+})
+
 /**
  * The absolute paths that `Read` rules deny by name. A rule of one name, such as `/lib`, is taken to mean the project's,
  * since to hide the system's folder would break every command.

@@ -11,7 +11,12 @@ async function main(root: string, home: string) {
   const shared = { store: openStore({ home, root }), settings, report: console.error }
   const workspace = await openWorkspace({ ...shared, root, publish: () => undefined, watch: false })
   const access = () => ({ hidden: [], allowed: { hosts: [], read: [], write: [] } })
-  const folders = createDraftFolders({ ...shared, workspace, access, denyMatcher: () => () => false })
+  const folders = createDraftFolders({
+    ...shared,
+    workspace,
+    access,
+    readRules: () => ({ key: '', names: /^/, denies: () => false }),
+  })
   const copy = await folders.open('killed', { states: new Map() })
   writeFileSync(join(copy.root, 'a.txt'), 'command')
   process.kill(process.pid, 'SIGKILL')

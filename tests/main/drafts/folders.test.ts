@@ -1,9 +1,19 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import type { Collected } from '../../../src/main/drafts/types'
 import { hashSync } from '../../../src/main/support/hash'
+import { isSettled } from '../../../src/main/workspace/disk'
 import { danglingLink, isLinux, isWindows } from '../../support/system'
 import { NONE, openFolders, reopenFolders, sh, statesIn } from './helpers'
 
@@ -56,6 +66,37 @@ test('what is lent, hidden or omitted is not copied, and never counts as deleted
   expect([...statesIn(copy.root).keys()]).toEqual(['.gitignore', 'app', 'app/a.txt', 'pkg', 'small.log'])
   sh(copy.root, 'rm -r app pkg')
   expect(pathsOf(await copy.collect('test'))).toEqual(['app/a.txt'])
+})
+
+test('with no rule of its own, a project still has its secrets hidden, also in lent folders', async () => {
+  const { folders } = await openFolders({ 'a/.ENV.local': '', 'a/.env.example': '', 'node_modules/dep/.env': '' })
+  const copy = await folders.open('one', { states: NONE })
+  expect(copy.notCopied().hidden).toEqual(['a/.ENV.local', 'node_modules/dep/.env'])
+})
+
+test.each(['whole', 'damaged'])('a free folder that was meddled with is mended, with its listings %s', async (kind) => {
+  const { root, folders } = await openFolders({ 'a/1': '1', 'b/2': '2', 'c/3': '3' })
+  const first = await folders.open('one', { states: NONE })
+  await expect.poll(() => isSettled(statSync(join(first.root, 'a')), Date.now())).toBe(true)
+  await folders.finish('one')
+  sh(first.root, 'echo > a/stray; rm b/2; printf X > c/3')
+  if (kind === 'damaged') truncateSync(join(first.root, '../listings.json'), 20)
+  const second = await folders.open('two', { states: NONE })
+  expect([second.root, statesIn(second.root)]).toEqual([first.root, statesIn(root)])
+})
+
+test('in a copy large enough for a second thread, every change is found and mended', async () => {
+  const paths = Array.from({ length: 4200 }, (_, number) => `d${number % 100}/${number}`)
+  const { root, folders } = await openFolders(Object.fromEntries(paths.map((path) => [path, 'old'])))
+  const copy = await folders.open('one', { states: NONE })
+  for (let round = 0; round < 4; round++) {
+    const [ours, theirs] = [round, round + 4].map((first) => paths.slice(first, 100).filter((_, at) => at % 8 === 0))
+    for (const path of ours) writeFileSync(join(copy.root, path), 'new')
+    for (const path of theirs) writeFileSync(join(root, path), 'own')
+    expect(pathsOf(await copy.collect('test')).sort()).toEqual(ours.sort())
+    await copy.update(NONE)
+    expect(statesIn(copy.root)).toEqual(statesIn(root))
+  }
 })
 
 test('collects same-size writes and renames, with what the copy had before', async () => {

@@ -4,7 +4,7 @@ import { onTestFinished } from 'vitest'
 import { createDraftFolders } from '../../../src/main/drafts/draft-folders'
 import type { DraftCopy } from '../../../src/main/drafts/types'
 import type { FileState } from '../../../src/main/history/file-state'
-import { denyMatcher } from '../../../src/main/permissions/path-rules'
+import { readRulesOf } from '../../../src/main/permissions/path-rules'
 import { hashSync } from '../../../src/main/support/hash'
 import { runCommand } from '../../../src/main/terminal/run-command'
 import { failOnReport, scratch } from '../../support/fixtures'
@@ -22,8 +22,8 @@ export { sh } from '../../support/system'
 
 export async function reopenFolders(place: { root: string; home: string }, options?: Options) {
   const opened = await reopenWorkspace(place, options)
-  const matcher = () => denyMatcher(opened.settings.current(), 'read')
-  const folders = createDraftFolders({ ...opened, report: failOnReport, denyMatcher: matcher, access })
+  const readRules = () => readRulesOf(opened.settings.current())
+  const folders = createDraftFolders({ ...opened, report: failOnReport, readRules, access })
   onTestFinished(folders.close)
   async function held(text: string, mode = isWindows ? 0o666 : 0o644): Promise<FileState> {
     const bytes = Buffer.from(text)

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createDraftFolders } from '../../../src/main/drafts/draft-folders'
 import { openDraftsThread } from '../../../src/main/drafts/drafts-thread'
-import { denyMatcher } from '../../../src/main/permissions/path-rules'
+import { readRulesOf } from '../../../src/main/permissions/path-rules'
 import { failOnReport } from '../../support/fixtures'
 import { writeFiles, type Files } from '../../support/scratch'
 import { openTestWorkspace } from '../../support/workspace'
@@ -21,8 +21,8 @@ async function listAhead(files: Files) {
 test('a listing that was begun ahead is judged by the rules, and serves only once', async () => {
   const opened = await listAhead({ a: 'a', '.env': 'secret' })
   const { root, settings } = opened
-  const matcher = () => denyMatcher(settings.current(), 'read')
-  const folders = createDraftFolders({ ...opened, report: failOnReport, denyMatcher: matcher })
+  const readRules = () => readRulesOf(settings.current())
+  const folders = createDraftFolders({ ...opened, report: failOnReport, readRules })
   onTestFinished(folders.close)
   const copy = await folders.open('one', { states: NONE })
   expect([...statesIn(copy.root).keys()]).toEqual(['a'])
@@ -34,8 +34,8 @@ test('a listing that was begun ahead is judged by the rules, and serves only onc
 test('after a long wait it is not used', async () => {
   const { thread } = await listAhead({ a: 'a' })
   onTestFinished(thread.close)
-  expect(await thread.takeListing()).toBe('a\0')
+  expect([thread.takeHeadStart(), thread.takeHeadStart()]).toEqual([true, false])
   thread.listAhead()
   vi.advanceTimersByTime(5000)
-  expect(await thread.takeListing()).toBeUndefined()
+  expect(thread.takeHeadStart()).toBe(false)
 })

@@ -3,7 +3,6 @@ import { isFolder } from '../../history/file-state'
 import { UserError } from '../../support/errors'
 import { removeOwn } from '../../support/held-files'
 import { lookUp } from '../../workspace/disk'
-import type { TrackedProject } from '../../workspace/tracked-project'
 import { fingerprintFrom } from '../fingerprint'
 import { layoutOf } from '../layout'
 import type { Snapshot } from '../project/snapshot'
@@ -11,6 +10,7 @@ import type { CopyProgress, DraftStates, Fingerprint, NotCopied } from '../types
 import { collect, commit, type Collection } from './collect'
 import { CopyDisk, TO_WRITE } from './disk'
 import { lendAround } from './lending'
+import { readListings, saveListings } from './listings'
 import { Manifest } from './manifest'
 import { Originals } from './originals'
 import { survey, type Survey } from './survey'
@@ -34,8 +34,8 @@ export interface CopySummary {
 export class Copy {
   readonly #folder: string
   readonly #tracked: TrackedCopy
-  /** The project at the last update, whose ignore rules say what is a leftover. */
-  #snapshot: Snapshot
+  readonly #latestSnapshot: () => Snapshot
+  #updatedTo: Snapshot | undefined
   #stopping = new AbortController()
   #progress: CopyProgress = { done: 0, total: 0 }
   #survey: Survey = { changed: [], added: [], leftovers: [] }
@@ -43,16 +43,22 @@ export class Copy {
   #unstorableSum = 0n
   #toLend: string[] = []
 
-  constructor(project: TrackedProject, folder: string, holder: string, snapshot: Snapshot) {
+  constructor(
+    { project, checker }: Pick<TrackedCopy, 'project' | 'checker'>,
+    folder: string,
+    holder: string,
+    latestSnapshot: () => Snapshot,
+  ) {
     const layout = layoutOf(folder)
     // A folder that was deleted by hand must not read as a draft that deleted everything.
     if (!existsSync(layout.root)) removeOwn(layout.manifest)
     mkdirSync(layout.root, { recursive: true })
     this.#folder = folder
-    this.#snapshot = snapshot
+    this.#latestSnapshot = latestSnapshot
     this.#tracked = {
       project,
-      disk: new CopyDisk(layout.root),
+      checker,
+      disk: new CopyDisk(layout.root, readListings(layout.listings)),
       manifest: new Manifest(layout.manifest),
       originals: new Originals(layout.originals, project.history, holder),
     }
@@ -60,6 +66,11 @@ export class Copy {
 
   get progress(): CopyProgress {
     return this.#progress
+  }
+
+  /** The project at the last update, whose ignore rules say what is a leftover. */
+  get #snapshot(): Snapshot {
+    return this.#updatedTo ?? this.#latestSnapshot()
   }
 
   /** Whether all that differs from the entries is that draft's doing. */
@@ -73,7 +84,7 @@ export class Copy {
   }
 
   async update(snapshot: Snapshot, id: string, states: DraftStates): Promise<CopySummary> {
-    this.#snapshot = snapshot
+    this.#updatedTo = snapshot
     this.#stopping = new AbortController()
     this.#progress = { done: 0, total: 0 }
     this.#collection = undefined
@@ -123,20 +134,22 @@ export class Copy {
   /** Removes all that has no entry, and all that the draft had in lent folders. */
   async clean(): Promise<void> {
     const { disk, manifest, originals } = this.#tracked
-    async function cleanFolder(folder: string, stats: Stats): Promise<void> {
-      for (const path of disk.list(folder, stats, 0, TO_WRITE)) {
+    async function cleanFolder(folder: string, folderLookedAt: number, stats: Stats): Promise<void> {
+      const lookedAt = Date.now()
+      for (const path of disk.list(folder, stats, folderLookedAt, TO_WRITE)) {
         const entry = manifest.get(path)
         const inner = isFolder(entry?.state) ? lookUp(disk.at(path)) : undefined
         if (!entry) await disk.remove(path)
-        else if (inner?.isDirectory()) await cleanFolder(path, inner)
+        else if (inner?.isDirectory()) await cleanFolder(path, lookedAt, inner)
       }
       await disk.breathe()
     }
     this.disown()
     for (const folder of manifest.facts.lent) manifest.set(folder, null)
     manifest.compact()
-    await disk.visit(() => cleanFolder('', lstatSync(disk.root)))
+    await disk.visit(() => cleanFolder('', Date.now(), lstatSync(disk.root)))
     originals.releaseUnused(manifest)
+    saveListings(layoutOf(this.#folder).listings, disk.listings)
   }
 
   /** In bytes, with the leftovers that the last collect saw. */

@@ -6,7 +6,8 @@ import { whenReleased } from '../../support/held-files'
 import { createYielder } from '../../support/yielding'
 import { locate, lookUp, modeOf, namesIn, type NativePath } from '../../workspace/disk'
 import { readPlain } from '../../workspace/observe'
-import { hasStamp, settledStampFrom, type Stamp } from './stamp'
+import type { Listings } from './listings'
+import { hasStamp, settledStampFrom } from './stamp'
 
 /** The permission bits that a folder's owner needs. */
 export const TO_READ = 0o500
@@ -20,12 +21,13 @@ export const blocksFor = (size: number): number => Math.ceil(size / BLOCK_BYTES)
 export class CopyDisk {
   readonly root: string
   readonly breathe = createYielder()
-  readonly #listed = new Map<string, { stamp: Stamp | null; paths: string[] }>()
+  readonly listings: Listings
   /** The folders that were opened, with the modes to give back. */
   readonly #opened = new Map<string, number>()
 
-  constructor(root: string) {
+  constructor(root: string, listings: Listings = new Map()) {
     this.root = root
+    this.listings = listings
   }
 
   at(path: string): NativePath {
@@ -63,11 +65,11 @@ export class CopyDisk {
   /** The paths in a folder. `stats` was taken after `lookedAt`. */
   list(folder: string, stats: Stats, lookedAt: number, needed: number): string[] {
     this.enter(folder, stats, needed)
-    const earlier = this.#listed.get(folder)
+    const earlier = this.listings.get(folder)
     if (earlier && hasStamp(stats, earlier.stamp)) return earlier.paths
     try {
       const paths = namesIn(this.at(folder)).map((name) => childOf(folder, name))
-      this.#listed.set(folder, { stamp: settledStampFrom(stats, lookedAt), paths })
+      this.listings.set(folder, { stamp: settledStampFrom(stats, lookedAt), paths })
       return paths
     } catch (error) {
       if (isMissing(error)) return []
@@ -93,7 +95,7 @@ export class CopyDisk {
     this.enter(path, stats, TO_WRITE)
     for (const name of namesIn(this.at(path))) await this.remove(childOf(path, name))
     await whenReleased(() => rmdirSync(this.at(path)))
-    this.#listed.delete(path)
+    this.listings.delete(path)
     this.#opened.delete(path)
     await this.breathe()
   }

@@ -13,8 +13,8 @@ import type { TrackedCopy } from './tracked-copy'
 /** Setting a time loses what is finer than this. */
 const TIME_PRECISION_MS = 0.01
 
-const lacksTime = (stats: Stats, modifiedMs: number | undefined): modifiedMs is number =>
-  modifiedMs !== undefined && Math.abs(stats.mtimeMs - modifiedMs) > TIME_PRECISION_MS
+const lacksTime = (foundMs: number, modifiedMs: number | undefined): modifiedMs is number =>
+  modifiedMs !== undefined && Math.abs(foundMs - modifiedMs) > TIME_PRECISION_MS
 
 /** Brings single files and links of a copy up to date, for one update. */
 export class FileUpdater {
@@ -42,11 +42,17 @@ export class FileUpdater {
 
   /** Whether neither the project's file nor the copy's has been touched since the one was copied to the other. */
   isCurrent(file: ProjectFile, entry: Entry | undefined, stats: Stats | undefined): boolean {
-    if (entry?.state.kind !== 'file' || entry.source !== file.stamp) return false
-    if (!this.#hasSameRules && Boolean(entry.ignored) !== file.rules.ignoresFile(file.path)) return false
-    if (!stats || !hasStamp(stats, entry.stamp) || stats.nlink > 1 || modeOf(stats) !== file.mode) return false
-    file.state ??= entry.state
-    return file.state.kind === 'file' && file.state.hash === entry.state.hash && !lacksTime(stats, this.#timeOf(file))
+    if (!entry || !stats || !hasStamp(stats, entry.stamp) || stats.nlink > 1 || modeOf(stats) !== file.mode)
+      return false
+    return this.isCurrentIfUntouched(file, entry)
+  }
+
+  /** The same, where the copy's file is known to have the entry's stamp. */
+  isCurrentIfUntouched(file: ProjectFile, { state, stamp, source, ignored }: Entry): boolean {
+    if (state.kind !== 'file' || !stamp || source !== file.stamp || state.mode !== file.mode) return false
+    if (!this.#hasSameRules && Boolean(ignored) !== file.rules.ignoresFile(file.path)) return false
+    file.state ??= state
+    return file.state.kind === 'file' && file.state.hash === state.hash && !lacksTime(stamp[1], this.#timeOf(file))
   }
 
   /** `stats` is what the copy has at that path. */
@@ -111,7 +117,7 @@ export class FileUpdater {
   #keep(path: string, entry: Entry, found: Stats, mode: number | undefined, modifiedMs: number | undefined): void {
     const { disk, manifest } = this.#copy
     let stats = mode === undefined || modeOf(found) === mode ? found : setMode(disk.at(path), found, mode)
-    if (lacksTime(stats, modifiedMs)) stats = setModified(disk.at(path), modifiedMs)
+    if (lacksTime(stats.mtimeMs, modifiedMs)) stats = setModified(disk.at(path), modifiedMs)
     const earlier = manifest.get(path)
     if (hasStamp(stats, entry.stamp) && earlier?.source === entry.source && earlier?.ignored === entry.ignored) return
     const { state } = entry

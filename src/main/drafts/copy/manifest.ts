@@ -3,6 +3,7 @@ import { isFolder, type FileState } from '../../history/file-state'
 import { parentOf } from '../../history/project-path'
 import { isMissing } from '../../support/errors'
 import { renameOwn } from '../../support/held-files'
+import { joinPaths, type StampChecker, type StampedFiles } from '../../workspace/stamp-check/stamp-checker'
 import { fingerprintFrom, sumFrom, termOf } from '../fingerprint'
 import type { Fingerprint, NotCopied } from '../types'
 import { blocksFor } from './disk'
@@ -53,6 +54,7 @@ export class Manifest {
   facts: Facts = { draft: null, isUpdating: false, lent: [], hidden: [], omitted: [], deleted: [], denied: [] }
   readonly #file: string
   readonly #folders = new Map<string, Map<string, Entry>>()
+  readonly #stamped = new Map<string, StampedFiles>()
   readonly #unsaved = new Set<string>()
   #sum = 0n
   #count = 0
@@ -79,6 +81,10 @@ export class Manifest {
     return this.#sum
   }
 
+  get count(): number {
+    return this.#count
+  }
+
   /** What the entries take on the disk, in bytes. */
   get size(): number {
     return this.#size
@@ -97,6 +103,14 @@ export class Manifest {
       yield [path, entry]
       if (isFolder(entry.state)) yield* this.beneath(path)
     }
+  }
+
+  /** For one walk of the copy at `root`: whether all of a folder's entries that have a stamp were found with it. */
+  checkStamps(checker: StampChecker, root: string): (folder: string) => boolean {
+    if (!checker.isAwake) return () => false
+    const all = [...this.#folders].map(([folder, entries]) => this.#stampedIn(folder, entries))
+    const areUntouched = checker.check(root, all)
+    return (folder) => areUntouched(this.#stamped.get(folder))
   }
 
   /** Null removes the entry. Unless it is a folder's, what was beneath it goes. */
@@ -135,8 +149,21 @@ export class Manifest {
     this.#unsaved.clear()
   }
 
+  #stampedIn(folder: string, entries: Map<string, Entry>): StampedFiles {
+    const known = this.#stamped.get(folder)
+    if (known) return known
+    const stamped = [...entries].filter(([, { stamp }]) => stamp)
+    const files = {
+      paths: joinPaths(stamped.map(([path]) => path)),
+      stamps: stamped.flatMap(([, { stamp }]) => stamp ?? []),
+    }
+    this.#stamped.set(folder, files)
+    return files
+  }
+
   #place(path: string, entry: Entry | null): void {
     const folder = parentOf(path)
+    this.#stamped.delete(folder)
     const entries = this.#folders.get(folder) ?? new Map<string, Entry>()
     this.#size += sizeOf(entry) - sizeOf(entries.get(path))
     this.#count -= entries.size
@@ -150,7 +177,7 @@ export class Manifest {
 
 function readLog(file: string): string[] {
   try {
-    return readFileSync(file, 'utf8').split('\n')
+    return readFileSync(file).toString().split('\n')
   } catch (error) {
     if (isMissing(error)) return []
     throw error

@@ -19,13 +19,14 @@ export interface Survey {
 }
 
 /** Looks at every file of the copy, and reads only those whose stamp cannot tell. */
-export async function survey({ disk, manifest }: TrackedCopy, snapshot: Snapshot): Promise<Survey> {
+export async function survey({ disk, manifest, checker }: TrackedCopy, snapshot: Snapshot): Promise<Survey> {
   const found: Survey = { changed: [], added: [], leftovers: [] }
   const borrowed = new Set([...manifest.facts.lent, ...manifest.facts.hidden])
   const isInLent = (path: string): boolean => ancestorsOf(path).some((folder) => borrowed.has(folder))
   const deleted = new Set(manifest.facts.deleted)
   const leftoverFiles = new Map<string, string>()
   const goneIgnored = new Set<string>()
+  const areUntouched = manifest.checkStamps(checker, disk.root)
 
   function noteChanged(path: string, entry: Entry): void {
     const affected: [string, Entry][] = [[path, entry], ...manifest.beneath(path)]
@@ -69,10 +70,15 @@ export async function survey({ disk, manifest }: TrackedCopy, snapshot: Snapshot
     const paths = disk.list(folder, folderStats, folderLookedAt, TO_READ)
     const lookedAt = Date.now()
     const present: string[] = []
+    const isUntouched = areUntouched(folder)
     for (const path of paths) {
+      const entry = entries.get(path)
+      if (isUntouched && entry?.stamp) {
+        present.push(path)
+        continue
+      }
       const stats = lookUp(disk.at(path))
       if (!stats) continue
-      const entry = entries.get(path)
       if (entry) present.push(path)
       if (entry && hasStamp(stats, entry.stamp)) continue
 
@@ -92,6 +98,7 @@ export async function survey({ disk, manifest }: TrackedCopy, snapshot: Snapshot
   }
 
   await disk.visit(() => surveyFolder('', Date.now(), lstatSync(disk.root)))
+  checker.wakeAfter(manifest.count)
   // An ignored file that moved with its folder must not be deleted at one end and left behind at the other.
   for (const [path, likeness] of leftoverFiles) {
     if (goneIgnored.has(likeness) && !manifest.get(parentOf(path)) && parentOf(path)) found.added.push(path)

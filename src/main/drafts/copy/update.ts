@@ -40,6 +40,7 @@ export class Update {
   readonly #lent = new Set<string>()
   readonly #unreadable: Omission[] = []
   readonly #deleted: string[]
+  readonly #areUntouched: (folder: string) => boolean
 
   constructor(
     copy: TrackedCopy,
@@ -54,6 +55,7 @@ export class Update {
     this.#control = control
     this.#isFirst = facts.draft !== draft.id
     this.#files = new FileUpdater(copy, snapshot, this.#isFirst)
+    this.#areUntouched = copy.manifest.checkStamps(copy.checker, copy.disk.root)
     this.#wasLent = new Set(facts.lent)
     this.#wasHidden = new Set(facts.hidden)
     this.#denied = new Set(this.#isFirst ? [] : facts.denied)
@@ -120,9 +122,13 @@ export class Update {
       overrides?.has(path) ? overrides.get(path) !== null : (listed?.children.has(path) ?? false)
 
     const present = new Map<string, Stats>()
+    const current = new Set<string>()
     const childrenLookedAt = Date.now()
+    const untouched = this.#areUntouched(folder) && !overrides ? manifest.childrenOf(folder) : undefined
     for (const path of disk.list(folder, folderStats, lookedAt, TO_WRITE)) {
-      const stats = lookUp(disk.at(path))
+      const [file, entry] = [listed?.children.get(path), untouched?.get(path)]
+      if (file && entry && this.#files.isCurrentIfUntouched(file, entry)) current.add(path)
+      const stats = current.has(path) ? undefined : lookUp(disk.at(path))
       if (stats) present.set(path, stats)
     }
     for (const path of listed?.lent ?? []) if (this.#isLent(path, present.get(path))) this.#lent.add(path)
@@ -131,7 +137,7 @@ export class Update {
 
     const entries = manifest.childrenOf(folder)
     for (const file of listed?.children.values() ?? []) {
-      if (overrides?.has(file.path)) continue
+      if (current.has(file.path) || overrides?.has(file.path)) continue
       const stats = present.get(file.path)
       if (file.state?.kind === 'folder') await this.#makeFolder(file.path, file.mode, childrenLookedAt, stats)
       else if (!this.#files.isCurrent(file, entries.get(file.path), stats)) await this.#copyFile(file, stats)

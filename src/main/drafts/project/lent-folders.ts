@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto'
 import { readdirSync } from 'node:fs'
 import { childOf, nameOf } from '../../history/project-path'
 import { isMissing } from '../../support/errors'
+import { createYielder } from '../../support/yielding'
 import { isSettled, locate, lookUp, stampOf } from '../../workspace/disk'
 import { isDenied } from '../../workspace/observe'
 import { isOffLimits } from '../../workspace/sweep/ignore-rules'
@@ -34,13 +35,14 @@ export class LentFolders {
     this.#listed.clear()
   }
 
-  /** Gives the paths that `judge` needs a verdict on. A folder's ends in `/`. */
-  async list(lent: string[], breathe: () => Promise<void>): Promise<string[]> {
+  /** Gives the paths that `judge` needs a verdict on: those with one of `names`. A folder's ends in `/`. */
+  async list(lent: string[], names: RegExp): Promise<string[]> {
+    const breathe = createYielder()
     const listed = new Map<string, Listed>()
     const pending = lent.map((folder) => ({ folder, isJudged: nameOf(folder) !== '.git' }))
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { folder, isJudged } = next
-      const listing = this.#tryToList(folder, isJudged)
+      const listing = this.#tryToList(folder, isJudged ? names : undefined)
       if (listing) listed.set(folder, listing)
       for (const inner of listing?.folders ?? []) pending.push({ folder: inner, isJudged })
       await breathe()
@@ -70,7 +72,7 @@ export class LentFolders {
     return { version: version.digest('base64'), hidden: [...hidden] }
   }
 
-  #tryToList(folder: string, isJudged: boolean): Listed | undefined {
+  #tryToList(folder: string, judgedNames: RegExp | undefined): Listed | undefined {
     const place = locate(this.#project.root, folder)
     try {
       const lookedAt = Date.now()
@@ -82,9 +84,10 @@ export class LentFolders {
 
       const listed: Listed = { stamp, folders: [], hidden: [] }
       const paths: string[] = []
-      const holdsOnlyObjects = !isJudged && LOOSE_OBJECTS.test(folder)
+      const holdsOnlyObjects = !judgedNames && LOOSE_OBJECTS.test(folder)
       for (const child of holdsOnlyObjects ? [] : readdirSync(place, { withFileTypes: true })) {
-        if (isOffLimits(this.#project, folder, child.name)) continue
+        const isJudged = judgedNames?.test(child.name)
+        if ((!isJudged && !child.isDirectory()) || isOffLimits(this.#project, folder, child.name)) continue
         const path = childOf(folder, child.name)
         if (child.isDirectory()) listed.folders.push(path)
         if (isJudged) paths.push(child.isDirectory() ? `${path}/` : path)

@@ -6,9 +6,17 @@ import { hashSync } from '../../support/hash'
 import { createYielder } from '../../support/yielding'
 import { isSettled, linkTargetOf, locate, lookUp, modeOf, stampOf } from '../../workspace/disk'
 import { SIZE_LIMITS, unstoredFileOf } from '../../workspace/observe'
+import type { StampChecker } from '../../workspace/stamp-check/stamp-checker'
 import { Walker, type Listing } from '../../workspace/sweep/walker'
 import { LentFolders } from './lent-folders'
-import { emptySnapshot, type ProjectFile, type ProjectFolder, type ProjectPlace, type Snapshot } from './snapshot'
+import {
+  emptySnapshot,
+  type ProjectFile,
+  type ProjectFolder,
+  type ProjectPlace,
+  type RulesOutline,
+  type Snapshot,
+} from './snapshot'
 
 /**
  * Sorts the project's paths into copied, lent, hidden and omitted. It reads no file and does not wait for history.
@@ -22,35 +30,49 @@ export class ProjectFiles {
   #unjudged: ProjectFolder[] = []
   /** The rules that everything in `#folders` was judged by. */
   #judgedBy: string | undefined
+  /** Whether the walk that was begun ahead has ended well. */
+  #ahead: Promise<boolean> | undefined
 
-  constructor(project: ProjectPlace) {
+  constructor(project: ProjectPlace, checker: StampChecker) {
     this.#root = project.root
-    this.#walker = new Walker(project)
+    this.#walker = new Walker(project, { checker, numbersDigests: true })
     this.#lent = new LentFolders(project)
   }
 
-  /** Gives the paths that `judge` needs a verdict on. A folder's ends in `/`. `rulesKey` is equal for equal rules. */
-  async list(rulesKey: string): Promise<string[]> {
-    const isJudged = this.#judgedBy === rulesKey
+  /** The part of the first `list` that needs no rules. */
+  listAhead(): Promise<void> {
+    const walking = this.#walk(false)
+    this.#ahead = Promise.allSettled([walking]).then(([{ status }]) => status === 'fulfilled')
+    return walking
+  }
+
+  /** Gives the paths that `judge` needs a verdict on. A folder's ends in `/`. */
+  async list({ key, names }: RulesOutline, hasHeadStart: boolean): Promise<string[]> {
+    const isJudged = this.#judgedBy === key
     if (!isJudged) this.#lent.forget()
     this.#judgedBy = undefined
-    this.#unjudged = []
+    if (!(await this.#ahead) || !hasHeadStart) await this.#walk(isJudged)
 
+    const lent = [...this.#folders.values()].flatMap((folder) => folder.lent)
+    const inLent = await this.#lent.list(lent, names)
+    return [...this.#unjudged.flatMap((folder) => spellingsIn(folder, names)), ...inLent]
+  }
+
+  async #walk(isJudged: boolean): Promise<void> {
+    this.#unjudged = []
     const breathe = createYielder()
     const folders = new Map<string, ProjectFolder>()
-    for (const listing of this.#walker.walk()) {
+    const knownDigestOf = (folder: string): string | null | undefined =>
+      isJudged ? this.#folders.get(folder)?.digest : undefined
+    for (const listing of this.#walker.walk({ knownDigestOf })) {
       const earlier = this.#folders.get(listing.folder)
-      const digest = listing.digest && [listing.digest, ...listing.ignoredFolders].join('\0')
-      const folder = isJudged && digest && earlier?.digest === digest ? earlier : this.#sort(listing, digest, earlier)
+      const isKnown = listing.digest !== null && listing.digest === knownDigestOf(listing.folder)
+      const folder = earlier && isKnown ? earlier : this.#sort(listing, earlier)
       if (folder !== earlier) this.#unjudged.push(folder)
       folders.set(listing.folder, folder)
       await breathe()
     }
     this.#folders = folders
-
-    const lent = [...folders.values()].flatMap((folder) => folder.lent)
-    const inLent = await this.#lent.list(lent, breathe)
-    return [...this.#unjudged.flatMap(spellingsIn), ...inLent]
   }
 
   judge(deniedPaths: string[], rulesKey: string): Snapshot {
@@ -93,8 +115,8 @@ export class ProjectFiles {
     return { ...snapshot, ignoreRulesKey: hashSync([...ruleKeys].sort().join()) }
   }
 
-  #sort(listing: Listing, digest: string | null, earlier: ProjectFolder | undefined): ProjectFolder {
-    const { rules, ignoredFolders, lookedAt } = listing
+  #sort(listing: Listing, earlier: ProjectFolder | undefined): ProjectFolder {
+    const { digest, rules, ignoredFolders, lookedAt } = listing
     const folder: ProjectFolder = {
       digest,
       rules,
@@ -146,8 +168,11 @@ export class ProjectFiles {
 }
 
 /** `.git` is lent although file tools may not read it, so the rules are not asked about it. */
-const spellingsIn = ({ children, lent, omitted }: ProjectFolder): string[] => [
-  ...[...children.values()].map(({ path, state }) => (isFolder(state) ? `${path}/` : path)),
-  ...lent.filter((path) => nameOf(path) !== '.git').map((path) => `${path}/`),
-  ...omitted.map(({ path }) => path),
-]
+function spellingsIn({ children, lent, omitted }: ProjectFolder, names = /^/): string[] {
+  const spellings: string[] = []
+  const add = (path: string, end: string): unknown => names.test(nameOf(path)) && spellings.push(path + end)
+  for (const { path, state } of children.values()) add(path, isFolder(state) ? '/' : '')
+  for (const path of lent) if (nameOf(path) !== '.git') add(path, '/')
+  for (const { path } of omitted) add(path, '')
+  return spellings
+}

@@ -9,6 +9,14 @@ export interface ProjectPlace {
   ownFolders: string[]
 }
 
+/** What the worker needs to know of the deny rules, which are matched on the main thread. */
+export interface RulesOutline {
+  /** Equal for equal rules. */
+  key: string
+  /** Only a path with such a name needs a verdict. */
+  names: RegExp
+}
+
 /** A file, link or folder that a copy is to have. */
 export interface ProjectFile {
   path: string

@@ -5,7 +5,7 @@ import { createDraftFolders } from '../../drafts/draft-folders'
 import type { DraftsThread } from '../../drafts/drafts-thread'
 import type { DraftFolders } from '../../drafts/types'
 import { OpenedWalls } from '../../permissions/opened-walls'
-import { deniedAbsolutePaths, denyMatcher } from '../../permissions/path-rules'
+import { deniedAbsolutePaths, readRulesOf } from '../../permissions/path-rules'
 import type { WriteHooks } from '../../permissions/write-hooks'
 import { detectSandbox } from '../../sandbox/detect'
 import type { Access } from '../../sandbox/types'
@@ -65,7 +65,7 @@ export function createDrafting(state: ReviewState, decisions: Decisions, options
   const folders = createDraftFolders({
     ...{ workspace, store, settings, report },
     thread: options.draftsThread,
-    denyMatcher: () => denyMatcher(settings.current(), 'read'),
+    readRules: () => readRulesOf(settings.current()),
     resources: resources === undefined ? [] : [resources],
   })
   const [runs, walls] = [new Runs(store.db), new OpenedWalls(store.db)]

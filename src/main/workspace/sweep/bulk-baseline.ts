@@ -73,7 +73,7 @@ export async function planBulk({ history }: TrackedProject, walker: Walker, sign
 
   // A folder that came since an interrupted baseline is a change, and so the scan's business.
   const isNoChange = (folder: string): boolean => !known.has(parentOf(folder)) || history.tree.at(folder) !== undefined
-  for (const listing of walker.walk(isNoChange)) {
+  for (const listing of walker.walk({ enters: isNoChange })) {
     plan.total += listing.children.size
     if (!known.has(listing.folder)) add(listing)
     await yieldIfDue()

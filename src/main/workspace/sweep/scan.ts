@@ -83,13 +83,14 @@ export class Scan {
   async run(walker: Walker): Promise<ScanResult> {
     const enters = (folder: string): boolean => !this.#scope || this.#scope.has(folder) || !this.#known.has(folder)
     const opens = (folder: string): boolean => Boolean(this.#project.opensLocked) && this.#isFollowed(folder)
+    const knownDigestOf = this.#scope ? undefined : (folder: string) => this.#known.get(folder)
     const { history } = this.#project
     const unlisted = new Set(this.#known.keys())
     const ignored = new Set<string>()
     await this.#examineOwnFolder()
-    for (const listing of walker.walk(enters, opens)) {
+    for (const listing of walker.walk({ enters, opens, knownDigestOf })) {
       if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
-      else this.#control.onListed?.(listing.children.size)
+      else this.#control.onListed?.(listing.count)
       unlisted.delete(listing.folder)
       for (const folder of listing.ignoredFolders) ignored.add(folder)
       await this.#flushAndYieldIfDue()

@@ -1,8 +1,9 @@
 import { messageOf, UserError } from '../../support/errors'
 import { openThread, type Thread } from '../../support/threads'
 import { ClosedError } from '../queue/queue'
+import stampCheckWorker from '../stamp-check/stamp-check-worker?modulePath'
 import sweepWorker from './sweep-worker?modulePath'
-import type { SweepJobs, SweepSetup } from './sweep-worker'
+import type { SweepJobs, SweepSetup, SweepWorkerData } from './sweep-worker'
 
 export interface SweepThread {
   run: Thread<SweepJobs>['run']
@@ -13,7 +14,8 @@ export interface SweepThread {
 }
 
 /** `youngHeapMb` bounds the memory of a worker that stays, at the cost of more collections. */
-export function openSweepThread(workerData: SweepSetup, youngHeapMb?: number): SweepThread {
+export function openSweepThread(setup: SweepSetup, youngHeapMb?: number): SweepThread {
+  const workerData: SweepWorkerData = { ...setup, stampCheckWorker }
   const resourceLimits = { maxYoungGenerationSizeMb: youngHeapMb }
   const thread = openThread<SweepJobs>(sweepWorker, { workerData, resourceLimits })
   let hasStarted = false

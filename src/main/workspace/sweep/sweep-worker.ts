@@ -8,6 +8,7 @@ import { openDatabase } from '../../store/database'
 import { serveThread } from '../../support/threads'
 import { readHead } from '../git-head'
 import { hasOpenIntent, queueMark } from '../queue/intents'
+import { StampChecker } from '../stamp-check/stamp-checker'
 import { readerOf, secureNamed, secureNextRound } from '../stored-copies'
 import { planBulk, storeBulk, type BulkPlan } from './bulk-baseline'
 import type { ProjectFolders } from './ignore-rules'
@@ -18,6 +19,8 @@ import { Walker } from './walker'
 export interface SweepSetup extends ProjectFolders {
   databaseFile: string
 }
+
+export type SweepWorkerData = SweepSetup & { stampCheckWorker: string }
 
 export interface CopyCheck {
   /** A command that is about to run. */
@@ -42,14 +45,15 @@ export type SweepJobs = {
   checkCopies(check: CopyCheck): Promise<void>
   /** Ends a scan early. What it has stored stays. */
   stop(): void
-  close(): void
+  close(): Promise<void>
 }
 
-function createJobs(setup: SweepSetup): SweepJobs {
+function createJobs(setup: SweepWorkerData): SweepJobs {
   const history = openHistory(openDatabase(setup.databaseFile), readerOf(setup))
   const { db, tree } = history
   const project = { root: setup.root, history }
-  const walker = new Walker(setup)
+  const checker = new StampChecker(setup.stampCheckWorker)
+  const walker = new Walker(setup, { checker })
   const stopping = new AbortController()
   let listed = 0
   let pending:
@@ -58,10 +62,12 @@ function createJobs(setup: SweepSetup): SweepJobs {
   let beforeFailure: number | undefined
 
   async function find(scope: Scope): Promise<ScanResult> {
+    const listedBefore = listed
     const onListed = (count: number): void => void (listed += count)
     beforeFailure ??= latestContentOf(db)
     const result = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(walker)
     beforeFailure = undefined
+    checker.wakeAfter(listed - listedBefore)
     history.contents.forgetRecent()
     return result
   }
@@ -134,8 +140,8 @@ function createJobs(setup: SweepSetup): SweepJobs {
       if (hasRound) await secureNextRound(project)
     },
     stop: () => stopping.abort(),
-    close: () => db.close(),
+    close: () => checker.rest().finally(db.close),
   }
 }
 
-serveThread(createJobs(workerData as SweepSetup))
+serveThread(createJobs(workerData as SweepWorkerData))

@@ -5,13 +5,21 @@ import { codeOf, isMissing, messageOf, UserError } from '../../support/errors'
 import { reachInto } from '../access'
 import { isSettled, locate, lookUp, namesIn, settledStampOf, type NativePath } from '../disk'
 import { isDenied } from '../observe'
+import {
+  joinPaths,
+  NO_CHECK,
+  type AreUntouched,
+  type StampChecker,
+  type StampedFiles,
+} from '../stamp-check/stamp-checker'
 import { IgnoreRules, isOffLimits, VERSION_CONTROL, type ProjectFolders } from './ignore-rules'
 
 export interface Listing {
   folder: string
   rules: IgnoreRules
-  /** By path. */
+  /** By path. Where the walk was told that its digest is known, files may be left out. */
   children: Map<string, Stats>
+  count: number
   ignoredFolders: Set<string>
   /** Which of `.git` and its like it holds. They are not among `children`. */
   versionControl: string[]
@@ -21,16 +29,44 @@ export interface Listing {
   digest: string | null
 }
 
+interface WalkerOptions {
+  checker?: StampChecker
+  /** Its digests are never stored, so they need only differ from each other, which saves the hashing. */
+  numbersDigests?: boolean
+}
+
+interface WalkOptions {
+  /** Asked about a folder only once the listing of its parent was taken. */
+  enters?: (folder: string) => boolean
+  /** Lets the walk get past the mode of a folder that would be passed over as unreadable. */
+  opens?: (folder: string) => boolean
+  /** The digest of a listing that the caller needs no more of. It pays only in a walk of the whole project. */
+  knownDigestOf?: (folder: string) => string | null | undefined
+}
+
+interface Child {
+  path: string
+  place: NativePath
+}
+
+/** What a digest is made of. Comparing is far cheaper than hashing. */
+interface Seen {
+  rules: IgnoreRules
+  fileStamps: number[]
+  folders: Child[]
+  /** What is in a folder is the business of its own listing, so these are its inode, mode and whether it is ignored. */
+  folderStamps: number[]
+}
+
 interface CachedFolder {
   stamp: string | null
-  children: { path: string; place: NativePath }[]
+  children: Child[]
   /** The names that bear on ignore rules. */
   markers: string[]
   versionControl: string[]
   outer: IgnoreRules
   rules?: IgnoreRules
-  /** The last digest, and what it was made of. Comparing is far cheaper than hashing. */
-  digested?: { digest: string; rules: IgnoreRules; stamps: number[] }
+  digested?: Seen & { digest: string; files?: StampedFiles }
 }
 
 /** A folder as its parent's listing saw it. */
@@ -42,16 +78,26 @@ interface FolderToList {
 
 type Listed = [listing: Listing, subfolders: FolderToList[]]
 
+const areEqual = (one: number[], other: number[]): boolean =>
+  one === other || (one.length === other.length && one.every((number, index) => number === other[index]))
+
+const isAlike = (one: Seen, other: Seen): boolean =>
+  one.rules === other.rules &&
+  areEqual(one.fileStamps, other.fileStamps) &&
+  areEqual(one.folderStamps, other.folderStamps)
+
 /** The folder's own stamp stands for the names in it. */
-function digestOf(cached: CachedFolder, rules: IgnoreRules, stamps: number[]): string {
-  const earlier = cached.digested
-  const isSame = earlier?.rules === rules && earlier.stamps.length === stamps.length
-  if (isSame && stamps.every((stamp, index) => stamp === earlier.stamps[index])) return earlier.digest
-  const padded = new Float64Array(cached.children.length * 4)
-  padded.set(stamps)
-  const digest = createHash('sha1').update(`${cached.stamp} ${rules.key}`).update(padded).digest('base64')
-  cached.digested = { digest, rules, stamps }
-  return digest
+function hashOf(stamp: string | null, { rules, fileStamps, folderStamps }: Seen): string {
+  const numbers = new Float64Array(fileStamps.concat(folderStamps))
+  return createHash('sha1').update(`${stamp} ${rules.key}`).update(numbers).digest('base64')
+}
+
+function filesAmong(children: Child[], { folders, fileStamps }: Seen): StampedFiles {
+  const others = new Set(folders)
+  return {
+    paths: joinPaths(children.filter((child) => !others.has(child)).map(({ path }) => path)),
+    stamps: fileStamps,
+  }
 }
 
 const isOutOfReach = (error: unknown): boolean =>
@@ -62,23 +108,21 @@ export class Walker {
   readonly #folders: ProjectFolders
   readonly #noRules: IgnoreRules
   readonly #cached = new Map<string, CachedFolder>()
+  readonly #options: WalkerOptions
+  #digestCount = 0
 
-  constructor(folders: ProjectFolders) {
+  constructor(folders: ProjectFolders, options: WalkerOptions = {}) {
     this.#folders = folders
     this.#noRules = new IgnoreRules(folders.root)
+    this.#options = options
   }
 
-  /**
-   * A folder comes before those in it, and `enters` is asked about them only then. Unreadable ones are passed over,
-   * unless `opens` lets the walk get past their mode.
-   */
-  *walk(
-    enters: (folder: string) => boolean = () => true,
-    opens: (folder: string) => boolean = () => false,
-  ): Generator<Listing> {
+  /** A folder comes before those in it. */
+  *walk({ enters = () => true, opens = () => false, knownDigestOf }: WalkOptions = {}): Generator<Listing> {
+    const areUntouched = knownDigestOf ? this.#checkKnown(knownDigestOf) : NO_CHECK
     const pending: FolderToList[] = [{ folder: '', outer: this.#noRules, stamp: null }]
     for (let next = pending.pop(); next; next = pending.pop()) {
-      const listed = this.#tryToList(next, opens(next.folder))
+      const listed = this.#tryToList(next, opens(next.folder), areUntouched)
       if (!listed) continue
       const [listing, subfolders] = listed
       yield listing
@@ -86,13 +130,24 @@ export class Walker {
     }
   }
 
-  #tryToList(toList: FolderToList, opensLocked: boolean): Listed | undefined {
+  #checkKnown(knownDigestOf: NonNullable<WalkOptions['knownDigestOf']>): AreUntouched {
+    const { checker } = this.#options
+    if (!checker?.isAwake) return NO_CHECK
+    const known: StampedFiles[] = []
+    for (const [folder, { children, digested }] of this.#cached) {
+      if (digested && digested.digest === knownDigestOf(folder))
+        known.push((digested.files ??= filesAmong(children, digested)))
+    }
+    return checker.check(this.#folders.root, known)
+  }
+
+  #tryToList(toList: FolderToList, opensLocked: boolean, areUntouched: AreUntouched): Listed | undefined {
     const { folder } = toList
     const lookedAt = Date.now()
     try {
       const stamp = folder ? toList.stamp : settledStampOf(statSync(this.#folders.root), lookedAt)
       const place = { root: this.#folders.root, opensLocked }
-      return reachInto(place, folder, () => this.#list({ ...toList, stamp }, lookedAt))
+      return reachInto(place, folder, () => this.#list({ ...toList, stamp }, lookedAt, areUntouched))
     } catch (error) {
       if (!folder) throw new UserError(`Stet cannot read the project's folder: ${messageOf(error)}`, { cause: error })
       if (isOutOfReach(error)) return undefined
@@ -100,38 +155,49 @@ export class Walker {
     }
   }
 
-  #list(toList: FolderToList, lookedAt: number): Listed {
+  #list(toList: FolderToList, lookedAt: number, areUntouched: AreUntouched): Listed {
     const { folder, outer } = toList
     const cached = this.#unchanged(toList) ?? this.#read(toList)
     const rules = (cached.rules = outer.inside(folder, cached.markers, cached.rules))
+    const untouched = areUntouched(cached.digested?.files) ? cached.digested : undefined
 
     const children = new Map<string, Stats>()
     const ignoredFolders = new Set<string>()
     const subfolders: FolderToList[] = []
-    const stamps: number[] = []
+    const seen: Seen = { rules, fileStamps: [], folders: [], folderStamps: [] }
     let isAllSettled = cached.stamp !== null
-    for (const { path, place } of cached.children) {
-      const stats = lookUp(place)
+    for (const child of untouched?.folders ?? cached.children) {
+      const { path } = child
+      const stats = lookUp(child.place)
       if (!stats) {
         isAllSettled = false
         continue
       }
       children.set(path, stats)
       if (stats.isDirectory()) {
-        // What is in a folder is the business of its own listing.
-        stamps.push(stats.ino, stats.mode)
         const subfolder = { folder: path, outer: rules, stamp: settledStampOf(stats, lookedAt) }
-        const wasEntered = this.#unchanged(subfolder) !== undefined
-        if (!wasEntered && rules.ignoresFolder(path)) ignoredFolders.add(path)
+        const isIgnored = this.#unchanged(subfolder) === undefined && rules.ignoresFolder(path)
+        if (isIgnored) ignoredFolders.add(path)
         else subfolders.push(subfolder)
+        seen.folders.push(child)
+        seen.folderStamps.push(stats.ino, stats.mode, Number(isIgnored))
       } else {
-        stamps.push(stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs)
+        seen.fileStamps.push(stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino)
         isAllSettled &&= isSettled(stats, lookedAt)
       }
     }
-    const { versionControl } = cached
-    const digest = isAllSettled ? digestOf(cached, rules, stamps) : null
-    return [{ folder, rules, children, ignoredFolders, versionControl, lookedAt, digest }, subfolders]
+    if (untouched && !(isAllSettled && isAlike(untouched, { ...seen, fileStamps: untouched.fileStamps })))
+      return this.#list(toList, lookedAt, NO_CHECK)
+    const digest = untouched?.digest ?? (isAllSettled ? this.#digestOf(cached, seen) : null)
+    const [count, { versionControl }] = [untouched ? cached.children.length : children.size, cached]
+    return [{ folder, rules, children, count, ignoredFolders, versionControl, lookedAt, digest }, subfolders]
+  }
+
+  #digestOf(cached: CachedFolder, seen: Seen): string {
+    if (cached.digested && isAlike(cached.digested, seen)) return cached.digested.digest
+    const digest = this.#options.numbersDigests ? String(++this.#digestCount) : hashOf(cached.stamp, seen)
+    cached.digested = { ...seen, digest }
+    return digest
   }
 
   /** What is remembered of a folder, if it has the same names and lies under the same rules as then. */
