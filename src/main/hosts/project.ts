@@ -26,13 +26,15 @@ export interface Project extends ProjectFiles {
   slash: SlashCommands
 }
 
+type Options = ProjectOptions & { providers?: Providers; defaultCommands?: Settings['commands'] }
+
+export const openProject = async (options: Options): Promise<Project> =>
+  projectAround(await openProjectFiles(options), options)
+
 /** Wires the features together for one open project. */
-export async function openProject(
-  options: ProjectOptions & { providers?: Providers; defaultCommands?: Settings['commands'] },
-): Promise<Project> {
+export function projectAround(files: ProjectFiles, options: Options): Project {
   const { profile, providers = profile.providers, watch, publish, report, defaultCommands, draftsThread } = options
   const { resources } = installation
-  const files = await openProjectFiles(options)
   const { root, store, settings, workspace } = files
 
   const terminals = createTerminals({ workspace, settings, resources, publish, report })

@@ -31,7 +31,7 @@ function setAside(file: string): string {
 }
 
 const SUBJECTS: [tables: RegExp, subject: string][] = [
-  [/^(contents|chunks)$/, 'the copies of files'],
+  [/^(contents|chunks|spooled)$/, 'the copies of files'],
   [/^(entries|changes|entry_tags)$/, 'the timeline'],
   [/^conversation/, 'the conversations'],
   [/^(review|cards|proposals|draft)/, 'the changes under review'],

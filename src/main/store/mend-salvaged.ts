@@ -9,6 +9,7 @@ export interface Salvaging {
 const JSON_COLUMNS = {
   changes: ['before', 'after'],
   tree: ['state'],
+  spooled: ['digests', 'folders'],
   entries: ['reversal'],
   intents: ['intent'],
   conversations: ['state'],

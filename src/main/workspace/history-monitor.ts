@@ -62,7 +62,7 @@ export function createHistoryMonitor({
         `The disk has no room in history for ${prettyBytes(setAside)} of changed files. Until it has, they cannot be brought back.`,
       )
     }
-    return { baseline: sweeper.baselineStatus(), sizeBytes, limitBytes, warnings: all }
+    return { baseline: sweeper.baseline.status, sizeBytes, limitBytes, warnings: all }
   }
 
   const publishStatus = (): void => publish({ type: 'timeline.status', status: status() })

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFile, readFileSync, type Stats } from 'node:fs'
+import { closeSync, constants, fstatSync, openSync, readFile, readFileSync, readSync, type Stats } from 'node:fs'
 import { promisify } from 'node:util'
 import type { Packed } from '../history/contents'
 import { isSameState, type FileState, type StoredFile, type UnstoredFile } from '../history/file-state'
@@ -38,6 +38,26 @@ async function readOpened(open: () => number): Promise<Buffer | undefined> {
     return stats.size <= SMALL_BYTES ? readFileSync(descriptor) : await promisify(readFile)(descriptor)
   } catch (error) {
     if (isMissing(error) || codeOf(error) === 'ELOOP') return undefined
+    throw error
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor)
+  }
+}
+
+/** How opening or reading fails when a link, a folder, a pipe or a socket has taken a file's place. */
+const NO_FILE_CODES = ['ELOOP', 'EISDIR', 'ESPIPE', 'ENXIO']
+
+/**
+ * For a file that was looked at already, which saves most calls. False when it is no longer a file of that size.
+ * `into` needs room for one more byte.
+ */
+export function readSized(path: NativePath, size: number, into: Buffer, at: number): boolean {
+  let descriptor: number | undefined
+  try {
+    descriptor = openPlain(path)
+    return readSync(descriptor, into, at, size + 1, 0) === size
+  } catch (error) {
+    if (isMissing(error) || isDenied(error) || NO_FILE_CODES.includes(codeOf(error) ?? '')) return false
     throw error
   } finally {
     if (descriptor !== undefined) closeSync(descriptor)

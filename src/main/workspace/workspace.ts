@@ -67,6 +67,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     onProgress: () => monitor.publishStatus(),
     report,
   })
+  const { baseline } = sweeper
   const monitor = createHistoryMonitor({ store, history, settings, sweeper, publish })
   const entryPublisher = createEntryPublisher(timeline, publish)
   let catchingUp = Promise.resolve()
@@ -90,14 +91,19 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   }
 
   const thenCatchUp = <Result>(work: Promise<Result>): Promise<Result> => work.finally(catchUpInBackground)
-  const whenBaselined = (): Promise<void> => thenCatchUp(sweeper.baseline())
+  const whenBaselined = (): Promise<void> => thenCatchUp(baseline.whenReady())
 
   /** Publishing has just read it, and reading an entry of thousands of files twice in one task would be felt. */
   const publishedEntry = (id: number): Promise<EntrySummary> => nextTurn().then(() => timeline.entry(id))
 
   async function sweepAfterBaseline(scope?: Scope): Promise<string[]> {
-    await sweeper.baseline()
+    await baseline.whenReady()
     return thenCatchUp(sweeper.sweep(scope))
+  }
+
+  async function sweepAfterCommand(): Promise<void> {
+    await baseline.hurryUntilSaved()
+    await thenCatchUp(sweeper.sweep())
   }
 
   function openRecording(cause: Cause, isLive: boolean, ownPaths?: string[]): Recording {
@@ -112,7 +118,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       return timeline.entries({ after, before }).filter((entry) => own.has(entry.id) || isShared(entry))
     }
     async function end(): Promise<EntrySummary | undefined> {
-      await sweepAfterBaseline().finally(closeRecording)
+      await sweepAfterCommand().finally(closeRecording)
       before = timeline.latestId() + 1
       return entries().at(-1)
     }
@@ -120,8 +126,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   }
 
   function startBaseline(): void {
-    if (sweeper.baselineStatus() !== 'ready')
-      void inBackground('store the starting state of the files', whenBaselined())
+    if (baseline.status !== 'ready') void inBackground('store the starting state of the files', whenBaselined())
   }
 
   async function close(): Promise<void> {
@@ -143,18 +148,22 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   return {
     root,
     async apply(changes, origin, bytes = new Map()) {
+      await baseline.unspool(changes.map(({ path }) => path))
       const write = async (): Promise<number> =>
         writer.write({ ...(await prepareChanges(accessFor(project, origin), changes, bytes)), origin, pins: true })
       return publishedEntry(await thenCatchUp(queue.run(write)))
     },
     changedOnDisk: (expected, holder) => changedOnDisk(project, queue, expected, holder),
     async sweep() {
-      if (sweeper.baselineStatus() === 'ready') await sweepAfterBaseline()
+      if (baseline.isSaved) await thenCatchUp(sweeper.sweep())
     },
     whenBaselined,
     async startRecording(cause, { background = false, ownPaths } = {}) {
-      await sweepAfterBaseline()
-      await monitor.checkCopiesBefore(cause)
+      // If it has just looked at every file, its copies are fresh too.
+      if (!(await thenCatchUp(baseline.hurryUntilSaved()))) {
+        await thenCatchUp(sweeper.sweep())
+        await monitor.checkCopiesBefore(cause)
+      }
       return openRecording(cause, background, ownPaths)
     },
     recordRunningCommand: (cause) => openRecording(cause, true),

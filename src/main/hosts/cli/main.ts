@@ -78,7 +78,7 @@ async function perform(invocation: ProjectInvocation, home: string, credentials:
   const options = { root, profile, watch: false, draftsThread, report }
   switch (invocation.command) {
     case 'run':
-      return (await import('./run')).runTurn(invocation, options)
+      return (await import('./run')).run(invocation, options)
     case 'history':
     case 'rewind':
     case 'undo':

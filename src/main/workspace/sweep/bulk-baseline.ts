@@ -6,23 +6,32 @@ import type { TreeRow } from '../../history/tree'
 import { createYielder } from '../../support/yielding'
 import { isLocked } from '../access'
 import { locate, modeOf, settledStampOf } from '../disk'
-import { isDenied, readPlain, SIZE_LIMITS } from '../observe'
+import { readSized, SIZE_LIMITS } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import type { Listing, Walker } from './walker'
 
 /** A file's stamp is from before it is read. A folder has none. */
-type Child = [path: string, mode: number, ignored: boolean, stamp?: string]
+type Child = [path: string, mode: number, ignored: boolean, size: number, stamp?: string]
 
-interface BulkFolder {
+export interface BulkFolder {
   folder: string
   children: Child[]
   /** Set only when `children` is all that is in it. */
   digest: string | null
 }
 
+/** A batch that has been read. */
+export interface ReadBulk {
+  folders: BulkFolder[]
+  /** Those of all its files, in their order. */
+  bytes: Buffer
+}
+
 export interface BulkPlan {
   /** The number of paths in the project. */
   total: number
+  /** The size of the files in the batches. */
+  bytes: number
   /** JSON, since one string crosses between threads many times faster than its objects. */
   batches: { paths: number; json: string }[]
 }
@@ -30,33 +39,35 @@ export interface BulkPlan {
 const PATHS_PER_BATCH = 500
 const BYTES_PER_BATCH = 4 * 1024 * 1024
 
-function* ordinaryIn({ children, rules, ignoredFolders, lookedAt }: Listing): Generator<[child: Child, size: number]> {
+function* ordinaryIn({ children, rules, ignoredFolders, lookedAt }: Listing): Generator<Child> {
   for (const [path, stats] of children) {
     if (isLocked(stats)) continue
-    if (stats.isDirectory()) yield [[path, modeOf(stats), ignoredFolders.has(path)], 0]
+    if (stats.isDirectory()) yield [path, modeOf(stats), ignoredFolders.has(path), 0]
     const stamp = stats.isFile() && stats.nlink === 1 ? settledStampOf(stats, lookedAt) : null
     if (stamp === null) continue
     const ignored = rules.ignoresFile(path)
     if (stats.size <= SIZE_LIMITS[ignored ? 'ignored' : 'ordinary'])
-      yield [[path, modeOf(stats), ignored, stamp], stats.size]
+      yield [path, modeOf(stats), ignored, stats.size, stamp]
   }
 }
 
 export async function planBulk({ history }: TrackedProject, walker: Walker, signal: AbortSignal): Promise<BulkPlan> {
   const known = history.tree.knownFolders()
-  const plan: BulkPlan = { total: 0, batches: [] }
+  const plan: BulkPlan = { total: 0, bytes: 0, batches: [] }
   const yieldIfDue = createYielder()
   let batch = { folders: [] as BulkFolder[], paths: 0, bytes: 0 }
 
   function endBatch(): void {
     if (batch.folders.length > 0) plan.batches.push({ paths: batch.paths, json: JSON.stringify(batch.folders) })
+    plan.bytes += batch.bytes
     batch = { folders: [], paths: 0, bytes: 0 }
   }
 
   function add(listing: Listing): void {
     const { folder } = listing
     let children: Child[] = []
-    for (const [child, size] of ordinaryIn(listing)) {
+    for (const child of ordinaryIn(listing)) {
+      const [, , , size] = child
       if (batch.paths >= PATHS_PER_BATCH * 2 || batch.bytes >= BYTES_PER_BATCH * 2) {
         batch.folders.push({ folder, children, digest: null })
         children = []
@@ -83,31 +94,42 @@ export async function planBulk({ history }: TrackedProject, walker: Walker, sign
   return plan
 }
 
-export async function storeBulk({ root, history }: TrackedProject, json: string): Promise<void> {
-  const { db, contents, tree } = history
+/** A file that is no longer as the walk saw it is left out, and so to the scan. */
+export function readBulk(root: string, json: string): ReadBulk {
   const folders = JSON.parse(json) as BulkFolder[]
+  const sizes = folders.flatMap(({ children }) => children.map(([, , , size]) => size))
+  const bytes = Buffer.allocUnsafeSlow(sizes.reduce((sum, size) => sum + size, 1))
+  let end = 0
+  for (const listed of folders) {
+    const { length } = listed.children
+    listed.children = listed.children.filter(([path, , , size, stamp]) => {
+      const isRead = stamp === undefined || readSized(locate(root, path), size, bytes, end)
+      if (isRead) end += size
+      return isRead
+    })
+    if (listed.children.length < length) listed.digest = null
+  }
+  return { folders, bytes: bytes.subarray(0, end) }
+}
+
+/** `alongside` runs in the same transaction. */
+export async function storeBulk(
+  { history }: TrackedProject,
+  { folders, bytes }: ReadBulk,
+  alongside?: () => void,
+): Promise<void> {
+  const { db, contents, tree } = history
   const rows: TreeRow[] = []
   const packed: Packed[] = []
-
-  for (const listed of folders) {
-    for (const [path, mode, ignored, stamp] of listed.children) {
-      if (stamp === undefined) {
-        rows.push({ path, state: { kind: 'folder', mode }, stamp: null, ignored, pinned: false })
-        continue
-      }
-      const bytes = await readPlain(locate(root, path)).catch((error: unknown) => {
-        if (isDenied(error)) return undefined
-        throw error
-      })
-      if (!bytes) {
-        listed.digest = null
-        continue
-      }
-      const content = await contents.packNew(bytes)
-      packed.push(content)
-      const state = { kind: 'file', hash: content.hash, size: bytes.length, mode } as const
-      rows.push({ path, state, stamp, ignored, pinned: false })
+  let end = 0
+  for (const [path, mode, ignored, size, stamp] of folders.flatMap(({ children }) => children)) {
+    if (stamp === undefined) {
+      rows.push({ path, state: { kind: 'folder', mode }, stamp: null, ignored, pinned: false })
+      continue
     }
+    const content = await contents.packNew(bytes.subarray(end, (end += size)))
+    packed.push(content)
+    rows.push({ path, state: { kind: 'file', hash: content.hash, size, mode }, stamp, ignored, pinned: false })
   }
 
   contents.forgetRecent()
@@ -118,6 +140,7 @@ export async function storeBulk({ root, history }: TrackedProject, json: string)
     const doubtful = tree.foldersWithRows(whole.map(({ folder }) => folder))
     contents.saveAll(packed)
     tree.adopt(rows)
-    tree.markKnown(whole.flatMap(({ folder, digest }) => (doubtful.has(folder) ? [] : [[folder, digest]])))
+    tree.markKnown(whole.map(({ folder, digest }) => [folder, doubtful.has(folder) ? null : digest]))
+    alongside?.()
   })
 }

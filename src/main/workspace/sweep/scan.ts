@@ -9,7 +9,9 @@ import { locate, lookUp, settledStampOf } from '../disk'
 import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { dueIgnoredFolders, type DueFolder } from './ignored-folders'
+import { KnownFolders } from './known-folders'
 import { isSetAside, SetAside } from './set-aside'
+import type { Spool } from './spool'
 import type { Listing, Walker } from './walker'
 
 /** Narrows a sweep to the folders of `paths`, and leaves `postponed` paths for a later one. */
@@ -59,7 +61,7 @@ export class Scan {
   readonly #control: ScanControl
   readonly #postponed: Set<string>
   readonly #scope: Set<string> | undefined
-  readonly #known: Map<string, string | null>
+  readonly #known: KnownFolders
   /** Folders that came into being since the last sweep, so that all in them is new. */
   readonly #addedFolders = new Set<string>()
   readonly #result: ScanResult = { rows: new Map(), changes: [], newFolders: [], lostFolders: [] }
@@ -69,6 +71,7 @@ export class Scan {
 
   constructor(
     project: TrackedProject,
+    spool: Spool,
     { paths, postponed, isWatching, isShortOfRoom = false }: Scope,
     control: ScanControl,
   ) {
@@ -77,25 +80,27 @@ export class Scan {
     this.#setAside = new SetAside(this.#project, isShortOfRoom)
     this.#postponed = new Set(postponed)
     this.#scope = paths && new Set(paths.flatMap((path) => [path, ...ancestorsOf(path)]))
-    this.#known = project.history.tree.knownFolders()
+    this.#known = new KnownFolders(project.history.tree, spool)
   }
 
   async run(walker: Walker): Promise<ScanResult> {
     const enters = (folder: string): boolean => !this.#scope || this.#scope.has(folder) || !this.#known.has(folder)
     const opens = (folder: string): boolean => Boolean(this.#project.opensLocked) && this.#isFollowed(folder)
-    const knownDigestOf = this.#scope ? undefined : (folder: string) => this.#known.get(folder)
+    const knownDigestOf = this.#scope ? undefined : (folder: string) => this.#known.digestOf(folder)
     const { history } = this.#project
-    const unlisted = new Set(this.#known.keys())
+    const listed = new Set<string>()
     const ignored = new Set<string>()
     await this.#examineOwnFolder()
     for (const listing of walker.walk({ enters, opens, knownDigestOf })) {
-      if (listing.digest === null || listing.digest !== this.#known.get(listing.folder)) await this.#examine(listing)
+      if (listing.digest === null || listing.digest !== this.#known.digestOf(listing.folder))
+        await this.#examine(listing)
       else this.#control.onListed?.(listing.count)
-      unlisted.delete(listing.folder)
+      listed.add(listing.folder)
       for (const folder of listing.ignoredFolders) ignored.add(folder)
       await this.#flushAndYieldIfDue()
     }
-    for (const folder of ignored.size > 0 ? unlisted : []) {
+    for (const folder of ignored.size > 0 ? this.#known.all() : []) {
+      if (listed.has(folder)) continue
       const isIgnored = ignored.has(folder) || ancestorsOf(folder).some((outer) => ignored.has(outer))
       if (isIgnored) this.#batch.ignoredFolders.push([folder, null])
     }
@@ -124,8 +129,12 @@ export class Scan {
 
   async #examine({ folder, children, rules, ignoredFolders, lookedAt, digest }: Listing): Promise<void> {
     const { tree } = this.#project.history
+    await this.#known.unspool(folder)
     const rows = new Map(tree.childrenOf(folder).map((row) => [row.path, row]))
     rows.delete(OWN_FOLDER)
+    const isEntered = (path: string): boolean => Boolean(children.get(path)?.isDirectory()) && !ignoredFolders.has(path)
+    const left = [...rows.values()].filter(({ path, state }) => isFolder(state) && !isEntered(path))
+    await this.#known.unspoolBeneath(left.map(({ path }) => path))
     const isAdded = this.#addedFolders.has(folder)
     const isKnown = isAdded || this.#known.has(folder) || tree.isKnown(folder)
     let agrees = true

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { workerData } from 'node:worker_threads'
 import type { Change } from '../../history/file-state'
 import { appendOrGrow } from '../../history/growing-entry'
@@ -6,13 +7,13 @@ import { dropUnused, latestContentOf, prune } from '../../history/prune'
 import type { Origin } from '../../history/timeline'
 import { openDatabase } from '../../store/database'
 import { serveThread } from '../../support/threads'
-import { readHead } from '../git-head'
 import { hasOpenIntent, queueMark } from '../queue/intents'
 import { StampChecker } from '../stamp-check/stamp-checker'
 import { readerOf, secureNamed, secureNextRound } from '../stored-copies'
-import { planBulk, storeBulk, type BulkPlan } from './bulk-baseline'
+import { planBulk, readBulk, storeBulk, type BulkPlan } from './bulk-baseline'
 import type { ProjectFolders } from './ignore-rules'
 import { Scan, type ScanResult, type Scope } from './scan'
+import { Spool } from './spool'
 import { deletedIgnoredFolders, markFromUncovered } from './uncovered'
 import { Walker } from './walker'
 
@@ -29,9 +30,12 @@ export interface CopyCheck {
 }
 
 export type SweepJobs = {
-  /** Starts `progress` over. */
+  /** Stores first what another process has left in the spool. Starts `progress` over. */
   planBulk(): Promise<BulkPlan>
   storeBulk(batch: string): Promise<void>
+  spoolBulk(batch: string): void
+  storeSpooled: Spool['store']
+  storeNextSpooled: Spool['storeNext']
   /** The number of paths that scans have looked at. */
   progress(): number
   endBaseline(): void
@@ -54,10 +58,10 @@ function createJobs(setup: SweepWorkerData): SweepJobs {
   const project = { root: setup.root, history }
   const checker = new StampChecker(setup.stampCheckWorker)
   const walker = new Walker(setup, { checker })
+  const spool = new Spool(project, setup.databaseFile)
   const stopping = new AbortController()
   let listed = 0
-  let pending:
-    { result: ScanResult; scope: Scope; mark: string; head: string | undefined; startedAt: number } | undefined
+  let pending: { result: ScanResult; scope: Scope; mark: string; startedAt: number } | undefined
   /** The latest content before the first scan that has not ended well. */
   let beforeFailure: number | undefined
 
@@ -65,7 +69,7 @@ function createJobs(setup: SweepWorkerData): SweepJobs {
     const listedBefore = listed
     const onListed = (count: number): void => void (listed += count)
     beforeFailure ??= latestContentOf(db)
-    const result = await new Scan(project, scope, { signal: stopping.signal, onListed }).run(walker)
+    const result = await new Scan(project, spool, scope, { signal: stopping.signal, onListed }).run(walker)
     beforeFailure = undefined
     checker.wakeAfter(listed - listedBefore)
     history.contents.forgetRecent()
@@ -87,11 +91,17 @@ function createJobs(setup: SweepWorkerData): SweepJobs {
   }
 
   return {
-    planBulk() {
+    async planBulk() {
       listed = 0
-      return planBulk(project, walker, stopping.signal)
+      while ((await spool.storeNext()) !== undefined) await nextTurn(undefined, { signal: stopping.signal })
+      const plan = await planBulk(project, walker, stopping.signal)
+      checker.wakeAfter(plan.total)
+      return plan
     },
-    storeBulk: (batch) => storeBulk(project, batch),
+    storeBulk: (batch) => storeBulk(project, readBulk(project.root, batch)),
+    spoolBulk: (batch) => spool.add(batch),
+    storeSpooled: (folders, tops) => spool.store(folders, tops),
+    storeNextSpooled: () => spool.storeNext(),
     progress: () => listed,
     endBaseline: () =>
       db.transaction(() => {
@@ -102,10 +112,7 @@ function createJobs(setup: SweepWorkerData): SweepJobs {
     async scan(scope) {
       const [mark, startedAt] = [queueMark(db), Date.now()]
       const result = await find(scope)
-      // A command that moves HEAD and changes files is taken back to before both.
-      const [head, headNow] = [history.fact('head'), await readHead(project.root)]
-      if (head !== headNow) history.setFact('head', headNow)
-      pending = { result, scope, mark, head, startedAt }
+      pending = { result, scope, mark, startedAt }
       const isDue = result.rows.size + result.lostFolders.length > 0 || hasOpenIntent(db)
       if (!isDue) noteSwept(scope, startedAt)
       return isDue
@@ -113,7 +120,7 @@ function createJobs(setup: SweepWorkerData): SweepJobs {
 
     async commit(origin) {
       if (!pending) throw new Error('There is no scan to commit.')
-      const { scope, mark, head, startedAt } = pending
+      const { scope, mark, startedAt } = pending
       let { result } = pending
       pending = undefined
       // What the scan saw may have been the queue's own work.
@@ -125,7 +132,7 @@ function createJobs(setup: SweepWorkerData): SweepJobs {
         tree.put([...result.rows.values()])
         tree.markKnown(result.newFolders.map((folder) => [folder, null]))
         for (const folder of result.lostFolders) tree.forget(folder)
-        if (changes.length > 0) appendOrGrow(history, { ...origin, head }, changes)
+        if (changes.length > 0) appendOrGrow(history, origin, changes)
       })
       return changes.map(({ path }) => path)
     },
