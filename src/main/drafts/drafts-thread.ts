@@ -1,9 +1,10 @@
 import { UserError } from '../support/errors'
 import { openThread } from '../support/threads'
 import { ownFoldersIn } from '../workspace/own-folders'
-import stampCheckWorker from '../workspace/stamp-check/stamp-check-worker?modulePath'
+import { checkStamps } from '../workspace/stamp-check/check-stamps'
 import draftsWorker from './drafts-worker?modulePath'
-import type { DraftJobs, DraftsWorkerData, Outcome } from './drafts-worker'
+import type { DraftJobs, Outcome } from './drafts-worker'
+import type { ProjectPlace } from './project/snapshot'
 
 export type RunJob = <Name extends keyof DraftJobs>(
   name: Name,
@@ -28,8 +29,8 @@ const FULL_DISK = ['ENOSPC', 'EDQUOT', 'EFBIG']
 const LISTING_FRESH_MS = 1000
 
 export function openDraftsThread(root: string, home: string): DraftsThread {
-  const workerData: DraftsWorkerData = { root, ownFolders: ownFoldersIn(root, home), stampCheckWorker }
-  const thread = openThread<Jobs>(draftsWorker, { workerData })
+  const workerData: ProjectPlace = { root, ownFolders: ownFoldersIn(root, home) }
+  const thread = openThread<Jobs>(draftsWorker, { workerData }, { checkStamps })
   let listedAheadAt = -Infinity
   let hasStarted = false
 

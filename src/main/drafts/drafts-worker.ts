@@ -3,6 +3,7 @@ import { openHistory } from '../history/history'
 import { openDatabase } from '../store/database'
 import { codeOf, messageOf, UserError } from '../support/errors'
 import { serveThread } from '../support/threads'
+import type { StampCheckJobs } from '../workspace/stamp-check/check-stamps'
 import { joinPaths, StampChecker } from '../workspace/stamp-check/stamp-checker'
 import { readerOf } from '../workspace/stored-copies'
 import type { TrackedProject } from '../workspace/tracked-project'
@@ -17,8 +18,6 @@ import type { DraftStates } from './types'
 /** Errors lose their class and code between threads, so they cross as values. */
 export type Outcome<Value> = { value: Value } | { failure: { message: string; code?: string; isForUser: boolean } }
 
-export type DraftsWorkerData = ProjectPlace & { stampCheckWorker: string }
-
 export type DraftJobs = ReturnType<typeof createJobs>
 
 /** The first job that names the database opens it. */
@@ -30,8 +29,8 @@ function tracked(): TrackedProject {
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The jobs' type is taken from here.
-function createJobs(place: DraftsWorkerData) {
-  const checker = new StampChecker(place.stampCheckWorker)
+function createJobs(place: ProjectPlace) {
+  const checker = new StampChecker((order) => main.checkStamps(order))
   const files = new ProjectFiles(place, checker)
   const copies = new Map<string, Copy>()
   let snapshot = emptySnapshot()
@@ -77,14 +76,14 @@ function createJobs(place: DraftsWorkerData) {
     },
     sizeOfFolder: (folder: string) => inFolder(folder, (disk) => disk.sizeOf('')),
     removeFolder: (folder: string) => inFolder(folder, (disk) => disk.remove('')),
-    end: () => checker.rest().finally(opened?.history.db.close),
+    end: () => opened?.history.db.close(),
   }
 }
 
-const place = workerData as DraftsWorkerData
+const place = workerData as ProjectPlace
 const jobs: Record<string, (...inputs: never[]) => unknown> = createJobs(place)
 
-serveThread({
+const main = serveThread<StampCheckJobs>({
   async attempt(name: string, inputs: never[], databaseFile?: string): Promise<Outcome<unknown>> {
     try {
       const { root } = place

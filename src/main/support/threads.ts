@@ -31,16 +31,21 @@ async function endWorker({ worker, rpc }: Started): Promise<void> {
   await worker.terminate()
 }
 
-/** A worker that starts at its first job, and keeps the process alive only while it has one. */
-export function openThread<Api extends Jobs>(modulePath: string, options?: WorkerOptions): Thread<Api> {
+/** A worker that starts at its first job, and keeps the process alive only while it has one. It may call `offered`. */
+export function openThread<Api extends Jobs>(
+  modulePath: string,
+  options?: WorkerOptions,
+  offered: Jobs = {},
+): Thread<Api> {
   let current: Started | undefined
 
   function start(): Started {
     const worker = new Worker(modulePath, options)
-    const rpc: Started['rpc'] = createBirpc(
-      {},
-      { post: (data) => worker.postMessage(data), on: (listener) => void worker.on('message', listener), timeout: -1 },
-    )
+    const rpc: Started['rpc'] = createBirpc(offered, {
+      post: (data) => worker.postMessage(data),
+      on: (listener) => void worker.on('message', listener),
+      timeout: -1,
+    })
     const end = (error: Error): void => {
       if (current?.worker === worker) current = undefined
       rpc.$close(error)
@@ -85,18 +90,19 @@ export async function withThread<Api extends Jobs, Result>(
   }
 }
 
-/** Offers `jobs` to the thread that started this worker. */
-export function serveThread(jobs: Jobs): void {
+/** Offers `jobs` to the thread that started this worker, and gives the way to call what that offers. */
+export function serveThread<Offered extends Jobs>(jobs: Jobs): BirpcReturn<Offered, Jobs> {
   const port = parentPort
   if (!port) throw new Error('This module runs only as a worker.')
   const served = Object.entries(jobs).map(
     ([name, job]) => [name, async (...inputs: never[]) => forSending(await job(...receivedInWorker(inputs)))] as const,
   )
-  createBirpc(
+  return createBirpc<Offered, Jobs>(
     { ...Object.fromEntries(served), [EXIT]: () => process.exit() },
     {
       post: (data) => port.postMessage(data),
       on: (listener) => void port.on('message', listener),
+      timeout: -1,
     },
   )
 }

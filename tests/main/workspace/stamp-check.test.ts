@@ -1,9 +1,8 @@
 import { chmodSync, linkSync, lstatSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as delay } from 'node:timers/promises'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { isSettled } from '../../../src/main/workspace/disk'
-import stampCheckWorker from '../../../src/main/workspace/stamp-check/stamp-check-worker?modulePath'
+import { checkStamps } from '../../../src/main/workspace/stamp-check/check-stamps'
 import { joinPaths, StampChecker } from '../../../src/main/workspace/stamp-check/stamp-checker'
 import { Walker, type Listing } from '../../../src/main/workspace/sweep/walker'
 import { scratch } from '../../support/fixtures'
@@ -14,26 +13,23 @@ const NAMES = ['same', 'rewritten', 'removed', 'closed', 'linked', 'grown', 'ven
 
 async function setUp(files: Files) {
   const { root } = scratch({ ...files, sentinel: '' })
-  const checker = new StampChecker(stampCheckWorker)
-  onTestFinished(() => checker.rest())
-  checker.wakeAfter(1_000_000)
+  // On a busy machine it would take the disk for a slow one.
+  vi.useFakeTimers({ toFake: ['performance'] })
+  onTestFinished(() => void vi.useRealTimers())
+  let checking = Promise.resolve()
+  const checker = new (class extends StampChecker {
+    override check: StampChecker['check'] = (root, _, list) => super.check(root, 1_000_000, list)
+  })((order) => (checking = checkStamps(order)))
   const stamped = (...paths: string[]) => ({
     paths: joinPaths(paths),
     stamps: paths
       .map((path) => lstatSync(join(root, path)))
       .flatMap(({ size, mtimeMs, ctimeMs, ino }) => [size, mtimeMs, ctimeMs, ino]),
   })
-  /** Checks are done in order, so once a later one has its answer, the earlier ones have theirs. */
-  async function isAnswered() {
-    const sentinel = stamped('sentinel')
-    const areUntouched = checker.check(root, [sentinel])
-    await delay(20)
-    return areUntouched(sentinel)
-  }
   const untilSettled = (path: string) =>
     expect.poll(() => isSettled(lstatSync(join(root, path)), Date.now())).toBe(true)
   await untilSettled('sentinel')
-  return { root, checker, stamped, untilSettled, untilAnswered: () => expect.poll(isAnswered).toBe(true) }
+  return { root, checker, stamped, untilSettled, untilAnswered: () => checking }
 }
 
 function rewriteUnseen(path: string) {
@@ -52,7 +48,7 @@ test.skipIf(hasOneCore)('only folders whose files all have their stamps are unto
   linkSync(join(root, 'linked/a'), join(root, 'second-name'))
   folders[4] = stamped('linked/a')
 
-  const areUntouched = checker.check(root, folders)
+  const areUntouched = checker.check(root, 0, () => folders)
   await untilAnswered()
   expect([...folders, stamped('same/a')].map(areUntouched)).toEqual([true, false, false, false, false, false])
 })

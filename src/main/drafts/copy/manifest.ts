@@ -81,10 +81,6 @@ export class Manifest {
     return this.#sum
   }
 
-  get count(): number {
-    return this.#count
-  }
-
   /** What the entries take on the disk, in bytes. */
   get size(): number {
     return this.#size
@@ -107,9 +103,8 @@ export class Manifest {
 
   /** For one walk of the copy at `root`: whether all of a folder's entries that have a stamp were found with it. */
   checkStamps(checker: StampChecker, root: string): (folder: string) => boolean {
-    if (!checker.isAwake) return () => false
-    const all = [...this.#folders].map(([folder, entries]) => this.#stampedIn(folder, entries))
-    const areUntouched = checker.check(root, all)
+    const list = (): StampedFiles[] => [...this.#folders].map(([folder, entries]) => this.#stampedIn(folder, entries))
+    const areUntouched = checker.check(root, this.#count, list)
     return (folder) => areUntouched(this.#stamped.get(folder))
   }
 
@@ -152,11 +147,13 @@ export class Manifest {
   #stampedIn(folder: string, entries: Map<string, Entry>): StampedFiles {
     const known = this.#stamped.get(folder)
     if (known) return known
-    const stamped = [...entries].filter(([, { stamp }]) => stamp)
-    const files = {
-      paths: joinPaths(stamped.map(([path]) => path)),
-      stamps: stamped.flatMap(([, { stamp }]) => stamp ?? []),
+    const [paths, stamps]: [string[], number[]] = [[], []]
+    for (const [path, { stamp }] of entries) {
+      if (!stamp) continue
+      paths.push(path)
+      stamps.push(...stamp)
     }
+    const files = { paths: joinPaths(paths), stamps }
     this.#stamped.set(folder, files)
     return files
   }

@@ -98,7 +98,6 @@ export async function survey({ disk, manifest, checker }: TrackedCopy, snapshot:
   }
 
   await disk.visit(() => surveyFolder('', Date.now(), lstatSync(disk.root)))
-  checker.wakeAfter(manifest.count)
   // An ignored file that moved with its folder must not be deleted at one end and left behind at the other.
   for (const [path, likeness] of leftoverFiles) {
     if (goneIgnored.has(likeness) && !manifest.get(parentOf(path)) && parentOf(path)) found.added.push(path)

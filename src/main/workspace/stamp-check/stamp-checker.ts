@@ -1,13 +1,11 @@
 // A walk of a large project is mostly one `lstat` after another, of files that have not changed. A second thread
 // takes those on from the far end. The walk never waits for it, and looks for itself wherever it has no answer.
 import { availableParallelism } from 'node:os'
-import { openThread, type Thread } from '../../support/threads'
-import { CLAIM, NUMBERS_PER_STAMP, type CheckOrder } from './claims'
-import type { StampCheckJobs } from './stamp-check-worker'
+import { CLAIM, type CheckOrder } from './claims'
 
 /** The files of one folder, as they were last seen. */
 export interface StampedFiles {
-  /** From `joinPaths`, since one string crosses between threads many times faster than an array of them. */
+  /** From `joinPaths`. */
   paths: string
   /** Size, modification time, change time and inode of each, in a row. */
   stamps: number[]
@@ -16,61 +14,60 @@ export interface StampedFiles {
 /** Whether the files were all found with their stamps after the check began. If not, the caller is to look at them. */
 export type AreUntouched = (files: StampedFiles | undefined) => boolean
 
-/** With fewer, the thread would save less than it costs. */
+/** With fewer, asking takes longer than it saves. */
 const CHECKED_FROM_PATHS = 4000
-const IDLE_MS = 60_000
+/** Room for a project to grow before its order needs new memory. */
+const GROWTH = 1.1
 
 export const NO_CHECK: AreUntouched = () => false
 
+/** One string crosses between threads many times faster than an array of them. */
 export const joinPaths = (paths: string[]): string => [...paths, ''].join('\0')
 
-const countOf = ({ stamps }: StampedFiles): number => stamps.length / NUMBERS_PER_STAMP
-
-function orderOf(root: string, folders: StampedFiles[]): CheckOrder {
-  const stamps = new Float64Array(folders.reduce((sum, files) => sum + files.stamps.length, 0))
-  let end = 0
-  for (const files of folders) {
-    stamps.set(files.stamps, end)
-    end += files.stamps.length
-  }
+/** `spare` is the memory of an earlier order, if the thread is done with that. */
+function orderOf(root: string, folders: StampedFiles[], spare?: CheckOrder): CheckOrder {
+  const pathBytes = folders.reduce((sum, { paths }) => sum + Buffer.byteLength(paths), 0)
+  const stampCount = folders.reduce((sum, { stamps }) => sum + stamps.length, 0)
+  const memory = (bytes: number, earlier?: ArrayBufferLike): ArrayBufferLike =>
+    earlier && earlier.byteLength >= bytes ? earlier : new SharedArrayBuffer(Math.ceil(bytes * GROWTH))
+  const paths = Buffer.from(memory(pathBytes, spare?.paths), 0, pathBytes)
+  const stamps = new Float64Array(memory(stampCount * 8, spare?.stamps.buffer), 0, stampCount)
+  const starts = new Int32Array(memory(folders.length * 8 + 8, spare?.starts.buffer), 0, folders.length * 2 + 2)
+  let [pathsEnd, stampsEnd] = [0, 0]
+  folders.forEach((files, index) => {
+    stamps.set(files.stamps, stampsEnd)
+    starts[index * 2 + 2] = pathsEnd += paths.write(files.paths, pathsEnd)
+    starts[index * 2 + 3] = stampsEnd += files.stamps.length
+  })
   return {
     root,
-    paths: folders.map(({ paths }) => paths).join(''),
+    paths: paths.buffer,
     stamps,
-    counts: new Int32Array(folders.map(countOf)),
-    claims: new Int32Array(new SharedArrayBuffer(folders.length * Int32Array.BYTES_PER_ELEMENT)),
+    starts,
+    claims: new Int32Array(new SharedArrayBuffer(folders.length * 4)),
   }
 }
 
 export class StampChecker {
-  readonly #thread: Thread<StampCheckJobs>
-  readonly #resting = setTimeout(() => void this.rest(), IDLE_MS).unref()
-  #isAwake = false
+  readonly #send: (order: CheckOrder) => Promise<void>
+  #spare: CheckOrder | undefined
 
-  /** The main thread names `workerPath`, since the build gives a worker no workers of its own. */
-  constructor(workerPath: string) {
-    this.#thread = openThread(workerPath, { resourceLimits: { maxYoungGenerationSizeMb: 2 } })
+  /** `send` has the other thread run `checkStamps`. */
+  constructor(send: (order: CheckOrder) => Promise<void>) {
+    this.#send = send
   }
 
-  get isAwake(): boolean {
-    return this.#isAwake
-  }
-
-  /** Call it after a walk of that many paths, for the next. A thread that starts during a walk only slows it down. */
-  wakeAfter(pathCount: number): void {
-    if (this.#isAwake || pathCount < CHECKED_FROM_PATHS || availableParallelism() < 2) return
-    this.#isAwake = true
-    // The walk's answer goes out first.
-    setImmediate(() => this.check('', []))
-  }
-
-  /** For one walk, which is to meet the folders in about this order. */
-  check(root: string, folders: StampedFiles[]): AreUntouched {
-    if (!this.#isAwake) return NO_CHECK
-    const order = orderOf(root, folders)
-    this.#resting.refresh()
+  /** For one walk of about `pathCount` paths, which is to meet the folders roughly in the order that `list` gives. */
+  check(root: string, pathCount: number, list: () => StampedFiles[]): AreUntouched {
+    if (pathCount < CHECKED_FROM_PATHS || availableParallelism() < 2) return NO_CHECK
+    const folders = list()
+    const order = orderOf(root, folders, this.#spare)
+    this.#spare = undefined
     // Nothing depends on it, so its failure is only worth a warning.
-    this.#thread.run('check', order).catch((error: Error) => this.#isAwake && process.emitWarning(error))
+    this.#send(order).then(
+      () => (this.#spare = order),
+      (error: Error) => process.emitWarning(error),
+    )
 
     const places = new Map<StampedFiles | undefined, number>(folders.map((files, index) => [files, index]))
     return (files) => {
@@ -78,11 +75,5 @@ export class StampChecker {
       if (place === undefined) return false
       return Atomics.compareExchange(order.claims, place, CLAIM.free, CLAIM.taken) === CLAIM.same
     }
-  }
-
-  /** Ends the thread, which gives its memory back. */
-  rest(): Promise<void> {
-    this.#isAwake = false
-    return this.#thread.close()
   }
 }

@@ -1,9 +1,9 @@
 import { messageOf, UserError } from '../../support/errors'
 import { openThread, type Thread } from '../../support/threads'
 import { ClosedError } from '../queue/queue'
-import stampCheckWorker from '../stamp-check/stamp-check-worker?modulePath'
+import { checkStamps } from '../stamp-check/check-stamps'
 import sweepWorker from './sweep-worker?modulePath'
-import type { SweepJobs, SweepSetup, SweepWorkerData } from './sweep-worker'
+import type { SweepJobs, SweepSetup } from './sweep-worker'
 
 export interface SweepThread {
   run: Thread<SweepJobs>['run']
@@ -14,10 +14,9 @@ export interface SweepThread {
 }
 
 /** `youngHeapMb` bounds the memory of a worker that stays, at the cost of more collections. */
-export function openSweepThread(setup: SweepSetup, youngHeapMb?: number): SweepThread {
-  const workerData: SweepWorkerData = { ...setup, stampCheckWorker }
+export function openSweepThread(workerData: SweepSetup, youngHeapMb?: number): SweepThread {
   const resourceLimits = { maxYoungGenerationSizeMb: youngHeapMb }
-  const thread = openThread<SweepJobs>(sweepWorker, { workerData, resourceLimits })
+  const thread = openThread<SweepJobs>(sweepWorker, { workerData, resourceLimits }, { checkStamps })
   let hasStarted = false
   let isStopped = false
 

@@ -8,6 +8,7 @@ import type { Origin } from '../../history/timeline'
 import { openDatabase } from '../../store/database'
 import { serveThread } from '../../support/threads'
 import { hasOpenIntent, queueMark } from '../queue/intents'
+import type { StampCheckJobs } from '../stamp-check/check-stamps'
 import { StampChecker } from '../stamp-check/stamp-checker'
 import { readerOf, secureNamed, secureNextRound } from '../stored-copies'
 import { planBulk, readBulk, storeBulk, type BulkPlan } from './bulk-baseline'
@@ -20,8 +21,6 @@ import { Walker } from './walker'
 export interface SweepSetup extends ProjectFolders {
   databaseFile: string
 }
-
-export type SweepWorkerData = SweepSetup & { stampCheckWorker: string }
 
 export interface CopyCheck {
   /** A command that is about to run. */
@@ -49,14 +48,14 @@ export type SweepJobs = {
   checkCopies(check: CopyCheck): Promise<void>
   /** Ends a scan early. What it has stored stays. */
   stop(): void
-  close(): Promise<void>
+  close(): void
 }
 
-function createJobs(setup: SweepWorkerData): SweepJobs {
+function createJobs(setup: SweepSetup): SweepJobs {
   const history = openHistory(openDatabase(setup.databaseFile), readerOf(setup))
   const { db, tree } = history
   const project = { root: setup.root, history }
-  const checker = new StampChecker(setup.stampCheckWorker)
+  const checker = new StampChecker((order) => main.checkStamps(order))
   const walker = new Walker(setup, { checker })
   const spool = new Spool(project, setup.databaseFile)
   const stopping = new AbortController()
@@ -66,12 +65,10 @@ function createJobs(setup: SweepWorkerData): SweepJobs {
   let beforeFailure: number | undefined
 
   async function find(scope: Scope): Promise<ScanResult> {
-    const listedBefore = listed
     const onListed = (count: number): void => void (listed += count)
     beforeFailure ??= latestContentOf(db)
     const result = await new Scan(project, spool, scope, { signal: stopping.signal, onListed }).run(walker)
     beforeFailure = undefined
-    checker.wakeAfter(listed - listedBefore)
     history.contents.forgetRecent()
     return result
   }
@@ -94,9 +91,7 @@ function createJobs(setup: SweepWorkerData): SweepJobs {
     async planBulk() {
       listed = 0
       while ((await spool.storeNext()) !== undefined) await nextTurn(undefined, { signal: stopping.signal })
-      const plan = await planBulk(project, walker, stopping.signal)
-      checker.wakeAfter(plan.total)
-      return plan
+      return planBulk(project, walker, stopping.signal)
     },
     storeBulk: (batch) => storeBulk(project, readBulk(project.root, batch)),
     spoolBulk: (batch) => spool.add(batch),
@@ -147,8 +142,8 @@ function createJobs(setup: SweepWorkerData): SweepJobs {
       if (hasRound) await secureNextRound(project)
     },
     stop: () => stopping.abort(),
-    close: () => checker.rest().finally(db.close),
+    close: () => db.close(),
   }
 }
 
-serveThread(createJobs(workerData as SweepWorkerData))
+const main = serveThread<StampCheckJobs>(createJobs(workerData as SweepSetup))

@@ -131,14 +131,13 @@ export class Walker {
   }
 
   #checkKnown(knownDigestOf: NonNullable<WalkOptions['knownDigestOf']>): AreUntouched {
-    const { checker } = this.#options
-    if (!checker?.isAwake) return NO_CHECK
-    const known: StampedFiles[] = []
-    for (const [folder, { children, digested }] of this.#cached) {
-      if (digested && digested.digest === knownDigestOf(folder))
-        known.push((digested.files ??= filesAmong(children, digested)))
-    }
-    return checker.check(this.#folders.root, known)
+    const known: Required<Pick<CachedFolder, 'children' | 'digested'>>[] = []
+    for (const [folder, { children, digested }] of this.#cached)
+      if (digested && digested.digest === knownDigestOf(folder)) known.push({ children, digested })
+    const pathCount = known.reduce((sum, { children }) => sum + children.length, 0)
+    const list = (): StampedFiles[] =>
+      known.map(({ children, digested }) => (digested.files ??= filesAmong(children, digested)))
+    return this.#options.checker?.check(this.#folders.root, pathCount, list) ?? NO_CHECK
   }
 
   #tryToList(toList: FolderToList, opensLocked: boolean, areUntouched: AreUntouched): Listed | undefined {
