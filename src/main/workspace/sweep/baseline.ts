@@ -31,6 +31,8 @@ const MANY_BATCHES = 4
 const VERY_MANY_BATCHES = 50
 /** After a longer look, too much may have changed in the files that it saw first. */
 const QUICK_LOOK_MS = 250
+/** The spool waits this long, so that it does not hold up the sweep after a quick command. */
+const COMMAND_FIRST_MS = 150
 /** A short run still ends the baseline of a small project. A large one resumes at the next start. */
 const GRACE_MS = { unsaved: 1000, saved: 5000 }
 
@@ -127,6 +129,7 @@ export class Baseline {
   /** It takes the lock anew for each batch, so that sweeps get their turn. */
   async #storeSpooled(): Promise<void> {
     const { sweeps, thread } = this.#options
+    if (this.status !== 'ready') await delay(COMMAND_FIRST_MS)
     while (this.status !== 'ready') {
       await sweeps.run(async () => {
         const count = await thread.run('storeNextSpooled')

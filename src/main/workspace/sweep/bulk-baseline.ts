@@ -51,6 +51,12 @@ function* ordinaryIn({ children, rules, ignoredFolders, lookedAt }: Listing): Ge
   }
 }
 
+/** Whether all that a batch has of a folder is still there, and as it was. More may have come. */
+export function isUntouched({ children }: BulkFolder, listing: Listing): boolean {
+  const now = new Set([...ordinaryIn(listing)].map((child) => JSON.stringify(child)))
+  return children.every((child) => now.has(JSON.stringify(child)))
+}
+
 export async function planBulk({ history }: TrackedProject, walker: Walker, signal: AbortSignal): Promise<BulkPlan> {
   const known = history.tree.knownFolders()
   const plan: BulkPlan = { total: 0, bytes: 0, batches: [] }

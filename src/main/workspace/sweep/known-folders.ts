@@ -1,5 +1,7 @@
 import type { Tree } from '../../history/tree'
+import { isUntouched } from './bulk-baseline'
 import type { Spool } from './spool'
+import type { Listing } from './walker'
 
 /** For one scan: the folders that were listed whole, be their rows in the tree or still in the spool. */
 export class KnownFolders {
@@ -27,12 +29,21 @@ export class KnownFolders {
     return this.#digests.keys()
   }
 
-  /** Afterwards the tree has all the rows of this folder. */
-  async unspool(folder: string): Promise<void> {
-    if (this.#spooled.has(folder) && (await this.#spool.store([folder]))) this.#read()
+  /**
+   * Afterwards the tree has all the rows of the listed folder, but for the paths that this gives: those stay in the
+   * spool, since none of them has changed.
+   */
+  async unspoolIfTouched(listing: Listing): Promise<Set<string>> {
+    const { folder } = listing
+    if (!this.#spooled.has(folder)) return new Set()
+    const spooled = this.#tree.isKnown(folder) ? undefined : this.#spool.wholeFolder(folder)
+    if (spooled && isUntouched(spooled, listing)) return new Set(spooled.children.map(([path]) => path))
+    await this.#spool.store([folder])
+    this.#read()
+    return new Set()
   }
 
-  /** The same for these folders and all beneath them. */
+  /** Afterwards the tree has all the rows beneath these folders. */
   async unspoolBeneath(tops: string[]): Promise<void> {
     if (this.#spooled.size > 0 && tops.length > 0 && (await this.#spool.store([], tops))) this.#read()
   }

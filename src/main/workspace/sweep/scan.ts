@@ -1,5 +1,4 @@
 import type { Stats } from 'node:fs'
-import type { Packed } from '../../history/contents'
 import { isFolder, isLeaf, isSameState, type Change, type FileState } from '../../history/file-state'
 import { createYielder } from '../../support/yielding'
 import { ancestorsOf, OWN_FOLDER, parentOf } from '../../history/project-path'
@@ -10,6 +9,7 @@ import { isDenied, observe, SIZE_LIMITS, unstoredFileOf } from '../observe'
 import type { TrackedProject } from '../tracked-project'
 import { dueIgnoredFolders, type DueFolder } from './ignored-folders'
 import { KnownFolders } from './known-folders'
+import { ScanBatch } from './scan-batch'
 import { isSetAside, SetAside } from './set-aside'
 import type { Spool } from './spool'
 import type { Listing, Walker } from './walker'
@@ -49,9 +49,6 @@ const staysCovered = (row: TreeRow | undefined): boolean => row?.ignored === fal
 /** Vim's swap files and Emacs's locks. They come and go with an editor, and a rewind must not pull one from under it. */
 const EDITOR_SCRATCH = /(^|\/)\.([^/]+\.sw[m-px]|#[^/]+)$/
 
-const ROWS_PER_BATCH = 1000
-const BYTES_PER_BATCH = 2 * 1024 * 1024
-
 /**
  * One comparison of the disk with the tree. What is no change goes into the tree at once, in short transactions:
  * fresh stamps, and the files of folders that were not known. The baseline ends with one.
@@ -67,7 +64,7 @@ export class Scan {
   readonly #result: ScanResult = { rows: new Map(), changes: [], newFolders: [], lostFolders: [] }
   readonly #setAside: SetAside
   readonly #yieldIfDue = createYielder()
-  #batch = emptyBatch()
+  #batch = new ScanBatch()
 
   constructor(
     project: TrackedProject,
@@ -127,9 +124,10 @@ export class Scan {
     else if (seen) this.#adopt(seen)
   }
 
-  async #examine({ folder, children, rules, ignoredFolders, lookedAt, digest }: Listing): Promise<void> {
+  async #examine(listing: Listing): Promise<void> {
+    const { folder, children, rules, ignoredFolders, lookedAt, digest } = listing
     const { tree } = this.#project.history
-    await this.#known.unspool(folder)
+    const spooled = await this.#known.unspoolIfTouched(listing)
     const rows = new Map(tree.childrenOf(folder).map((row) => [row.path, row]))
     rows.delete(OWN_FOLDER)
     const isEntered = (path: string): boolean => Boolean(children.get(path)?.isDirectory()) && !ignoredFolders.has(path)
@@ -140,6 +138,7 @@ export class Scan {
     let agrees = true
 
     for (const path of new Set([...children.keys(), ...rows.keys()])) {
+      if (spooled.has(path)) continue
       const stats = children.get(path)
       const isExcluded = stats?.isDirectory() ? ignoredFolders.has(path) : rules.ignoresFile(path)
       const ignored = isExcluded && !staysCovered(rows.get(path))
@@ -151,7 +150,7 @@ export class Scan {
       await this.#flushAndYieldIfDue()
     }
     if (isAdded) this.#result.newFolders.push(folder)
-    else this.#batch.folders.push([folder, agrees ? digest : null])
+    else if (spooled.size === 0) this.#batch.folders.push([folder, agrees ? digest : null])
   }
 
   /** Only what history has a row for is looked at. */
@@ -208,8 +207,7 @@ export class Scan {
     }
     const observation = await observe(project, path, stats, sizeLimit)
     if (!observation) return undefined
-    if (observation.packed) this.#batch.contents.push(observation.packed)
-    this.#batch.bytes += observation.packed?.data?.length ?? 0
+    if (observation.packed) this.#batch.addContent(observation.packed)
 
     const { state } = observation
     const seen = { path, state, stamp: isUnreadable(state) ? null : stamp, ignored, pinned }
@@ -256,10 +254,7 @@ export class Scan {
   }
 
   async #flushAndYieldIfDue(): Promise<void> {
-    const { contents, adopted, refreshed, bytes } = this.#batch
-    if (Math.max(contents.length, adopted.length, refreshed.length) >= ROWS_PER_BATCH || bytes >= BYTES_PER_BATCH) {
-      this.#flush()
-    }
+    if (this.#batch.isFull) this.#flush()
     await this.#yieldIfDue()
     if (!this.#control.signal.aborted) return
     this.#flush()
@@ -267,36 +262,8 @@ export class Scan {
   }
 
   #flush(): void {
-    const { db, contents, tree } = this.#project.history
     const batch = this.#batch
-    this.#batch = emptyBatch()
-    const lists = [batch.contents, batch.adopted, batch.refreshed, batch.folders, batch.ignoredFolders]
-    if (lists.every((list) => list.length === 0)) return
-    db.assertRoomFor(batch.bytes)
-    db.transaction(() => {
-      contents.saveAll(batch.contents)
-      tree.adopt(batch.adopted)
-      for (const [old, row] of batch.refreshed) tree.refresh(old, row)
-      tree.markKnown(batch.folders)
-      for (const [folder, digest] of batch.ignoredFolders) tree.markIgnored(folder, digest)
-    })
+    this.#batch = new ScanBatch()
+    batch.save(this.#project.history)
   }
 }
-
-interface Batch {
-  contents: Packed[]
-  bytes: number
-  adopted: TreeRow[]
-  refreshed: [old: TreeRow, row: TreeRow][]
-  folders: [path: string, digest: string | null][]
-  ignoredFolders: Batch['folders']
-}
-
-const emptyBatch = (): Batch => ({
-  contents: [],
-  bytes: 0,
-  adopted: [],
-  refreshed: [],
-  folders: [],
-  ignoredFolders: [],
-})

@@ -1,6 +1,6 @@
 // Storing a file takes several times as long as reading it. So when a command waits for the baseline, the batches
 // that are left go raw into files beside the database, and are stored from there afterwards. Whatever is about to
-// compare a folder with its rows, or to change them, has that folder's batch stored first.
+// record a change to a spooled path has that path's batch stored first.
 import { createHash } from 'node:crypto'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
@@ -45,6 +45,12 @@ export class Spool {
     return new Map(this.#batches().flatMap(({ digests }) => digests))
   }
 
+  /** What the spool has of a folder that was read whole. */
+  wholeFolder(path: string): BulkFolder | undefined {
+    const batch = this.#batches().find(({ digests }) => digests.some(([folder, digest]) => digest && folder === path))
+    return batch && (JSON.parse(this.#jsonOf(batch.name)) as BulkFolder[]).find(({ folder }) => folder === path)
+  }
+
   /** Stores the batches that have one of `folders`, or a folder at or beneath one of `tops`. False if none has. */
   async store(folders: string[], tops: string[] = []): Promise<boolean> {
     const [exact, outer] = [new Set([...folders, ...tops]), new Set(tops)]
@@ -75,11 +81,16 @@ export class Spool {
     return rows.map(({ name, digests }) => ({ name, digests: JSON.parse(digests) as Digests }))
   }
 
+  #jsonOf(name: string): string {
+    const sql = 'SELECT folders FROM spooled WHERE name = ?'
+    return this.#project.history.db.get<{ folders: string }>(sql, [name])?.folders ?? '[]'
+  }
+
   /** The folders of a damaged batch stay unknown, so the next sweep takes them as they are then. */
   async #storeBatch(name: string): Promise<number> {
     const { db } = this.#project.history
     const file = join(this.#folder, name)
-    const json = db.get<{ folders: string }>('SELECT folders FROM spooled WHERE name = ?', [name])?.folders ?? ''
+    const json = this.#jsonOf(name)
     const bytes = readOptional(file) ?? Buffer.alloc(0)
     const folders = checksumOf(json, bytes) === name ? (JSON.parse(json) as BulkFolder[]) : []
     await storeBulk(this.#project, { folders, bytes }, () => db.run('DELETE FROM spooled WHERE name = ?', [name]))

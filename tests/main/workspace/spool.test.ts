@@ -1,0 +1,94 @@
+import { existsSync, lstatSync, readdirSync, truncateSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { isSettled } from '../../../src/main/workspace/disk'
+import { scratch } from '../../support/fixtures'
+import { reopenWorkspace } from '../../support/workspace'
+import { edit, rewind, shell, story, survey, textOf } from './helpers'
+
+type Opened = Awaited<ReturnType<typeof reopenWorkspace>>
+
+const PATHS = Array.from({ length: 2400 }, (_, number) => `d${number % 8}/e${number % 200}/${number}`)
+const countSpooled = ({ store }: Opened) => store.db.all('SELECT name FROM spooled').length
+
+/** The spool stays as it is until this thread next waits. */
+async function beginFirstCommand() {
+  const place = scratch(Object.fromEntries(['.gitignore', ...PATHS, 'last'].map((path) => [path, `# ${path}`])))
+  await expect.poll(() => isSettled(lstatSync(join(place.root, 'last')), Date.now())).toBe(true)
+  const start = survey(place)
+  const opened = await reopenWorkspace(place, { baselined: false })
+  const recording = await opened.workspace.startRecording({ author: 'command', label: 'first' })
+  expect(countSpooled(opened)).toBeGreaterThan(3)
+  return { ...opened, start, recording }
+}
+
+test.each([
+  ['changes and removes files', 'echo > d0/e0/0; rm d7/e7/7; chmod 400 d3/e3/3', 3],
+  ['removes, replaces and moves folders', 'rm -r d0 d4/e4; echo > d4/e4; mv d7/e7 moved', 300 + 13 + 24],
+  ['ignores a folder and changes what is in it', 'echo d5 > .gitignore; echo > d5/e5/5; rm d5/e13/13', 3],
+])('a first command that %s is recorded whole, and taken back', async (_, script, fileCount) => {
+  const opened = await beginFirstCommand()
+  shell(opened, script)
+  const entry = (await opened.recording.end())!
+  expect(entry.fileCount).toBe(fileCount)
+  await rewind(opened.workspace, entry)
+  expect(survey(opened)).toEqual(opened.start)
+  await opened.workspace.sweep()
+  expect(opened.workspace.entriesAfter(0).map(({ author }) => author)).toEqual(['command', 'rewind'])
+  expect([countSpooled(opened), existsSync(join(opened.store.folder, 'spool'))]).toEqual([0, false])
+})
+
+test('one that only adds files leaves the spool alone, and they are not found twice', async () => {
+  const opened = await beginFirstCommand()
+  const spooled = countSpooled(opened)
+  shell(opened, 'echo > new; echo > d2/e2/new; mkdir d6/more; echo > d6/more/new')
+  await opened.recording.end()
+  expect(countSpooled(opened)).toBe(spooled)
+  await opened.workspace.whenBaselined()
+  shell(opened, 'rm new; echo > d2/e2/2')
+  await opened.workspace.sweep()
+  expect(story(opened.workspace)).toEqual([
+    'command: added d2/e2/new, added d6/more/new, added new',
+    'outside: modified d2/e2/2, deleted new',
+  ])
+})
+
+test('an edit of what a running command has changed keeps the spooled version too', async () => {
+  const opened = await beginFirstCommand()
+  writeFileSync(join(opened.root, 'd1/e1/1'), 'command')
+  await edit(opened.workspace, { 'd1/e1/1': 'agent' })
+  await opened.recording.end()
+  expect(story(opened.workspace)).toEqual(['command: modified d1/e1/1', 'agent: modified d1/e1/1'])
+  await rewind(opened.workspace, { id: 1 })
+  expect(textOf(opened, 'd1/e1/1')).toBe('# d1/e1/1')
+})
+
+/** Opens what a Stet would have left that was killed during its first command. */
+async function reopenKilled(afterwards: (place: { root: string; spool: string }) => void) {
+  const first = await beginFirstCommand()
+  const home = join(scratch().home, 'killed')
+  // In a process of its own, since closing a database's file drops the locks that this one has on it.
+  shell(first, `cp -R '${first.home}' '${home}'`)
+  await first.recording.end()
+  await first.close()
+  afterwards({ root: first.root, spool: join(first.store.folder.replace(first.home, home), 'spool') })
+  const opened = await reopenWorkspace({ root: first.root, home })
+  return { ...opened, start: first.start }
+}
+
+test('the next Stet stores what a killed one had spooled', async () => {
+  const opened = await reopenKilled((place) => shell(place, 'rm -r d3; echo > d6/e6/6'))
+  await rewind(opened.workspace, { id: 1 })
+  expect(survey(opened)).toEqual(opened.start)
+})
+
+test('a spool that a power cut has torn is not believed, and its files are not taken for new', async () => {
+  const opened = await reopenKilled(({ spool }) => {
+    for (const name of readdirSync(spool).slice(1)) truncateSync(join(spool, name), 100)
+  })
+  expect(story(opened.workspace)).toEqual([])
+  shell(opened, 'rm -r d*')
+  await opened.workspace.sweep()
+  await rewind(opened.workspace, { id: 1 })
+  expect(survey(opened)).toEqual(opened.start)
+})
