@@ -1,6 +1,7 @@
 // A trial takes longer than a command. Each `stet` is a new process, so one that went well stands for a while.
 import { readlinkSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { isMissing, unless } from '../support/errors'
 import { readOptional } from '../support/read-optional'
 import { writeCache } from '../support/write-cache'
 import { findPrograms } from './programs'
@@ -12,7 +13,7 @@ const noteOf = (home: string): string => join(home, 'sandbox-tried')
 /** Differs for other programs, another user and another container. */
 function conditions(): string {
   const programs = Object.values(findPrograms()).map((path) => [path, statSync(path).ctimeMs])
-  const namespaces = ['user', 'mnt'].map((kind) => readlinkSync(`/proc/self/ns/${kind}`))
+  const namespaces = ['user', 'mnt'].map((kind) => unless(isMissing, () => readlinkSync(`/proc/self/ns/${kind}`)))
   return JSON.stringify([programs, process.geteuid?.(), namespaces])
 }
 

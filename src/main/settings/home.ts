@@ -17,8 +17,6 @@ export function ensureHome(): string {
   return home
 }
 
-export const projectsFolderOf = (home: string): string => resolve(home, 'projects')
-
 /** Replaces a small file in one step, readable by its owner only. */
 export function writePrivately(path: string, content: string | Buffer): void {
   replaceFile(path, content, { mode: 0o600, flush: true })

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { basename, join, resolve } from 'node:path'
-import { projectsFolderOf } from '../settings/home'
+import { basename, join } from 'node:path'
 import { codeOf } from '../support/errors'
 import { hashSync } from '../support/hash'
 import { readOptional } from '../support/read-optional'
@@ -14,6 +13,7 @@ import {
   wasRenamedTo,
   type Identity,
 } from './identity'
+import { projectsFolderOf } from './projects-folder'
 
 export interface Move {
   from: string

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs'
-import { projectsFolderOf } from '../settings/home'
+import { projectsFolderOf } from '../store/projects-folder'
 import { isMissing, unless } from '../support/errors'
 import { pathWithin } from './paths'
 

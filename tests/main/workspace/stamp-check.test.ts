@@ -66,12 +66,13 @@ test.skipIf(hasOneCore)('a walk leaves out the files only of a folder whose dige
   rmSync(join(root, 'removed/a'))
   chmodSync(join(root, 'closed/inner'), 0o750)
   writeFiles(root, { 'grown/new': '', 'venv/inner/pyvenv.cfg': '' })
-  known.delete('linked')
   await untilSettled('venv/inner/pyvenv.cfg')
 
   const walk = walker.walk({ knownDigestOf: (folder) => known.get(folder) })
   const top = walk.next().value as Listing
   await untilAnswered()
+  // A scan can lose a digest on its way.
+  known.delete('linked')
   const listings = [top, ...walk]
   expect(digestsOf(listings)).toEqual(digestsOf(new Walker(project).walk()))
   const shortened = listings.filter(({ children, count }) => children.size < count)

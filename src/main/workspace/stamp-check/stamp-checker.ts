@@ -12,14 +12,12 @@ export interface StampedFiles {
 }
 
 /** Whether the files were all found with their stamps after the check began. If not, the caller is to look at them. */
-export type AreUntouched = (files: StampedFiles | undefined) => boolean
+type AreUntouched = (files: StampedFiles | undefined) => boolean
 
 /** With fewer, asking takes longer than it saves. */
 const CHECKED_FROM_PATHS = 4000
 /** Room for a project to grow before its order needs new memory. */
 const GROWTH = 1.1
-
-export const NO_CHECK: AreUntouched = () => false
 
 /** One string crosses between threads many times faster than an array of them. */
 export const joinPaths = (paths: string[]): string => [...paths, ''].join('\0')
@@ -59,7 +57,7 @@ export class StampChecker {
 
   /** For one walk of about `pathCount` paths, which is to meet the folders roughly in the order that `list` gives. */
   check(root: string, pathCount: number, list: () => StampedFiles[]): AreUntouched {
-    if (pathCount < CHECKED_FROM_PATHS || availableParallelism() < 2) return NO_CHECK
+    if (pathCount < CHECKED_FROM_PATHS || availableParallelism() < 2) return () => false
     const folders = list()
     const order = orderOf(root, folders, this.#spare)
     this.#spare = undefined

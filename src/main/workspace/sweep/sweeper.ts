@@ -10,7 +10,7 @@ import { createQueue, type Queue } from '../queue/queue'
 import { Baseline } from './baseline'
 import type { ProjectFolders } from './ignore-rules'
 import type { Scope } from './scan'
-import { openSweepThread, type SweepThread } from './sweep-thread'
+import { openSweepThread } from './sweep-thread'
 import type { CopyCheck, SweepSetup } from './sweep-worker'
 
 export interface Sweeper {

@@ -5,13 +5,7 @@ import { codeOf, isMissing, messageOf, UserError } from '../../support/errors'
 import { reachInto } from '../access'
 import { isSettled, locate, lookUp, namesIn, settledStampOf, type NativePath } from '../disk'
 import { isDenied } from '../observe'
-import {
-  joinPaths,
-  NO_CHECK,
-  type AreUntouched,
-  type StampChecker,
-  type StampedFiles,
-} from '../stamp-check/stamp-checker'
+import { joinPaths, type StampChecker, type StampedFiles } from '../stamp-check/stamp-checker'
 import { IgnoreRules, isOffLimits, VERSION_CONTROL, type ProjectFolders } from './ignore-rules'
 
 export interface Listing {
@@ -76,6 +70,9 @@ interface FolderToList {
   stamp: string | null
 }
 
+/** What was seen of a folder, if its files need no new look. */
+type Recall = (folder: string, cached: CachedFolder) => CachedFolder['digested']
+
 type Listed = [listing: Listing, subfolders: FolderToList[]]
 
 const areEqual = (one: number[], other: number[]): boolean =>
@@ -119,10 +116,10 @@ export class Walker {
 
   /** A folder comes before those in it. */
   *walk({ enters = () => true, opens = () => false, knownDigestOf }: WalkOptions = {}): Generator<Listing> {
-    const areUntouched = knownDigestOf ? this.#checkKnown(knownDigestOf) : NO_CHECK
+    const recall = knownDigestOf && this.#checkKnown(knownDigestOf)
     const pending: FolderToList[] = [{ folder: '', outer: this.#noRules, stamp: null }]
     for (let next = pending.pop(); next; next = pending.pop()) {
-      const listed = this.#tryToList(next, opens(next.folder), areUntouched)
+      const listed = this.#tryToList(next, opens(next.folder), recall)
       if (!listed) continue
       const [listing, subfolders] = listed
       yield listing
@@ -130,23 +127,26 @@ export class Walker {
     }
   }
 
-  #checkKnown(knownDigestOf: NonNullable<WalkOptions['knownDigestOf']>): AreUntouched {
+  #checkKnown(knownDigestOf: NonNullable<WalkOptions['knownDigestOf']>): Recall {
     const known: Required<Pick<CachedFolder, 'children' | 'digested'>>[] = []
     for (const [folder, { children, digested }] of this.#cached)
       if (digested && digested.digest === knownDigestOf(folder)) known.push({ children, digested })
     const pathCount = known.reduce((sum, { children }) => sum + children.length, 0)
     const list = (): StampedFiles[] =>
       known.map(({ children, digested }) => (digested.files ??= filesAmong(children, digested)))
-    return this.#options.checker?.check(this.#folders.root, pathCount, list) ?? NO_CHECK
+    const areUntouched = this.#options.checker?.check(this.#folders.root, pathCount, list)
+    // What the caller knows can change during the walk.
+    return (folder, { digested }) =>
+      areUntouched?.(digested?.files) && digested?.digest === knownDigestOf(folder) ? digested : undefined
   }
 
-  #tryToList(toList: FolderToList, opensLocked: boolean, areUntouched: AreUntouched): Listed | undefined {
+  #tryToList(toList: FolderToList, opensLocked: boolean, recall?: Recall): Listed | undefined {
     const { folder } = toList
     const lookedAt = Date.now()
     try {
       const stamp = folder ? toList.stamp : settledStampOf(statSync(this.#folders.root), lookedAt)
       const place = { root: this.#folders.root, opensLocked }
-      return reachInto(place, folder, () => this.#list({ ...toList, stamp }, lookedAt, areUntouched))
+      return reachInto(place, folder, () => this.#list({ ...toList, stamp }, lookedAt, recall))
     } catch (error) {
       if (!folder) throw new UserError(`Stet cannot read the project's folder: ${messageOf(error)}`, { cause: error })
       if (isOutOfReach(error)) return undefined
@@ -154,11 +154,11 @@ export class Walker {
     }
   }
 
-  #list(toList: FolderToList, lookedAt: number, areUntouched: AreUntouched): Listed {
+  #list(toList: FolderToList, lookedAt: number, recall?: Recall): Listed {
     const { folder, outer } = toList
     const cached = this.#unchanged(toList) ?? this.#read(toList)
     const rules = (cached.rules = outer.inside(folder, cached.markers, cached.rules))
-    const untouched = areUntouched(cached.digested?.files) ? cached.digested : undefined
+    const untouched = recall?.(folder, cached)
 
     const children = new Map<string, Stats>()
     const ignoredFolders = new Set<string>()
@@ -186,7 +186,7 @@ export class Walker {
       }
     }
     if (untouched && !(isAllSettled && isAlike(untouched, { ...seen, fileStamps: untouched.fileStamps })))
-      return this.#list(toList, lookedAt, NO_CHECK)
+      return this.#list(toList, lookedAt)
     const digest = untouched?.digest ?? (isAllSettled ? this.#digestOf(cached, seen) : null)
     const [count, { versionControl }] = [untouched ? cached.children.length : children.size, cached]
     return [{ folder, rules, children, count, ignoredFolders, versionControl, lookedAt, digest }, subfolders]
