@@ -9,7 +9,7 @@ export interface Salvaging {
 const JSON_COLUMNS = {
   changes: ['before', 'after'],
   tree: ['state'],
-  spooled: ['digests', 'folders'],
+  spooled: ['folders'],
   entries: ['reversal'],
   intents: ['intent'],
   conversations: ['state'],
@@ -27,6 +27,8 @@ const READ_ALL_AGAIN = 'UPDATE tree SET stamp = NULL; UPDATE folders SET digest 
 
 /** A path with no row in a known folder would count as added, and a rewind would remove it. */
 const TAKE_BASELINE_AGAIN = "DELETE FROM folders; DELETE FROM history_facts WHERE name = 'baseline'"
+
+const DISTRUST_SPOOL = 'UPDATE spooled_folders SET is_whole = 0'
 
 const MEND_ENTRIES = `
   INSERT INTO entries (id, time, author, label, ambiguous, file_count)
@@ -76,6 +78,7 @@ export function mendSalvaged(db: Salvaging, incomplete: Set<string>): void {
   for (const { table, rowid } of orphans) db.exec(`DELETE FROM "${table}" WHERE rowid = ${rowid}`)
 
   if (hasLost('contents', 'chunks')) db.exec(READ_ALL_AGAIN)
+  if (hasLost('tree', 'spooled', 'spooled_folders') && tables.has('spooled_folders')) db.exec(DISTRUST_SPOOL)
   if (hasLost('tree')) db.exec(TAKE_BASELINE_AGAIN)
   if (hasLost('entries', 'changes')) db.exec(MEND_ENTRIES)
   if (hasLost('conversation_log')) db.exec(MEND_LOGS)

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, truncateSync, writeFileSync } from 'node:fs'
+import { existsSync, linkSync, lstatSync, readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { isSettled } from '../../../src/main/workspace/disk'
@@ -8,22 +8,31 @@ import { edit, rewind, shell, story, survey, textOf } from './helpers'
 
 type Opened = Awaited<ReturnType<typeof reopenWorkspace>>
 
-const PATHS = Array.from({ length: 2400 }, (_, number) => `d${number % 8}/e${number % 200}/${number}`)
+const PATHS = [
+  ...Array.from({ length: 2400 }, (_, number) => `d${number % 8}/e${number % 200}/${number}`),
+  // More than one batch takes.
+  ...Array.from({ length: 1100 }, (_, number) => `crowded/${number}`),
+]
 const countSpooled = ({ store }: Opened) => store.db.all('SELECT name FROM spooled').length
 
 /** The spool stays as it is until this thread next waits. */
 async function beginFirstCommand() {
   const place = scratch(Object.fromEntries(['.gitignore', ...PATHS, 'last'].map((path) => [path, `# ${path}`])))
+  // No batch takes a file that has two names.
+  linkSync(join(place.root, 'last'), join(place.root, 'd2/e2/linked'))
   await expect.poll(() => isSettled(lstatSync(join(place.root, 'last')), Date.now())).toBe(true)
   const start = survey(place)
   const opened = await reopenWorkspace(place, { baselined: false })
   const recording = await opened.workspace.startRecording({ author: 'command', label: 'first' })
-  expect(countSpooled(opened)).toBeGreaterThan(3)
+  expect(opened.store.db.all("SELECT name FROM tree WHERE state->>'kind' = 'file' ORDER BY name")).toEqual([
+    { name: 'last' },
+    { name: 'linked' },
+  ])
   return { ...opened, start, recording }
 }
 
 test.each([
-  ['changes and removes files', 'echo > d0/e0/0; rm d7/e7/7; chmod 400 d3/e3/3', 3],
+  ['changes and removes files', 'echo > d0/e0/0; rm d7/e7/7 crowded/999; chmod 400 d2/e2/2; echo > crowded/new', 5],
   ['removes, replaces and moves folders', 'rm -r d0 d4/e4; echo > d4/e4; mv d7/e7 moved', 300 + 13 + 24],
   ['ignores a folder and changes what is in it', 'echo d5 > .gitignore; echo > d5/e5/5; rm d5/e13/13', 3],
 ])('a first command that %s is recorded whole, and taken back', async (_, script, fileCount) => {
@@ -45,11 +54,11 @@ test('one that only adds files leaves the spool alone, and they are not found tw
   await opened.recording.end()
   expect(countSpooled(opened)).toBe(spooled)
   await opened.workspace.whenBaselined()
-  shell(opened, 'rm new; echo > d2/e2/2')
+  shell(opened, 'rm new; echo > d2/e2/2; echo > crowded/new')
   await opened.workspace.sweep()
   expect(story(opened.workspace)).toEqual([
     'command: added d2/e2/new, added d6/more/new, added new',
-    'outside: modified d2/e2/2, deleted new',
+    'outside: added crowded/new, modified d2/e2/2, deleted new',
   ])
 })
 
@@ -84,10 +93,14 @@ test('the next Stet stores what a killed one had spooled', async () => {
 
 test('a spool that a power cut has torn is not believed, and its files are not taken for new', async () => {
   const opened = await reopenKilled(({ spool }) => {
-    for (const name of readdirSync(spool).slice(1)) truncateSync(join(spool, name), 100)
+    const [largest] = readdirSync(spool).toSorted(
+      (a, b) => statSync(join(spool, b)).size - statSync(join(spool, a)).size,
+    )
+    // It is one of the crowded folder's two.
+    truncateSync(join(spool, largest), 100)
   })
   expect(story(opened.workspace)).toEqual([])
-  shell(opened, 'rm -r d*')
+  shell(opened, 'rm -r crowded d0')
   await opened.workspace.sweep()
   await rewind(opened.workspace, { id: 1 })
   expect(survey(opened)).toEqual(opened.start)

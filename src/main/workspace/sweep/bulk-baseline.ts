@@ -51,8 +51,8 @@ function* ordinaryIn({ children, rules, ignoredFolders, lookedAt }: Listing): Ge
   }
 }
 
-/** Whether all that a batch has of a folder is still there, and as it was. More may have come. */
-export function isUntouched({ children }: BulkFolder, listing: Listing): boolean {
+/** Whether these paths of a folder are all still there, and as they were. More may have come. */
+export function areUntouched(children: Child[], listing: Listing): boolean {
   const now = new Set([...ordinaryIn(listing)].map((child) => JSON.stringify(child)))
   return children.every((child) => now.has(JSON.stringify(child)))
 }

@@ -1,5 +1,5 @@
 import type { Tree } from '../../history/tree'
-import { isUntouched } from './bulk-baseline'
+import { areUntouched } from './bulk-baseline'
 import type { Spool } from './spool'
 import type { Listing } from './walker'
 
@@ -8,7 +8,7 @@ export class KnownFolders {
   readonly #tree: Tree
   readonly #spool: Spool
   #digests = new Map<string, string | null>()
-  #spooled = new Map<string, string | null>()
+  #spooled = new Set<string>()
 
   constructor(tree: Tree, spool: Spool) {
     this.#tree = tree
@@ -36,8 +36,9 @@ export class KnownFolders {
   async unspoolIfTouched(listing: Listing): Promise<Set<string>> {
     const { folder } = listing
     if (!this.#spooled.has(folder)) return new Set()
-    const spooled = this.#tree.isKnown(folder) ? undefined : this.#spool.wholeFolder(folder)
-    if (spooled && isUntouched(spooled, listing)) return new Set(spooled.children.map(([path]) => path))
+    const children = this.#spool.childrenOf(folder)
+    const canStay = children.length > 0 && !this.#tree.isKnown(folder) && areUntouched(children, listing)
+    if (canStay) return new Set(children.map(([path]) => path))
     await this.#spool.store([folder])
     this.#read()
     return new Set()
@@ -50,8 +51,10 @@ export class KnownFolders {
 
   #read(): void {
     this.#digests = this.#tree.knownFolders()
-    this.#spooled = this.#spool.digests()
-    for (const [folder, digest] of this.#spooled)
-      if (digest !== null && !this.has(folder)) this.#digests.set(folder, digest)
+    this.#spooled = new Set()
+    for (const [folder, isWhole, digest] of this.#spool.folders()) {
+      this.#spooled.add(folder)
+      if (isWhole && !this.has(folder)) this.#digests.set(folder, digest)
+    }
   }
 }

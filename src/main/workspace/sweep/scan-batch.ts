@@ -1,6 +1,7 @@
 import type { Packed } from '../../history/contents'
 import type { History } from '../../history/history'
 import type { TreeRow } from '../../history/tree'
+import type { Spool } from './spool'
 
 const ROWS_PER_BATCH = 1000
 const BYTES_PER_BATCH = 2 * 1024 * 1024
@@ -10,6 +11,7 @@ export class ScanBatch {
   readonly adopted: TreeRow[] = []
   readonly refreshed: [old: TreeRow, row: TreeRow][] = []
   readonly folders: [path: string, digest: string | null][] = []
+  readonly spooledFolders: ScanBatch['folders'] = []
   readonly ignoredFolders: ScanBatch['folders'] = []
   readonly #contents: Packed[] = []
   #bytes = 0
@@ -24,8 +26,8 @@ export class ScanBatch {
     this.#bytes += packed.data?.length ?? 0
   }
 
-  save({ db, contents, tree }: History): void {
-    const lists = [this.#contents, this.adopted, this.refreshed, this.folders, this.ignoredFolders]
+  save({ db, contents, tree }: History, spool: Spool): void {
+    const lists = [this.#contents, this.adopted, this.refreshed, this.folders, this.spooledFolders, this.ignoredFolders]
     if (lists.every((list) => list.length === 0)) return
     db.assertRoomFor(this.#bytes)
     db.transaction(() => {
@@ -33,6 +35,7 @@ export class ScanBatch {
       tree.adopt(this.adopted)
       for (const [old, row] of this.refreshed) tree.refresh(old, row)
       tree.markKnown(this.folders)
+      for (const [folder, digest] of this.spooledFolders) spool.markWhole(folder, digest)
       for (const [folder, digest] of this.ignoredFolders) tree.markIgnored(folder, digest)
     })
   }

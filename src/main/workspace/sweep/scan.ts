@@ -55,6 +55,7 @@ const EDITOR_SCRATCH = /(^|\/)\.([^/]+\.sw[m-px]|#[^/]+)$/
  */
 export class Scan {
   readonly #project: TrackedProject
+  readonly #spool: Spool
   readonly #control: ScanControl
   readonly #postponed: Set<string>
   readonly #scope: Set<string> | undefined
@@ -73,6 +74,7 @@ export class Scan {
     control: ScanControl,
   ) {
     this.#project = { ...project, opensLocked: !isWatching }
+    this.#spool = spool
     this.#control = control
     this.#setAside = new SetAside(this.#project, isShortOfRoom)
     this.#postponed = new Set(postponed)
@@ -150,7 +152,7 @@ export class Scan {
       await this.#flushAndYieldIfDue()
     }
     if (isAdded) this.#result.newFolders.push(folder)
-    else if (spooled.size === 0) this.#batch.folders.push([folder, agrees ? digest : null])
+    else this.#batch[spooled.size > 0 ? 'spooledFolders' : 'folders'].push([folder, agrees ? digest : null])
   }
 
   /** Only what history has a row for is looked at. */
@@ -264,6 +266,6 @@ export class Scan {
   #flush(): void {
     const batch = this.#batch
     this.#batch = new ScanBatch()
-    batch.save(this.#project.history)
+    batch.save(this.#project.history, this.#spool)
   }
 }

@@ -10,7 +10,15 @@ import { readOptional } from '../../support/read-optional'
 import type { TrackedProject } from '../tracked-project'
 import { readBulk, storeBulk, type BulkFolder } from './bulk-baseline'
 
-type Digests = [folder: string, digest: string | null][]
+/** `isWhole`: the spool and the tree together have all that is in it. `digest` is then as for a known folder. */
+type SpooledFolder = [path: string, isWhole: number, digest: string | null]
+
+/** A large folder is in several batches, and is known once the last of them is stored. */
+const KNOW_FINISHED_FOLDERS = `
+  INSERT OR IGNORE INTO folders SELECT path, NULL FROM spooled_folders AS own WHERE batch = ?1 AND is_whole
+  AND NOT EXISTS (SELECT 1 FROM spooled_folders WHERE path = own.path AND batch <> ?1)`
+const DISTRUST_FOLDERS =
+  'UPDATE spooled_folders SET is_whole = 0 WHERE path IN (SELECT path FROM spooled_folders WHERE batch = ?)'
 
 /** The file is not flushed, so after a power cut it may hold anything. */
 const checksumOf = (json: string, bytes: Buffer): string =>
@@ -27,28 +35,36 @@ export class Spool {
   }
 
   add(batch: string): void {
-    const { folders, bytes } = readBulk(this.#project.root, batch)
+    const { root, history } = this.#project
+    const { folders, bytes } = readBulk(root, batch)
     const json = JSON.stringify(folders)
-    const digests: Digests = folders.map(({ folder, digest }) => [folder, digest])
     const name = checksumOf(json, bytes)
     mkdirSync(this.#folder, { recursive: true })
     writeFileSync(join(this.#folder, name), bytes, { mode: 0o600 })
-    this.#project.history.db.run('INSERT OR IGNORE INTO spooled VALUES (?, ?, ?)', [
-      name,
-      JSON.stringify(digests),
-      json,
-    ])
+    history.db.transaction(() => {
+      history.db.run('INSERT OR IGNORE INTO spooled VALUES (?, ?)', [name, json])
+      history.db.run(
+        'INSERT OR IGNORE INTO spooled_folders SELECT value->>0, ?, value->>1 NOTNULL, value->>1 FROM json_each(?)',
+        [name, JSON.stringify(folders.map(({ folder, digest }) => [folder, digest]))],
+      )
+    })
   }
 
-  /** The folders that are still to be stored, each with the digest that it had if it was read whole. */
-  digests(): Map<string, string | null> {
-    return new Map(this.#batches().flatMap(({ digests }) => digests))
+  /** Those that have paths still to be stored. */
+  folders(): SpooledFolder[] {
+    if (!this.#isInUse()) return []
+    const sql = 'SELECT json_group_array(json_array(path, is_whole, digest)) AS json FROM spooled_folders'
+    return JSON.parse(this.#project.history.db.get<{ json: string }>(sql)?.json ?? '[]') as SpooledFolder[]
   }
 
-  /** What the spool has of a folder that was read whole. */
-  wholeFolder(path: string): BulkFolder | undefined {
-    const batch = this.#batches().find(({ digests }) => digests.some(([folder, digest]) => digest && folder === path))
-    return batch && (JSON.parse(this.#jsonOf(batch.name)) as BulkFolder[]).find(({ folder }) => folder === path)
+  childrenOf(path: string): BulkFolder['children'] {
+    const parts = this.#batchesWith([path]).flatMap((name) => JSON.parse(this.#jsonOf(name)) as BulkFolder[])
+    return parts.flatMap(({ folder, children }) => (folder === path ? children : []))
+  }
+
+  /** For a folder whose other paths a scan has given to the tree. */
+  markWhole(path: string, digest: string | null): void {
+    this.#project.history.db.run('UPDATE spooled_folders SET is_whole = 1, digest = ? WHERE path = ?', [digest, path])
   }
 
   /** Stores the batches that have one of `folders`, or a folder at or beneath one of `tops`. False if none has. */
@@ -56,16 +72,17 @@ export class Spool {
     const [exact, outer] = [new Set([...folders, ...tops]), new Set(tops)]
     const isMeant = (folder: string): boolean =>
       exact.has(folder) || (outer.size > 0 && ancestorsOf(folder).some((each) => outer.has(each)))
-    const meant = this.#batches().filter(({ digests }) => digests.some(([folder]) => isMeant(folder)))
-    for (const { name } of meant) await this.#storeBatch(name)
-    return meant.length > 0
+    const batches = this.#batchesWith(this.folders().flatMap(([path]) => (isMeant(path) ? [path] : [])))
+    for (const name of batches) await this.#storeBatch(name)
+    return batches.length > 0
   }
 
   /** Gives the number of paths that it stored, or undefined when no batch was left. */
   async storeNext(): Promise<number | undefined> {
-    const next = this.#project.history.db.get<{ name: string }>('SELECT name FROM spooled ORDER BY rowid LIMIT 1')
+    const { db } = this.#project.history
+    const next = db.get<{ name: string }>('SELECT name FROM spooled ORDER BY rowid LIMIT 1')
     if (next && this.#isInUse()) return this.#storeBatch(next.name)
-    this.#project.history.db.run('DELETE FROM spooled')
+    db.exec('DELETE FROM spooled_folders; DELETE FROM spooled')
     removeOwn(this.#folder, { recursive: true })
     return undefined
   }
@@ -75,10 +92,9 @@ export class Spool {
     return this.#project.history.fact('baseline') === undefined
   }
 
-  #batches(): { name: string; digests: Digests }[] {
-    if (!this.#isInUse()) return []
-    const rows = this.#project.history.db.all<{ name: string; digests: string }>('SELECT name, digests FROM spooled')
-    return rows.map(({ name, digests }) => ({ name, digests: JSON.parse(digests) as Digests }))
+  #batchesWith(folders: string[]): string[] {
+    const sql = 'SELECT DISTINCT batch FROM spooled_folders WHERE path IN (SELECT value FROM json_each(?))'
+    return this.#project.history.db.all<{ batch: string }>(sql, [JSON.stringify(folders)]).map(({ batch }) => batch)
   }
 
   #jsonOf(name: string): string {
@@ -90,10 +106,14 @@ export class Spool {
   async #storeBatch(name: string): Promise<number> {
     const { db } = this.#project.history
     const file = join(this.#folder, name)
-    const json = this.#jsonOf(name)
-    const bytes = readOptional(file) ?? Buffer.alloc(0)
-    const folders = checksumOf(json, bytes) === name ? (JSON.parse(json) as BulkFolder[]) : []
-    await storeBulk(this.#project, { folders, bytes }, () => db.run('DELETE FROM spooled WHERE name = ?', [name]))
+    const [json, bytes] = [this.#jsonOf(name), readOptional(file) ?? Buffer.alloc(0)]
+    const isSound = checksumOf(json, bytes) === name
+    const folders = isSound ? (JSON.parse(json) as BulkFolder[]) : []
+    await storeBulk(this.#project, { folders, bytes }, () => {
+      db.run(isSound ? KNOW_FINISHED_FOLDERS : DISTRUST_FOLDERS, [name])
+      db.run('DELETE FROM spooled_folders WHERE batch = ?', [name])
+      db.run('DELETE FROM spooled WHERE name = ?', [name])
+    })
     removeOwn(file)
     return folders.reduce((sum, { children }) => sum + children.length, 0)
   }
