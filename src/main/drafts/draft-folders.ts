@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import type { ProjectSettings } from '../settings/types'
 import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
@@ -79,7 +80,8 @@ export function createDraftFolders({
     const signal = AbortSignal.any([closing.signal, ...(options.signal ? [options.signal] : [])])
     let opened: DraftCopy
     try {
-      if (!claim.wasOwn) await run('removeFolder', layoutOf(claim.folder).layers)
+      const { layers } = layoutOf(claim.folder)
+      if (!claim.wasOwn && existsSync(layers)) await run('removeFolder', layers)
       opened = await openDraftCopy(services, claim, draftId, { ...options, signal })
       await measure(claim)
     } catch (error) {

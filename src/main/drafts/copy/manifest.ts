@@ -45,6 +45,8 @@ const NO_ENTRIES: ReadonlyMap<string, Entry> = new Map()
 /** What a line costs when the log is read, in entries. */
 const LINE_WEIGHT = 10
 const SPARE_WEIGHT = 1000
+/** Getting a check ready costs more than it saves once, so it waits until the first command has its result. */
+const WALKS_ALONE = 2
 
 const sizeOf = (entry: Entry | null | undefined): number =>
   entry ? blocksFor('size' in entry.state ? entry.state.size : 1) : 0
@@ -59,6 +61,7 @@ export class Manifest {
   #sum = 0n
   #count = 0
   #size = 0
+  #walks = 0
   /** Infinite when the log must be written anew. */
   #weight = Infinity
 
@@ -103,6 +106,7 @@ export class Manifest {
 
   /** For one walk of the copy at `root`: whether all of a folder's entries that have a stamp were found with it. */
   checkStamps(checker: StampChecker, root: string): (folder: string) => boolean {
+    if (this.#walks++ < WALKS_ALONE) return () => false
     const list = (): StampedFiles[] => [...this.#folders].map(([folder, entries]) => this.#stampedIn(folder, entries))
     const areUntouched = checker.check(root, this.#count, list)
     return (folder) => areUntouched(this.#stamped.get(folder))

@@ -55,8 +55,7 @@ export class Update {
     this.#control = control
     this.#isFirst = facts.draft !== draft.id
     this.#files = new FileUpdater(copy, snapshot, this.#isFirst)
-    // A first update mostly comes as Stet starts, when no core is free.
-    this.#areUntouched = this.#isFirst ? () => false : copy.manifest.checkStamps(copy.checker, copy.disk.root)
+    this.#areUntouched = copy.manifest.checkStamps(copy.checker, copy.disk.root)
     this.#wasLent = new Set(facts.lent)
     this.#wasHidden = new Set(facts.hidden)
     this.#denied = new Set(this.#isFirst ? [] : facts.denied)
