@@ -3,9 +3,6 @@
 const { existsSync } = require('node:fs')
 const { join } = require('node:path')
 
-// From Node 22 on, a later start then need not compile the program again.
-require('node:module').enableCompileCache?.()
-
 const program = join(__dirname, '../out/main/cli.cjs')
 
 if (existsSync(program)) {
