@@ -140,7 +140,7 @@ export class Scan {
     let agrees = true
 
     for (const path of new Set([...children.keys(), ...rows.keys()])) {
-      if (spooled.has(path)) continue
+      if (spooled.has(path) && !rows.has(path)) continue
       const stats = children.get(path)
       const isExcluded = stats?.isDirectory() ? ignoredFolders.has(path) : rules.ignoresFile(path)
       const ignored = isExcluded && !staysCovered(rows.get(path))

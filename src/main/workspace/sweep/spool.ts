@@ -43,10 +43,11 @@ export class Spool {
     writeFileSync(join(this.#folder, name), bytes, { mode: 0o600 })
     history.db.transaction(() => {
       history.db.run('INSERT OR IGNORE INTO spooled VALUES (?, ?)', [name, json])
-      history.db.run(
-        'INSERT OR IGNORE INTO spooled_folders SELECT value->>0, ?, value->>1 NOTNULL, value->>1 FROM json_each(?)',
-        [name, JSON.stringify(folders.map(({ folder, digest }) => [folder, digest]))],
-      )
+      // A row that the queue or an interrupted baseline has put there may not agree with the disk.
+      const doubtful = history.tree.foldersWithRows(folders.map(({ folder }) => folder))
+      const rows = folders.map(({ folder, digest }) => [folder, digest !== null, doubtful.has(folder) ? null : digest])
+      const sql = 'INSERT OR IGNORE INTO spooled_folders SELECT value->>0, ?, value->>1, value->>2 FROM json_each(?)'
+      history.db.run(sql, [name, JSON.stringify(rows)])
     })
   }
 
