@@ -2,9 +2,10 @@ import { workerData } from 'node:worker_threads'
 import { openHistory } from '../history/history'
 import { openDatabase } from '../store/database'
 import { codeOf, messageOf, UserError } from '../support/errors'
+import { joinPaths } from '../support/joined-paths'
 import { serveThread } from '../support/threads'
 import type { StampCheckJobs } from '../workspace/stamp-check/check-stamps'
-import { joinPaths, StampChecker } from '../workspace/stamp-check/stamp-checker'
+import { StampChecker } from '../workspace/stamp-check/stamp-checker'
 import { readerOf } from '../workspace/stored-copies'
 import type { TrackedProject } from '../workspace/tracked-project'
 import { Copy } from './copy/copy'
@@ -48,7 +49,6 @@ function createJobs(place: ProjectPlace) {
 
   return {
     listAhead: () => files.listAhead(),
-    /** Each path ends in a NUL, since one string crosses between threads many times faster than an array of them. */
     list: async (rules: RulesOutline, hasHeadStart: boolean) => joinPaths(await files.list(rules, hasHeadStart)),
     judge: (denied: string[], rulesKey: string) => void (snapshot = files.judge(denied, rulesKey)),
     lent: () => snapshot.lent,

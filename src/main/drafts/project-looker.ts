@@ -1,4 +1,5 @@
 import pLimit from 'p-limit'
+import { splitPaths } from '../support/joined-paths'
 import { createYielder } from '../support/yielding'
 import type { DraftsThread, RunJob } from './drafts-thread'
 import type { RulesOutline } from './project/snapshot'
@@ -36,7 +37,7 @@ export function createProjectLooker(
         const rules = readRules()
         const { key, names } = rules
         const unjudged = await run('list', { key, names }, takeHeadStart())
-        await run('judge', await deniedAmong(unjudged.split('\0').slice(0, -1), rules), key)
+        await run('judge', await deniedAmong(splitPaths(unjudged), rules), key)
       }),
   }
 }

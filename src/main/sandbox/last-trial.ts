@@ -3,7 +3,7 @@ import { readlinkSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { isMissing, unless } from '../support/errors'
 import { readOptional } from '../support/read-optional'
-import { writeCache } from '../support/write-cache'
+import { writeIfPossible } from '../support/write-if-possible'
 import { findPrograms } from './programs'
 
 const STANDS_MS = 60 * 60_000
@@ -24,4 +24,4 @@ export function workedLately(home: string): boolean {
 }
 
 export const noteTrial = (home: string, hasWorked: boolean): void =>
-  writeCache(noteOf(home), hasWorked ? conditions() : '')
+  writeIfPossible(noteOf(home), hasWorked ? conditions() : '')

@@ -1,7 +1,7 @@
-import { existsSync, statfsSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, statfsSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { codeOf } from '../support/errors'
 import { removeOwn } from '../support/held-files'
+import { writeIfPossible } from '../support/write-if-possible'
 
 /** Smaller writes are always tried. */
 const LARGE_BYTES = 64 * 1024
@@ -11,14 +11,8 @@ const RESERVE_BYTES = 512 * 1024
 /** While this file exists, the database may hold what a write that ran out of room left behind. */
 const fullMarkOf = (file: string): string => `${file}-was-full`
 
-export function markFull(file: string): void {
-  try {
-    writeFileSync(fullMarkOf(file), '', { mode: 0o600 })
-  } catch (error) {
-    // Where not even an empty file can be written, nothing could be cleaned up either.
-    if (!codeOf(error)) throw error
-  }
-}
+/** Where not even an empty file can be written, nothing could be cleaned up either. */
+export const markFull = (file: string): void => writeIfPossible(fullMarkOf(file), '')
 
 /** Whether a write has run out of room since this was last asked. */
 export function takeFullMark(file: string): boolean {

@@ -1,5 +1,5 @@
 import { readOptional } from '../../support/read-optional'
-import { writeCache } from '../../support/write-cache'
+import { writeIfPossible } from '../../support/write-if-possible'
 import type { Stamp } from './stamp'
 
 /** By folder: the paths in it, for as long as it has that stamp. */
@@ -15,4 +15,5 @@ export function readListings(file: string): Listings {
   }
 }
 
-export const saveListings = (file: string, listings: Listings): void => writeCache(file, JSON.stringify([...listings]))
+export const saveListings = (file: string, listings: Listings): void =>
+  writeIfPossible(file, JSON.stringify([...listings]))

@@ -1,6 +1,7 @@
 // The main thread's share of a worker's walk. It would only be waiting, and a thread for this would cost 10 MB.
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { codeOf } from '../../support/errors'
+import { splitPaths } from '../../support/joined-paths'
 import { locate, lookUp } from '../disk'
 import { CLAIM, NUMBERS_PER_STAMP, type CheckOrder } from './claims'
 
@@ -34,10 +35,7 @@ export async function checkStamps({ root, paths, stamps, starts, claims }: Check
   for (let folder = claims.length - 1; folder >= 0; folder--) {
     if (Atomics.compareExchange(claims, folder, CLAIM.free, CLAIM.taken) !== CLAIM.free) continue
     const [start = 0, firstStamp = 0, end = 0] = starts.subarray(folder * 2, folder * 2 + 3)
-    const own = Buffer.from(paths, start, end - start)
-      .toString()
-      .split('\0')
-      .slice(0, -1)
+    const own = splitPaths(Buffer.from(paths, start, end - start).toString())
     let sameCount = 0
     for (const path of own) {
       if (!hasStampAt(root, path, stamps, firstStamp + sameCount * NUMBERS_PER_STAMP)) break

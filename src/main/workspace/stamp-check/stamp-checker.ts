@@ -19,9 +19,6 @@ const CHECKED_FROM_PATHS = 4000
 /** Room for a project to grow before its order needs new memory. */
 const GROWTH = 1.1
 
-/** One string crosses between threads many times faster than an array of them. */
-export const joinPaths = (paths: string[]): string => [...paths, ''].join('\0')
-
 /** `spare` is the memory of an earlier order, if the thread is done with that. */
 function orderOf(root: string, folders: StampedFiles[], spare?: CheckOrder): CheckOrder {
   const pathBytes = folders.reduce((sum, { paths }) => sum + Buffer.byteLength(paths), 0)

@@ -2,10 +2,11 @@ import { createHash } from 'node:crypto'
 import { statSync, type Stats } from 'node:fs'
 import { childOf } from '../../history/project-path'
 import { codeOf, isMissing, messageOf, UserError } from '../../support/errors'
+import { joinPaths } from '../../support/joined-paths'
 import { reachInto } from '../access'
 import { isSettled, locate, lookUp, namesIn, settledStampOf, type NativePath } from '../disk'
 import { isDenied } from '../observe'
-import { joinPaths, type StampChecker, type StampedFiles } from '../stamp-check/stamp-checker'
+import type { StampChecker, StampedFiles } from '../stamp-check/stamp-checker'
 import { IgnoreRules, isOffLimits, VERSION_CONTROL, type ProjectFolders } from './ignore-rules'
 
 export interface Listing {

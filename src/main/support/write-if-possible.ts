@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs'
 import { codeOf } from './errors'
 
-/** For what only saves work. Where it cannot be written, as on a full disk, that work is done again. */
-export function writeCache(path: string, content: string): void {
+/** For a cache or a mark, which Stet can do without where it cannot be written, as on a full disk. */
+export function writeIfPossible(path: string, content: string): void {
   try {
     writeFileSync(path, content, { mode: 0o600 })
   } catch (error) {
