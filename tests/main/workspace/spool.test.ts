@@ -1,7 +1,6 @@
 import { existsSync, linkSync, lstatSync, readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { openStore } from '../../../src/main/store/store'
 import { isSettled } from '../../../src/main/workspace/disk'
 import { scratch } from '../../support/fixtures'
 import { reopenWorkspace } from '../../support/workspace'
@@ -73,17 +72,16 @@ test('an edit of what a running command has changed keeps the spooled version to
   expect(textOf(opened, 'd1/e1/1')).toBe('# d1/e1/1')
 })
 
-test('a save over an edit from before the baseline is recorded, though its folder is spooled', async () => {
+test('a save over what an interrupted baseline has stored is recorded, though its folder is spooled', async () => {
   const place = scratch(Object.fromEntries(PATHS.map((path) => [path, path])))
-  const elsewhere = openStore(place)
-  elsewhere.tryLock('sweep')
-  const opened = await reopenWorkspace(place, { baselined: false })
-  await edit(opened.workspace, { 'd1/e1/1': 'agent' })
+  const first = await reopenWorkspace(place)
+  // As if it had been cut off with a part of each folder stored.
+  first.store.db.exec("DELETE FROM history_facts WHERE name = 'baseline'; DELETE FROM folders")
+  await first.close()
   writeFileSync(join(place.root, 'd1/e1/1'), 'person')
   await expect.poll(() => isSettled(lstatSync(join(place.root, 'd1/e1/1')), Date.now())).toBe(true)
-  const beginning = opened.workspace.startRecording({ author: 'command', label: 'first' })
-  elsewhere.close()
-  const recording = await beginning
+  const opened = await reopenWorkspace(place, { baselined: false })
+  const recording = await opened.workspace.startRecording({ author: 'command', label: 'first' })
   expect(countSpooled(opened)).toBeGreaterThan(3)
   writeFileSync(join(place.root, 'd1/e1/1'), 'command')
   await rewind(opened.workspace, (await recording.end())!)
