@@ -14,16 +14,38 @@ const licenses = (): Plugin => ({
   },
 })
 
+/**
+ * libsql's loader takes a diagnostic report of the whole process to learn its C library, which waits for every worker.
+ * Given none, it goes by detect-libc, which it asks in any case.
+ */
+const libsqlWithoutReport = (): Plugin => ({
+  name: 'libsql-without-report',
+  transform: {
+    filter: { id: /@neon-rs.load/ },
+    handler: (code) => code.replace('process.report?.getReport()', 'undefined'),
+  },
+})
+
+/** What `stet run` loads, in its order, each with all that it imports. The bundler would cut them into thirty files. */
+const START_STAGES = {
+  start:
+    /main.(settings.home|hosts.(cli.arguments|credentials|error-log|installation|machine|process-events|project-folder))\.ts$/,
+  'drafts-thread': /main.drafts.drafts-thread\.ts$/,
+  profile: /main.hosts.profile\.ts$/,
+  'project-files': /main.hosts.project-files\.ts$/,
+  project: /main.hosts.project\.ts$/,
+}
+
 // Everything in devDependencies is bundled: one file loads much faster than a package's hundreds.
 export default defineConfig({
   main: {
-    plugins: [licenses()],
+    plugins: [licenses(), libsqlWithoutReport()],
     resolve: { mainFields: ['module', 'main'] },
     build: {
       // The command line runs on the person's own Node, which may be older than Electron's.
       target: 'node20',
-      // It is a dependency for its program. Its few lines of code are an ES module.
-      externalizeDeps: { exclude: ['@vscode/ripgrep'] },
+      // These are dependencies for their binaries. Their code is bundled like any other.
+      externalizeDeps: { exclude: ['@vscode/ripgrep', 'libsql'] },
       rolldownOptions: {
         input: { desktop: 'src/main/hosts/desktop/main.ts', cli: 'src/main/hosts/cli/main.ts' },
         // Most of what is bundled never runs, so it should not be compiled at the start.
@@ -34,6 +56,7 @@ export default defineConfig({
           format: 'cjs',
           // Loading with require alone spares every start the ES module loader.
           dynamicImportInCjs: false,
+          codeSplitting: { groups: Object.entries(START_STAGES).map(([name, test]) => ({ name, test })) },
           entryFileNames: '[name].cjs',
           chunkFileNames: '[name]-[hash].cjs',
           comments: { jsdoc: false, annotation: false },

@@ -4,6 +4,7 @@ import type { Ending, Wall } from './draft'
 import { guestChoiceSchema, type GuestSummary } from './guest'
 import type { ProviderModels } from './provider'
 import { effortSchema, reviewModeSchema, type Effort, type ReviewMode } from './settings-schema'
+import { MOST_PROMPT_CHARACTERS } from './text-limits'
 import type { CommandRun, EntrySummary, RestorePreview } from './timeline'
 
 const imageSchema = z.object({
@@ -13,7 +14,6 @@ const imageSchema = z.object({
 })
 export type PromptImage = z.infer<typeof imageSchema>
 
-export const MOST_PROMPT_CHARACTERS = 1_000_000
 const imagesSchema = z.array(imageSchema).max(20)
 
 /** `@path` in the text attaches that file; `@"a path"` for one with spaces. */

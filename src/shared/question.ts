@@ -2,8 +2,7 @@ import { z } from 'zod'
 import { command } from './command'
 import { formValuesSchema, type FormQuestion } from './form'
 import type { GuestQuestion } from './guest'
-
-export const MOST_PLAN_CHARACTERS = 100_000
+import { MOST_PLAN_CHARACTERS } from './text-limits'
 
 /** What can be allowed once, for the conversation or by a rule. */
 export type PermissionSubject =

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { command } from './command'
-import { MOST_PROMPT_CHARACTERS, type Prompt } from './conversation'
+import type { Prompt } from './conversation'
+import { MOST_PROMPT_CHARACTERS } from './text-limits'
 
 /** What a message can begin with, as `/name`. */
 export interface SlashCommand {

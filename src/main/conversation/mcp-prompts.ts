@@ -1,4 +1,5 @@
-import { MOST_PROMPT_CHARACTERS, type PromptImage } from '../../shared/conversation'
+import type { PromptImage } from '../../shared/conversation'
+import { MOST_PROMPT_CHARACTERS } from '../../shared/text-limits'
 import type { SlashCommand } from '../../shared/slash'
 import { pieceOf } from '../mcp/content'
 import { argumentsFrom, usageOf } from '../mcp/prompt-arguments'

@@ -4,7 +4,6 @@ import type { Store } from '../store/store'
 import type { Report } from '../support/errors'
 import { ClosedError } from '../workspace/queue/queue'
 import type { Workspace } from '../workspace/types'
-import { openDraftCopy } from './draft-copy'
 import { openDraftsThread, type DraftsThread } from './drafts-thread'
 import { layoutOf } from './layout'
 import { createProjectLooker, type ReadRules } from './project-looker'
@@ -82,6 +81,7 @@ export function createDraftFolders({
     try {
       const { layers } = layoutOf(claim.folder)
       if (!claim.wasOwn && existsSync(layers)) await run('removeFolder', layers)
+      const { openDraftCopy } = await import('./draft-copy')
       opened = await openDraftCopy(services, claim, draftId, { ...options, signal })
       await measure(claim)
     } catch (error) {

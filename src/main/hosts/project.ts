@@ -1,5 +1,4 @@
 import type { Settings } from '../../shared/settings-schema'
-import { createProjectChanges, type ProjectChanges } from '../changes/project-changes'
 import { createConversations } from '../conversation/conversations'
 import { fileCommands } from '../conversation/file-commands'
 import { mcpPrompts } from '../conversation/mcp-prompts'
@@ -20,20 +19,19 @@ export interface Project extends ProjectFiles {
   reviews: ReturnType<typeof createReviews>
   permissions: ReturnType<typeof createPermissions>
   conversations: ReturnType<typeof createConversations>
-  changes: ProjectChanges
   providers: Providers
   mcp: McpServers
   slash: SlashCommands
 }
 
-type Options = ProjectOptions & { providers?: Providers; defaultCommands?: Settings['commands'] }
+export type Options = ProjectOptions & { providers?: Providers; defaultCommands?: Settings['commands'] }
 
 export const openProject = async (options: Options): Promise<Project> =>
   projectAround(await openProjectFiles(options), options)
 
 /** Wires the features together for one open project. */
 export function projectAround(files: ProjectFiles, options: Options): Project {
-  const { profile, providers = profile.providers, watch, publish, report, defaultCommands, draftsThread } = options
+  const { profile, providers = profile.providers, publish, report, defaultCommands, draftsThread } = options
   const { resources } = installation
   const { root, store, settings, workspace } = files
 
@@ -52,7 +50,6 @@ export function projectAround(files: ProjectFiles, options: Options): Project {
     publish,
     report,
   })
-  const changes = createProjectChanges({ workspace, settings, watch, publish, report })
   const permissions = createPermissions({ store, settings, publish })
   const mcp = new McpServers({
     ...{ root, settings, publish, report },
@@ -78,7 +75,7 @@ export function projectAround(files: ProjectFiles, options: Options): Project {
 
   /** From the top down, so that each part can still use those below it. */
   async function close(): Promise<void> {
-    for (const part of [conversations, changes, mcp, terminals, reviews, diagnostics, files]) {
+    for (const part of [conversations, mcp, terminals, reviews, diagnostics, files]) {
       try {
         await part.close()
       } catch (error) {
@@ -94,7 +91,6 @@ export function projectAround(files: ProjectFiles, options: Options): Project {
     reviews,
     permissions,
     conversations,
-    changes,
     providers,
     mcp,
     slash,

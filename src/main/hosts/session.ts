@@ -15,7 +15,7 @@ import { announceSettings, followSettings, settingsHandlers } from './handlers/s
 import { installation } from './installation'
 import { openWindowState } from './window-state'
 import type { Profile } from './profile'
-import { openProject, type Project } from './project'
+import { openWindowProject, type WindowProject } from './window-project'
 import { resolveProjectFolder } from './project-folder'
 
 /** What one window shows: the first screen, or one open project. It outlives a reload of the window. */
@@ -53,7 +53,7 @@ export function createSession({ profile, host, chooseFolder, raise, place }: Opt
   const windowState = openWindowState(profile.home, report)
   const common = { profile, publish, report, watch: true, defaultCommands: 'contained' } as const
   const oneAtATime = pLimit(1)
-  let shown: { project: Project; isDemo: boolean } | undefined
+  let shown: { project: WindowProject; isDemo: boolean } | undefined
   let openError: string | undefined
   let handlers: SomeHandlers
   let stopFollowingSettings: () => void
@@ -106,7 +106,7 @@ export function createSession({ profile, host, chooseFolder, raise, place }: Opt
     oneAtATime(async () => {
       const root = await resolveProjectFolder(folder, profile.home)
       if (root === shown?.project.root) return
-      const project = await openProject({ ...common, root })
+      const project = await openWindowProject({ ...common, root })
       windowState.noteProject(root)
       await show({ project, isDemo: false })
     })

@@ -3,14 +3,13 @@ import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client'
 import { NotFoundError } from '@anthropic-ai/sdk/core/error'
 import { Messages } from '@anthropic-ai/sdk/resources/messages/messages'
 import { Models } from '@anthropic-ai/sdk/resources/models'
-import { effortSchema, settingsFileSchema } from '../../shared/settings-schema'
+import { baseUrlSchema, effortSchema } from '../../shared/settings-schema'
 import type { Fetch } from '../network/fetch'
 import { headersOf, type AnthropicAccess } from './anthropic-access'
 import { modelErrorOf } from './anthropic-errors'
 import { readReply } from './anthropic-stream'
 import { fetchAt, type Endpoint } from './endpoint'
 import { traitsFromId, withContext } from './known-models'
-import { contextInEntry, withLoadedSizes } from './listing'
 import { ModelError, type Model, type ModelRequest, type ModelTraits } from './model'
 
 const THINKING_BUDGET = 16_000
@@ -41,7 +40,8 @@ function bodyOf(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
   }
 }
 
-function traitsOf(entry: Anthropic.ModelInfo): ModelTraits {
+async function traitsOf(entry: Anthropic.ModelInfo): Promise<ModelTraits> {
+  const { contextInEntry } = await import('./listing')
   const { id, display_name, max_input_tokens, max_tokens, capabilities } = entry
   const guessed = withContext(traitsFromId(id), max_input_tokens || contextInEntry(entry))
   const traits = { ...guessed, name: display_name || guessed.name, outputLimit: max_tokens || guessed.outputLimit }
@@ -56,7 +56,7 @@ function traitsOf(entry: Anthropic.ModelInfo): ModelTraits {
 }
 
 export function openConnection(baseURL: string, access: AnthropicAccess, fetch: Fetch): Model {
-  if (!settingsFileSchema.shape.baseUrl.safeParse(baseURL).success) {
+  if (!baseUrlSchema.safeParse(baseURL).success) {
     throw new ModelError('refused', 'The endpoint is not an http or https URL. Check ANTHROPIC_BASE_URL.')
   }
   const credentials = { apiKey: access.key || null, authToken: access.key ? null : access.token }
@@ -76,7 +76,10 @@ export function openNamedConnection(endpoint: Endpoint, fetch: Fetch): Model {
     fetch: fetchAt(endpoint, fetch),
   }
   const connection = connect(client, name)
-  return { ...connection, list: async () => withLoadedSizes(await connection.list(), endpoint, fetch) }
+  return {
+    ...connection,
+    list: async () => (await import('./listing')).withLoadedSizes(await connection.list(), endpoint, fetch),
+  }
 }
 
 type ConnectionOptions = ClientOptions & { baseURL: string; defaultHeaders: Record<string, string> }
@@ -113,7 +116,7 @@ function connect(options: ConnectionOptions, provider?: string): Model {
       try {
         const models: ModelTraits[] = []
         for await (const model of api.models.list({ limit: 100 }, { timeout: LIST_TIMEOUT_MS })) {
-          models.push(traitsOf(model))
+          models.push(await traitsOf(model))
         }
         return models
       } catch (error) {

@@ -7,20 +7,6 @@ import { readSettingsText } from './settings-file'
 
 export const MCP_FILE_PATH = '.mcp.json'
 
-const fileSchema = z.object({ mcpServers: z.record(z.string().min(1), z.unknown()).default({}) })
-const kindSchema = z.object({
-  type: z.string().optional(),
-  url: z.unknown().optional(),
-  headersHelper: z.unknown().optional(),
-  disabled: z.unknown().optional(),
-})
-const stdioSchema = z.object(stdioServerSchema.shape)
-const httpSchema = z.object({
-  ...httpServerSchema.shape,
-  type: httpServerSchema.shape.type.default('http'),
-  oauth: z.object(oauthSchema.shape).optional(),
-})
-
 type Contents = Omit<McpFileView, 'path'>
 
 const unusable = (problem: string): Contents => ({
@@ -29,6 +15,19 @@ const unusable = (problem: string): Contents => ({
 })
 
 function parseServer(entry: unknown): Contents['servers'][string] | string {
+  const kindSchema = z.object({
+    type: z.string().optional(),
+    url: z.unknown().optional(),
+    headersHelper: z.unknown().optional(),
+    disabled: z.unknown().optional(),
+  })
+  const stdioSchema = z.object(stdioServerSchema.shape)
+  const httpSchema = z.object({
+    ...httpServerSchema.shape,
+    type: httpServerSchema.shape.type.default('http'),
+    oauth: z.object(oauthSchema.shape).optional(),
+  })
+
   const kind = kindSchema.safeParse(entry)
   if (!kind.success) return describeIssues(kind.error)
   const { url, headersHelper, type = url === undefined ? 'stdio' : 'http' } = kind.data
@@ -41,8 +40,10 @@ function parseServer(entry: unknown): Contents['servers'][string] | string {
 }
 
 function parseMcpFile(text: string): Contents {
+  if (text === '') return { servers: {}, problems: [] }
   const { json, problem } = parseJson(text)
   if (problem) return unusable(problem)
+  const fileSchema = z.object({ mcpServers: z.record(z.string().min(1), z.unknown()).default({}) })
   const file = fileSchema.safeParse(json)
   if (!file.success) return unusable(describeIssues(file.error))
   const contents: Contents = { servers: {}, problems: [] }

@@ -25,6 +25,7 @@ export const describeIssues = ({ issues }: ZodError): string =>
 
 /** A problem names the key or the line. */
 export function parseSettings(text: string, scope: SettingsScope): ParsedSettings {
+  if (text === '') return { values: {} }
   const { json, problem } = parseJson(text)
   if (problem) return { problem }
   const result = settingsFileSchema.safeParse(json)

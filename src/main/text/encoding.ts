@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer'
-import iconv from 'iconv-lite'
+import { createRequire } from 'node:module'
+import type Iconv from 'iconv-lite'
 
 /** How a file's text is stored. */
 export interface Encoding {
@@ -21,6 +22,9 @@ const WIDE_ENCODING = /^(utf.?(16|32)|ucs)/i
 const OPEN_BYTE_ORDER = /^(utf.?(16|32)|ucs.?4)$/i
 export const SNIFFED_BYTES = 8192
 
+/** Loaded when it is first needed, which for most projects is never. */
+const iconv = (): typeof Iconv => createRequire(import.meta.url)('iconv-lite') as typeof Iconv
+
 const startsWith = (bytes: Buffer, prefix: Buffer): boolean => prefix.equals(bytes.subarray(0, prefix.length))
 
 /** A BOM decides, then the name. Otherwise a file is UTF-8: nothing is guessed. */
@@ -31,7 +35,7 @@ export function encodingOf(bytes: Buffer, named?: string): Encoding {
 
 /** iconv-lite also knows `hex` and `base64`, which hold no lines of text, and guesses a byte order that is not named. */
 export const isKnownEncoding = (name: string): boolean =>
-  iconv.encodingExists(name) && !OPEN_BYTE_ORDER.test(name) && canHold('a\n', name)
+  iconv().encodingExists(name) && !OPEN_BYTE_ORDER.test(name) && canHold('a\n', name)
 
 /** A NUL near the start, in an encoding whose text has none. */
 export function isBinary(bytes: Buffer, named?: string): boolean {
@@ -45,17 +49,23 @@ export const isInvalidUtf8 = (bytes: Buffer, named?: string): boolean =>
 
 /** Any run of bytes. A BOM gets no special treatment, and what is not valid becomes U+FFFD. */
 export const decode = (bytes: Buffer, name: string): string =>
-  name === UTF8 ? bytes.toString() : iconv.decode(bytes, name, { stripBOM: false })
+  name === UTF8 ? bytes.toString() : iconv().decode(bytes, name, { stripBOM: false })
 
 /** It adds no BOM. Ask `canHold` first, since what does not fit is replaced. */
 export const encode = (text: string, name: string): Buffer =>
-  name === UTF8 ? Buffer.from(text) : iconv.encode(text, name, { addBOM: false })
+  name === UTF8 ? Buffer.from(text) : iconv().encode(text, name, { addBOM: false })
 
 export function canHold(text: string, name: string): boolean {
   if (!text.isWellFormed()) return false
   if (name === UTF8) return true
   // iconv-lite writes U+FFFD as one of the bytes that a code page leaves undefined, which would pass for a round trip.
   return decode(encode(text, name), name) === text && (WIDE_ENCODING.test(name) || !text.includes('\ufffd'))
+}
+
+/** The first character that an encoding cannot hold. */
+export function unfitCharacter(text: string, encoding: string): string | undefined {
+  if (canHold(text, encoding)) return undefined
+  return [...new Set(text)].find((character) => !canHold(character, encoding)) ?? text.charAt(0)
 }
 
 /** A file's text without its BOM, and with its own line ends. */

@@ -1,8 +1,7 @@
 import { UserError } from '../support/errors'
-import { unfitCharacter } from './edit/apply-edits'
 import { byteOffsets, differences } from './edit/differences'
 import { toSplices } from './edit/line-ends'
-import { foldLineEnds, isInvalidUtf8 } from './encoding'
+import { foldLineEnds, isInvalidUtf8, unfitCharacter } from './encoding'
 import { LF, viewOf } from './folded'
 import { sourceOf, spliceSource } from './source'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { MOST_PLAN_CHARACTERS } from '../../shared/question'
+import { MOST_PLAN_CHARACTERS } from '../../shared/text-limits'
 import { UserError } from '../support/errors'
 import { paragraphs } from '../text/words'
 import type { Tool } from './types'

@@ -1,7 +1,6 @@
 import prettyBytes from 'pretty-bytes'
 import type { EditFault } from '../text/edit/apply-edits'
 import type { Diagnosis, MissCause } from '../text/edit/diagnose'
-import { MAX_COUNTED } from '../text/edit/match'
 import type { CellFault } from '../text/notebook/edit'
 import { counted } from '../text/words'
 import type { Secret } from '../text/secrets'
@@ -133,7 +132,7 @@ function explain(reason: Reason, path: string): string {
     case 'not-found':
       return explainMiss(reason, path)
     case 'ambiguous':
-      return `old_string has ${reason.count < MAX_COUNTED ? '' : 'at least '}${reason.count} matches in ${path}, ${reason.lines.length === 1 ? 'on line' : 'on lines'} ${reason.lines.join(', ')}${reason.count > MAX_LISTED ? ' and on' : ''}. Add surrounding text to make it unique, or set replace_all to change every match.`
+      return `old_string has ${reason.mayBeMore ? 'at least ' : ''}${reason.count} matches in ${path}, ${reason.lines.length === 1 ? 'on line' : 'on lines'} ${reason.lines.join(', ')}${reason.count > MAX_LISTED ? ' and on' : ''}. Add surrounding text to make it unique, or set replace_all to change every match.`
     case 'too-many':
       return `old_string has too many matches in ${path} to replace in one edit. Use Bash for a change of that size.`
     case 'own-text':

@@ -1,10 +1,17 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import { unfitCharacter } from '../text/edit/apply-edits'
 import { trimNewLines } from '../text/edit/trim'
-import { encode, encodingOf, foldLineEnds, isInvalidUtf8, lineEndsOf, textOf, UTF8 } from '../text/encoding'
+import {
+  encode,
+  encodingOf,
+  foldLineEnds,
+  isInvalidUtf8,
+  lineEndsOf,
+  textOf,
+  unfitCharacter,
+  UTF8,
+} from '../text/encoding'
 import { isNotebookPath, parseNotebook } from '../text/notebook/notebook'
-import { spliceText } from '../text/splice-view'
 import { counted } from '../text/words'
 import { pathWithin } from '../workspace/paths'
 import { checkIsFresh, checkIsText, checkSecrets, checkWasRead, checkWellFormed } from './files/checks'
@@ -30,7 +37,12 @@ function checkWasAllSeen(target: FileToChange, context: ToolContext): void {
 }
 
 /** The text in the file's own encoding, after the file's own BOM. */
-function encoded({ path, content }: FileToChange, oldText: string, text: string, named: string | undefined): Buffer {
+async function encoded(
+  { path, content }: FileToChange,
+  oldText: string,
+  text: string,
+  named?: string,
+): Promise<Buffer> {
   if (!content) return Buffer.from(text)
   if (isInvalidUtf8(content.bytes, named)) throw new Refusal(path, { kind: 'needs-encoding' })
   const { name: encoding, bom } = encodingOf(content.bytes, named)
@@ -41,6 +53,7 @@ function encoded({ path, content }: FileToChange, oldText: string, text: string,
   if (encoding === UTF8 || bytesOf(oldText).equals(content.bytes)) return bytesOf(body)
 
   // Shift-JIS and its like have two ways to write some characters, and the file's way has to stay.
+  const { spliceText } = await import('../text/splice-view')
   const spliced = spliceText(content.bytes, body, named)
   if (!spliced) throw new Refusal(path, { kind: 'wrong-encoding', encoding })
   return spliced
@@ -75,7 +88,7 @@ async function write(file: AllowedPath, sent: string, context: ToolContext): Pro
   if (isNotebookPath(path) && parseNotebook(oldText) && !parseNotebook(text.replace(/^\ufeff/, ''))) {
     throw new Refusal(path, { kind: 'breaks-notebook' })
   }
-  const bytes = encoded(target, oldText, text, encoding)
+  const bytes = await encoded(target, oldText, text, encoding)
   const call = JSON.stringify({ content: sent })
   // Writing the same text after another change is no repeat: it takes that change back.
   const mayRepeat = content?.bytes.equals(bytes)

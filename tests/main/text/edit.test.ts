@@ -93,7 +93,7 @@ describe('the matchKinds', () => {
 
 describe('matches', () => {
   test('overlapping ones count, and their lines are named', () => {
-    expect(edited('b\naaa\nb\naa', 'aa', 'x')).toEqual({ kind: 'ambiguous', count: 3, lines: [2, 4] })
+    expect(edited('b\naaa\nb\naa', 'aa', 'x')).toEqual({ kind: 'ambiguous', count: 3, mayBeMore: false, lines: [2, 4] })
   })
 
   test('replace_all goes left to right, once, and text is literal', () => {

@@ -3,7 +3,7 @@ import { messageOf, UserError } from '../../support/errors'
 import { hashSync } from '../../support/hash'
 import { importsIn } from './imports'
 import type { Place } from './places'
-import { parseRulesFile, parseSkill, type SkillFile, type TiedToPaths } from './skill-file'
+import type { SkillFile, TiedToPaths } from './skill-file'
 import { WithheldError, type GuidanceFiles } from './sources'
 
 const DEEPEST_IMPORT = 5
@@ -83,13 +83,14 @@ export async function scanPlace(files: GuidanceFiles, place: Place, folder: stri
   }
 
   async function addRules(file: string): Promise<void> {
+    const { parseRulesFile } = await import('./skill-file')
     const { body, matches } = await parseRulesFile(read(file) ?? '')
     if (body) await addInstructions(file, body, matches)
   }
 
   async function addSkill(directory: string): Promise<void> {
     const text = read(join(directory, 'SKILL.md'))
-    const skill = text && (await parseSkill(text, basename(directory)))
+    const skill = text && (await (await import('./skill-file')).parseSkill(text, basename(directory)))
     if (!skill || found.skills.some(({ name }) => name === skill.name)) return
     found.skills.push({
       ...skill,

@@ -1,5 +1,5 @@
 import { fstatSync } from 'node:fs'
-import { MOST_PROMPT_CHARACTERS } from '../../../shared/conversation'
+import { MOST_PROMPT_CHARACTERS } from '../../../shared/text-limits'
 import { codeOf, UserError } from '../../support/errors'
 import { warn } from './lines'
 

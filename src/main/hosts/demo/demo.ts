@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { BUILT_IN_PROVIDER } from '../../../shared/provider-settings'
 import { installation } from '../installation'
-import { openProject, type Project } from '../project'
+import { openWindowProject, type WindowProject } from '../window-project'
 import type { ProjectOptions } from '../project-files'
 import { createScriptedProvider, DEMO_MODEL } from './scripted-model'
 
 /** Opens a fresh copy of the demo project. The copy and its history go when it is closed. */
-export async function openDemo(options: Omit<ProjectOptions, 'root'>): Promise<Project> {
+export async function openDemo(options: Omit<ProjectOptions, 'root'>): Promise<WindowProject> {
   const base = await realpath(await mkdtemp(join(tmpdir(), 'stet-demo-')))
   const root = join(base, 'forecast')
   const source = join(installation.resources, 'demo')
@@ -17,7 +17,7 @@ export async function openDemo(options: Omit<ProjectOptions, 'root'>): Promise<P
   for (const name of await readdir(source)) await writeFile(join(root, name), await readFile(join(source, name)))
 
   const provider = createScriptedProvider(root)
-  const project = await openProject({
+  const project = await openWindowProject({
     ...options,
     root,
     dataHome: join(base, 'data'),

@@ -7,12 +7,12 @@ import { firstChoice } from '../../conversation/model-choice'
 import { recentSubjectsOf } from '../../git/log'
 import { changeKindOf, isLeaf } from '../../history/file-state'
 import { denyMatcher } from '../../permissions/path-rules'
-import type { Project } from '../project'
+import type { WindowProject } from '../window-project'
 
 const RECENT_COMMITS = 10
 
 export function gitHandlers(
-  project: Pick<Project, 'changes' | 'workspace' | 'settings' | 'reviews' | 'conversations' | 'providers'>,
+  project: Pick<WindowProject, 'changes' | 'workspace' | 'settings' | 'reviews' | 'conversations' | 'providers'>,
 ): Handlers<typeof gitCommands> {
   const { workspace, settings, reviews, conversations, providers } = project
   const { changes, commits, differ, gitState } = project.changes

@@ -1,6 +1,6 @@
 import type { Report } from '../../support/errors'
 import type { SomeHandlers } from '../dispatch'
-import type { Project } from '../project'
+import type { WindowProject } from '../window-project'
 import { changesHandlers } from './changes'
 import { conversationHandlers } from './conversation'
 import { draftHandlers } from './draft'
@@ -12,7 +12,7 @@ import { terminalHandlers } from './terminal'
 import { timelineHandlers } from './timeline'
 
 /** The commands that need an open project. */
-export function projectHandlers(project: Project, report: Report): SomeHandlers {
+export function projectHandlers(project: WindowProject, report: Report): SomeHandlers {
   const { root, settings, workspace, reviews, permissions, conversations, terminals } = project
   return {
     ...conversationHandlers(conversations),

@@ -4,7 +4,7 @@ import { groupedBy } from '../../support/grouped-by'
 import type { Finding } from './copy-inspector'
 import { keyOfStates } from './runs'
 import type { SpareCopy } from './spare-copy'
-import { diagnosticsOf, type Subject, type SurveyedFile } from './survey'
+import type { Subject, SurveyedFile } from './survey'
 
 /** The problems that the project has without a draft. Each file is asked about once while the project stays the same. */
 export class Baseline {
@@ -41,6 +41,7 @@ export class Baseline {
         }
       })
     }
+    const { diagnosticsOf } = await import('./file-diagnostics')
     return new Map(files.map((file) => [file.path, diagnosticsOf(file, before.get(file.origin ?? ''))]))
   }
 }

@@ -7,7 +7,6 @@ import type { DraftFolders } from '../../drafts/types'
 import { OpenedWalls } from '../../permissions/opened-walls'
 import { deniedAbsolutePaths, readRulesOf } from '../../permissions/path-rules'
 import type { WriteHooks } from '../../permissions/write-hooks'
-import { detectSandbox } from '../../sandbox/detect'
 import type { Access } from '../../sandbox/types'
 import type { ProjectSettings } from '../../settings/types'
 import type { Store } from '../../store/store'
@@ -69,7 +68,8 @@ export function createDrafting(state: ReviewState, decisions: Decisions, options
     resources: resources === undefined ? [] : [resources],
   })
   const [runs, walls] = [new Runs(store.db), new OpenedWalls(store.db)]
-  const sandboxSupport = (): Promise<SandboxSupport> => detectSandbox(store.home)
+  const sandboxSupport = async (): Promise<SandboxSupport> =>
+    (await import('../../sandbox/detect')).detectSandbox(store.home)
   const accessFor = (conversation: string) => (): Access => ({
     hidden: deniedAbsolutePaths(settings.current()),
     allowed: walls.allowedFor(conversation, settings.current().sandbox),

@@ -1,5 +1,4 @@
 // Finds the problems of a copy that holds some changes: in the changed files, and in others that they may break.
-import { compareProblems } from '../../diagnostics/compare'
 import { serverFor, type ServerSpec } from '../../diagnostics/known-servers'
 import type { ServerPoolOptions } from '../../diagnostics/server-pool'
 import type { FileDiagnostics } from '../../../shared/review'
@@ -91,11 +90,3 @@ export async function surveyOf(inspector: CopyInspector, subject: Subject, signa
 
 export const hasErrors = ({ finding }: SurveyedFile): boolean =>
   'problems' in finding && finding.problems.some(({ severity }) => severity === 'error')
-
-/** `before` is unset for a file that was not there. */
-export function diagnosticsOf({ spec, finding }: SurveyedFile, before: Finding | undefined): FileDiagnostics {
-  if ('reason' in finding) return { state: 'unavailable', ...finding }
-  if (before && 'reason' in before && finding.problems.length > 0) return { state: 'unavailable', ...before }
-  const known = before && 'problems' in before ? before : { text: '', problems: [] }
-  return { state: 'checked', server: spec.name, ...compareProblems(known, finding) }
-}

@@ -4,9 +4,7 @@ import { openThread } from '../../support/threads'
 import type { Side } from './sides'
 import type { DiffWorkerJobs } from './diff-worker'
 import workerPath from './diff-worker?modulePath'
-import { budgetOf } from './edits'
-import { JOB_NAMES, runJob, type JobInput, type JobName, type JobOutput } from './jobs'
-import { withoutSharedEnds } from './shared-ends'
+import type { JobInput, JobName, JobOutput } from './jobs'
 
 const MOST_INLINE_BYTES = 256 * 1024
 const INLINE_MILLISECONDS = 30
@@ -34,17 +32,25 @@ export function createDiffer({ milliseconds = EXACT_DIFF_MILLISECONDS } = {}): D
 
   async function run<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobOutput<Name>> {
     if (bytesIn(input) <= MOST_INLINE_BYTES) {
-      const budget = budgetOf(Math.min(INLINE_MILLISECONDS, milliseconds))
-      const output = runJob(name, input, budget)
-      if (!budget.overrun) return output
+      const { runJob } = await import('./jobs')
+      const { output, isCoarse } = runJob(name, input, Math.min(INLINE_MILLISECONDS, milliseconds))
+      if (!isCoarse) return output
     }
     return (await thread.run('run', name, input, milliseconds)) as JobOutput<Name>
   }
 
-  const methods = JOB_NAMES.map((name) => [name, (input: JobInput<JobName>) => run(name, input)])
   return {
-    ...(Object.fromEntries(methods) as JobMethods),
-    countKeptLines: (input) => run('countKeptLines', withoutSharedEnds(input)),
+    describe: (input) => run('describe', input),
+    merge: (input) => run('merge', input),
+    describeKept: (input) => run('describeKept', input),
+    followLines: (input) => run('followLines', input),
+    marksOfEdit: (input) => run('marksOfEdit', input),
+    carryKept: (input) => run('carryKept', input),
+    chooseHunks: (input) => run('chooseHunks', input),
+    reword: (input) => run('reword', input),
+    withOldLineEnds: (input) => run('withOldLineEnds', input),
+    versionsBehindHunks: (input) => run('versionsBehindHunks', input),
+    countKeptLines: async (input) => run('countKeptLines', (await import('./shared-ends')).withoutSharedEnds(input)),
     count: (before, after) =>
       run('count', { before: sideOf(before)?.bytes ?? null, after: sideOf(after)?.bytes ?? null }),
     unified: (input) => run('unified', { ...input, before: sideOf(input.before), after: sideOf(input.after) }),

@@ -1,5 +1,5 @@
 import { countChange, describeChange, unifiedDiff } from './describe'
-import type { Budget } from './edits'
+import { budgetOf, type Budget } from './edits'
 import { versionsBehindHunks } from './hunk-steps'
 import { carryKept, chooseHunks, reword, withOldLineEnds } from './kept-edits'
 import { countKeptLines, describeKept, followLines, marksOfEdit } from './kept-file'
@@ -26,11 +26,16 @@ const diffJobs = {
 }
 
 export type JobName = keyof typeof diffJobs
-export const JOB_NAMES = Object.keys(diffJobs) as JobName[]
 export type JobInput<Name extends JobName> = Parameters<(typeof diffJobs)[Name]>[0]
 export type JobOutput<Name extends JobName> = ReturnType<(typeof diffJobs)[Name]>
 
-export function runJob<Name extends JobName>(name: Name, input: JobInput<Name>, budget: Budget): JobOutput<Name> {
+/** `isCoarse`: it ran out of time, so its diff is not the smallest. */
+export function runJob<Name extends JobName>(
+  name: Name,
+  input: JobInput<Name>,
+  milliseconds: number,
+): { output: JobOutput<Name>; isCoarse: boolean } {
   const job = diffJobs[name] as (input: JobInput<Name>, budget: Budget) => JobOutput<Name>
-  return job(input, budget)
+  const budget = budgetOf(milliseconds)
+  return { output: job(input, budget), isCoarse: budget.overrun }
 }

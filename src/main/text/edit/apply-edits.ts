@@ -1,10 +1,10 @@
-import { canHold, foldLineEnds, isInvalidUtf8 } from '../encoding'
+import { foldLineEnds, isInvalidUtf8, unfitCharacter } from '../encoding'
 import { viewOf, type Folded } from '../folded'
 import { countLineEnds, excerpt, lineNumbers } from '../lines'
 import { sourceOf, spliceSource, type Source } from '../source'
 import { diagnose, type Diagnosis } from './diagnose'
 import { toSplices } from './line-ends'
-import { ALL_RUNGS, findMatches, MAX_REPLACED, type Found, type MatchKind, type TextEdit } from './match'
+import { ALL_RUNGS, findMatches, MAX_COUNTED, MAX_REPLACED, type Found, type MatchKind, type TextEdit } from './match'
 import { replacementsOf, type Replacement } from './replacements'
 import { trailingBlanks } from './trim'
 import { overlapsWritten, writtenAfter, type Written } from './written'
@@ -23,7 +23,7 @@ export interface EditJob {
 export type EditFault =
   | ({ kind: 'not-found' } & Diagnosis)
   /** `lines` are those of the first matches. */
-  | { kind: 'ambiguous'; count: number; lines: number[] }
+  | { kind: 'ambiguous'; count: number; mayBeMore: boolean; lines: number[] }
   | { kind: 'too-many' }
   | { kind: 'own-text' }
   | { kind: 'not-empty' }
@@ -63,12 +63,6 @@ interface Progress {
 const MAX_LISTED_MATCHES = 20
 const MAX_ADDED_CHARACTERS = 256 * 1024 * 1024
 const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length
-
-/** The first character that an encoding cannot hold. */
-export function unfitCharacter(text: string, encoding: string): string | undefined {
-  if (canHold(text, encoding)) return undefined
-  return [...new Set(text)].find((character) => !canHold(character, encoding)) ?? text.charAt(0)
-}
 
 function replace({ source, view, written, growth }: Progress, replacements: Replacement[]): Progress | EditFault {
   const encoding = source.encoding.name
@@ -112,7 +106,12 @@ function locate(
   if (isLegacy && matches.some(({ start }) => (view[start - 1] ?? 0) >= 0x80)) return { kind: 'needs-encoding' }
   if (matches.length === 1 || edit.all) return found
   const starts = matches.slice(0, MAX_LISTED_MATCHES).map(({ start }) => start)
-  return { kind: 'ambiguous', count: matches.length, lines: [...new Set(lineNumbers(view, starts))] }
+  return {
+    kind: 'ambiguous',
+    count: matches.length,
+    mayBeMore: matches.length >= MAX_COUNTED,
+    lines: [...new Set(lineNumbers(view, starts))],
+  }
 }
 
 function describe({ view, written, growth }: Progress): Pick<Edited, 'lines' | 'snippet'> {

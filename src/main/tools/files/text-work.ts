@@ -4,7 +4,7 @@ import type { EditJob, EditOutcome } from '../../text/edit/apply-edits'
 import { encodingOf, UTF8 } from '../../text/encoding'
 import { CR } from '../../text/folded'
 import type { Page, PageJob } from '../../text/read-lines'
-import { TEXT_JOBS } from './text-jobs'
+import type { TEXT_JOBS } from './text-jobs'
 import workerPath from './text-worker?modulePath'
 
 type Jobs = typeof TEXT_JOBS
@@ -15,6 +15,8 @@ const SMALL_EDIT_CHARACTERS = 16 * 1024
 const REPLACE_ALL_PASSES = 16
 const SMALL_WORK_BYTES = 1024 * 1024
 const SEARCHABLE_BYTES = 16 * 1024 * 1024
+
+const loadJobs = async (): Promise<Jobs> => (await import('./text-jobs')).TEXT_JOBS
 
 const inWorker = <Name extends keyof Jobs>(
   name: Name,
@@ -27,7 +29,7 @@ export async function runTextJob<Name extends keyof Jobs>(
   ...job: Parameters<Jobs[Name]>
 ): Promise<ReturnType<Jobs[Name]>> {
   if (job[0].bytes.length > SMALL_FILE_BYTES) return inWorker(name, ...job)
-  return TEXT_JOBS[name](job[0] as never) as ReturnType<Jobs[Name]>
+  return (await loadJobs())[name](job[0] as never) as ReturnType<Jobs[Name]>
 }
 
 /** Its bytes are its text view, so a search needs no decoding and no copy. */
@@ -35,7 +37,7 @@ const isSearchable = ({ bytes, encoding }: { bytes: Buffer; encoding?: string })
   bytes.length <= SEARCHABLE_BYTES && encodingOf(bytes, encoding).name === UTF8 && !bytes.includes(CR)
 
 export const runReadLines = async (job: PageJob): Promise<Page> =>
-  isSearchable(job) ? TEXT_JOBS.readLines(job) : runTextJob('readLines', job)
+  isSearchable(job) ? (await loadJobs()).readLines(job) : runTextJob('readLines', job)
 
 export async function runEdits(job: EditJob): Promise<EditOutcome> {
   const characters = job.edits.reduce((sum, { oldText, newText }) => sum + oldText.length + newText.length, 0)
@@ -44,7 +46,7 @@ export async function runEdits(job: EditJob): Promise<EditOutcome> {
   if (passes > 1 && passes * job.bytes.length > SMALL_WORK_BYTES) return inWorker('applyEdits', job)
   const isPlainEdit = job.edits.length === 1 && job.edits.every(({ oldText, all }) => oldText !== '' && !all)
   if (job.bytes.length > SMALL_FILE_BYTES && isPlainEdit && isSearchable(job)) {
-    const outcome = TEXT_JOBS.applyEdits({ ...job, exactOnly: true })
+    const outcome = (await loadJobs()).applyEdits({ ...job, exactOnly: true })
     if (outcome.fault?.kind !== 'not-found') return outcome
   }
   return runTextJob('applyEdits', job)

@@ -1,0 +1,2 @@
+export const MOST_PROMPT_CHARACTERS = 1_000_000
+export const MOST_PLAN_CHARACTERS = 100_000
