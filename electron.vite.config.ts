@@ -31,9 +31,9 @@ const START_STAGES = {
   start:
     /main.(settings.home|hosts.(cli.arguments|credentials|error-log|installation|machine|process-events|project-folder))\.ts$/,
   'drafts-thread': /main.drafts.drafts-thread\.ts$/,
-  profile: /main.hosts.profile\.ts$/,
-  'project-files': /main.hosts.project-files\.ts$/,
-  project: /main.hosts.project\.ts$/,
+  profile: /main.(hosts.profile|providers.failures)\.ts$/,
+  'project-files': /main.hosts.cli.run\.ts$/,
+  project: /main.hosts.(project|cli.run-turn)\.ts$/,
 }
 
 // Everything in devDependencies is bundled: one file loads much faster than a package's hundreds.
@@ -51,8 +51,8 @@ export default defineConfig({
         // Most of what is bundled never runs, so it should not be compiled at the start.
         optimization: { pifeForModuleWrappers: false },
         output: {
-          // Less to read at each start. Names stay, for the log's stack traces.
-          minify: { mangle: false, compress: false, codegen: { asciiOnly: true } },
+          // Less to read at each start. Functions keep their names, for the log's stack traces.
+          minify: { mangle: { toplevel: false, keepNames: true }, compress: false, codegen: { asciiOnly: true } },
           format: 'cjs',
           // Loading with require alone spares every start the ES module loader.
           dynamicImportInCjs: false,
