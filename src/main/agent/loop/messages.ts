@@ -1,18 +1,11 @@
-import { z } from 'zod'
-import type { Tool } from '../../tools/types'
-import type { ToolSpec, UserBlock } from '../../providers/model'
+import type { UserBlock } from '../../providers/model'
+import { declarationOf } from '../../tools/declaration'
 import { reminder } from '../text'
 import type { Agent } from './agent'
 
-function specOf({ name, description, input }: Tool): ToolSpec {
-  const schema = z.toJSONSchema(input, { io: 'input' })
-  delete schema.$schema
-  return { name, description, input_schema: { ...schema, type: 'object' } }
-}
-
 /** Fixes the system prompt and the tools for every request up to the next compaction. */
 export function startLog(agent: Agent, opening?: UserBlock[]): void {
-  const tools = agent.tools.flatMap((tool) => tool.declare?.(specOf(tool)) ?? specOf(tool))
+  const tools = agent.tools.flatMap((tool) => tool.declare?.(declarationOf(tool)) ?? declarationOf(tool))
   agent.log.append({ kind: 'start', system: agent.systemPrompt(), tools, opening })
 }
 
