@@ -21,11 +21,11 @@ function parseServer(entry: unknown): Contents['servers'][string] | string {
     headersHelper: z.unknown().optional(),
     disabled: z.unknown().optional(),
   })
-  const stdioSchema = z.object(stdioServerSchema.shape)
+  const stdioSchema = z.object(stdioServerSchema.unwrap().shape)
   const httpSchema = z.object({
-    ...httpServerSchema.shape,
-    type: httpServerSchema.shape.type.default('http'),
-    oauth: z.object(oauthSchema.shape).optional(),
+    ...httpServerSchema.unwrap().shape,
+    type: httpServerSchema.unwrap().shape.type.default('http'),
+    oauth: z.object(oauthSchema.unwrap().shape).optional(),
   })
 
   const kind = kindSchema.safeParse(entry)
@@ -33,7 +33,7 @@ function parseServer(entry: unknown): Contents['servers'][string] | string {
   const { url, headersHelper, type = url === undefined ? 'stdio' : 'http' } = kind.data
   if (kind.data.disabled === true) return 'it is disabled there'
   if (headersHelper !== undefined) return 'Stet does not run a headersHelper'
-  if (type !== 'stdio' && !httpServerSchema.shape.type.safeParse(type).success)
+  if (type !== 'stdio' && !httpServerSchema.unwrap().shape.type.safeParse(type).success)
     return `Stet does not know the type ${JSON.stringify(type)}`
   const result = (type === 'stdio' ? stdioSchema : httpSchema).safeParse(entry)
   return result.success ? result.data : describeIssues(result.error)

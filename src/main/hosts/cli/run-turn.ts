@@ -16,7 +16,7 @@ import { untilAskedToEnd } from '../process-events'
 import type { Project } from '../project'
 import type { RunRequest } from './arguments'
 import { copyProgress } from './copy-progress'
-import { nobody, personAtTerminal, type DecisionMaker, type Choice } from './decision-maker'
+import { nobody, type DecisionMaker, type Choice } from './decision-maker'
 import { describeDraft, noSandboxWarning } from './draft-words'
 import { tell, warn } from './lines'
 import { startMcpServers } from './mcp-start'
@@ -150,7 +150,9 @@ export async function runTurn(
   const output = request.json ? jsonOutput() : textOutput()
   const ending = new AbortController()
   const end = (): void => ending.abort()
-  const decisionMaker = process.stdin.isTTY ? personAtTerminal(ending.signal, end) : nobody
+  const decisionMaker = process.stdin.isTTY
+    ? (await import('./person-at-terminal')).personAtTerminal(ending.signal, end)
+    : nobody
   const progress = copyProgress()
   let result: TurnResult
   let aboutDraft: string[] = []

@@ -1,7 +1,6 @@
 // Finds the problems of a copy that holds some changes: in the changed files, and in others that they may break.
 import { serverFor, type ServerSpec } from '../../diagnostics/known-servers'
 import type { ServerPoolOptions } from '../../diagnostics/server-pool'
-import type { FileDiagnostics } from '../../../shared/review'
 import { isLeaf, type Change } from '../../history/file-state'
 import { groupedBy } from '../../support/grouped-by'
 import type { FileUnderReview } from '../file/file-under-review'

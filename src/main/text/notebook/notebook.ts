@@ -24,24 +24,26 @@ export const multilineText = z
 
 const optionalText = z.string().optional().catch(undefined)
 
-const notebookSchema = z.object({
-  nbformat: z.number().default(4),
-  nbformat_minor: z.number().default(0),
-  metadata: z
-    .object({
-      language_info: z.object({ name: optionalText }).optional(),
-      kernelspec: z.object({ language: optionalText }).optional(),
-    })
-    .catch({}),
-  cells: z.array(
-    z.object({
-      id: optionalText,
-      cell_type: z.string(),
-      source: multilineText.default(''),
-      outputs: z.array(z.unknown()).catch([]),
-    }),
-  ),
-})
+const notebookSchema = z.lazy(() =>
+  z.object({
+    nbformat: z.number().default(4),
+    nbformat_minor: z.number().default(0),
+    metadata: z
+      .object({
+        language_info: z.object({ name: optionalText }).optional(),
+        kernelspec: z.object({ language: optionalText }).optional(),
+      })
+      .catch({}),
+    cells: z.array(
+      z.object({
+        id: optionalText,
+        cell_type: z.string(),
+        source: multilineText.default(''),
+        outputs: z.array(z.unknown()).catch([]),
+      }),
+    ),
+  }),
+)
 
 export const isNotebookPath = (path: string): boolean => /\.ipynb$/i.test(path)
 

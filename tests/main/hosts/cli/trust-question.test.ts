@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { describeAsks } from '../../../../src/main/hosts/cli/decision-maker'
+import { describeAsks } from '../../../../src/main/hosts/cli/person-at-terminal'
 
 test("the terminal's question about trust spells out what is invisible, and gives each ask one line", () => {
   expect(describeAsks(['Run: echo \u202egnp.sh', 'Run: a\u200b\u{e0041}\x1b[2K # é\n  Allow: ls']).split('\n')).toEqual(
