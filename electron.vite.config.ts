@@ -26,7 +26,10 @@ const libsqlWithoutReport = (): Plugin => ({
   },
 })
 
-/** What `stet run` loads, in its order, each with all that it imports. The bundler would cut them into thirty files. */
+/**
+ * What `stet run` loads, in its order, each with all that it imports. The bundler would cut them into thirty files.
+ * A dot stands for either kind of slash.
+ */
 const START_STAGES = {
   start:
     /main.(settings.home|hosts.(cli.arguments|credentials|error-log|installation|machine|process-events|project-folder))\.ts$/,
@@ -44,7 +47,7 @@ export default defineConfig({
     build: {
       // The command line runs on the person's own Node, which may be older than Electron's.
       target: 'node20',
-      // These are dependencies for their binaries. Their code is bundled like any other.
+      // These are dependencies for their binaries. Their code is bundled, so libsql's version is pinned to match it.
       externalizeDeps: { exclude: ['@vscode/ripgrep', 'libsql'] },
       rolldownOptions: {
         input: { desktop: 'src/main/hosts/desktop/main.ts', cli: 'src/main/hosts/cli/main.ts' },
