@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import type { Item, Prompt } from '../../shared/conversation'
 import type { RestorePreview } from '../../shared/timeline'
-import { denyMatcher } from '../permissions/path-rules'
+import { hiddenBy } from '../permissions/path-rules'
 import type { Reviews } from '../review/reviews'
 import type { ProjectSettings } from '../settings/types'
 import type { Database } from '../store/store'
@@ -148,9 +148,9 @@ export class GoingBack {
   /** The agent forgets what it did and heard on the abandoned branch, so it is told all that differs from then. */
   async #noteKeptFiles(conversation: Conversation, entry: number): Promise<void> {
     const { workspace, settings } = this
-    const denyingRule = denyMatcher(settings.current(), 'read')
+    const isHidden = hiddenBy(settings.current())
     const files = workspace.latestEntryId() > entry ? await workspace.views.filesSince(entry + 1) : []
-    const kept = files.flatMap(({ path, change }) => (denyingRule(path) ? [] : [`${path}: ${change}`]))
+    const kept = files.flatMap(({ path, change }) => (isHidden(path) ? [] : [`${path}: ${change}`]))
     if (kept.length === 0) return
     conversation.addNote(
       `The person went back to this point of the conversation, and kept later changes to these files:\n${cappedList(kept)}`,

@@ -8,7 +8,7 @@ import { mentionedPaths } from '../agent/mentions'
 import { recentEntries } from '../agent/notices/changes'
 import { wordNotices } from '../agent/notices/wording'
 import { cutMiddle, firstLine, reminder } from '../agent/text'
-import { denyMatcher } from '../permissions/path-rules'
+import { hiddenBy } from '../permissions/path-rules'
 import type { WorkFolder } from '../review/work-folder'
 import type { ProjectSettings } from '../settings/types'
 import type { Workspace } from '../workspace/types'
@@ -46,13 +46,13 @@ export function untoldToGuest(
 ): UntoldNotices {
   const { notes, seenEntry = 0 } = conversation.state
   const entries = recentEntries(workspace, seenEntry).filter(({ id }) => id <= folder.latestEntry())
-  const denyingRule = denyMatcher(settings.current(), 'read')
+  const isHidden = hiddenBy(settings.current())
   const changes = wordNotices({
     read: [],
     entries: entries.filter((entry) => entry.author !== 'agent' || entry.conversation !== conversation.id),
     timeline: workspace.timeline,
     conversation: conversation.id,
-    isDenied: (path) => denyingRule(path) !== undefined,
+    isDenied: isHidden,
     isKnown: () => false,
   })
   const ofReview = conversation.review.untoldNotices()

@@ -8,7 +8,7 @@ import { gitFactOf, standingFactsOf, systemPrompt, type Situation } from '../age
 import { cutMiddle, firstLine, imageBlock, textBlock } from '../agent/text'
 import type { Repository } from '../git/repository'
 import { repositoryToSummarise, summariseGit } from '../git/summary'
-import { denyMatcher } from '../permissions/path-rules'
+import { hiddenBy } from '../permissions/path-rules'
 import type { Permissions } from '../permissions/permissions'
 import type { Providers } from '../providers/providers'
 import type { WorkFolder } from '../review/work-folder'
@@ -181,10 +181,10 @@ export class MainAgents {
   }
 
   async #gitFactsOf(repository: Repository, log: MessageLog): Promise<StandingFact[]> {
-    const denyingRule = denyMatcher(this.settings.current(), 'read')
+    const isHidden = hiddenBy(this.settings.current())
     const isKnown = (branch: string): boolean => untoldFacts(log, [gitFactOf({ branch })]).length === 0
     const summary = await summariseGit(repository, {
-      isHidden: (path) => denyingRule(path) !== undefined,
+      isHidden,
       isKnown: log.hasStarted ? isKnown : undefined,
     }).catch((error: unknown) => this.report('ask git for its branch and status', error))
     return summary ? [gitFactOf(summary)] : []

@@ -80,6 +80,12 @@ export function denyMatcher(settings: Settings, access: Access, tool?: string): 
   }
 }
 
+/** Tells whether a rule keeps a path from the agent. */
+export function hiddenBy(settings: Settings): (path: string) => boolean {
+  const denyingRule = denyMatcher(settings, 'read')
+  return (path) => denyingRule(path) !== undefined
+}
+
 /** Whether an allow rule lets `tool` touch the path without a decision. `Edit` stands for every tool that writes. */
 export function isAllowedByRule(settings: Settings, tool: string, path: string): boolean {
   const tools = [tool, RULED_TOOLS[tool]?.subject === 'write' ? 'Edit' : 'Read']
@@ -90,10 +96,10 @@ export const hasReadDenials = ({ permissions }: Settings): boolean =>
   permissions.deny.some((rule) => parseRule(rule).tool === 'Read')
 
 /** The rules on reading, for many paths at once. What they deny has one of `names`, or lies in a folder that has. */
-export const readRulesOf = (settings: Settings): { key: string; names: RegExp; denies: (path: string) => unknown } => ({
+export const readRulesOf = (settings: Settings): { key: string; names: RegExp; denies: (path: string) => boolean } => ({
   key: JSON.stringify(settings.permissions.deny),
   names: hasReadDenials(settings) ? /^/ : /^\.(git|env)/i,
-  denies: denyMatcher(settings, 'read'),
+  denies: hiddenBy(settings),
 })
 
 /**

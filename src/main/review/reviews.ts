@@ -6,7 +6,7 @@ import type { EntrySummary } from '../../shared/timeline'
 import type { Diagnostics } from '../diagnostics/types'
 import type { Change, FileState } from '../history/file-state'
 import { byPath } from '../history/project-path'
-import { denyMatcher } from '../permissions/path-rules'
+import { hiddenBy } from '../permissions/path-rules'
 import type { Unsubscribe } from '../support/listeners'
 import { createDiffer } from '../text/diff/differ'
 import { moveCards } from './branch'
@@ -68,7 +68,7 @@ export function createReviews(options: DraftingOptions & { diagnostics: Diagnost
     presentStates,
     report,
     projectVersion: () => workspace.latestEntryId(),
-    isHidden: (path) => denyMatcher(settings.current(), 'read')(path) !== undefined,
+    isHidden: (path) => hiddenBy(settings.current())(path),
   })
   const decisions = new Decisions(state, writer, newErrors)
   const drafting = createDrafting(state, decisions, options)

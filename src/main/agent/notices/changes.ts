@@ -1,5 +1,5 @@
 import type { EntrySummary } from '../../../shared/timeline'
-import { denyMatcher } from '../../permissions/path-rules'
+import { hiddenBy } from '../../permissions/path-rules'
 import type { Workspace } from '../../workspace/types'
 import type { Agent } from '../loop/agent'
 import { wordNotices } from './wording'
@@ -31,14 +31,14 @@ export async function takeChanges(
   if (found.length === 0 && entries.length === 0) return { notices: [], entries, seen }
   for (const { files } of entries) for (const { path } of files) instructions.changed(path)
 
-  const denyingRule = denyMatcher(settings.current(), 'read')
+  const isHidden = hiddenBy(settings.current())
   const others = entries.filter(({ author, conversation }) => author !== 'agent' || conversation !== turn.conversation)
   const notices = wordNotices({
-    read: found.filter(({ path }) => !denyingRule(path)),
+    read: found.filter(({ path }) => !isHidden(path)),
     entries: others,
     timeline: workspace.timeline,
     conversation: turn.conversation,
-    isDenied: (path) => denyingRule(path) !== undefined,
+    isDenied: isHidden,
     isKnown: reads.has,
   })
   const latest = entries.at(-1)?.id ?? seen

@@ -3,7 +3,7 @@ import type { Timeline } from '../../history/timeline'
 import { counted } from '../../text/words'
 import type { ReadNotice } from '../../tools/types'
 import { firstLine } from '../text'
-import { netChangesOf } from './net-changes'
+import { standingChangesOf } from './standing-changes'
 
 const MOST_CAUSES = 3
 const MOST_NAMED = 20
@@ -42,7 +42,7 @@ function causeOf({ author, label, ambiguous, conversation }: EntrySummary, own: 
 
 /** One notice for each cause: the diffs of the files that the agent has read, and a list of the rest. */
 export function wordNotices({ read, entries, timeline, conversation, isDenied, isKnown }: Changes): string[] {
-  const net = netChangesOf(timeline.changes({ entries: entries.map(({ id }) => id) }))
+  const net = standingChangesOf(timeline.changes({ entries: entries.map(({ id }) => id) }))
   const causes = new Map(
     entries.map((entry) => {
       // A command line can spell out what it wrote.

@@ -6,7 +6,7 @@ import { loadState } from '../../changes/compared-file'
 import { firstChoice } from '../../conversation/model-choice'
 import { recentSubjectsOf } from '../../git/log'
 import { changeKindOf, isLeaf } from '../../history/file-state'
-import { denyMatcher } from '../../permissions/path-rules'
+import { hiddenBy } from '../../permissions/path-rules'
 import type { WindowProject } from '../window-project'
 
 const RECENT_COMMITS = 10
@@ -47,11 +47,11 @@ export function gitHandlers(
     'git.stopCommit': () => commits.stop(),
     async 'git.suggestMessage'({ content, conversation }) {
       const { provider, model } = conversation ? conversations.summary(conversation) : firstChoice(settings.current())
-      const denyingRule = denyMatcher(settings.current(), 'read')
+      const isHidden = hiddenBy(settings.current())
       return suggestCommitMessage(providers.get(provider), model, {
         files: await ('draft' in content ? draftFiles(content.draft) : chosenFiles(content.files)),
         recentSubjects: await recentSubjectsOf(await changes.repository(), RECENT_COMMITS),
-        isDenied: (path) => denyingRule(path) !== undefined,
+        isDenied: isHidden,
       })
     },
   }

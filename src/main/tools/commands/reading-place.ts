@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { mayRunGitUnasked } from '../../git/unasked-use'
-import { denyMatcher, hasReadDenials } from '../../permissions/path-rules'
+import { hiddenBy, hasReadDenials } from '../../permissions/path-rules'
 import type { ReadingPlace } from '../../permissions/read-only-commands'
 import type { WorkFolder } from '../../review/work-folder'
 import type { ProjectSettings } from '../../settings/types'
@@ -13,7 +13,7 @@ export function readingPlaceOf(
   folder: Pick<WorkFolder, 'resolve' | 'locate'>,
   settings: ProjectSettings,
 ): ReadingPlace {
-  const isHidden = (path: string): boolean => denyMatcher(settings.current(), 'read')(path) !== undefined
+  const isHidden = (path: string): boolean => hiddenBy(settings.current())(path)
 
   function holds(spelled: string, test: (resolved: ResolvedPath & { path: string }) => boolean): boolean {
     // After a link, the system takes `..` from where that leads, which the text does not show.

@@ -1,6 +1,6 @@
 import type { FileContent } from '../../history/file-content'
 import type { WorkFolder } from '../../review/work-folder'
-import { denyMatcher } from '../../permissions/path-rules'
+import { hiddenBy } from '../../permissions/path-rules'
 import type { ProjectSettings } from '../../settings/types'
 import type { ChangedLines } from '../../text/edit/apply-edits'
 import { diffSince, presentContent, READ_AGAIN, WAS_DELETED } from './changes'
@@ -91,7 +91,7 @@ export function createReads(settings: ProjectSettings): Reads {
     for (const [path, view] of [...sent]) {
       const content = await presentContent(folder, path, view)
       if (content === 'same' || (content !== 'unreadable' && content?.hash === view.hash)) continue
-      isDenied ??= denyMatcher(settings.current(), 'read')
+      isDenied ??= hiddenBy(settings.current())
       const isShown = content !== 'unreadable' && (content === null || (room > 0 && !isDenied(path)))
       if (!isShown) forget(path)
       const text = isShown ? await catchUp(path, content) : READ_AGAIN

@@ -2,14 +2,14 @@ import type { ChangeKind } from '../../../shared/diff'
 import { changeKindOf, isLeaf, isSameState, type FileState } from '../../history/file-state'
 import type { RecordedChange } from '../../history/timeline'
 
-export interface NetChange {
+export interface StandingChange {
   change: ChangeKind
   /** Those whose work is still in the file, oldest first. */
   entries: number[]
 }
 
 /** What is left of `changes` for each file. A change back to an earlier state cancels all that came between. */
-export function netChangesOf(changes: Iterable<RecordedChange>): Map<string, NetChange> {
+export function standingChangesOf(changes: Iterable<RecordedChange>): Map<string, StandingChange> {
   const standing = new Map<string, { entry: number; before: FileState; after: FileState }[]>()
   for (const { path, entry, before, after } of changes) {
     if (!isLeaf(before) && !isLeaf(after)) continue
@@ -17,7 +17,7 @@ export function netChangesOf(changes: Iterable<RecordedChange>): Map<string, Net
     const cancelled = steps.findIndex((step) => isSameState(step.before, after))
     standing.set(path, cancelled < 0 ? [...steps, { entry, before, after }] : steps.slice(0, cancelled))
   }
-  const net = new Map<string, NetChange>()
+  const net = new Map<string, StandingChange>()
   for (const [path, steps] of standing) {
     const [first, last] = [steps[0], steps.at(-1)]
     if (!first || !last) continue
