@@ -87,7 +87,7 @@ export function createReads(settings: ProjectSettings): Reads {
     if (sent.size === 0) return []
     const notices: ReadNotice[] = []
     let room = MAX_NOTICE_CHARACTERS
-    let isDenied: ((path: string) => string | undefined) | undefined
+    let isDenied: ((path: string) => boolean) | undefined
     for (const [path, view] of [...sent]) {
       const content = await presentContent(folder, path, view)
       if (content === 'same' || (content !== 'unreadable' && content?.hash === view.hash)) continue
