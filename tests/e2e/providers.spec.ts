@@ -32,6 +32,8 @@ test('a provider is added on the first screen, and a conversation changes provid
     await page.keyboard.press('Enter')
     await expect(dialog.getByRole('alert')).toContainText('missing or was refused')
     await key.fill(KEY)
+    // A stray click beside the form loses nothing.
+    await page.mouse.click(2, 2)
     await button('Test').click()
     await expect(dialog.getByRole('status')).toContainText('deepseek-coder answered')
     await expect(dialog).toContainText('4,096 tokens, which is too small to work in. Start llama-server with -c')

@@ -1,7 +1,7 @@
 import clsx from 'clsx'
 import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
-import { useState, type ComponentProps, type ReactNode } from 'react'
+import { useRef, useState, type ComponentProps, type ReactNode } from 'react'
 import { Button } from './button'
 import styles from './dialog.module.css'
 import { isComposing } from './keys'
@@ -10,9 +10,17 @@ interface ModalProps extends ComponentProps<typeof Radix.Content> {
   onClose: () => void
 }
 
+type Field = HTMLInputElement | HTMLTextAreaElement
+
+const isField = (target: EventTarget): target is Field =>
+  target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement
+
+const isUnsent = ({ form, value }: Field): boolean => Boolean(form?.isConnected) && value !== ''
+
 /** A bare modal surface, open while it is mounted. It gives the focus back to where it came from. */
 export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement)
+  const typedIn = useRef(new Set<Field>())
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -20,8 +28,11 @@ export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
           <Radix.Content
             className={clsx(styles.modal, className)}
             onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
+            onInput={({ target }) => isField(target) && typedIn.current.add(target)}
             onInteractOutside={(event) => {
-              if (event.target instanceof Element && event.target.closest('[data-toasts]')) event.preventDefault()
+              const isOnToast = event.target instanceof Element && event.target.closest('[data-toasts]')
+              // A stray click must not lose a half-filled form.
+              if (isOnToast || [...typedIn.current].some(isUnsent)) event.preventDefault()
             }}
             onCloseAutoFocus={(event) => {
               event.preventDefault()
