@@ -96,6 +96,10 @@ describe('matches', () => {
     expect(edited('b\naaa\nb\naa', 'aa', 'x')).toEqual({ kind: 'ambiguous', count: 3, mayBeMore: false, lines: [2, 4] })
   })
 
+  test('counting stops at 10,000, and says so', () => {
+    expect(edited('a'.repeat(10_001), 'a', 'x')).toMatchObject({ count: 10_000, mayBeMore: true })
+  })
+
   test('replace_all goes left to right, once, and text is literal', () => {
     expect(edited('aaaaa', 'aa', 'aa$&\\1', { all: true })).toBe('aa$&\\1aa$&\\1a')
   })
