@@ -22,8 +22,9 @@ const WIDE_ENCODING = /^(utf.?(16|32)|ucs)/i
 const OPEN_BYTE_ORDER = /^(utf.?(16|32)|ucs.?4)$/i
 export const SNIFFED_BYTES = 8192
 
+let loadedIconv: typeof Iconv | undefined
 /** Loaded when it is first needed, which for most projects is never. */
-const iconv = (): typeof Iconv => createRequire(import.meta.url)('iconv-lite') as typeof Iconv
+const iconv = (): typeof Iconv => (loadedIconv ??= createRequire(import.meta.url)('iconv-lite') as typeof Iconv)
 
 const startsWith = (bytes: Buffer, prefix: Buffer): boolean => prefix.equals(bytes.subarray(0, prefix.length))
 
