@@ -7,6 +7,25 @@ import { readSettingsText } from './settings-file'
 
 export const MCP_FILE_PATH = '.mcp.json'
 
+const fileSchema = z.lazy(() => z.object({ mcpServers: z.record(z.string().min(1), z.unknown()).default({}) }))
+const kindSchema = z.lazy(() =>
+  z.object({
+    type: z.string().optional(),
+    url: z.unknown().optional(),
+    headersHelper: z.unknown().optional(),
+    disabled: z.unknown().optional(),
+  }),
+)
+const stdioSchema = z.lazy(() => z.object(stdioServerSchema.unwrap().shape))
+const httpSchema = z.lazy(() => {
+  const { shape } = httpServerSchema.unwrap()
+  return z.object({
+    ...shape,
+    type: shape.type.default('http'),
+    oauth: z.object(oauthSchema.unwrap().shape).optional(),
+  })
+})
+
 type Contents = Omit<McpFileView, 'path'>
 
 const unusable = (problem: string): Contents => ({
@@ -15,19 +34,6 @@ const unusable = (problem: string): Contents => ({
 })
 
 function parseServer(entry: unknown): Contents['servers'][string] | string {
-  const kindSchema = z.object({
-    type: z.string().optional(),
-    url: z.unknown().optional(),
-    headersHelper: z.unknown().optional(),
-    disabled: z.unknown().optional(),
-  })
-  const stdioSchema = z.object(stdioServerSchema.unwrap().shape)
-  const httpSchema = z.object({
-    ...httpServerSchema.unwrap().shape,
-    type: httpServerSchema.unwrap().shape.type.default('http'),
-    oauth: z.object(oauthSchema.unwrap().shape).optional(),
-  })
-
   const kind = kindSchema.safeParse(entry)
   if (!kind.success) return describeIssues(kind.error)
   const { url, headersHelper, type = url === undefined ? 'stdio' : 'http' } = kind.data
@@ -40,10 +46,10 @@ function parseServer(entry: unknown): Contents['servers'][string] | string {
 }
 
 function parseMcpFile(text: string): Contents {
+  // Without a file, no schema has to be built.
   if (text === '') return { servers: {}, problems: [] }
   const { json, problem } = parseJson(text)
   if (problem) return unusable(problem)
-  const fileSchema = z.object({ mcpServers: z.record(z.string().min(1), z.unknown()).default({}) })
   const file = fileSchema.safeParse(json)
   if (!file.success) return unusable(describeIssues(file.error))
   const contents: Contents = { servers: {}, problems: [] }

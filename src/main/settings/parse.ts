@@ -25,6 +25,7 @@ export const describeIssues = ({ issues }: ZodError): string =>
 
 /** A problem names the key or the line. */
 export function parseSettings(text: string, scope: SettingsScope): ParsedSettings {
+  // Without a file, no schema has to be built.
   if (text === '') return { values: {} }
   const { json, problem } = parseJson(text)
   if (problem) return { problem }
