@@ -1,6 +1,7 @@
 import { existsSync, linkSync, lstatSync, readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { openStore } from '../../../src/main/store/store'
 import { isSettled } from '../../../src/main/workspace/disk'
 import { scratch } from '../../support/fixtures'
 import { reopenWorkspace } from '../../support/workspace'
@@ -70,6 +71,23 @@ test('an edit of what a running command has changed keeps the spooled version to
   expect(story(opened.workspace)).toEqual(['command: modified d1/e1/1', 'agent: modified d1/e1/1'])
   await rewind(opened.workspace, { id: 1 })
   expect(textOf(opened, 'd1/e1/1')).toBe('# d1/e1/1')
+})
+
+test('a save over an edit from before the baseline is recorded, though its folder is spooled', async () => {
+  const place = scratch(Object.fromEntries(PATHS.map((path) => [path, path])))
+  const elsewhere = openStore(place)
+  elsewhere.tryLock('sweep')
+  const opened = await reopenWorkspace(place, { baselined: false })
+  await edit(opened.workspace, { 'd1/e1/1': 'agent' })
+  writeFileSync(join(place.root, 'd1/e1/1'), 'person')
+  await expect.poll(() => isSettled(lstatSync(join(place.root, 'd1/e1/1')), Date.now())).toBe(true)
+  const beginning = opened.workspace.startRecording({ author: 'command', label: 'first' })
+  elsewhere.close()
+  const recording = await beginning
+  expect(countSpooled(opened)).toBeGreaterThan(3)
+  writeFileSync(join(place.root, 'd1/e1/1'), 'command')
+  await rewind(opened.workspace, (await recording.end())!)
+  expect(textOf(opened, 'd1/e1/1')).toBe('person')
 })
 
 test('a save over what an interrupted baseline has stored is recorded, though its folder is spooled', async () => {
